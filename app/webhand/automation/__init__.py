@@ -1,0 +1,1 @@
+"""Automations: record, edit, replay and heal."""

@@ -1,0 +1,1 @@
+"""Seeing a page through Selenium's API, whichever browser answers it."""

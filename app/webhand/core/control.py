@@ -1,0 +1,46 @@
+"""How a person takes part in a run."""
+
+import threading
+from collections.abc import Sequence
+from typing import Protocol
+
+from webhand.core.errors import StoppedError
+
+
+class StopSignal(threading.Event):
+    """Set from any thread. Everything that waits does so through it, so Stop is immediate."""
+
+    def check(self) -> None:
+        self.sleep(0)
+
+    def sleep(self, seconds: float) -> None:
+        if self.wait(seconds):
+            raise StoppedError
+
+
+class Person(Protocol):
+    """Questions that block the run until they are answered."""
+
+    def pick(self, question: str, choices: Sequence[str]) -> int | None:
+        """The index of the choice meant, or None. Choices that are elements are outlined and numbered from 1."""
+
+    def approve(self, question: str) -> bool: ...
+
+    def take_over(self, request: str) -> bool:
+        """Let the person use the page by hand. False if they cannot, or give up."""
+
+
+class Unattended:
+    """Nobody is there to ask."""
+
+    def __init__(self, *, approves: bool = False) -> None:
+        self._approves = approves
+
+    def pick(self, question: str, choices: Sequence[str]) -> int | None:
+        return None
+
+    def approve(self, question: str) -> bool:
+        return self._approves
+
+    def take_over(self, request: str) -> bool:
+        return False

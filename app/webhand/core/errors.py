@@ -1,0 +1,24 @@
+"""The failures that reach a person. Each message says what happened, then the next move."""
+
+
+class WebhandError(Exception):
+    """A failure whose message is fit to show as it is."""
+
+
+class SetupError(WebhandError):
+    """Bad input, or something missing from the installation. The command line exits with 2."""
+
+
+class StepError(WebhandError):
+    """A step could not be done. The run ends as failed and the app stays usable."""
+
+
+class NeedsApprovalError(StepError):
+    """A risky action was not approved."""
+
+
+class StoppedError(WebhandError):
+    """The person pressed Stop."""
+
+    def __init__(self) -> None:
+        super().__init__("Stopped.")

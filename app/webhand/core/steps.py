@@ -1,0 +1,87 @@
+"""What a run reports while it goes, and when it ends."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from webhand.core.actions import Action
+
+Status: TypeAlias = Literal["done", "failed", "impossible", "stopped", "needs_approval"]
+
+
+@dataclass(frozen=True, slots=True)
+class Considered:
+    """One candidate for a step's target."""
+
+    label: str
+    score: float
+    chosen: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """One question to the model."""
+
+    prompt: str
+    reply: str
+    prompt_tokens: int
+    seconds: float
+
+
+@dataclass(slots=True)
+class Reasoning:
+    """How a step's action was decided: the answer to "Why this one?"."""
+
+    summary: str = ""
+    candidates: list[Considered] = field(default_factory=list)
+    exchanges: list[Exchange] = field(default_factory=list)
+    timings: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def prompt_tokens(self) -> int:
+        return sum(exchange.prompt_tokens for exchange in self.exchanges)
+
+
+@dataclass(frozen=True, slots=True)
+class Started:
+    """Work on an instruction has begun."""
+
+    instruction: str
+
+
+@dataclass(frozen=True, slots=True)
+class Aimed:
+    """The action is decided and its target outlined. Nothing is done until the next event is asked for."""
+
+    instruction: str
+    action: Action
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A finished step. No text in it holds a secret."""
+
+    instruction: str
+    success: bool
+    code: str = ""
+    seconds: float = 0.0
+    message: str = ""
+    """What came of it, or why it failed and what to try."""
+    screenshot: Path | None = None
+    action: Action | None = None
+    incidental: bool = False
+    """Done only to get at the real target, such as closing a banner. An automation does not keep it."""
+    reasoning: Reasoning = field(default_factory=Reasoning)
+
+
+StepEvent: TypeAlias = Started | Aimed | Step
+
+
+@dataclass(frozen=True, slots=True)
+class RunResult:
+    status: Status
+    steps: tuple[Step, ...] = ()
+    answer: str | None = None
+    model: str | None = None
+    """The language model that was loaded, if any."""

@@ -1,0 +1,120 @@
+"""What an action types or chooses: a literal, a variable or a reference to a secret."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import TypeAlias
+
+from webhand.core.errors import SetupError
+from webhand.core.record import Record
+
+PLACEHOLDER = re.compile(r"\{([^\W\d][\w -]*)\}")
+MASK = "••••••"
+
+
+class Variable(Record):
+    variable: str
+
+
+class Secret(Record):
+    """The name of a secret. Its text exists only at the moment it is typed."""
+
+    secret: str
+
+
+class Joined(Record):
+    """Literal text and references, one after another."""
+
+    parts: tuple[str | Variable | Secret, ...]
+
+
+Value: TypeAlias = str | Variable | Secret | Joined
+
+
+def parts_of(value: Value) -> tuple[str | Variable | Secret, ...]:
+    return value.parts if isinstance(value, Joined) else (value,)
+
+
+def holds_secret(value: Value) -> bool:
+    return any(isinstance(part, Secret) for part in parts_of(value))
+
+
+def spell(value: Value) -> str:
+    """The value as a person writes it in a step, with `{name}` for each reference."""
+    match value:
+        case Variable(variable=name) | Secret(secret=name):
+            return f"{{{name}}}"
+        case Joined(parts=parts):
+            return "".join(map(spell, parts))
+        case _:
+            return value
+
+
+class Values:
+    """The variables and secrets of one run."""
+
+    def __init__(
+        self,
+        variables: Mapping[str, str] | None = None,
+        find_secret: Callable[[str], str | None] = lambda _: None,
+    ) -> None:
+        self.variables = dict(variables or {})
+        self._find_secret = find_secret
+        self._secrets: dict[str, str] = {}
+
+    def parse(self, text: str) -> Value:
+        """Turn each `{name}` in the text into a reference."""
+        pieces = PLACEHOLDER.split(text)
+        parts = [self._reference(piece) if index % 2 else piece for index, piece in enumerate(pieces) if piece]
+        if len(parts) > 1:
+            return Joined(parts=tuple(parts))
+        return parts[0] if parts else ""
+
+    def resolve(self, value: Value) -> str:
+        """The text to type. It may hold a secret: pass anything derived from it through `mask`."""
+        match value:
+            case Variable(variable=name):
+                if name not in self.variables:
+                    raise _no_value(name)
+                return self.variables[name]
+            case Secret(secret=name):
+                if (text := self._secret(name)) is None:
+                    raise _no_value(name)
+                return text
+            case Joined(parts=parts):
+                return "".join(map(self.resolve, parts))
+            case _:
+                return value
+
+    def keep_secret(self, name: str, text: str) -> Secret:
+        """Hold text as a secret for this run alone."""
+        self._secrets[name] = text
+        return Secret(secret=name)
+
+    def mask(self, text: str) -> str:
+        """The text without any secret that this run has used."""
+        for secret in sorted(filter(None, self._secrets.values()), key=len, reverse=True):
+            text = text.replace(secret, MASK)
+        return text
+
+    def _reference(self, name: str) -> Variable | Secret:
+        if name in self.variables:
+            return Variable(variable=name)
+        if self._secret(name) is None:
+            raise _no_value(name)
+        return Secret(secret=name)
+
+    def _secret(self, name: str) -> str | None:
+        if name not in self._secrets and (text := self._find_secret(name)) is not None:
+            self._secrets[name] = text
+        return self._secrets.get(name)
+
+
+def secret_variable(name: str) -> str:
+    """The environment variable that holds a secret."""
+    return "WEBHAND_SECRET_" + re.sub(r"\W", "_", name).upper()
+
+
+def _no_value(name: str) -> SetupError:
+    return SetupError(
+        f"{{{name}}} has no value. Give it one with --set {name}=VALUE, or as a secret in {secret_variable(name)}."
+    )

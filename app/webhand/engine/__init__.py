@@ -1,0 +1,1 @@
+"""The Action Engine: from an instruction to a verified action."""

@@ -1,0 +1,1 @@
+"""Automations as standalone Selenium and pytest code."""

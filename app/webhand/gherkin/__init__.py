@@ -1,0 +1,1 @@
+"""Feature files, performed and turned into pytest files."""

@@ -1,0 +1,1 @@
+"""Ranking a page's controls against a person's words."""

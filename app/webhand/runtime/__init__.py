@@ -1,0 +1,1 @@
+"""The wiring behind both faces: commands in, events out."""

@@ -1,0 +1,1 @@
+"""What webhand keeps on disk."""

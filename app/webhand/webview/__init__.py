@@ -1,0 +1,1 @@
+"""The built-in browser: QtWebEngine, answering WebDriver commands with no port."""
