@@ -1,6 +1,11 @@
+from pathlib import Path
+
 import pytest
 
 from support.site import Site
+
+_SUPPORT = sorted(Path(__file__).with_name("support").glob("*.py"))
+pytest_plugins = [f"support.{file.stem}" for file in _SUPPORT if "@pytest.fixture" in file.read_text(encoding="utf-8")]
 
 
 @pytest.fixture(autouse=True)
