@@ -85,3 +85,5 @@ class RunResult:
     answer: str | None = None
     model: str | None = None
     """The language model that was loaded, if any."""
+    bad_setup: bool = False
+    """Bad input or set-up ended the run, not the page. The last step's message names the cure."""

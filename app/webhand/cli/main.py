@@ -1,0 +1,39 @@
+"""The `webhand` command. Commands import what is slow inside their bodies, so that `--help` is quick."""
+
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from webhand.cli.output import note
+from webhand.cli.run import run
+from webhand.core.errors import SetupError
+from webhand.runtime.failures import explain
+
+NOT_DONE, BAD_INPUT = 1, 2
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(run)
+
+
+@app.callback()
+def window() -> None:
+    """Say or show what to do on a website, and watch a model on your own computer do it."""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    sys.exit(_exit_status(arguments))
+
+
+def _exit_status(arguments: Sequence[str] | None) -> int:
+    try:
+        status = typer.main.get_command(app).main(arguments, prog_name="webhand", standalone_mode=False)
+    except typer.TyperException as error:
+        note(f"{error.format_message().rstrip('.')}. See webhand --help.")
+        return BAD_INPUT
+    except (typer.Abort, KeyboardInterrupt):
+        return NOT_DONE
+    except Exception as error:
+        note(explain(error))
+        return BAD_INPUT if isinstance(error, SetupError) else NOT_DONE
+    return status if isinstance(status, int) else 0

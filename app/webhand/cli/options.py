@@ -1,0 +1,43 @@
+"""Options that several commands share."""
+
+from collections.abc import Iterable
+from typing import Annotated, TypeAlias
+
+import typer
+
+from webhand.core.errors import SetupError
+
+Url: TypeAlias = Annotated[str | None, typer.Option("--url", metavar="URL", help="The page to start on.")]
+Assignments: TypeAlias = Annotated[
+    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="The value of {NAME}. May be repeated.")
+]
+Headless: TypeAlias = Annotated[bool, typer.Option("--headless", help="Show no window. Works with no display.")]
+AsJson: TypeAlias = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
+Yes: TypeAlias = Annotated[
+    bool, typer.Option("--yes", help="Approve in advance the risky actions that your own words ask for.")
+]
+Model: TypeAlias = Annotated[
+    str | None,
+    typer.Option(
+        "--model", metavar="NAME|PATH|URL", help="A catalogue name, a GGUF file, or an OpenAI-compatible server."
+    ),
+]
+Embedder: TypeAlias = Annotated[
+    str | None, typer.Option("--embedder", metavar="NAME|PATH", help="The sentence-transformers model.")
+]
+Browser: TypeAlias = Annotated[
+    str,
+    typer.Option(
+        "--browser", metavar="embedded|chrome|URL", help="The built-in browser, Chrome, or a Selenium Grid's address."
+    ),
+]
+
+
+def variables_from(assignments: Iterable[str] | None) -> dict[str, str]:
+    variables = {}
+    for assignment in assignments or ():
+        name, equals, value = assignment.partition("=")
+        if not equals or not name.strip():
+            raise SetupError("--set needs a name and a value. Write it as in --set city=Oslo.")
+        variables[name.strip()] = value
+    return variables

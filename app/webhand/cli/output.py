@@ -1,0 +1,62 @@
+"""What the command line prints. Results go to standard output, and everything else to standard error."""
+
+import json
+import sys
+from typing import Any, NoReturn
+
+import typer
+
+from webhand.core.errors import SetupError
+from webhand.core.steps import RunResult, Status, Step, StepEvent
+from webhand.core.wording import in_words
+
+ENDINGS: dict[Status, str] = {
+    "done": "Done.",
+    "failed": "Not done.",
+    "impossible": "This cannot be done on this site.",
+    "stopped": "Stopped.",
+    "needs_approval": "Not done: a step needs your approval. Run it again with --yes to give it.",
+}
+
+
+def note(text: str) -> None:
+    """One line on standard error. Page text must not be able to send codes to the terminal."""
+    print("".join(filter(str.isprintable, " ".join(text.split()))), file=sys.stderr, flush=True)
+
+
+def show_progress(event: StepEvent) -> None:
+    if isinstance(event, Step):
+        what = in_words(event.action) if event.action and event.success else event.instruction
+        note(f"{'ok' if event.success else 'FAILED'}: {what} ({event.seconds:.1f} s) {event.message}")
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data), flush=True)
+
+
+def result_json(result: RunResult) -> dict[str, Any]:
+    steps = [_step_json(step) for step in result.steps]
+    return {"status": result.status, "answer": result.answer, "model": result.model, "steps": steps}
+
+
+def finish(result: RunResult, *, as_json: bool) -> NoReturn:
+    """Print the result, and end the command with its exit status."""
+    if as_json:
+        print_json(result_json(result))
+    if result.bad_setup:
+        raise SetupError(result.steps[-1].message)
+    if not as_json:
+        print(result.answer or ENDINGS[result.status])
+    raise typer.Exit(0 if result.status == "done" else 1)
+
+
+def _step_json(step: Step) -> dict[str, Any]:
+    return {
+        "instruction": step.instruction,
+        "code": step.code,
+        "success": step.success,
+        "message": step.message,
+        "seconds": round(step.seconds, 3),
+        "screenshot": str(step.screenshot) if step.screenshot else None,
+        "prompt_tokens": step.reasoning.prompt_tokens,
+    }

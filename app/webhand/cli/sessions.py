@@ -1,0 +1,35 @@
+"""Carrying out a run from the command line."""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from webhand.cli.output import note, show_progress
+from webhand.cli.terminal import person_at_terminal
+from webhand.core.steps import RunResult, StepEvent
+
+if TYPE_CHECKING:
+    from webhand.runtime.session import Session
+
+
+def carry_out(
+    job: "Callable[[Session], Iterable[StepEvent]]",
+    *,
+    browser: str,
+    headless: bool,
+    yes: bool,
+    model: str | None,
+    embedder: str | None,
+) -> RunResult:
+    """Open a browser, do the job's steps with progress on standard error, and close it."""
+    result = RunResult("stopped")
+    try:
+        from webhand.runtime.session import open_session
+
+        person = person_at_terminal(yes=yes, headless=headless)
+        with open_session(person, browser=browser, headless=headless, model=model, embedder=embedder) as session:
+            result = session.run(job(session), show_progress)
+            for notice in session.models.notices:
+                note(notice)
+    except KeyboardInterrupt:
+        note("Interrupted.")
+    return result

@@ -1,0 +1,26 @@
+"""Any failure as one plain sentence, with the details kept in a log."""
+
+import logging
+from logging.handlers import RotatingFileHandler
+
+from webhand.core.errors import WebhandError
+from webhand.storage.folders import home_folder
+
+LOG_NAME = "webhand.log"
+LOG_BYTES = 1_000_000
+
+
+def explain(error: Exception) -> str:
+    """What to tell the person. A failure that nobody foresaw is also written to the log."""
+    if isinstance(error, WebhandError):
+        return str(error)
+    message = f"Something unexpected went wrong ({type(error).__name__}). Try again"
+    try:
+        path = home_folder() / LOG_NAME
+        log = RotatingFileHandler(path, maxBytes=LOG_BYTES, backupCount=1, encoding="utf-8")
+    except (WebhandError, OSError):
+        return f"{message}."
+    log.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    log.handle(logging.makeLogRecord({"msg": "Unexpected", "exc_info": (type(error), error, error.__traceback__)}))
+    log.close()
+    return f"{message}, and if it happens again, report it with the file {path}."

@@ -1,0 +1,33 @@
+"""From a stream of step events to the result of a run."""
+
+from collections.abc import Callable, Generator, Iterable
+
+from webhand.core.errors import NeedsApprovalError, SetupError, StoppedError
+from webhand.core.steps import RunResult, Step, StepEvent
+from webhand.runtime.failures import explain
+
+BEFORE_ANY_STEP = "Get ready"
+
+
+def conclude(events: Iterable[StepEvent], watch: Callable[[StepEvent], None]) -> RunResult:
+    """Draw the events to their end. Nothing is raised: a failure becomes the last step."""
+    steps: list[Step] = []
+    instruction = BEFORE_ANY_STEP
+    try:
+        for event in events:
+            instruction = event.instruction
+            if isinstance(event, Step):
+                steps.append(event)
+            watch(event)
+    except (StoppedError, KeyboardInterrupt):
+        return RunResult("stopped", tuple(steps))
+    except NeedsApprovalError:
+        return RunResult("needs_approval", tuple(steps))
+    except Exception as error:
+        failure = Step(instruction, success=False, message=explain(error))
+        return RunResult("failed", (*steps, failure), bad_setup=isinstance(error, SetupError))
+    finally:
+        # A run that was stopped while paused is still suspended, with its target outlined.
+        if isinstance(events, Generator):
+            events.close()
+    return RunResult("failed" if steps and not steps[-1].success else "done", tuple(steps))

@@ -1,0 +1,78 @@
+"""One browser and its models, wired together. The window and the command line both run through it."""
+
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from selenium.webdriver.remote.webdriver import WebDriver
+
+from webhand.browser.drivers import open_driver
+from webhand.browser.page import Page
+from webhand.core.actions import GoTo
+from webhand.core.control import Person, StopSignal
+from webhand.core.errors import SetupError, StepError
+from webhand.core.steps import RunResult, StepEvent
+from webhand.core.values import Values
+from webhand.engine.follower import Follower
+from webhand.engine.hands import Hands
+from webhand.engine.stepper import Stepper
+from webhand.runtime.models import Models
+from webhand.runtime.places import downloads_folder, profile_folder
+from webhand.runtime.results import conclude
+from webhand.storage.folders import home_folder
+
+
+class Session:
+    """It borrows the driver and the models: whoever opened them closes them."""
+
+    def __init__(self, driver: WebDriver, models: Models, person: Person) -> None:
+        self.models = models
+        self.person = person
+        self.page = Page(driver, models.stop)
+        self.hands = Hands(self.page, person)
+
+    def visit(self, address: str) -> None:
+        """Open the page that a run starts on. That is set-up, not one of its steps."""
+        try:
+            *_, arrival = self.hands.perform(GoTo(value=address), Values())
+        except StepError as error:
+            raise SetupError(str(error)) from error
+        if not arrival.success:
+            raise SetupError(arrival.message)
+
+    def new_stepper(self) -> Stepper:
+        """A stepper for one run, with a folder of its own for screenshots."""
+        folder = tempfile.mkdtemp(prefix=f"{datetime.now():%Y%m%d-%H%M%S}-", dir=home_folder("screenshots"))
+        return Stepper(self.page, self.hands, Path(folder))
+
+    def follow(self, instructions: Sequence[str], values: Values, address: str | None = None) -> Iterator[StepEvent]:
+        """Do the instructions in order, starting at the address or on the open page."""
+        if address:
+            self.visit(address)
+        follower = Follower(self.new_stepper(), self.models.language, self.models.embedder, self.person)
+        yield from follower.follow(instructions, values)
+
+    def run(self, events: Iterable[StepEvent], watch: Callable[[StepEvent], None] = lambda _: None) -> RunResult:
+        """Carry out instructions or a replay to its end. `watch` sees each event, and may block to pause the run."""
+        return replace(conclude(events, watch), model=self.models.loaded_name)
+
+
+@contextmanager
+def open_session(
+    person: Person,
+    *,
+    browser: str = "embedded",
+    headless: bool = True,
+    model: str | None = None,
+    embedder: str | None = None,
+) -> Iterator[Session]:
+    """A session in a browser of its own, with the kept profile. Models load when a step first needs them."""
+    with closing(Models(StopSignal(), model, embedder)) as models:
+        driver = open_driver(browser, headless=headless, profile=profile_folder(browser), downloads=downloads_folder())
+        try:
+            yield Session(driver, models, person)
+        finally:
+            driver.quit()
