@@ -1,0 +1,16 @@
+"""What came of an action."""
+
+from dataclasses import dataclass
+
+from webhand.core.actions import Action
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    action: Action
+    success: bool
+    code: str
+    """The Selenium that was performed. It never holds a secret's text."""
+    message: str = ""
+    incidental: bool = False
+    """Done only to get at the real target, such as closing a banner."""
