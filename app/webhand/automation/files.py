@@ -1,0 +1,104 @@
+"""An automation as one readable, versioned JSON file."""
+
+import json
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from webhand.automation.format import Automation
+from webhand.automation.tree import walk
+from webhand.core.errors import SetupError
+from webhand.core.record import Record
+from webhand.storage.files import read_limited, write_atomically
+
+FORMAT = "webhand-automation"
+VERSION = 1
+MOST_MEGABYTES = 10
+MOST_STEPS = 5000
+MOST_LEVELS = 10
+_TAGS = ("step", "do", "test")
+
+
+def load_automation(path: Path) -> Automation:
+    """Raises `SetupError`, and never touches the file, if it is damaged or from a newer webhand."""
+    return from_json(read_limited(path, MOST_MEGABYTES), path.name)
+
+
+def save_automation(automation: Automation, path: Path) -> None:
+    content = to_json(automation)
+    check_limits(automation)
+    if len(content) > MOST_MEGABYTES * 1_000_000:
+        raise SetupError(f"{automation.name} would be larger than {MOST_MEGABYTES} MB. Split it into several.")
+    write_atomically(path, content)
+
+
+def to_json(automation: Automation) -> bytes:
+    document = {"format": FORMAT, "version": VERSION, **_plain(automation)}
+    return (json.dumps(document, indent=2, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
+
+
+def from_json(content: bytes, source: str) -> Automation:
+    document = _parse(content, source)
+    if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
+        raise SetupError(f"{source} is not a webhand automation. Choose a file that webhand saved.")
+    version = document.pop("version", None)
+    if type(version) is not int or version < 1:
+        raise _damaged(source, "its version is missing or is not a whole number")
+    if version > VERSION:
+        raise SetupError(f"{source} was saved by a newer webhand (file version {version}). Update webhand to open it.")
+    try:
+        automation = Automation.model_validate(document)
+    except ValidationError as error:
+        raise _damaged(source, _first_problem(error)) from error
+    check_limits(automation)
+    return automation
+
+
+def check_limits(automation: Automation) -> None:
+    levels = [len(path) for path, _ in walk(automation.steps)]
+    if len(levels) > MOST_STEPS:
+        raise SetupError(f"{automation.name} has more than {MOST_STEPS:,} steps. Split it into several.")
+    if max(levels, default=0) > MOST_LEVELS:
+        raise SetupError(f"{automation.name} has groups more than {MOST_LEVELS} deep. Move some steps out of them.")
+
+
+def _plain(saved: Any) -> Any:
+    """JSON data without the fields that hold their defaults, so that the file is short enough to read."""
+    if isinstance(saved, Record):
+        fields = type(saved).model_fields
+        return {
+            name: _plain(value)
+            for name, value in saved
+            if name in _TAGS or value != fields[name].get_default(call_default_factory=True)
+        }
+    if isinstance(saved, dict):
+        return {name: _plain(value) for name, value in saved.items()}
+    return [_plain(part) for part in saved] if isinstance(saved, tuple) else saved
+
+
+def _parse(content: bytes, source: str) -> Any:
+    try:
+        return json.loads(content)
+    except UnicodeDecodeError as error:
+        raise SetupError(f"{source} is not Unicode text. If you edited it, save it again as UTF-8.") from error
+    except json.JSONDecodeError as error:
+        raise _damaged(source, f"it cannot be read from line {error.lineno}, column {error.colno}") from error
+    except (RecursionError, ValueError) as error:
+        raise _damaged(source, "it is nested too deeply, or holds an endless number") from error
+
+
+def _first_problem(error: ValidationError) -> str:
+    problem = max(error.errors(), key=lambda found: (found["type"] == "value_error", len(found["loc"])))
+    place = problem["loc"]
+    if problem["type"] == "recursion_loop":
+        return "it is nested too deeply"
+    numbers = [str(part + 1) for before, part in pairwise(place) if before == "steps" and isinstance(part, int)]
+    field = next((part for part in reversed(place) if isinstance(part, str) and part.islower() and part != "str"), "")
+    where = f"in step {'.'.join(numbers)}, " if numbers else ""
+    return f'{where}"{field}" is wrong ({problem["msg"].removeprefix("Value error, ")[:160]})'
+
+
+def _damaged(source: str, why: str) -> SetupError:
+    return SetupError(f"{source} is damaged: {why}. It was left as it is. Correct it, or use an earlier copy.")

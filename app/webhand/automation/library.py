@@ -1,0 +1,121 @@
+"""The person's automations: a folder with one file for each."""
+
+import re
+import uuid
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, count
+from pathlib import Path
+
+from webhand.automation.files import load_automation, save_automation
+from webhand.automation.format import Automation
+from webhand.automation.tree import walk
+from webhand.automation.wording import step_words
+from webhand.core.errors import SetupError
+from webhand.storage.folders import home_folder
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    path: Path
+    """Stays the same when the automation is renamed."""
+    automation: Automation | None
+    problem: str = ""
+    """Why the file cannot be opened, if there is no automation."""
+
+    @property
+    def name(self) -> str:
+        return self.automation.name if self.automation else self.path.stem
+
+
+class Library:
+    """Methods raise `SetupError` with a message to show."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder or home_folder("automations")
+        self._read: dict[Path, tuple[tuple[int, int, int], Entry]] = {}
+
+    def entries(self, search: str = "") -> list[Entry]:
+        """Those whose name, address or steps hold every word searched for, by name. Damaged files are listed too."""
+        found = []
+        for path in self.folder.glob("*.json"):
+            with suppress(FileNotFoundError):  # deleted meanwhile by another webhand
+                found.append(self._entry(path))
+        words = search.casefold().split()
+        matching = [entry for entry in found if not words or all(map(_searched_text(entry).__contains__, words))]
+        return sorted(matching, key=lambda entry: entry.name.casefold())
+
+    def add(self, automation: Automation) -> Entry:
+        """Save it as a new one, with a number after its name if that is taken."""
+        wanted = _tidy_name(automation.name)
+        taken = {entry.name.casefold() for entry in self.entries()}
+        names = chain([wanted], (f"{wanted} {number}" for number in count(2)))
+        name = next(name for name in names if name.casefold() not in taken)
+        # The random part keeps two webhands that share the folder from choosing the same file.
+        stem = "-".join([*re.findall(r"\w+", name.lower()[:40]), uuid.uuid4().hex[:6]])
+        return self.save(self.folder / f"{stem}.json", automation.model_copy(update={"name": name}))
+
+    def save(self, path: Path, automation: Automation) -> Entry:
+        if path.exists():
+            load_automation(path)  # never overwrite what could not be read
+        save_automation(automation, path)
+        return Entry(path, automation)
+
+    def rename(self, path: Path, name: str) -> Entry:
+        name = _tidy_name(name)
+        if any(entry.name.casefold() == name.casefold() and entry.path != path for entry in self.entries()):
+            raise SetupError(f"There is already an automation called {name}. Choose another name.")
+        return self.save(path, load_automation(path).model_copy(update={"name": name}))
+
+    def duplicate(self, path: Path) -> Entry:
+        automation = load_automation(path)
+        return self.add(automation.model_copy(update={"name": f"{automation.name} copy"}))
+
+    def import_file(self, source: Path) -> Entry:
+        return self.add(load_automation(source))
+
+    def export_file(self, path: Path, destination: Path) -> None:
+        save_automation(load_automation(path), destination)
+
+    def delete(self, path: Path) -> None:
+        """Move it to the library's bin, from which `restore` brings it back."""
+        _move(path, self._binned(path))
+
+    def restore(self, path: Path) -> Entry:
+        if path.exists():
+            raise SetupError(f"{path.name} is already in the library.")
+        _move(self._binned(path), path)
+        return self._entry(path)
+
+    def _binned(self, path: Path) -> Path:
+        return self.folder / "deleted" / path.name
+
+    def _entry(self, path: Path) -> Entry:
+        status = path.stat()
+        stamp = (status.st_mtime_ns, status.st_size, status.st_ino)
+        if path not in self._read or self._read[path][0] != stamp:
+            try:
+                self._read[path] = stamp, Entry(path, load_automation(path))
+            except SetupError as error:
+                self._read[path] = stamp, Entry(path, None, str(error))
+        return self._read[path][1]
+
+
+def _searched_text(entry: Entry) -> str:
+    saved = entry.automation
+    details = [saved.start, *(step_words(step) for _, step in walk(saved.steps))] if saved else []
+    return " ".join([entry.name, *details]).casefold()
+
+
+def _tidy_name(name: str) -> str:
+    if not name.strip():
+        raise SetupError("An automation needs a name. Type one.")
+    return " ".join(name.split())
+
+
+def _move(source: Path, destination: Path) -> None:
+    try:
+        destination.parent.mkdir(exist_ok=True)
+        source.replace(destination)
+    except OSError as error:
+        raise SetupError(f"Cannot move {source}: {error.strerror}. Check the file, then try again.") from error

@@ -1,0 +1,74 @@
+"""Saved steps and conditions in plain words."""
+
+from typing import assert_never
+
+from webhand.automation.format import (
+    Act,
+    Check,
+    Condition,
+    OnlyIf,
+    PageList,
+    Pause,
+    Presence,
+    Relation,
+    Remember,
+    Repeat,
+    SavedStep,
+)
+from webhand.core.targets import Target
+from webhand.core.values import Value, spell
+from webhand.core.wording import in_words
+
+RELATIONS: dict[Relation, str] = {
+    "is": "is",
+    "is_not": "is not",
+    "contains": "contains",
+    "lacks": "does not contain",
+    "below": "is below",
+    "at_most": "is at most",
+    "above": "is above",
+    "at_least": "is at least",
+}
+DATE_RELATIONS: dict[Relation, str] = {
+    "below": "is before",
+    "at_most": "is on or before",
+    "above": "is after",
+    "at_least": "is on or after",
+}
+
+
+def step_words(step: SavedStep) -> str:
+    """The line that stands for the step in a list."""
+    if step.words:
+        return step.words
+    match step:
+        case Act(action=action):
+            return in_words(action)
+        case Remember(target=target, name=name, result=result):
+            return f"Remember {_subject(target)} as {f'the result {name}' if result else f'{{{name}}}'}"
+        case Check(condition=condition):
+            return f"Check that {condition_words(condition)}"
+        case OnlyIf(condition=condition):
+            return f"Only if {condition_words(condition)}"
+        case Repeat(items=items, name=name):
+            source = (items.label or "the list") if isinstance(items, PageList) else _subject(items)
+            return f"For each {{{name}}} in {source}"
+        case Pause(request=request):
+            return f"Pause for me: {request}"
+        case _:
+            assert_never(step)
+
+
+def condition_words(condition: Condition) -> str:
+    if isinstance(condition, Presence):
+        return f"{_subject(condition.subject)} is {'there' if condition.there else 'absent'}"
+    relation = (RELATIONS | DATE_RELATIONS if condition.kind == "date" else RELATIONS)[condition.relation]
+    value = _subject(condition.value) if condition.kind == "text" else spell(condition.value)
+    return f"{_subject(condition.subject)} {relation} {value}"
+
+
+def _subject(subject: Target | Value) -> str:
+    if not isinstance(subject, Target):
+        return f'"{spell(subject)}"'
+    description = subject.description
+    return f'the text at "{description.label[:40]}"' if description.role == "text" else description.label
