@@ -1,0 +1,74 @@
+"""Instructions in plain words, followed one step at a time."""
+
+import time
+from collections.abc import Iterator, Sequence
+
+from selenium.common.exceptions import WebDriverException
+
+from webhand.core.control import Person
+from webhand.core.errors import SetupError, StepError
+from webhand.core.models import Embedder, LanguageModel
+from webhand.core.steps import Reasoning, Started, Step, StepEvent
+from webhand.core.values import Values
+from webhand.engine.finder import Finder
+from webhand.engine.grounding import Grounder
+from webhand.engine.stepper import Stepper
+from webhand.engine.understanding.clauses import first_clause, sentences
+from webhand.engine.understanding.interpreter import Interpreter
+from webhand.retrieval.retriever import Retriever
+
+LONGEST_INSTRUCTION = 20_000
+
+
+class Follower:
+    def __init__(
+        self,
+        stepper: Stepper,
+        model: LanguageModel,
+        embedder: Embedder,
+        person: Person,
+        retriever: Retriever | None = None,
+    ) -> None:
+        self._stepper = stepper
+        self._model = model
+        self._finder = Finder(stepper, Interpreter(Grounder(retriever or Retriever(embedder), model), model), person)
+
+    def follow(self, instructions: Sequence[str], values: Values) -> Iterator[StepEvent]:
+        """Ends after the first step that fails."""
+        pending = _checked(instructions, values)
+        while pending:
+            for event in self._first_step(pending, values):
+                yield event
+                if isinstance(event, Step) and not event.success and not event.incidental:
+                    return
+
+    def _first_step(self, pending: list[str], values: Values) -> Iterator[StepEvent]:
+        """Take one clause off the list and do it. Later clauses wait for the page that they are about."""
+        clause, since, reasoning = pending.pop(0), time.monotonic(), Reasoning()
+        yield Started(values.mask(clause))
+        try:
+            observation = self._stepper.page.observe()
+            reasoning.timings["observing"] = time.monotonic() - since
+            clause, rest = first_clause(clause, observation, self._model, reasoning)
+            pending[:0] = [rest] if rest else []
+            action = self._finder.action(clause, observation, values, reasoning)
+        except (StepError, WebDriverException) as error:
+            message = (
+                str(error) if isinstance(error, StepError) else "The page could not be read. Reload it and try again."
+            )
+            failure = Step(clause, False, seconds=time.monotonic() - since, message=message, reasoning=reasoning)
+            yield self._stepper.finish(failure, values)
+        else:
+            yield from self._stepper.perform(clause, action, values, since=since, reasoning=reasoning)
+
+
+def _checked(instructions: Sequence[str], values: Values) -> list[str]:
+    """The sentences to follow. Bad input is refused before anything is touched."""
+    for instruction in instructions:
+        if len(instruction) > LONGEST_INSTRUCTION:
+            raise SetupError(f"An instruction can have at most {LONGEST_INSTRUCTION:,} characters. Split it up.")
+        values.parse(instruction)
+    found = [sentence for instruction in instructions for sentence in sentences(instruction)]
+    if not found:
+        raise SetupError("The instruction is empty. Say what to do, such as: Click Sign in")
+    return found

@@ -1,0 +1,88 @@
+"""One action as one visible step: outline, perform, photograph."""
+
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from selenium.common.exceptions import WebDriverException
+
+from webhand.browser.page import Page
+from webhand.core.actions import Action, target_of
+from webhand.core.errors import NeedsApprovalError, StepError
+from webhand.core.steps import Aimed, Reasoning, Step, StepEvent
+from webhand.core.values import Values
+from webhand.core.wording import in_words
+from webhand.engine.code import selenium_code
+from webhand.engine.hands import Effect, Hands
+
+
+class Stepper:
+    def __init__(self, page: Page, hands: Hands, screenshots: Path | None) -> None:
+        self.page = page
+        self.hands = hands
+        self._screenshots = screenshots
+
+    def perform(
+        self, instruction: str, action: Action, values: Values, *, since: float, reasoning: Reasoning | None = None
+    ) -> Iterator[StepEvent]:
+        """Yield `Aimed`, a step for each obstacle cleared, and the step itself. Time spent paused is not counted."""
+        code = selenium_code(action)
+        self._outline(action)
+        step = Step(
+            instruction, False, code, time.monotonic() - since, action=action, reasoning=reasoning or Reasoning()
+        )
+        yield Aimed(values.mask(instruction), action, code)
+        since = time.monotonic()
+        try:
+            for effect in self.hands.perform(action, values):
+                yield self.finish(_completed(step, effect, time.monotonic() - since), values)
+                since = time.monotonic()
+        except StepError as error:
+            yield self.finish(
+                replace(step, message=str(error), seconds=step.seconds + time.monotonic() - since), values
+            )
+            if isinstance(error, NeedsApprovalError):
+                raise
+        finally:
+            with suppress(WebDriverException, StepError):
+                self.page.outline(())
+
+    def finish(self, step: Step, values: Values) -> Step:
+        """The step with a screenshot, and with no secret in its text."""
+        message = values.mask(step.message)
+        self.page.last_error = "" if step.success else message
+        return replace(step, instruction=values.mask(step.instruction), message=message, screenshot=self._photograph())
+
+    def _outline(self, action: Action) -> None:
+        # A target that is not there yet is for the hands to wait for, and to report.
+        with suppress(WebDriverException, StepError):
+            if (target := target_of(action)) and (element := self.page.locate(target)):
+                self.page.outline([element])
+
+    def _photograph(self) -> Path | None:
+        if self._screenshots is None:
+            return None
+        path = self._screenshots / f"{uuid.uuid4().hex}.png"
+        try:
+            picture = self.page.screenshot()
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(picture)
+        except (WebDriverException, StepError, OSError):
+            return None  # An open dialog or a full disk costs the picture, not the step.
+        return path if picture else None
+
+
+def _completed(step: Step, effect: Effect, seconds: float) -> Step:
+    if effect.incidental:
+        step = Step(in_words(effect.action), False, incidental=True)
+    return replace(
+        step,
+        success=effect.success,
+        code=effect.code or step.code,
+        message=effect.message,
+        action=effect.action,
+        seconds=step.seconds + seconds,
+    )

@@ -1,0 +1,67 @@
+"""Several actions in one instruction."""
+
+import re
+
+from webhand.core.models import LanguageModel
+from webhand.core.observations import Observation
+from webhand.core.steps import Reasoning
+from webhand.engine.prompts import load_prompt
+from webhand.engine.understanding.commands import plain, readings
+from webhand.engine.understanding.page_commands import page_command
+from webhand.engine.understanding.quotes import masked
+from webhand.retrieval.words import holds_phrase, spoken
+
+CERTAIN_BREAK = re.compile(r"\s*[\n;]\s*|[,.]? (?:and then|then|after that,?|and finally,?) ", re.IGNORECASE)
+POSSIBLE_BREAK = re.compile(r",? and |, |(?<=\w{3})[.!] (?=\S)", re.IGNORECASE)
+Words = tuple[str, ...]
+LIST_MARK = re.compile(r"^(?:\d+[.)]|[-•*]) +")
+
+
+def sentences(instruction: str) -> list[str]:
+    """The parts that are separate steps whatever the page holds."""
+    edges = [0, *(edge for found in CERTAIN_BREAK.finditer(masked(instruction)) for edge in found.span())]
+    parts = (instruction[start:end] for start, end in zip(edges[::2], [*edges[1::2], None], strict=True))
+    return [LIST_MARK.sub("", part.strip()) for part in parts if part.strip()]
+
+
+def first_clause(
+    sentence: str, observation: Observation, model: LanguageModel, reasoning: Reasoning
+) -> tuple[str, str]:
+    """The sentence's first step, and what remains. An "and" or a comma may as well be inside a label or a value."""
+    labels = [spoken(text) for one in observation.elements for text in (one.description.name, *one.options)]
+    for joint in POSSIBLE_BREAK.finditer(masked(sentence)):
+        before, after = sentence[: joint.start()], sentence[joint.end() :]
+        if len(plain(sentence)) <= len(after) or not re.search(r"\w", plain(before)):
+            continue
+        if _inside_label(spoken(before), spoken(joint[0]), spoken(after), labels):
+            continue
+        if _is_command(before, observation) and _is_command(after, observation):
+            return before, after
+        if _is_command(sentence, observation) and not _is_command(before, observation):
+            continue
+        if _could_be_step(after) and _could_be_step(before) and _two_steps(before, after, model, reasoning):
+            return before, after
+    return sentence, ""
+
+
+def _inside_label(before: Words, joint: Words, after: Words, labels: list[Words]) -> bool:
+    """Whether a label such as "Save and continue" is said across the joint."""
+    joint = joint if joint == ("and",) else ()
+    bridge = before[-1:] + joint + after[:1]
+    return any(holds_phrase(label, bridge) and holds_phrase(before + joint + after, label) for label in labels)
+
+
+def _is_command(text: str, observation: Observation) -> bool:
+    text = plain(text)
+    return bool(page_command(text, observation.tabs) or any(one.verb != "upload" for one in readings(text)))
+
+
+def _could_be_step(text: str) -> bool:
+    """Names and numbers alone, as in "Lyon, France", are parts of a value."""
+    return any(word.islower() for word in masked(plain(text)).split())
+
+
+def _two_steps(before: str, after: str, model: LanguageModel, reasoning: Reasoning) -> bool:
+    scores = model.choose(load_prompt("split"), f"{before} | {after}", ("one", "two"))
+    reasoning.exchanges.append(scores.exchange)
+    return scores.best == 1

@@ -1,0 +1,118 @@
+"""Wording that is no literal command. The element that it speaks of decides the verb, and the model reads the rest."""
+
+import json
+import re
+from collections.abc import Sequence
+
+from webhand.core import actions
+from webhand.core.actions import Action
+from webhand.core.models import LanguageModel
+from webhand.core.observations import Dialog, Element
+from webhand.core.steps import Reasoning
+from webhand.core.targets import Description
+from webhand.core.values import PLACEHOLDER
+from webhand.engine.prompts import load_prompt
+from webhand.engine.understanding.intents import Intent
+from webhand.engine.understanding.quotes import quotations
+from webhand.retrieval.candidates import Candidate, Kind
+from webhand.retrieval.retriever import Match
+from webhand.retrieval.words import spoken
+
+NO_VALUE = "(not said)"
+MOST_OPTIONS_JUDGED = 12
+PAGE_STEPS: dict[str, Action] = {
+    "press the Enter key": actions.Press(keys=("Enter",)),
+    "press the Escape key": actions.Press(keys=("Escape",)),
+    "scroll down": actions.Scroll(direction="down"),
+    "scroll up": actions.Scroll(direction="up"),
+    "go back": actions.Navigate(way="back"),
+    "reload the page": actions.Navigate(way="reload"),
+    "wait a moment": actions.Wait(seconds=2),
+}
+PAGE_CANDIDATES = tuple(
+    Candidate(Element(-1, name, Description(role="page", name=name)), Kind.PAGE, action=action)
+    for name, action in PAGE_STEPS.items()
+)
+ACCEPT = r"(?:(?:answer|click|press|say|choose) )?\W?(?:ok|okay|yes|accept|confirm|agree)\b"
+DISMISS = r"(?:(?:answer|click|press|say|choose) )?\W?(?:cancel|no|dismiss|decline|close)\b"
+
+
+class FreeWording:
+    def __init__(self, model: LanguageModel, reasoning: Reasoning) -> None:
+        self._model = model
+        self._reasoning = reasoning
+
+    def intent(self, said: str, match: Match) -> Intent:
+        """What the words ask of the element that they were found to mean."""
+        candidate = match.candidate
+        match candidate.kind:
+            case Kind.FIELD:
+                verb = "search" if "search" in spoken(candidate.notes) else "type"
+                return Intent(verb, said, self._value(said, candidate.name or candidate.details))
+            case Kind.LIST:
+                return Intent("choose", said, match.option or self._option(said, candidate))
+            case Kind.TICK:
+                wanted = self._choose("tick", f"{said}\nTick box: {candidate.name}", ("yes", "no")) == "yes"
+                return Intent("tick" if wanted else "untick", said)
+            case Kind.RADIO:
+                return Intent("tick", said)
+            case Kind.FILE:
+                return Intent("upload", said)
+            case _:
+                return Intent("click", said)
+
+    def answer(self, said: str, dialog: Dialog) -> Action:
+        """The answer to a box that the page has opened."""
+        if re.match(ACCEPT, said, re.IGNORECASE):
+            return actions.AnswerDialog()
+        if re.match(DISMISS, said, re.IGNORECASE):
+            return actions.AnswerDialog(accept=False)
+        if marked := _marked_values(said):
+            return actions.AnswerDialog(value=marked[0])
+        asked = " ".join(dialog.text.split()[:30])
+        reply = self._choose("dialog", f"{said}\nThe page asks: {asked}", ("agrees", "refuses", "gives text"))
+        if reply == "gives text":
+            return actions.AnswerDialog(value=self._value(said, asked))
+        return actions.AnswerDialog(accept=reply == "agrees")
+
+    def _value(self, said: str, field: str) -> str | None:
+        if marked := [value for value in _marked_values(said) if spoken(value) != spoken(field)]:
+            return marked[-1]
+        exchange = self._model.generate(
+            load_prompt("value"), f"{said}\nField: {field}", grammar=span_grammar(said), max_tokens=len(said) + 8
+        )
+        self._reasoning.exchanges.append(exchange)
+        value = exchange.reply.strip()
+        return None if value in (NO_VALUE, "") else value
+
+    def _option(self, said: str, candidate: Candidate) -> str | None:
+        options = candidate.element.options
+        if not 0 < len(options) <= MOST_OPTIONS_JUDGED or _marked_values(said):
+            return self._value(said, candidate.name)
+        steps = {f'choose "{option}" for "{candidate.name}"': option for option in options}
+        return steps.get(self._choose("ground", said, [f'choose "{candidate.name}"', *steps]))
+
+    def _choose(self, prompt: str, text: str, options: Sequence[str]) -> str:
+        scores = self._model.choose(load_prompt(prompt), text, options)
+        self._reasoning.exchanges.append(scores.exchange)
+        return options[scores.best]
+
+
+def span_grammar(said: str) -> str:
+    """A GBNF grammar for one unbroken run of the person's own words, so that a value is never invented."""
+    words = said.split()
+    rules = [f'root ::= " " ({" | ".join(f"w{index}" for index in range(len(words)))} | "{NO_VALUE}\\n")']
+    for index, word in enumerate(words):
+        endings = [_literal((word.rstrip(",;:.!?") or word) + "\n")]
+        if index + 1 < len(words):
+            endings.append(f"{_literal(word + ' ')} w{index + 1}")
+        rules.append(f"w{index} ::= {' | '.join(endings)}")
+    return "\n".join(rules)
+
+
+def _literal(text: str) -> str:
+    return json.dumps(re.sub(r"[\x00-\x09\x0b-\x1f]", "", text), ensure_ascii=False)
+
+
+def _marked_values(said: str) -> list[str]:
+    return quotations(said) or [match[0] for match in PLACEHOLDER.finditer(said)]

@@ -1,0 +1,99 @@
+"""One clause, read against one observation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from webhand.core.actions import Action
+from webhand.core.models import LanguageModel
+from webhand.core.observations import Element, Observation
+from webhand.core.steps import Reasoning
+from webhand.engine.grounding import Grounder, Grounding
+from webhand.engine.understanding.commands import plain, readings
+from webhand.engine.understanding.free_wording import PAGE_CANDIDATES, FreeWording
+from webhand.engine.understanding.intents import Intent
+from webhand.engine.understanding.page_commands import page_command
+from webhand.retrieval.candidates import Candidate, Kind, Recent, candidates_of
+from webhand.retrieval.retriever import Match
+from webhand.retrieval.words import spoken
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    intent: Intent
+    grounding: Grounding
+    by_name: bool = False
+
+    @property
+    def elements(self) -> list[Element]:
+        return [match.candidate.element for match in self.grounding.best]
+
+
+class Interpreter:
+    def __init__(self, grounder: Grounder, model: LanguageModel) -> None:
+        self._grounder = grounder
+        self._model = model
+
+    def untargeted(self, clause: str, observation: Observation, reasoning: Reasoning) -> Action | None:
+        """The action, when the clause answers an open dialog or needs no element."""
+        said = plain(clause)
+        if observation.dialog:
+            reasoning.summary = "The page was waiting for an answer."
+            return FreeWording(self._model, reasoning).answer(said, observation.dialog)
+        return page_command(said, observation.tabs)
+
+    def literally(self, clause: str, observation: Observation, recent: Recent, reasoning: Reasoning) -> Reading | None:
+        """The reading as a command that names its element outright, if there is one. It uses neither model."""
+        candidates = candidates_of(observation.elements)
+        said = plain(clause)
+        for intent in [*readings(said), Intent("click", said, loose=True), Intent(None, said)]:
+            if reading := _as_option(intent, candidates, reasoning):
+                return reading
+            if (grounding := self._grounder.by_name(intent, candidates, recent, reasoning)) and _fits(
+                intent, grounding
+            ):
+                return Reading(intent, grounding, by_name=True)
+        return None
+
+    def by_meaning(self, clause: str, observation: Observation, recent: Recent, reasoning: Reasoning) -> Reading:
+        said = plain(clause)
+        intent = intent_of(said)
+        candidates = [*candidates_of(observation.elements), *PAGE_CANDIDATES]
+        return Reading(intent, self._grounder.by_meaning(said, intent, candidates, recent, reasoning))
+
+    def complete(self, intent: Intent, match: Match, reasoning: Reasoning) -> Intent:
+        """The intent with its verb and value, which free wording has only once its element is known."""
+        return intent if intent.verb else FreeWording(self._model, reasoning).intent(intent.words, match)
+
+
+def intent_of(said: str) -> Intent:
+    """The first reading whose verb can mean nothing else, or else free wording."""
+    return next((intent for intent in readings(said) if not intent.loose), Intent(None, said))
+
+
+def _fits(intent: Intent, grounding: Grounding) -> bool:
+    """A field's bare name is no command, and "move X to Y" is one only for a slider."""
+    if not intent.loose:
+        return True
+    candidates = [match.candidate for match in grounding.best]
+    if intent.verb == "click":
+        return all(candidate.kind not in (Kind.FIELD, Kind.LIST) for candidate in candidates)
+    return intent.verb != "drag" or all(candidate.element.description.role == "slider" for candidate in candidates)
+
+
+def _as_option(intent: Intent, candidates: Sequence[Candidate], reasoning: Reasoning) -> Reading | None:
+    """Read "Choose Norway", or "Choose Small as the size", by the one list or radio button that offers it."""
+    if intent.verb not in ("choose", "tick"):
+        return None
+    wanted = spoken(intent.value or intent.words)
+    radios = [one for one in candidates if one.kind is Kind.RADIO and spoken(one.name) == wanted]
+    lists = [one for one in candidates if wanted in map(spoken, one.element.options)]
+    if intent.verb == "choose" and len(radios) == 1 and not lists:
+        offering = radios
+    elif intent.loose and len(lists) == 1 and not any(spoken(one.name) == wanted for one in candidates):
+        offering = lists
+    else:
+        return None
+    reasoning.summary = "It is the only one that offers that choice."
+    matches = (Match(offering[0], {}),)
+    chosen = replace(intent, verb="choose", value=intent.value or intent.words.strip("\"'“”"))
+    return Reading(chosen, Grounding(matches, matches), by_name=True)

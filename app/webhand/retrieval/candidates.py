@@ -1,0 +1,108 @@
+"""The things on a page that an instruction could mean."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+
+from webhand.core.actions import Action
+from webhand.core.observations import Element
+from webhand.retrieval.forms import FormFacts, read_forms
+from webhand.retrieval.words import terms
+
+FIELD_ROLES = frozenset({"textbox", "searchbox", "spinbutton", "slider"})
+TICK_ROLES = frozenset({"checkbox", "switch", "menuitemcheckbox"})
+RADIO_ROLES = frozenset({"radio", "menuitemradio"})
+LONGEST_TEXT = 120
+
+
+class Kind(StrEnum):
+    FIELD = auto()
+    LIST = auto()
+    TICK = auto()
+    RADIO = auto()
+    FILE = auto()
+    BUTTON = auto()
+    PAGE = auto()
+    """Not an element: something done to the page as a whole, such as scrolling."""
+
+
+def kind_of(element: Element) -> Kind:
+    described = element.description
+    if described.input_type == "file":
+        return Kind.FILE
+    if described.role in TICK_ROLES:
+        return Kind.TICK
+    if described.role in RADIO_ROLES:
+        return Kind.RADIO
+    if described.role in FIELD_ROLES or (described.role == "combobox" and described.tag in ("input", "textarea")):
+        return Kind.FIELD
+    shows_a_choice = described.role == "clickable" and element.value not in ("", described.name)
+    if described.role in ("combobox", "listbox") or shows_a_choice:
+        return Kind.LIST
+    return Kind.BUTTON
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Candidate:
+    element: Element
+    kind: Kind
+    notes: str = ""
+    """What its type and its place in its form say of it, whatever the page's language."""
+    purpose: str = ""
+    """What its form is for."""
+    look_alikes: int = 0
+    """How many other elements are built the same and named the same, numbers aside."""
+    action: Action | None = None
+    """What to do, for a candidate of the page as a whole."""
+
+    @property
+    def name(self) -> str:
+        described = self.element.description
+        return (described.name or described.placeholder)[:LONGEST_TEXT]
+
+    @property
+    def details(self) -> str:
+        described = self.element.description
+        placeholder = described.placeholder if described.placeholder != self.name else ""
+        return _joined(self.notes, placeholder, described.hints)
+
+    @property
+    def context(self) -> str:
+        described = self.element.description
+        return _joined(self.purpose, described.group, described.form, described.section, described.region)
+
+    @property
+    def all_terms(self) -> tuple[str, ...]:
+        return terms(self.name) + terms(self.details) + terms(self.context) + terms(self.element.description.row)
+
+
+@dataclass(slots=True)
+class Recent:
+    """What this run has just done. It gives "it" a meaning, and keeps a form's steps in that form."""
+
+    last: Element | None = None
+    keys: set[str] = field(default_factory=set)
+
+    def add(self, element: Element) -> None:
+        self.last = element
+        self.keys.add(element.key)
+
+
+def candidates_of(elements: tuple[Element, ...]) -> list[Candidate]:
+    facts = read_forms(elements)
+    patterns = [(shape_of(element), re.sub(r"\d+", "", element.description.name)) for element in elements]
+    repeats = Counter(patterns)
+    return [
+        Candidate(element, kind_of(element), *facts.get(element.key, FormFacts()), look_alikes=repeats[pattern] - 1)
+        for element, pattern in zip(elements, patterns, strict=True)
+    ]
+
+
+def shape_of(element: Element) -> str:
+    """What the items of one list have in common: the same path, whatever their places on it."""
+    return re.sub(r"\[\d+\]", "", element.xpath)
+
+
+def _joined(*texts: str) -> str:
+    return " ".join(text[:LONGEST_TEXT] for text in texts if text)

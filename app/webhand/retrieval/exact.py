@@ -1,0 +1,38 @@
+"""Elements that the words name outright. These need neither model."""
+
+from collections.abc import Sequence
+
+from webhand.retrieval.candidates import Candidate, Kind
+from webhand.retrieval.words import CONTROL_WORDS, FUNCTION_WORDS, holds_phrase, spoken, terms
+
+PLACE_WORDS = frozenset({"beside", "near", "inside", "within", "below"})
+
+
+def exact_matches(words: str, candidates: Sequence[Candidate]) -> list[Candidate]:
+    """The candidates whose name is said, and whose surroundings account for every other word. All fit equally."""
+    said = spoken(words)
+    fits = [(fit, candidate) for candidate in candidates if (fit := _fit(said, candidate))]
+    best = max((fit for fit, _ in fits), default=None)
+    return [candidate for fit, candidate in fits if fit == best]
+
+
+def _fit(said: tuple[str, ...], candidate: Candidate) -> tuple[int, ...] | None:
+    described = candidate.element.description
+    names = (candidate.name, described.placeholder, described.group if candidate.kind is Kind.RADIO else "")
+    name = next((name for name in map(spoken, names) if holds_phrase(said, name)), None)
+    if name is None:
+        return None
+    rest = f" {' '.join(said)} ".replace(f" {' '.join(name)} ", " ", 1).split()
+    rest = [word for word in rest if word not in FUNCTION_WORDS | CONTROL_WORDS | PLACE_WORDS]
+    if rest and name[0] in rest + list(FUNCTION_WORDS | CONTROL_WORDS):
+        return None
+    around = spoken(f"{described.row} {candidate.context}")
+    if rest and not set(terms(" ".join(rest))) <= set(terms(" ".join(around))):
+        return None
+    first = next((word for word in said if word not in FUNCTION_WORDS | CONTROL_WORDS), name[0])
+    if rest and first not in name:
+        return None  # In "Delete next to Oslo", a link called Oslo is the landmark, not the target.
+    # "Next" is a name of its own, but a mere part of speech in "Edit next to Ada".
+    meaningful = sum(word not in FUNCTION_WORDS | CONTROL_WORDS for word in name)
+    in_row = holds_phrase(spoken(described.row), rest)
+    return (meaningful, len(name), in_row, candidate.element.visibility != "hidden", name == spoken(candidate.name))

@@ -1,0 +1,52 @@
+"""Evidence from what the words mean: embeddings, searched with FAISS."""
+
+from collections.abc import Sequence
+
+import faiss
+import numpy as np
+
+from webhand.core.models import Embedder
+from webhand.retrieval.candidates import Candidate
+from webhand.retrieval.features import Features
+from webhand.retrieval.query import Query
+
+# Embedders differ in how alike they find unrelated texts. Measuring that lets one set of weights serve them all.
+UNRELATED = ("granite", "a slow tango", "photosynthesis", "the Baltic ferry", "lentil soup", "long division")
+MOST_WORDS = 14
+
+
+def meaning_features(query: Query, candidates: Sequence[Candidate], embedder: Embedder) -> list[Features]:
+    names = [_brief(candidate.name or candidate.details) for candidate in candidates]
+    descriptions = [_brief(f"{candidate.name} {candidate.details}") for candidate in candidates]
+    contexts = [_brief(candidate.context) for candidate in candidates]
+    texts = list(dict.fromkeys([*UNRELATED, *names, *descriptions, *contexts]))
+    passages = embedder.embed(texts)
+    index = faiss.IndexFlatIP(passages.shape[1])
+    index.add(passages)
+    queries = embedder.embed([query.words, query.head, query.place or query.words], "query")
+    words, head, place = map(
+        _rescaled, (_by_text(texts, *row) for row in zip(*index.search(queries, len(texts)), strict=True))
+    )
+    rows = [
+        {
+            "words mean name": words[name],
+            "head means name": head[name],
+            "head means description": head[description],
+            "place means context": place[context] if query.place else 0.0,
+        }
+        for name, description, context in zip(names, descriptions, contexts, strict=True)
+    ]
+    return rows
+
+
+def _brief(text: str) -> str:
+    return " ".join(list(dict.fromkeys(text.lower().split()))[:MOST_WORDS])
+
+
+def _by_text(texts: list[str], similarities: np.ndarray, places: np.ndarray) -> dict[str, float]:
+    return {texts[place]: float(similarity) for similarity, place in zip(similarities, places, strict=True)}
+
+
+def _rescaled(similarity: dict[str, float]) -> dict[str, float]:
+    floor = sum(similarity[text] for text in UNRELATED) / len(UNRELATED)
+    return {text: (value - floor) / (1 - floor) if text else 0.0 for text, value in similarity.items()}

@@ -1,0 +1,81 @@
+"""Elements named by their place: "the second result", "the last Delete button"."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import log
+from statistics import mean
+
+from webhand.retrieval.candidates import Candidate, shape_of
+from webhand.retrieval.words import naming_terms, spoken, terms
+
+PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+ORDINAL = re.compile(rf"\b(?:(?P<word>{'|'.join(PLACES)}|last)|(?P<number>[1-9]\d*)(?:st|nd|rd|th))\b", re.IGNORECASE)
+# Nouns for a member of whatever list the page is mainly about.
+ANY_ITEM = frozenset(terms("result item one product article hit match search page"))
+PAGE_FRAME = ("header", "nav", "footer", "aside")
+
+
+@dataclass(frozen=True, slots=True)
+class Ordinal:
+    index: int
+    """From 0, or -1 for the last."""
+    phrase: tuple[str, ...]
+    """The ordinal and the word after it."""
+    counted: str
+    """The words after it, which say what is counted."""
+
+
+def ordinal_in(words: str) -> Ordinal | None:
+    match = ORDINAL.search(words)
+    if match is None:
+        return None
+    word = (match["word"] or "").lower()
+    index = int(match["number"]) - 1 if match["number"] else -1 if word == "last" else PLACES.index(word)
+    phrase = spoken(match[0]) + spoken(words[match.end() :])[:1]
+    return Ordinal(index, phrase, words[match.end() :].strip())
+
+
+def series_for(ordinal: Ordinal, candidates: Sequence[Candidate]) -> list[Candidate]:
+    """The list that the ordinal counts along, one candidate for each item. Empty if no list fits the words."""
+    if not ordinal.counted:
+        return []  # "on the 4th" is a date
+    wanted = set(naming_terms(ordinal.counted)) - ANY_ITEM
+    generic = not wanted or bool(ANY_ITEM & set(terms(ordinal.counted)))
+    fits = [(_fit(series, wanted), series) for series in _all_series(candidates)]
+    fits = [(fit, series) for fit, series in fits if fit >= 0.5 or generic]
+    return max(fits, key=lambda pair: 10 * pair[0] + _prominence(pair[1]), default=(0, []))[1]
+
+
+def _all_series(candidates: Sequence[Candidate]) -> list[list[Candidate]]:
+    """Runs of elements whose paths differ at one step only, as the items of a list do."""
+    runs: dict[tuple[str, ...], list[Candidate]] = defaultdict(list)
+    for candidate in candidates:
+        element = candidate.element
+        if element.visibility == "hidden":
+            continue
+        steps = element.xpath.split("/")
+        for depth in range(len(steps)):
+            runs[("/".join(steps[:depth]), shape_of(element), *steps[depth + 1 :])].append(candidate)
+        if candidate.name:
+            runs[(candidate.name,)].append(candidate)
+    return [run for run in runs.values() if len(run) > 1]
+
+
+def _fit(series: list[Candidate], wanted: set[str]) -> float:
+    def share(candidate: Candidate) -> float:
+        own = {*terms(candidate.name), *terms(candidate.details), *terms(candidate.element.description.role)}
+        return (len(wanted & own) + 0.5 * len(wanted & set(candidate.all_terms) - own)) / len(wanted)
+
+    return mean(map(share, series)) if wanted else 0.0
+
+
+def _prominence(series: list[Candidate]) -> float:
+    """High for a long list of distinct, wordy titles in the body of the page."""
+    first = series[0].element
+    distinct = len({candidate.name for candidate in series}) / len(series)
+    length = mean(min(len(candidate.name), 60) for candidate in series)
+    in_heading = bool(re.search(r"/h[1-6]\[", first.xpath))
+    in_frame = first.description.region in PAGE_FRAME
+    return 0.5 * log(min(len(series), 10)) + 2 * distinct + log(1 + length) + 1.5 * in_heading - 4 * in_frame

@@ -1,0 +1,37 @@
+"""The words that name an element, taken apart."""
+
+import re
+from dataclasses import dataclass
+
+from webhand.retrieval.words import FUNCTION_WORDS, naming_terms, spoken, terms
+
+PLACE = re.compile(r"(?<=\S),? (?:in|on|at|under|below|from|for|of|inside|within|near|beside|by|next to) (?=\S)")
+LITERAL = re.compile(r"\S*\d\S*|\S+@\S+|(?<=\S )[^\W\da-z_][^\W\d_]*")
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    words: str
+    head: str
+    """What the element is: "Delete" in "Delete in the row for Oslo"."""
+    place: str
+    """Where it is: "the row for Oslo"."""
+    specifics: tuple[str, ...]
+    """The terms of its names and numbers. Each is either on the page, or a value to enter."""
+    brings_value: bool = False
+    """A quotation, a `{name}` or an option was set aside from the words."""
+
+    @classmethod
+    def of(cls, words: str, *, brings_value: bool = False) -> "Query":
+        joints = [joint for joint in PLACE.finditer(words) if not PLACE.match(words, joint.end() - 1)]
+        # An article marks where a place begins: "Notes for teachers in the form".
+        joint = next(
+            (joint for joint in joints if words.startswith("the ", joint.end())), joints[0] if joints else None
+        )
+        head, place = (words[: joint.start()], words[joint.end() :]) if joint else (words, "")
+        literals = [word for found in LITERAL.findall(words) for word in spoken(found) if word not in FUNCTION_WORDS]
+        return cls(words, head, place, terms(" ".join(literals)) if literals else (), brings_value)
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return naming_terms(self.words)
