@@ -1,0 +1,79 @@
+"""The models that webhand knows by name, and which of them are on this computer."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, TypeAlias, get_args
+
+from webhand.core.errors import SetupError
+from webhand.core.resources import SHIPPED_MODELS
+from webhand.storage.folders import models_folder
+
+Kind: TypeAlias = Literal["language", "embedder"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    name: str
+    kind: Kind
+    title: str
+    repo: str
+    files: list[str]
+    size: float
+    memory: float
+    licence: str
+    tested: bool = False
+    query_prefix: str = ""
+
+    @property
+    def path(self) -> Path:
+        """Where the model is, or else where it will be put."""
+        if self.kind == "embedder":
+            return models_folder() / self.name
+        by_hand = (folder / file for folder in _gguf_folders() for file in self.files if file.endswith(".gguf"))
+        return next(filter(Path.exists, by_hand), models_folder() / f"{self.name}.gguf")
+
+    @property
+    def installed(self) -> bool:
+        return self.path.exists()
+
+
+def entries(kind: Kind) -> dict[str, Entry]:
+    return {name: Entry(name, kind, **fields) for name, fields in _catalog()[kind].items()}
+
+
+def entry_named(name: str) -> Entry:
+    known = entries("language") | entries("embedder")
+    if name.lower() not in known:
+        raise SetupError(f"There is no model called “{name}”. Choose one of: {', '.join(known)}.")
+    return known[name.lower()]
+
+
+def defaults(kind: Kind) -> list[Entry]:
+    """The default, then its fallbacks."""
+    return [entry_named(name) for name in _catalog()["defaults"][kind]]
+
+
+def own_models() -> dict[str, Path]:
+    """The GGUF files that the person imported or dropped into a models folder, by name."""
+    catalogued = {entry.path for entry in entries("language").values()}
+    files = (file for folder in _gguf_folders() for file in sorted(folder.glob("*.gguf")))
+    return {file.stem.lower(): file for file in files if file not in catalogued}
+
+
+def fallback_notice(wanted: Entry, taken: str) -> str:
+    return (
+        f"Using {taken}, because {wanted.title} is not on this computer. "
+        f"To get it, run: webhand models get {wanted.name}"
+    )
+
+
+def _gguf_folders() -> tuple[Path, Path]:
+    return models_folder(), SHIPPED_MODELS
+
+
+@cache
+def _catalog() -> dict[str, Any]:
+    return tomllib.loads((SHIPPED_MODELS / "catalog.toml").read_text(encoding="utf-8"))

@@ -1,0 +1,152 @@
+"""Turns a Llama-architecture safetensors checkpoint into a 4-bit GGUF file.
+
+Weights are quantised one tensor at a time with NumPy, so this needs neither llama.cpp nor a full-precision copy.
+"""
+
+import json
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import gguf
+import numpy as np
+from gguf.utility import LocalTensor, SafetensorsLocal
+from numpy.typing import NDArray
+
+from webhand.core.errors import SetupError
+from webhand.inference.progress import Progress
+
+CHECKPOINT_FILES = ["*.safetensors", "config.json", "tokenizer.json", "tokenizer_config.json"]
+
+_Format = gguf.GGMLQuantizationType
+_STORED_FORMATS = {"BF16": _Format.BF16, "F16": _Format.F16, "F32": _Format.F32}
+_PRE_TOKENIZERS = {("Digits", "ByteLevel"): "smollm", ("ByteLevel",): "gpt-2"}
+_WAY_OUT = "Download a GGUF version of the model, and import that."
+
+logging.getLogger("gguf").addHandler(logging.NullHandler())
+
+
+@dataclass(frozen=True, slots=True)
+class _Tensor:
+    name: str
+    source: LocalTensor
+
+    @property
+    def format(self) -> _Format:
+        if len(self.source.shape) == 1:
+            return _Format.F32
+        # Every score is read off the vocabulary's matrix, so it keeps more bits.
+        # Q4_0 suits the rest because llama.cpp repacks it for its quickest CPU kernels.
+        return _Format.Q8_0 if self.name in ("token_embd.weight", "output.weight") else _Format.Q4_0
+
+
+def convert(checkpoint: Path, destination: Path, progress: Progress) -> None:
+    writer = gguf.GGUFWriter(destination, "llama")
+    try:
+        config = read_config(checkpoint)
+        _add_architecture(writer, config)
+        _add_vocabulary(writer, checkpoint, config["vocab_size"])
+        _write(writer, _tensors(checkpoint, config["num_hidden_layers"]), config, progress)
+    except (FileNotFoundError, KeyError, TypeError, ValueError) as error:
+        raise SetupError(f"The model in {checkpoint} is incomplete or damaged ({error}). Download it again.") from error
+    finally:
+        writer.close()
+
+
+def read_config(checkpoint: Path) -> dict[str, Any]:
+    """The checkpoint's settings, provided that it is of a kind that can be converted."""
+    try:
+        config: dict[str, Any] = json.loads((checkpoint / "config.json").read_bytes())
+    except (OSError, ValueError) as error:
+        raise SetupError(f"{checkpoint} has no readable config.json. Choose the folder that holds a model.") from error
+    if config.get("model_type") != "llama":
+        raise SetupError(f"Only Llama-type models can be converted, not “{config.get('model_type')}”. {_WAY_OUT}")
+    if config.get("rope_scaling") or _rope(config).get("rope_type", "default") != "default":
+        raise SetupError(f"Models with a stretched context (rope scaling) cannot be converted. {_WAY_OUT}")
+    return config
+
+
+def _rope(config: dict[str, Any]) -> dict[str, Any]:
+    return config.get("rope_parameters") or config
+
+
+def _heads(config: dict[str, Any]) -> tuple[int, int]:
+    """The numbers of query heads and of key heads."""
+    return config["num_attention_heads"], config.get("num_key_value_heads") or config["num_attention_heads"]
+
+
+def _add_architecture(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
+    query_heads, key_heads = _heads(config)
+    head_size = config.get("head_dim") or config["hidden_size"] // query_heads
+    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q4_0)
+    writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
+    writer.add_block_count(config["num_hidden_layers"])
+    writer.add_context_length(config["max_position_embeddings"])
+    writer.add_embedding_length(config["hidden_size"])
+    writer.add_feed_forward_length(config["intermediate_size"])
+    writer.add_head_count(query_heads)
+    writer.add_head_count_kv(key_heads)
+    writer.add_key_length(head_size)
+    writer.add_value_length(head_size)
+    writer.add_rope_dimension_count(head_size)
+    writer.add_rope_freq_base(_rope(config).get("rope_theta", 10_000))
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+
+
+def _add_vocabulary(writer: gguf.GGUFWriter, checkpoint: Path, size: int) -> None:
+    tokenizer = json.loads((checkpoint / "tokenizer.json").read_bytes())
+    splitter = tokenizer.get("pre_tokenizer") or {}
+    stages = tuple(stage.get("type") for stage in splitter.get("pretokenizers", [splitter]))
+    if stages not in _PRE_TOKENIZERS:
+        raise SetupError(f"This model splits text in a way that cannot be converted. {_WAY_OUT}")
+
+    tokens = {number: (f"[PAD{number}]", gguf.TokenType.UNUSED) for number in range(size)}
+    tokens |= {number: (text, gguf.TokenType.NORMAL) for text, number in tokenizer["model"]["vocab"].items()}
+    for added in tokenizer["added_tokens"]:
+        tokens[added["id"]] = added["content"], gguf.TokenType["CONTROL" if added["special"] else "USER_DEFINED"]
+
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre(_PRE_TOKENIZERS[stages])
+    writer.add_token_list([text for text, _ in tokens.values()])
+    writer.add_token_types([kind for _, kind in tokens.values()])
+    gguf.SpecialVocab(checkpoint, load_merges=True).add_to_gguf(writer, quiet=True)
+
+
+def _tensors(checkpoint: Path, layers: int) -> list[_Tensor]:
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, layers)
+    tensors = [
+        _Tensor(name, source)
+        for file in sorted(checkpoint.glob("*.safetensors"))
+        for stored_name, source in SafetensorsLocal(file).tensors.items()
+        if (name := names.get_name(stored_name, try_suffixes=(".weight", ".bias"))) and "rot_embd" not in name
+    ]
+    expected = {"token_embd.weight", "output_norm.weight", *(f"blk.{layer}.attn_q.weight" for layer in range(layers))}
+    if expected - {tensor.name for tensor in tensors}:
+        raise ValueError("some of its safetensors files are missing")
+    return tensors
+
+
+def _write(writer: gguf.GGUFWriter, tensors: list[_Tensor], config: dict[str, Any], progress: Progress) -> None:
+    for tensor in tensors:
+        shape = gguf.quant_shape_to_byte_shape(tensor.source.shape, tensor.format)
+        writer.add_tensor_info(tensor.name, shape, np.dtype(np.uint8), int(np.prod(shape)), tensor.format)
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_ti_data_to_file()
+
+    done, total = 0, sum(tensor.source.data_range.size for tensor in tensors)
+    for tensor in tensors:
+        writer.write_tensor_data(gguf.quantize(_weights(tensor, config), tensor.format))
+        done += tensor.source.data_range.size
+        progress("Converting", done, total)
+
+
+def _weights(tensor: _Tensor, config: dict[str, Any]) -> NDArray[np.float32]:
+    stored = np.asarray(tensor.source.mmap_bytes()).reshape(*tensor.source.shape[:-1], -1)
+    weights = gguf.dequantize(stored, _STORED_FORMATS[tensor.source.dtype])
+    for part, heads in zip((".attn_q.", ".attn_k."), _heads(config), strict=True):
+        if part in tensor.name:
+            # Checkpoints keep the two halves of each rotary pair apart; llama.cpp wants them side by side.
+            return weights.reshape(heads, 2, -1, *weights.shape[1:]).swapaxes(1, 2).reshape(weights.shape)
+    return weights

@@ -1,0 +1,1 @@
+"""llama.cpp, as it runs in the child process."""

@@ -1,0 +1,99 @@
+"""llama.cpp's working memory: numbered sequences of evaluated tokens, which can share their starts."""
+
+import ctypes
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import llama_cpp as llama
+import numpy as np
+from numpy.typing import NDArray
+
+from webhand.core.errors import SetupError, StepError, StoppedError
+from webhand.inference.llama.model import Model
+from webhand.inference.weights import SMALLER_MODEL
+
+SEQUENCES = 64
+_BATCH = 512
+
+
+@dataclass(slots=True)
+class Input:
+    token: int
+    position: int
+    sequences: list[int] = field(default_factory=list)
+    wants_logits: bool = False
+
+
+class Context:
+    def __init__(self, model: Model, size: int, threads: int, cancelled: Callable[[], bool]) -> None:
+        self.size = size
+        self._vocabulary_size = model.vocabulary_size
+        self._cancelled = cancelled
+        settings = llama.llama_context_default_params()
+        settings.n_ctx, settings.n_seq_max = size, SEQUENCES
+        settings.n_batch = settings.n_ubatch = _BATCH
+        settings.n_threads = settings.n_threads_batch = threads
+        settings.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_AUTO  # on wherever the device and the model have it
+        settings.kv_unified = True  # a copied sequence shares its cells
+        settings.abort_callback = self._abort = llama.ggml_abort_callback(lambda _: cancelled())
+        handle = llama.llama_init_from_model(model.handle, settings)
+        if not handle:
+            raise SetupError(f"There is too little free memory to run the model. {SMALLER_MODEL}")
+        memory, batch = llama.llama_get_memory(handle), llama.llama_batch_ext_init(handle)
+        if not (memory and batch):
+            raise SetupError("This GGUF file is not a language model. Choose another (see: webhand models list).")
+        self._handle, self._memory, self._batch = handle, memory, batch
+
+    def close(self) -> None:
+        llama.llama_batch_ext_free(self._batch)
+        llama.llama_free(self._handle)
+
+    def evaluate(self, inputs: Sequence[Input]) -> Iterator[tuple[int, NDArray[np.float32]]]:
+        """The index and the logits of each input that wants them. Logits last only until the next evaluation."""
+        for start in range(0, len(inputs), _BATCH):
+            batch = inputs[start : start + _BATCH]
+            self._process(batch)
+            for index, item in enumerate(batch):
+                if item.wants_logits:
+                    logits = llama.llama_get_logits_ith(self._handle, index)
+                    yield start + index, np.ctypeslib.as_array(logits, (self._vocabulary_size,))
+
+    def append(self, sequence: int, position: int, tokens: Sequence[int]) -> NDArray[np.float32]:
+        """Evaluate the tokens from that position on, and return the logits for what follows them."""
+        inputs = [Input(token, position + offset, [sequence]) for offset, token in enumerate(tokens)]
+        inputs[-1].wants_logits = True
+        [(_, logits)] = self.evaluate(inputs)
+        return logits
+
+    def copy(self, source: int, target: int) -> None:
+        llama.llama_memory_seq_cp(self._memory, source, target, -1, -1)
+
+    def forget(self, sequence: int) -> None:
+        llama.llama_memory_seq_rm(self._memory, sequence, -1, -1)
+
+    def snapshot(self, sequence: int) -> bytearray:
+        state = bytearray(llama.llama_state_seq_get_size(self._handle, sequence))
+        llama.llama_state_seq_get_data(self._handle, _as_c_array(state), len(state), sequence)
+        return state
+
+    def restore(self, sequence: int, state: bytearray) -> bool:
+        return llama.llama_state_seq_set_data(self._handle, _as_c_array(state), len(state), sequence) > 0
+
+    def _process(self, inputs: Sequence[Input]) -> None:
+        llama.llama_batch_ext_clear(self._batch)
+        for item in inputs:
+            first, *others = item.sequences
+            index = llama.llama_batch_ext_add_token(self._batch, first, item.token)
+            for sequence in others:
+                llama.llama_batch_ext_add_seq(self._batch, index, sequence)
+            llama.llama_batch_ext_set_pos(self._batch, index, ctypes.byref(llama.llama_pos(item.position)))
+            llama.llama_batch_ext_set_output_logits(self._batch, index, item.wants_logits)
+        status = llama.llama_process(self._handle, llama.LLAMA_PROCESS_TYPE_DECODE, self._batch)
+        if self._cancelled():  # a GPU finishes its batch, whatever the abort callback says
+            raise StoppedError
+        if status:
+            raise StepError(f"The model could not read the question (error {status}). Try again, or try another model.")
+
+
+def _as_c_array(data: bytearray) -> "ctypes.Array[ctypes.c_uint8]":
+    return (ctypes.c_uint8 * len(data)).from_buffer(data)

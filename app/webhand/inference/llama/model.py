@@ -1,0 +1,87 @@
+"""A GGUF file, loaded: its weights and its vocabulary."""
+
+import ctypes
+import os
+import re
+from pathlib import Path
+
+import llama_cpp as llama
+
+from webhand.core.errors import SetupError
+from webhand.inference.weights import SMALLER_MODEL, damaged
+
+_ERROR_LEVEL = 4
+_SPECIAL = llama.LLAMA_TOKEN_ATTR_CONTROL | llama.LLAMA_TOKEN_ATTR_USER_DEFINED | llama.LLAMA_TOKEN_ATTR_UNKNOWN
+_errors: list[str] = []
+
+
+@llama.llama_log_callback  # type: ignore[untyped-decorator]
+def _keep_errors(level: int, text: bytes, _: object) -> None:
+    if level == _ERROR_LEVEL:
+        _errors.append(text.decode(errors="replace"))
+
+
+class Model:
+    def __init__(self, path: Path) -> None:
+        self.handle = _load(path)
+        vocabulary = llama.llama_model_get_vocab(self.handle)
+        assert vocabulary
+        self.vocabulary = vocabulary
+        self.vocabulary_size = llama.llama_vocab_n_tokens(vocabulary)
+        self.longest_context = llama.llama_model_n_ctx_train(self.handle)
+        self.chat_template = (llama.llama_model_chat_template(self.handle, None) or b"").decode()
+        self.bos, self.eos = llama.llama_vocab_bos(vocabulary), llama.llama_vocab_eos(vocabulary)
+        self.end_of_turn = eot if (eot := llama.llama_vocab_eot(vocabulary)) >= 0 else self.eos
+        self._special_start = self._special_token_pattern()
+
+    def defused(self, text: str) -> str:
+        """The text with a zero-width space inside whatever spells a special token, so that it stays text."""
+        return self._special_start.sub("\\g<0>\u200b", text)
+
+    def tokenize(self, text: str) -> list[int]:
+        """Special tokens are read as such: all but the chat template must be defused first."""
+        data = text.encode(errors="replace")
+        buffer = (llama.llama_token * (len(data) + 1))()
+        count = llama.llama_tokenize(self.vocabulary, data, len(data), buffer, len(buffer), False, True)
+        tokens: list[int] = buffer[:count]
+        lacks_bos = llama.llama_vocab_get_add_bos(self.vocabulary) and tokens[:1] != [self.bos]
+        return [self.bos, *tokens] if lacks_bos else tokens
+
+    def piece(self, token: int) -> bytes:
+        if token < 0:  # the model has no such token
+            return b""
+        size = -llama.llama_token_to_piece(self.vocabulary, token, b"", 0, 0, True)
+        buffer = ctypes.create_string_buffer(size)
+        llama.llama_token_to_piece(self.vocabulary, token, buffer, size, 0, True)
+        return buffer.raw
+
+    def ends_answer(self, token: int) -> bool:
+        return llama.llama_vocab_is_eog(self.vocabulary, token)
+
+    def _special_token_pattern(self) -> re.Pattern[str]:
+        tokens = (t for t in range(self.vocabulary_size) if llama.llama_vocab_get_attr(self.vocabulary, t) & _SPECIAL)
+        texts = (llama.llama_vocab_get_text(self.vocabulary, token).decode(errors="replace") for token in tokens)
+        spellings = "|".join(re.escape(text) for text in texts if len(text.strip()) > 1)
+        return re.compile(f"(?={spellings or '(?!)'}).", re.DOTALL)
+
+
+def _load(path: Path) -> llama.llama_model_p:
+    llama.llama_log_set(_keep_errors, ctypes.c_void_p())
+    llama.llama_backend_init()
+    settings = llama.llama_model_default_params()
+    settings.load_mode = llama.LLAMA_LOAD_MODE_MMAP
+    # A model too large for the GPU still runs on the CPU.
+    for gpu_layers in (-1, 0) if llama.llama_supports_gpu_offload() else (0,):
+        settings.n_gpu_layers = gpu_layers
+        _errors.clear()
+        if handle := llama.llama_model_load_from_file(os.fsencode(path), settings):
+            return handle
+    raise _explain_failure(path, "".join(_errors))
+
+
+def _explain_failure(path: Path, log: str) -> SetupError:
+    if re.search(r"(failed|unable) to allocate|cannot allocate|out of memory|bad_alloc", log, re.IGNORECASE):
+        return SetupError(f"There is too little free memory for {path.name}. {SMALLER_MODEL}")
+    if re.search(r"unknown (model architecture|pre-tokenizer)|unsupported model architecture|main model", log):
+        return SetupError(f"{path.name} is not a kind of language model that webhand can run. Choose another model.")
+    return damaged(path)

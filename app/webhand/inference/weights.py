@@ -1,0 +1,49 @@
+"""Checks on a GGUF file, so that a bad one is explained in plain words."""
+
+from pathlib import Path
+
+import psutil
+
+from webhand.core.errors import SetupError
+from webhand.inference.progress import gigabytes
+
+SMALLER_MODEL = "Close other programs, or choose a smaller model (see: webhand models list)."
+_WORKING_MEMORY = 0.7e9
+
+
+def check_gguf(path: Path) -> None:
+    try:
+        with path.open("rb") as file:
+            start = file.read(4)
+    except OSError as error:
+        raise SetupError(
+            f"Cannot read the model file {path}: {error.strerror}. "
+            "Check the path, or choose another model (see: webhand models list)."
+        ) from error
+    if not b"GGUF".startswith(start):
+        raise SetupError(f"{path} is not a GGUF model file. Choose one that is (see: webhand models list).")
+
+
+def check_memory(path: Path) -> None:
+    needed = path.stat().st_size + _WORKING_MEMORY
+    free = psutil.virtual_memory().available + psutil.swap_memory().free
+    if needed > free:
+        raise SetupError(
+            f"{path.name} needs about {gigabytes(needed)} of memory and only {gigabytes(free)} is free. {SMALLER_MODEL}"
+        )
+
+
+def is_whole(path: Path) -> bool:
+    """Whether the file holds every tensor that it lists. This takes seconds."""
+    from gguf import GGUFReader  # slow to import
+
+    try:
+        return bool(GGUFReader(path).tensors)
+    except (OSError, ValueError, IndexError, KeyError):
+        return False
+
+
+def damaged(path: Path) -> SetupError:
+    return SetupError(
+        f"The model file {path} is incomplete or damaged. Download it again (webhand models get, for a listed model)."
+    )
