@@ -1,0 +1,155 @@
+"""Reading a tab's documents, frame within frame, and finding the way back to each."""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from selenium.common import exceptions
+from selenium.webdriver.remote.webdriver import WebDriver
+
+from webhand.browser import scripts
+from webhand.core.control import StopSignal
+
+MOST_CONTROLS = 10_000
+MOST_FRAMES = 30
+DEEPEST_FRAME = 5
+LONGEST_READING = 10.0
+REMEMBERED_DOCUMENTS = 500
+
+TOO_LARGE = "This page is very large, so only its first part was read."
+TOO_DEEP = f"Frames nested more than {DEEPEST_FRAME} deep were left out."
+TOO_MANY = f"Only the first {MOST_FRAMES} frames of this page were read."
+UNREADABLE = "A frame of this page did not answer and was left out."
+
+Entry: TypeAlias = dict[str, Any]
+"""An element as eyes.js describes it."""
+
+# A frame can navigate, hang or be removed at any moment.
+FRAME_LOST = (
+    exceptions.JavascriptException,
+    exceptions.NoSuchElementException,
+    exceptions.NoSuchFrameException,
+    exceptions.StaleElementReferenceException,
+    exceptions.TimeoutException,
+)
+_CLEAREST_FIRST = ("visible", "offscreen", "covered", "hidden")
+
+
+@dataclass
+class Reading:
+    """The answers of all of a tab's documents to one question, in reading order."""
+
+    url: str = ""
+    title: str = ""
+    entries: list[Entry] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    frames: int = 0
+    deadline: float = field(default_factory=lambda: time.monotonic() + LONGEST_READING)
+
+
+def document_of(key: str) -> str:
+    return key.partition(":")[0]
+
+
+class Frames:
+    def __init__(self, driver: WebDriver, stop: StopSignal) -> None:
+        self._driver = driver
+        self._stop = stop
+        self._paths: dict[str, tuple[str, ...]] = {}
+        """For each document seen, the keys of the frame elements that lead to it."""
+
+    def read(self, function: str, *arguments: Any) -> Reading:
+        """Call a listing function of eyes.js in every document. Ends in the top one."""
+        reading = Reading()
+        self._driver.switch_to.default_content()
+        self._read(reading, (), "visible", function, arguments)
+        return reading
+
+    def path_to(self, document: str) -> tuple[str, ...] | None:
+        if document not in self._paths:
+            self.read("frames")
+        return self._paths.get(document)
+
+    def enter(self, document: str) -> bool:
+        """Switch to the document, if it is still in the current tab."""
+        with suppress(*FRAME_LOST, exceptions.NoSuchWindowException):
+            if self._eyes("documentKey") == document:
+                return True
+        path = self.path_to(document)
+        with suppress(*FRAME_LOST):
+            return path is not None and self._follow(path) and self._eyes("documentKey") == document
+        return False
+
+    def descend(self, path: tuple[str, ...]) -> Iterator[str]:
+        """Go down the path, yielding each frame's key while in the document that holds it."""
+        self._driver.switch_to.default_content()
+        for key in path:
+            yield key
+            self._step_into(key)
+
+    def _follow(self, path: tuple[str, ...]) -> bool:
+        return len(list(self.descend(path))) == len(path)
+
+    def _step_into(self, key: str) -> None:
+        frame = self._eyes("nodeOf", key)
+        if frame is None:
+            raise exceptions.NoSuchFrameException
+        self._driver.switch_to.frame(frame)
+
+    def _read(
+        self, reading: Reading, path: tuple[str, ...], visibility: str, function: str, arguments: tuple[Any, ...]
+    ) -> None:
+        answer = self._ask(reading, function, arguments)
+        self._remember(answer["document"], path)
+        if not path:
+            reading.url, reading.title = answer["url"], answer["title"]
+        if answer["cut"]:
+            reading.notices.append(TOO_LARGE)
+        for entry in answer["entries"]:
+            if visibility != "visible":
+                entry["visibility"] = max(visibility, entry["visibility"], key=_CLEAREST_FIRST.index)
+            if "frame" not in entry:
+                reading.entries.append(entry)
+            elif notice := _limit_reached(reading, path):
+                reading.notices.append(notice)
+            else:
+                reading.frames += 1
+                try:
+                    self._step_into(entry["frame"])
+                    self._read(reading, (*path, entry["frame"]), entry["visibility"], function, arguments)
+                    self._driver.switch_to.parent_frame()
+                except FRAME_LOST:
+                    reading.notices.append(UNREADABLE)
+                    self._follow(path)
+
+    def _ask(self, reading: Reading, function: str, arguments: tuple[Any, ...]) -> Any:
+        def ask() -> Any:
+            room = MOST_CONTROLS - len(reading.entries)
+            return json.loads(self._eyes(function, *arguments, room, 1000 * (reading.deadline - time.monotonic())))
+
+        answer = ask()
+        if answer["hooked"]:
+            return answer
+        scripts.hook_document(self._driver)
+        return ask()
+
+    def _remember(self, document: str, path: tuple[str, ...]) -> None:
+        self._paths.pop(document, None)
+        self._paths[document] = path
+        if len(self._paths) > REMEMBERED_DOCUMENTS:
+            del self._paths[next(iter(self._paths))]
+
+    def _eyes(self, function: str, *arguments: Any) -> Any:
+        self._stop.check()
+        return scripts.call(self._driver, "eyes", function, *arguments)
+
+
+def _limit_reached(reading: Reading, path: tuple[str, ...]) -> str:
+    if len(path) >= DEEPEST_FRAME:
+        return TOO_DEEP
+    if reading.frames >= MOST_FRAMES:
+        return TOO_MANY
+    return TOO_LARGE if time.monotonic() > reading.deadline else ""

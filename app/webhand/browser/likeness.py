@@ -1,0 +1,59 @@
+"""Whether an element is the one that a target describes, and not something else standing in its place."""
+
+import re
+from collections.abc import Sequence
+
+from webhand.core.observations import Element
+from webhand.core.targets import Description
+
+CELL_SEPARATOR = " · "
+_FAMILIES = ({"button", "link", "clickable"}, {"textbox", "searchbox", "combobox", "spinbutton"})
+# "Basket (2)", "3 new messages" and "Pay $12.50" hold a count or an amount. "Invoice 1041" and "Page 2" do not.
+_QUANTITY = re.compile(r"[(\[]\s*\d[\d.,]*\+?\s*[)\]]|^\d[\d.,]*(?=\s+[^\W\d])|[$€£¥]\s?\d[\d.,]*|\d[\d.,]*\s?[$€£¥%]")
+
+
+def fits(wanted: Description, found: Description) -> bool:
+    return _same_kind(wanted, found) and _same_name(wanted, found) and _same_place(wanted, found)
+
+
+def best_fit(wanted: Description, elements: Sequence[Element]) -> Element | None:
+    """The one element that fits best, or None if none fits or several fit as well."""
+
+    def closeness(element: Element) -> tuple[bool, ...]:
+        found = element.description
+        agreement = (getattr(wanted, part) == getattr(found, part) for part in ("name", "group", "section", "region"))
+        return (element.visibility != "hidden", *agreement)
+
+    fitting = sorted((each for each in elements if fits(wanted, each.description)), key=closeness, reverse=True)
+    if not fitting or (len(fitting) > 1 and closeness(fitting[0]) == closeness(fitting[1])):
+        return None
+    return fitting[0]
+
+
+def _same_kind(wanted: Description, found: Description) -> bool:
+    if (wanted.input_type == "password") != (found.input_type == "password") and not wanted.name:
+        return False
+    return wanted.role == found.role or any({wanted.role, found.role} <= family for family in _FAMILIES)
+
+
+def _same_name(wanted: Description, found: Description) -> bool:
+    if not wanted.name and not found.name:
+        return not wanted.hints or bool(set(wanted.hints.split()) & set(found.hints.split()))
+    return _plain(wanted.name) == _plain(found.name) or (
+        not found.row and _without_quantities(wanted.name) == _without_quantities(found.name) != ""
+    )
+
+
+def _same_place(wanted: Description, found: Description) -> bool:
+    if wanted.group and found.group and _without_quantities(wanted.group) != _without_quantities(found.group):
+        return False
+    cells = {_without_quantities(cell) or cell for cell in found.row.split(CELL_SEPARATOR)}
+    return all((_without_quantities(cell) or cell) in cells for cell in wanted.row.split(CELL_SEPARATOR) if cell)
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text.casefold())) or text
+
+
+def _without_quantities(text: str) -> str:
+    return " ".join(re.findall(r"\w+", _QUANTITY.sub(" ", text).casefold()))

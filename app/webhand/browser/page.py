@@ -1,0 +1,215 @@
+"""The page in the current tab, as webhand sees it."""
+
+import json
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from selenium.common import exceptions
+from selenium.webdriver.remote.webdriver import WebDriver
+from selenium.webdriver.remote.webelement import WebElement
+
+from webhand.browser import scripts
+from webhand.browser.frames import FRAME_LOST, Entry, Frames, Reading, document_of
+from webhand.browser.likeness import best_fit, fits
+from webhand.core.control import StopSignal
+from webhand.core.errors import StepError
+from webhand.core.observations import Box, Dialog, Element, Observation, Tab
+from webhand.core.targets import Description, Frame, Target
+
+QUIET = 0.04
+LONGEST_RESTLESSNESS = 1.0
+LONGEST_SETTLING = 8.0
+REMEMBERED_TARGETS = 200
+
+
+class Page:
+    """Make it before opening an address: only then does it learn of the listeners that the page adds."""
+
+    def __init__(self, driver: WebDriver, stop: StopSignal) -> None:
+        self.driver = driver
+        self.stop = stop
+        self.last_error = ""
+        self._frames = Frames(driver, stop)
+        self._origins: dict[Target, str] = {}
+        self._outlined: list[str] = []
+        self._tabs: dict[str, Tab] = {}
+        scripts.hook_new_documents(driver)
+
+    def observe(self) -> Observation:
+        """The controls of every frame and shadow root in reading order, hidden ones too."""
+        reading = self._read("observe")
+        if isinstance(reading, Dialog):
+            tab = self._tabs.get(self.driver.current_window_handle, Tab("", "", current=True))
+            return Observation(tab.url, tab.title, (), dialog=reading, last_error=self.last_error)
+        return Observation(
+            url=reading.url,
+            title=reading.title,
+            elements=tuple(_element(entry, number) for number, entry in enumerate(reading.entries, 1)),
+            tabs=self._open_tabs(reading),
+            last_error=self.last_error,
+            notices=tuple(dict.fromkeys(reading.notices)),
+        )
+
+    def find_text(self, words: str) -> list[Element]:
+        """The smallest elements, controls or not, whose text holds the words. Exact matches come first."""
+        reading = self._read("findText", words)
+        if isinstance(reading, Dialog):
+            return []
+        sought = " ".join(words.casefold().split())
+        found = [_element(entry, number) for number, entry in enumerate(reading.entries, 1)]
+        return sorted(found, key=lambda each: (each.description.name.casefold() != sought, each.visibility == "hidden"))
+
+    def handle(self, element: Element) -> WebElement:
+        """The live node. The driver is left in its frame."""
+        node: WebElement | None = self._about(element.key, "nodeOf")
+        if node is None:
+            raise _gone(element)
+        return node
+
+    def inspect(self, handle: WebElement) -> Element:
+        """A fresh description of any node in the driver's current frame."""
+        return _element(json.loads(self.call("eyes", "inspect", handle)))
+
+    def target(self, element: Element) -> Target:
+        """The element in a form that outlives the page. The driver is left in its frame."""
+        try:
+            path = self._frames.path_to(document_of(element.key)) or ()
+            frames = [json.loads(self.call("eyes", "frameStep", key)) for key in self._frames.descend(path)]
+            parts = json.loads(self.call("eyes", "target", element.key))
+        except FRAME_LOST as error:
+            raise _gone(element) from error
+        if parts is None:
+            raise _gone(element)
+        tab = self.driver.window_handles.index(self.driver.current_window_handle)
+        target = Target(**parts, frames=tuple(Frame(**frame) for frame in frames), tab=tab)
+        self._origins.pop(target, None)
+        self._origins[target] = element.key
+        if len(self._origins) > REMEMBERED_TARGETS:
+            del self._origins[next(iter(self._origins))]
+        return target
+
+    def locate(self, target: Target) -> Element | None:
+        """The target in the current tab, now. None if it is gone, or if what stands there is something else."""
+        with suppress(*FRAME_LOST):
+            return self._original(target) or self._by_locators(target)
+        return None
+
+    def call(self, script: str, function: str, *args: Any) -> Any:
+        """Call a function of `resources/scripts/<script>.js` in the current frame."""
+        self.stop.check()
+        return scripts.call(self.driver, script, function, *args)
+
+    def outline(self, elements: Sequence[Element]) -> None:
+        """Draw a box around each, numbered if there are several, in place of earlier boxes."""
+        marks: dict[str, list[tuple[str, str]]] = defaultdict(list, {document: [] for document in self._outlined})
+        for number, element in enumerate(elements, 1):
+            marks[document_of(element.key)].append((element.key, str(number) if len(elements) > 1 else ""))
+        with suppress(*FRAME_LOST, exceptions.UnexpectedAlertPresentException, exceptions.NoSuchWindowException):
+            for document, labelled in marks.items():
+                if self._frames.enter(document):
+                    self.call("outline", "drawKeys", labelled)
+            self._outlined = [document for document, labelled in marks.items() if labelled]
+
+    def settle(self) -> None:
+        """Wait until the current frame has loaded and stopped changing, but not for one that never rests."""
+        started = last_waiting = time.monotonic()
+        first = True
+        while (now := time.monotonic()) < min(started + LONGEST_SETTLING, last_waiting + LONGEST_RESTLESSNESS):
+            try:
+                waiting, quiet_for = self.call("activity", "activity", first) or (True, 0)
+            except (exceptions.UnexpectedAlertPresentException, exceptions.NoSuchWindowException):
+                return
+            except FRAME_LOST:
+                self.driver.switch_to.default_content()
+                waiting, quiet_for = True, 0
+            if quiet_for >= QUIET:
+                return
+            first, last_waiting = False, now if waiting else last_waiting
+            self.stop.sleep(QUIET - quiet_for)
+
+    def screenshot(self) -> bytes:
+        """A PNG of the tab's viewport. Empty while a dialog is open."""
+        with suppress(exceptions.UnexpectedAlertPresentException):
+            return self.driver.get_screenshot_as_png()
+        return b""
+
+    def dom(self) -> str:
+        """The top document's markup as it is now. Empty while a dialog is open."""
+        with suppress(exceptions.UnexpectedAlertPresentException):
+            self.driver.switch_to.default_content()
+            return str(self.call("outline", "markup"))
+        return ""
+
+    def dialog(self) -> Dialog | None:
+        with suppress(exceptions.NoAlertPresentException, exceptions.NoSuchWindowException):
+            return Dialog(self.driver.switch_to.alert.text)
+        return None
+
+    def _read(self, function: str, *arguments: Any) -> Reading | Dialog:
+        """Read every frame, trying again if the page navigates meanwhile."""
+        failure: Exception | None = None
+        for _ in range(3):
+            try:
+                return self._frames.read(function, *arguments)
+            except exceptions.TimeoutException as error:
+                failure = error
+                break
+            except (*FRAME_LOST, exceptions.UnexpectedAlertPresentException) as error:
+                if dialog := self.dialog():
+                    return dialog
+                failure = error
+                self.settle()
+        raise StepError("The page is not answering. Reload it, then try again.") from failure
+
+    def _open_tabs(self, reading: Reading) -> tuple[Tab, ...]:
+        """Other tabs appear as they were last seen: a visit would take the focus from this one."""
+        handles, current = self.driver.window_handles, self.driver.current_window_handle
+        self._tabs[current] = Tab(reading.title, reading.url, current=False)
+        unseen = [each for each in handles if each not in self._tabs or self._tabs[each].url == "about:blank"]
+        if unseen := [each for each in unseen if each != current]:
+            for handle in unseen:
+                with suppress(exceptions.WebDriverException):
+                    self.driver.switch_to.window(handle)
+                    self._tabs[handle] = Tab(self.driver.title, self.driver.current_url, current=False)
+            self.driver.switch_to.window(current)
+        self._tabs = {handle: self._tabs[handle] for handle in handles if handle in self._tabs}
+        return tuple(Tab(tab.title, tab.url, handle == current) for handle, tab in self._tabs.items())
+
+    def _about(self, key: str, function: str) -> Any:
+        return self.call("eyes", function, key) if self._frames.enter(document_of(key)) else None
+
+    def _original(self, target: Target) -> Element | None:
+        """The node that the target was made from. A list may have reused it for another item."""
+        key = self._origins.get(target)
+        entry = key and json.loads(self._about(key, "inspectKey") or "null")
+        element = _element(entry) if entry else None
+        return element if element and fits(target.description, element.description) else None
+
+    def _by_locators(self, target: Target) -> Element | None:
+        self.driver.switch_to.default_content()
+        for frame in target.frames:
+            node = self.call("eyes", "frameAt", frame.shadows, frame.selector)
+            if node is None:
+                return None
+            self.driver.switch_to.frame(node)
+        locators = [locator.model_dump() for locator in target.locators]
+        answer = json.loads(self.call("eyes", "locate", target.shadows, locators))
+        elements = {entry["key"]: _element(entry) for entry in answer["entries"]}
+        picks = (best_fit(target.description, [elements[key] for key in keys]) for keys in answer["found"])
+        return min(filter(None, picks), key=lambda element: element.visibility == "hidden", default=None)
+
+
+def _element(entry: Entry, number: int = 0) -> Element:
+    built = {
+        "description": Description(**entry["description"]),
+        "box": Box(*entry["box"]),
+        "options": tuple(entry.get("options", ())),
+    }
+    return Element(number=number, **{**entry, **built})
+
+
+def _gone(element: Element) -> StepError:
+    return StepError(f'"{element.description.label}" is no longer on the page. Try the step again.')

@@ -1,0 +1,59 @@
+"""Calling the functions of `resources/scripts` in a page."""
+
+import re
+from functools import cache
+from typing import Any
+from weakref import WeakSet
+
+from selenium.webdriver.remote.webdriver import WebDriver
+
+from webhand.browser.drivers import add_page_script
+from webhand.core.resources import resource_text
+
+ISOLATED = "/* isolated */"
+_IMPORT = re.compile(r'\buse\("([\w/-]+)"\)')
+_GLOBALS = "{ Map, Set, WeakMap, WeakRef, MutationObserver, CustomEvent, URL, CSS }"
+_MISSING = "webhand: the script is not in this document"
+_CALL = f"""
+const script = document[Symbol.for("webhand.modules")]?.use(arguments[0]);
+return script ? script[arguments[1]](...arguments[2]) : "{_MISSING}";
+"""
+
+_hooked: WeakSet[WebDriver] = WeakSet()
+
+
+def call(driver: WebDriver, script: str, function: str, *arguments: Any) -> Any:
+    """Call a script's function in the current frame, sending the script along if the document lacks it."""
+    result = driver.execute_script(ISOLATED + _CALL, script, function, list(arguments))
+    if result == _MISSING:
+        return driver.execute_script(ISOLATED + bundle(script) + _CALL, script, function, list(arguments))
+    return result
+
+
+def hook_new_documents(driver: WebDriver) -> None:
+    if driver not in _hooked:
+        add_page_script(driver, bundle("hooks"))
+        _hooked.add(driver)
+
+
+def hook_document(driver: WebDriver) -> None:
+    """For a document that was there first. Listeners that it has already added stay unknown."""
+    driver.execute_script(bundle("hooks") + _CALL, "hooks", "attend", [])
+
+
+@cache
+def bundle(script: str) -> str:
+    """Source that defines the script and all that it uses. It is safe to run twice."""
+    definitions = "".join(f'define("{name}", (use, {_GLOBALS}) => {{\n{_source(name)}}});\n' for name in _needs(script))
+    return f"(() => {{\n{_source('modules')}{definitions}}})();"
+
+
+@cache
+def _needs(script: str) -> tuple[str, ...]:
+    """The script, after everything that it uses."""
+    used = [name for direct in _IMPORT.findall(_source(script)) for name in _needs(direct)]
+    return (*dict.fromkeys(used), script)
+
+
+def _source(script: str) -> str:
+    return resource_text(f"scripts/{script}.js")

@@ -1,0 +1,137 @@
+// The text that visibly labels a field that has no label in the markup.
+const dom = use("dom");
+const scan = use("scan");
+const { hasWords, isInline, isShown, pieces, textOf } = use("text");
+const { TICK_ROLES, holdsControl, holdsField, isField, roleOf } = use("roles");
+const { nativeOf, widgetFor } = use("faces");
+
+const LONGEST = 90;
+const LEVELS = 5;
+const BOUNDS = new Set(["form", "body", "fieldset", "table", "main", "header", "footer", "nav", "dialog"]);
+
+const isCell = (element) => ["td", "th"].includes(dom.tag(element));
+const nearestCell = scan.nearest(isCell);
+const cellOf = (node) => nearestCell(dom.isText(node) ? scan.parent(node) : node);
+const isRival = (element) => isField(element) && !widgetFor(element);
+const holdsRival = (element) => holdsField(element) && dom.query(element, "*").some((inner) => isRival(inner) && isShown(inner));
+const labelsAnother = (element) => dom.tag(element) === "label" && element.control && !widgetFor(element.control);
+
+/** The nearest run of text on one side of a node. Null where another field comes first. */
+function textBeside(node, step) {
+  const run = [];
+  for (const next of scan.beside(node, step)) {
+    const begun = run.some((part) => hasWords(textOf(part)));
+    if (dom.isElement(next)) {
+      if (!isShown(next) || widgetFor(next)) continue;
+      const foreign = isRival(next) || holdsRival(next) || labelsAnother(next);
+      if (foreign && !begun) return null;
+      if (foreign || (begun && !isInline(next)) || (begun && roleOf(next) === "button")) break;
+      if (roleOf(next) === "button" || (!begun && step < 0 && (roleOf(next) || holdsOnlyControls(next)))) continue;
+      if (!isInline(next) && hasWords(textOf(next))) return [next];
+    }
+    run.push(next);
+  }
+  return (step < 0 ? run.reverse() : run).filter((part) => textOf(part));
+}
+
+const holdsOnlyControls = (element) => holdsControl(element) && !pieces(element, roleOf, 1).length;
+const wordsOf = (nodes) => nodes.map(textOf).join(" ");
+const isCaption = (nodes) => Boolean(nodes) && hasWords(wordsOf(nodes)) && wordsOf(nodes).length <= LONGEST;
+
+function inMarkup(field, step) {
+  for (let node = field, level = 0; node && level < LEVELS && !BOUNDS.has(dom.tag(node)); level++) {
+    const nodes = textBeside(node, step);
+    if (!nodes || hasWords(wordsOf(nodes))) return nodes;
+    if (step > 0 && dom.tag(node) === "tr") break;
+    node = scan.parent(node);
+  }
+  return null;
+}
+
+/** The column's heading, or else the cell just above. */
+function overhead(field) {
+  const cell = cellOf(field);
+  const row = cell && scan.parent(cell);
+  const table = row && dom.closest(row, (element) => dom.tag(element) === "table");
+  if (!table || dom.tag(row) !== "tr") return {};
+  const over = (other) => {
+    const found = other !== row && other?.cells.length === row.cells.length && other.cells[cell.cellIndex];
+    return found && !holdsField(found) && isCaption([found]) ? [found] : null;
+  };
+  const isHead = (other) => other.cells.length > 1 && [...other.cells].every((one) => dom.tag(one) === "th" || !textOf(one));
+  return { heading: isHead(table.rows[0]) && over(table.rows[0]), above: over(table.rows[row.rowIndex - 1]) };
+}
+
+const rectOf = scan.memo((node) => (dom.isText(node) ? dom.textRect(node) : scan.rect(node)));
+
+/** How far a text is from a field when it stands on its line to the left, just above it or over it. */
+function distance(text, field) {
+  const overlap = Math.min(text.bottom, field.bottom) - Math.max(text.top, field.top);
+  if (!text.width) return Infinity;
+  if (overlap > Math.min(text.height, field.height) / 2) return text.left < field.right ? Math.max(0, field.left - text.right) / 8 : Infinity;
+  const aligned = text.left < field.right && text.right > field.left;
+  return aligned && text.top < field.top ? 12 + Math.max(0, field.top - text.bottom) : Infinity;
+}
+const NEAR = 48;
+
+/** The loose texts in an element, or null when there are too many to search. */
+const looseTexts = scan.memo((element) => {
+  const found = [];
+  for (const node of scan.childNodes(element)) {
+    if (dom.isText(node)) {
+      if (isCaption([node])) found.push(node);
+    } else if (!roleOf(node) && !labelsAnother(node) && isShown(node)) {
+      const inner = looseTexts(node);
+      if (!inner) return null;
+      found.push(...inner);
+    }
+    if (found.length > 80) return null;
+  }
+  return found;
+});
+
+function onScreen(field) {
+  let texts = [];
+  for (let scope = scan.parent(field), level = 0; scope && level < LEVELS && looseTexts(scope); level++) {
+    texts = looseTexts(scope);
+    if (BOUNDS.has(dom.tag(scope))) break;
+    scope = scan.parent(scope);
+  }
+  const away = (node) => distance(rectOf(node), scan.rect(field));
+  const [best] = texts.filter((node) => away(node) <= NEAR).sort((one, other) => away(one) - away(other));
+  return best && !isNearerAnother(best, field) ? [best] : null;
+}
+
+/** Whether another field stands between the text and this one. */
+function isNearerAnother(text, field) {
+  const between = scan.beside(field, -1).filter((node) => dom.isElement(node) && isRival(node));
+  return between.some((other) => distance(rectOf(text), scan.rect(other)) < distance(rectOf(text), scan.rect(field)));
+}
+
+function captionNodes(field) {
+  const { heading, above } = overhead(field);
+  if (TICK_ROLES.has(roleOf(field))) return [heading, inMarkup(field, 1), inMarkup(field, -1)].find(isCaption);
+  const before = inMarkup(field, -1);
+  const inOwnCell = before?.length && cellOf(before[0]) === cellOf(field);
+  if (heading && !inOwnCell) return heading;
+  const written = [before, above].find(isCaption);
+  if (!scan.isRendered(field)) return written;
+  if (written?.some((node) => distance(rectOf(node), scan.rect(field)) <= NEAR)) return written;
+  return onScreen(field) ?? written;
+}
+
+/** The caption's text, and whether it is a heading, which more often names a whole form. */
+const captionOf = scan.memo((field) => {
+  const native = nativeOf(field);
+  const nodes = captionNodes(field) ?? (native && captionNodes(native)) ?? [];
+  const isHeading = nodes.some((node) => dom.closest(node, (element) => /^(h[1-6]|legend)$/.test(dom.tag(element))));
+  return { text: wordsOf(nodes), isHeading };
+});
+
+/** The text just before a group of options. */
+const captionBefore = (element) => {
+  const nodes = inMarkup(element, -1);
+  return isCaption(nodes) ? wordsOf(nodes) : "";
+};
+
+return { captionBefore, captionOf };

@@ -1,0 +1,71 @@
+// Pages hide native fields and draw their own. Such a pair is one control.
+const dom = use("dom");
+const scan = use("scan");
+const { textOf } = use("text");
+const { TICK_ROLES, roleOf } = use("roles");
+
+const labelsByField = scan.memo((root) => {
+  const labels = new Map();
+  for (const label of dom.query(root, "label")) {
+    if (label.control) labels.set(label.control, [...(labels.get(label.control) ?? []), label]);
+  }
+  return labels;
+});
+const labelsOf = (element) => labelsByField(dom.rootOf(element)).get(element) ?? [];
+
+function isTuckedAway(element) {
+  if (!scan.isRendered(element)) return true;
+  const { width, height, right, bottom } = scan.rect(element);
+  const { opacity, clip, clipPath, pointerEvents, zIndex } = scan.style(element);
+  const outside = right + scrollX <= 0 || bottom + scrollY <= 0;
+  const untouchable = opacity === "0" && (pointerEvents === "none" || zIndex < 0);
+  return width <= 2 || height <= 2 || outside || untouchable || clip !== "auto" || clipPath.startsWith("inset(50%");
+}
+const isSeen = (element) => !isTuckedAway(element);
+
+function controlsWithin(element, depth) {
+  if (roleOf(element)) return [element];
+  return depth ? scan.children(element).slice(0, 6).flatMap((child) => controlsWithin(child, depth - 1)) : [];
+}
+
+/** The drawn control that stands beside or around a hidden native one. */
+const widgetFor = scan.memo((native) => {
+  const ticks = TICK_ROLES.has(roleOf(native));
+  const chooses = dom.tag(native) === "select";
+  if (!(chooses || (ticks && dom.tag(native) === "input")) || isSeen(native)) return null;
+  const [after, before] = [1, -1].map((step) => scan.beside(native, step, 3).find(dom.isElement));
+  const near = [after, scan.parent(native), before].filter(Boolean);
+  const shown = chooses ? textOf(native.selectedOptions[0] ?? native) || native.selectedOptions[0]?.text : "";
+  const standsIn = (control) => {
+    if (control === native || dom.tag(control) === dom.tag(native) || !isSeen(control)) return false;
+    if (ticks) return TICK_ROLES.has(roleOf(control));
+    return roleOf(control) === "combobox" || Boolean(shown && textOf(control).includes(shown));
+  };
+  return near.flatMap((element) => controlsWithin(element, element === scan.parent(native) ? 0 : 3)).find(standsIn);
+});
+
+const natives = scan.memo((root) => {
+  const fields = dom.query(root, "select, input[type=checkbox], input[type=radio]");
+  return new Map(fields.filter(widgetFor).map((native) => [widgetFor(native), native]));
+});
+
+/** The hidden native field that this widget stands for, if any. */
+const nativeOf = (widget) => (dom.tag(widget) === "input" && TICK_ROLES.has(roleOf(widget)) ? null : natives(dom.rootOf(widget)).get(widget)) ?? null;
+
+/** What a person sees and presses: the element, or the label of a hidden tick box or file field. */
+const faceOf = scan.memo((element) => {
+  const pressed = dom.tag(element) === "input" && ["checkbox", "radio", "file"].includes(element.type);
+  return (pressed && isTuckedAway(element) && labelsOf(element).find(isSeen)) || element;
+});
+
+const inFieldLabel = scan.nearest((element) => dom.tag(element) === "label" && Boolean(element.control));
+
+/** Whether the observation lists it: a control that no other stands for. */
+function isListed(element) {
+  const role = roleOf(element);
+  if (!role || widgetFor(element)) return false;
+  const label = !dom.matches(element, "a, button, input, select, textarea, [role]") && inFieldLabel(element);
+  return !label || !TICK_ROLES.has(roleOf(label.control)) || Boolean(nativeOf(element));
+}
+
+return { faceOf, isListed, labelsOf, nativeOf, widgetFor };

@@ -1,0 +1,99 @@
+// Runs in the page's own world before its scripts, and notes what the DOM does not tell: listeners, closed shadow
+// roots and requests under way. It answers questions that arrive as events, the one channel that worlds share.
+const dom = use("dom");
+
+const PRESS = 1;
+const HOVER = 2;
+const KINDS = {
+  __proto__: null,
+  click: PRESS, dblclick: PRESS, contextmenu: PRESS, mousedown: PRESS, mouseup: PRESS, pointerdown: PRESS,
+  pointerup: PRESS, touchstart: PRESS, mouseenter: HOVER, mouseover: HOVER, pointerenter: HOVER,
+};
+const HANDLER_PROPERTIES = ["click", "dblclick", "contextmenu", "mousedown", "mouseup", "pointerdown", "mouseover"];
+
+const listened = new WeakMap();
+const closedRoots = new Set();
+const requests = new Map();
+const { apply } = Reflect;
+const { keys } = Object;
+const now = performance.now.bind(performance);
+const Carrier = SubmitEvent;
+
+/** Watch calls to a method. A proxy keeps its name, length and native look. */
+function watch(owner, name, after) {
+  owner[name] = new Proxy(owner[name], {
+    apply(original, self, parameters) {
+      const result = apply(original, self, parameters);
+      return after(self, parameters, result) ?? result;
+    },
+  });
+}
+
+function begin() {
+  const request = {};
+  requests.set(request, now());
+  return () => requests.delete(request);
+}
+
+watch(EventTarget.prototype, "addEventListener", (target, [type]) => {
+  if (target && typeof type === "string" && KINDS[type]) listened.set(target, listened.get(target) | KINDS[type]);
+});
+watch(Element.prototype, "attachShadow", (host, options, root) => {
+  if (root.mode !== "closed") return;
+  dom.keepClosedRoot(root);
+  closedRoots.add(new WeakRef(root));
+});
+watch(window, "fetch", (self, parameters, response) => response.finally(begin()));
+watch(XMLHttpRequest.prototype, "send", (request) => {
+  if (request.readyState !== request.DONE) dom.listen(request, "loadend", begin(), { once: true });
+});
+
+/** Frameworks that listen once, at the root, leave each element's handlers in properties of its own. */
+function delegated(element) {
+  let kinds = 0;
+  for (const key of keys(element)) {
+    if (/^__react(Props|EventHandlers)/.test(key)) {
+      for (const name of keys(element[key] ?? {})) {
+        if (name.startsWith("on") && element[key][name]) kinds |= KINDS[name.slice(2).toLowerCase()];
+      }
+    } else if (/^(__|\$\$)/.test(key)) kinds |= KINDS[key.slice(2)];
+  }
+  return kinds;
+}
+
+function kindsOf(element) {
+  let kinds = listened.get(element) | delegated(element);
+  for (const type of HANDLER_PROPERTIES) {
+    // Reading the property would compile the attribute, which a content policy reports.
+    if (dom.has(element, `on${type}`) || typeof element[`on${type}`] === "function") kinds |= KINDS[type];
+  }
+  return kinds;
+}
+
+/** Of all the nodes that an event can carry, only a submitter is not hidden on leaving a closed root. */
+function revealClosedRoots() {
+  for (const reference of closedRoots) {
+    const root = reference.deref();
+    if (!root) closedRoots.delete(reference);
+    const submitter = root && dom.query(root, "*").find((element) => element instanceof HTMLElement);
+    if (submitter) dom.dispatch(window, new Carrier("webhand:root", { submitter }));
+  }
+}
+
+const ANSWERS = {
+  roots: revealClosedRoots,
+  listeners: (limit) => dom.everyElement(Number(limit)).map(kindsOf).join(""),
+  youngestRequest: () => (requests.size ? now() - Math.max(...requests.values()) : Infinity),
+};
+
+function answer({ detail }) {
+  const [question, argument] = detail.split(" ");
+  dom.dispatch(window, new CustomEvent("webhand:answer", { detail: `${ANSWERS[question](argument)}` }));
+}
+
+const attend = () => dom.listen(window, "webhand:question", answer, true);
+attend();
+// `document.open()` drops every listener.
+new MutationObserver(attend).observe(document, { childList: true });
+
+return { attend };

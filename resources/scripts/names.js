@@ -1,0 +1,80 @@
+// What an element is called.
+const dom = use("dom");
+const scan = use("scan");
+const { FIELDS, alternative, clip, hasWords, pieces, spokenText, textOf, tidy } = use("text");
+const { TICK_ROLES, VALUE_ROLES, holdsControl, isField, roleOf } = use("roles");
+const { labelsOf, nativeOf } = use("faces");
+const { captionOf } = use("captions");
+const { iconWords, wordsIn } = use("hints");
+
+const LONGEST = 160;
+const DEFAULT_CAPTIONS = { submit: "Submit", reset: "Reset" };
+
+const asLabel = (text) => tidy(text).replace(/^[*\s]+|[\s:*：]+$/g, "");
+
+/** The name given by `aria-labelledby` or `aria-label`. A widget often lists its own value there, which is left out. */
+function ariaName(element) {
+  const sources = dom.attr(element, "aria-labelledby").split(/\s+/).map((id) => id && dom.byId(element, id));
+  const isValue = (source) => VALUE_ROLES.has(roleOf(element)) && dom.contains(element, source);
+  const texts = sources.filter((source) => source && !isValue(source)).map((source) => alternative(source) || spokenText(source));
+  return tidy(texts.join(" ")) || tidy(dom.attr(element, "aria-label"));
+}
+
+function labelText(field, shown) {
+  const read = (label) =>
+    dom.contains(label, shown) && textOf(shown) ? pieces(label, (part) => part === shown, 3).join(" ") : spokenText(label);
+  return labelsOf(field).map(read).join(" ");
+}
+
+function placeholderOf(element) {
+  const written = ["placeholder", "aria-placeholder", "data-placeholder"].map((name) => dom.attr(element, name));
+  return tidy(written.find(Boolean) ?? "");
+}
+
+/** A slider's caption often ends with its value: "Volume: 40%". */
+function splitCaption(text) {
+  const [, name, value] = text.match(/^(.*?\p{L}.*?)[\s:(=]+([^\p{L}\s\d]{0,2}\s?\d.*?)\)?$/u) ?? [];
+  return name ? { name, value } : { name: text, value: "" };
+}
+
+function fieldName(element) {
+  const native = nativeOf(element);
+  const given = (native && (ariaName(native) || labelText(native, element))) || ariaName(element) || labelText(element, element);
+  if (hasWords(given)) return given;
+  if (TICK_ROLES.has(roleOf(element)) && spokenText(element)) return spokenText(element);
+  const { text, isHeading } = captionOf(element);
+  const own = tidy(dom.attr(element, "title")) || placeholderOf(element);
+  return (own && (isHeading || text.length > 40) ? own : text) || own;
+}
+
+function iconName(element) {
+  const titled = [element, ...dom.query(element, "[title]")].map((part) => dom.attr(part, "title")).find(Boolean);
+  const tip = dom.attr(element, "data-tooltip") || dom.attr(element, "data-original-title");
+  const words = iconWords(element);
+  return titled || tip || (words.length ? words : wordsIn(dom.attr(element, "class"))).slice(0, 3).join(" ");
+}
+
+function contentName(element) {
+  if (dom.tag(element) === "input") return dom.attr(element, "alt") || element.value || DEFAULT_CAPTIONS[element.type];
+  const isCard = roleOf(element) === "clickable" && holdsControl(element);
+  const isBranch = roleOf(element) === "treeitem" && holdsControl(element);
+  return alternative(element) || ((isCard || isBranch) && pieces(element, roleOf, 6).join(" ")) || spokenText(element);
+}
+
+function controlName(element) {
+  const text = ariaName(element) || tidy(contentName(element) ?? "") || asLabel(labelText(element, element));
+  // A lone symbol says less than a title does.
+  return hasWords(text) ? text : tidy(dom.attr(element, "title")) || text || tidy(iconName(element));
+}
+
+const nameOf = scan.memo((element) => {
+  if (!roleOf(element)) return clip(textOf(element) || tidy(alternative(element)), LONGEST);
+  if (!isField(element) && !(FIELDS.has(dom.tag(element)) && element.type === "file")) return clip(controlName(element), LONGEST);
+  const name = asLabel(fieldName(element));
+  return clip(roleOf(element) === "slider" ? asLabel(splitCaption(name).name) : name, LONGEST);
+});
+
+/** The value that a slider's caption shows. */
+const captionValue = (slider) => splitCaption(fieldName(slider)).value;
+
+return { ariaName, asLabel, captionValue, nameOf, placeholderOf };

@@ -1,0 +1,118 @@
+// The table row, list item or card that tells a control from its look-alikes.
+const dom = use("dom");
+const scan = use("scan");
+const { clip, hasWords, pieces, textOf } = use("text");
+const { ariaRole, isField, roleOf } = use("roles");
+const { nameOf } = use("names");
+
+const MOST_CELLS = 8;
+const LONGEST_CELL = 60;
+const LONGEST = 160;
+const SEPARATOR = " · ";
+const WHOLE_AREAS = new Set(["html", "body", "main", "header", "footer", "nav", "aside"]);
+
+const isRow = (element) => ["tr", "li"].includes(dom.tag(element)) || ["row", "listitem"].includes(ariaRole(element));
+const nearestRow = scan.nearest(isRow);
+const byTag = scan.memo(() => {
+  const groups = new Map();
+  for (const element of scan.tree().elements) append(groups, dom.tag(element), element);
+  return groups;
+});
+
+function append(groups, key, element) {
+  if (groups.has(key)) groups.get(key).push(element);
+  else groups.set(key, [element]);
+}
+
+const looks = (element) => `${roleOf(element)} ${nameOf(element)}`;
+const byLooks = scan.memo((tag) => {
+  const groups = new Map();
+  for (const element of byTag().get(tag) ?? []) if (roleOf(element)) append(groups, looks(element), element);
+  return groups;
+});
+
+/** The controls of the same kind and name, this one among them. */
+const lookAlikes = (element) => (roleOf(element) && byLooks(dom.tag(element)).get(looks(element))) || [element];
+
+/** Links to one address are one thing, however many there are. */
+const differ = scan.memo((group) => {
+  const address = dom.attr(group[0], "href");
+  return group.length > 1 && (/^(#?$|javascript:)/.test(address) || group.some((one) => dom.attr(one, "href") !== address));
+});
+
+/** The elements that hold more than one of the group. */
+const sharedAncestors = scan.memo((group) => {
+  const [seen, shared] = [new Set(), new Set()];
+  for (const element of group) {
+    for (let above = element; above && !shared.has(above); above = scan.parent(above)) {
+      (seen.has(above) ? shared : seen).add(above);
+    }
+  }
+  return shared;
+});
+
+const isAction = (element) => roleOf(element) === "button" || (Boolean(roleOf(element)) && differ(lookAlikes(element)));
+const allCells = scan.memo((container) => {
+  const cells = pieces(container, (part) => isAction(part) && textOf(part).length < 25, MOST_CELLS);
+  return (cells.length ? cells : typedCells(container)).map((cell) => clip(cell, LONGEST_CELL));
+});
+
+/** In a list of editable items, a row's words are in its fields. */
+const typedCells = (container) =>
+  isRow(container) ? dom.query(container, "input[type=text]").map((field) => dom.attr(field, "value")).filter(hasWords) : [];
+
+const cellsIn = (container, element) => allCells(container).filter((cell) => cell.replace(/[\s:*]+$/, "") !== nameOf(element));
+
+function cellsApart(element, group) {
+  const shared = sharedAncestors(group);
+  let widest = element;
+  for (let above = scan.parent(element); above && !shared.has(above); above = scan.parent(above)) {
+    if (WHOLE_AREAS.has(dom.tag(above))) break;
+    widest = above;
+    if (isRow(above) && cellsIn(above, element).length) break;
+  }
+  const cells = widest === element ? [] : cellsIn(widest, element);
+  return cells.length ? { container: widest, cells } : { cells: cellsBefore(widest, shared, element) };
+}
+
+/** Items with no wrapper of their own: the text since the previous look-alike. */
+function cellsBefore(widest, shared, element) {
+  const cells = [];
+  const holdsTwin = (node) => [node, ...dom.query(node, dom.tag(element))].some((one) => roleOf(one) && looks(one) === looks(element));
+  for (const node of scan.beside(widest, -1)) {
+    if (dom.isElement(node) && (shared.has(node) || holdsTwin(node))) break;
+    if (hasWords(textOf(node)) && !(dom.isElement(node) && isAction(node))) cells.unshift(clip(textOf(node), LONGEST_CELL));
+  }
+  return cells.filter((cell) => cell !== nameOf(element)).slice(-3);
+}
+
+/** The row's container, if it has one, and its pieces of text without the element's own. */
+const rowOf = scan.memo((element) => {
+  const group = lookAlikes(element);
+  if (differ(group)) return { ...cellsApart(element, group), needed: true };
+  const container = nearestRow(scan.parent(element));
+  if (!container || textOf(container).length > 300 || dom.query(container, "li, tr").length) return { cells: [] };
+  // The last row left in a list still must not be taken for another.
+  const needed = !isField(element) && ["button", "clickable"].includes(roleOf(element));
+  return { container, cells: cellsIn(container, element), needed };
+});
+
+/** The fewest leading cells that no look-alike shares. Later cells hold counts and states, which change. */
+function identity(element) {
+  const { container, cells, needed } = rowOf(element);
+  if (!needed) return [];
+  const place = container && scan.children(scan.parent(container)).indexOf(container);
+  const numbered = cells.length > 1 && [place, place + 1].includes(Number(cells[0].replace(/^#|\.$/g, "")));
+  const own = cells.slice(numbered ? 1 : 0);
+  const others = lookAlikes(element).filter((other) => other !== element).map((other) => rowOf(other).cells);
+  for (let count = 1; count < own.length; count++) {
+    const start = own.slice(0, count);
+    const unique = !others.some((other) => start.every((cell) => other.includes(cell)));
+    if (unique && start.some((cell) => /\p{L}/u.test(cell))) return start;
+  }
+  return own;
+}
+
+const rowText = (element) => clip(rowOf(element).cells.join(SEPARATOR), LONGEST);
+
+return { SEPARATOR, identity, lookAlikes, rowOf, rowText };
