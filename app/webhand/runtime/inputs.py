@@ -6,6 +6,9 @@ from collections.abc import Mapping
 from webhand.core.values import Values, secret_variable
 
 
+def find_secret(name: str) -> str | None:
+    return os.environ.get(secret_variable(name))
+
+
 def run_values(variables: Mapping[str, str]) -> Values:
-    """The variables, with secrets from the environment."""
-    return Values(variables, lambda name: os.environ.get(secret_variable(name)))
+    return Values(variables, find_secret)

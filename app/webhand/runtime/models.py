@@ -1,6 +1,10 @@
 """The language model and the embedder that runs share."""
 
+import threading
+from contextlib import suppress
+
 from webhand.core.control import StopSignal
+from webhand.core.errors import SetupError, StoppedError
 from webhand.inference.loading import open_embedder, open_model
 
 
@@ -11,6 +15,12 @@ class Models:
         self.stop = stop
         self.language = open_model(model, stop)
         self.embedder = open_embedder(embedder, stop)
+        self.in_use = threading.Lock()
+        """Held during a run, so that its model is not changed under it."""
+
+    @property
+    def loaded(self) -> bool:
+        return self.language.loaded and self.embedder.loaded
 
     @property
     def loaded_name(self) -> str | None:
@@ -20,6 +30,19 @@ class Models:
     def notices(self) -> list[str]:
         """What the person should know about the models in use, such as a fallback."""
         return [model.notice for model in (self.language, self.embedder) if model.loaded and model.notice]
+
+    def change(self, choice: str) -> None:
+        """Use another language model. If it does not load, go back to the present one."""
+        with self.in_use:
+            previous, self.language = self.language, open_model(choice, self.stop)
+            previous.close()  # There may not be memory for both.
+        try:
+            with suppress(StoppedError):
+                self.language.load()
+        except SetupError:
+            self.language.close()
+            self.language = previous
+            raise
 
     def close(self) -> None:
         self.language.close()

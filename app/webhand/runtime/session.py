@@ -1,28 +1,26 @@
 """One browser and its models, wired together. The window and the command line both run through it."""
 
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
+from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.remote.webdriver import WebDriver
 
-from webhand.browser.drivers import open_driver
+from webhand.browser.drivers import downloaded_files, interrupt, open_driver
 from webhand.browser.page import Page
 from webhand.core.actions import GoTo
 from webhand.core.control import Person, StopSignal
-from webhand.core.errors import SetupError, StepError
+from webhand.core.errors import SetupError, StepError, WebhandError
 from webhand.core.steps import RunResult, StepEvent
 from webhand.core.values import Values
 from webhand.engine.follower import Follower
 from webhand.engine.hands import Hands
 from webhand.engine.stepper import Stepper
 from webhand.runtime.models import Models
-from webhand.runtime.places import downloads_folder, profile_folder
+from webhand.runtime.places import downloads_folder, new_screenshots_folder, profiles_folder
 from webhand.runtime.results import conclude
-from webhand.storage.folders import home_folder
 
 
 class Session:
@@ -45,8 +43,7 @@ class Session:
 
     def new_stepper(self) -> Stepper:
         """A stepper for one run, with a folder of its own for screenshots."""
-        folder = tempfile.mkdtemp(prefix=f"{datetime.now():%Y%m%d-%H%M%S}-", dir=home_folder("screenshots"))
-        return Stepper(self.page, self.hands, Path(folder))
+        return Stepper(self.page, self.hands, new_screenshots_folder())
 
     def follow(self, instructions: Sequence[str], values: Values, address: str | None = None) -> Iterator[StepEvent]:
         """Do the instructions in order, starting at the address or on the open page."""
@@ -57,7 +54,25 @@ class Session:
 
     def run(self, events: Iterable[StepEvent], watch: Callable[[StepEvent], None] = lambda _: None) -> RunResult:
         """Carry out instructions or a replay to its end. `watch` sees each event, and may block to pause the run."""
-        return replace(conclude(events, watch), model=self.models.loaded_name)
+        with self.models.in_use:
+            return replace(conclude(events, watch), model=self.models.loaded_name)
+
+    def address(self) -> str:
+        """The open page's address. Empty if the browser cannot say, or must not be waited for after Stop."""
+        with suppress(WebDriverException, WebhandError):
+            self.models.stop.check()
+            return self.page.driver.current_url
+        return ""
+
+    def downloads(self) -> list[Path]:
+        with suppress(WebDriverException, WebhandError):
+            self.models.stop.check()
+            return downloaded_files(self.page.driver)
+        return []
+
+    def interrupt(self) -> None:
+        """From any thread: cut short a wait on the browser."""
+        interrupt(self.page.driver)
 
 
 @contextmanager
@@ -71,7 +86,7 @@ def open_session(
 ) -> Iterator[Session]:
     """A session in a browser of its own, with the kept profile. Models load when a step first needs them."""
     with closing(Models(StopSignal(), model, embedder)) as models:
-        driver = open_driver(browser, headless=headless, profile=profile_folder(browser), downloads=downloads_folder())
+        driver = open_driver(browser, headless=headless, profile=profiles_folder(), downloads=downloads_folder())
         try:
             yield Session(driver, models, person)
         finally:
