@@ -38,15 +38,22 @@ const holdsOnlyControls = (element) => holdsControl(element) && !pieces(element,
 const wordsOf = (nodes) => nodes.map(textOf).join(" ");
 const isCaption = (nodes) => Boolean(nodes) && hasWords(wordsOf(nodes)) && wordsOf(nodes).length <= LONGEST;
 
+const hasColumns = (row) => dom.isElement(row) && scan.children(row).filter(textOf).length > 1;
+
 function inMarkup(field, step) {
   for (let node = field, level = 0; node && level < LEVELS && !BOUNDS.has(dom.tag(node)); level++) {
+    if (dom.tag(node) === "tr" && (step > 0 || scan.beside(node, -1, 2).some(hasColumns))) break;
     const nodes = textBeside(node, step);
     if (!nodes || hasWords(wordsOf(nodes))) return nodes;
-    if (step > 0 && dom.tag(node) === "tr") break;
     node = scan.parent(node);
   }
   return null;
 }
+
+const columnOf = scan.memo((cell) => {
+  const before = cell.previousElementSibling;
+  return before ? columnOf(before) + (before.colSpan ?? 0) : 0;
+});
 
 /** The column's heading, or else the cell just above. */
 function overhead(field) {
@@ -55,11 +62,11 @@ function overhead(field) {
   const table = row && dom.closest(row, (element) => dom.tag(element) === "table");
   if (!table || dom.tag(row) !== "tr") return {};
   const over = (other) => {
-    const found = other !== row && other?.cells.length === row.cells.length && other.cells[cell.cellIndex];
+    const found = other?.cells && other !== row && [...other.cells].find((one) => columnOf(one) === columnOf(cell));
     return found && !holdsField(found) && isCaption([found]) ? [found] : null;
   };
   const isHead = (other) => other.cells.length > 1 && [...other.cells].every((one) => dom.tag(one) === "th" || !textOf(one));
-  return { heading: isHead(table.rows[0]) && over(table.rows[0]), above: over(table.rows[row.rowIndex - 1]) };
+  return { heading: isHead(table.rows[0]) && over(table.rows[0]), above: over(row.previousElementSibling) };
 }
 
 const rectOf = scan.memo((node) => (dom.isText(node) ? dom.textRect(node) : scan.rect(node)));
@@ -115,6 +122,7 @@ function captionNodes(field) {
   const inOwnCell = before?.length && cellOf(before[0]) === cellOf(field);
   if (heading && !inOwnCell) return heading;
   const written = [before, above].find(isCaption);
+  if (written && written === above) return above;
   if (!scan.isRendered(field)) return written;
   if (written?.some((node) => distance(rectOf(node), scan.rect(field)) <= NEAR)) return written;
   return onScreen(field) ?? written;

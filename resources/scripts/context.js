@@ -35,16 +35,19 @@ function regionOf(element) {
 const groupLabel = scan.memo((element) => {
   const tag = dom.tag(element);
   const title = { fieldset: "legend", details: "summary" }[tag];
-  if (!title && !GROUP_ROLES.has(ariaRole(element)) && !["ul", "ol", "nav"].includes(tag)) return "";
+  const isPopUp = tag === "div" && scan.style(element).position === "absolute";
+  if (!title && !isPopUp && !GROUP_ROLES.has(ariaRole(element)) && !["ul", "ol", "nav"].includes(tag)) return "";
   const legend = title && scan.children(element).find((child) => dom.tag(child) === title);
   return asLabel(ariaName(element) || (legend ? spokenText(legend) : menuTitle(element)));
 });
 
 /** A submenu is named by the item that opens it. */
 function menuTitle(list) {
-  const item = scan.parent(list);
-  const opener = dom.tag(item) === "li" && scan.beside(list, -1).find((node) => textOf(node));
-  return opener ? textOf(opener) : ariaRole(list) === "radiogroup" ? captionBefore(list) : "";
+  if (ariaRole(list) === "radiogroup") return captionBefore(list);
+  const opener = scan.beside(list, -1).find((node) => textOf(node) || (dom.isElement(node) && roleOf(node)));
+  if (!opener) return "";
+  const opens = dom.isElement(opener) && roleOf(opener) && scan.style(list).position === "absolute";
+  return opens ? nameOf(opener) : dom.tag(scan.parent(list)) === "li" ? textOf(opener) : "";
 }
 const labelledGroup = scan.nearest(groupLabel);
 

@@ -26,9 +26,23 @@ function labelText(field, shown) {
   return labelsOf(field).map(read).join(" ");
 }
 
-function placeholderOf(element) {
+function declaredPlaceholder(element) {
   const written = ["placeholder", "aria-placeholder", "data-placeholder"].map((name) => dom.attr(element, name));
   return tidy(written.find(Boolean) ?? "");
+}
+
+/** Older pages put a field's prompt in its first value. */
+function placeholderOf(element) {
+  const prompts = dom.tag(element) === "input" && ["text", "email", "search"].includes(element.type) && !nameOf(element);
+  return declaredPlaceholder(element) || (prompts ? tidy(dom.attr(element, "value")) : "");
+}
+
+/** A hidden file field is known by the button that opens it. */
+function openerName(field) {
+  if (field.type !== "file" || scan.isRendered(field)) return "";
+  const near = [-1, 1].map((step) => scan.beside(field, step, 2).find(dom.isElement));
+  const opener = [...near, scan.parent(field)].find((one) => one && ["button", "clickable", "link"].includes(roleOf(one)));
+  return opener ? spokenText(opener) : "";
 }
 
 /** A slider's caption often ends with its value: "Volume: 40%". */
@@ -43,8 +57,8 @@ function fieldName(element) {
   if (hasWords(given)) return given;
   if (TICK_ROLES.has(roleOf(element)) && spokenText(element)) return spokenText(element);
   const { text, isHeading } = captionOf(element);
-  const own = tidy(dom.attr(element, "title")) || placeholderOf(element);
-  return (own && (isHeading || text.length > 40) ? own : text) || own;
+  const own = tidy(dom.attr(element, "title")) || declaredPlaceholder(element);
+  return openerName(element) || (own && (isHeading || text.length > 40) ? own : text) || own;
 }
 
 function iconName(element) {
@@ -63,8 +77,8 @@ function contentName(element) {
 
 function controlName(element) {
   const text = ariaName(element) || tidy(contentName(element) ?? "") || asLabel(labelText(element, element));
-  // A lone symbol says less than a title does.
-  return hasWords(text) ? text : tidy(dom.attr(element, "title")) || text || tidy(iconName(element));
+  // A lone symbol or letter says less than a title does.
+  return hasWords(text) && !/^[a-z]$/i.test(text) ? text : tidy(dom.attr(element, "title")) || text || tidy(iconName(element));
 }
 
 const nameOf = scan.memo((element) => {

@@ -88,8 +88,16 @@ function reacts(element) {
   const above = scan.parent(element);
   if (around(above) || labelsAField(element) || delegates(element)) return false;
   if (showsItReacts(element) || delegates(above) || ariaRole(element) === "gridcell") return true;
+  if (opensMenu(element)) return true;
   if (isFocusable(element) || scan.hearsHover(element)) return textOf(element).length <= 80;
   return Boolean(above) && showsItReacts(above) && !textOf(above) && isHandle(element) && isThin(above);
+}
+
+/** The title of a menu that a style sheet opens under the pointer. */
+function opensMenu(element) {
+  const parts = scan.children(scan.parent(element));
+  if (parts.length !== 2 || parts[0] !== element || !dom.query(parts[1], "a[href], button").length) return false;
+  return scan.style(parts[1]).position === "absolute" && scan.style(scan.parent(element)).position === "relative" && /^.{1,40}$/.test(textOf(element));
 }
 
 const isThin = (element) => Math.min(scan.rect(element).width, scan.rect(element).height) <= 14;

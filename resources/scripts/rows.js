@@ -2,7 +2,8 @@
 const dom = use("dom");
 const scan = use("scan");
 const { clip, hasWords, pieces, textOf } = use("text");
-const { ariaRole, isField, roleOf } = use("roles");
+const { VALUE_ROLES, ariaRole, roleOf } = use("roles");
+const { hintsOf } = use("hints");
 const { nameOf } = use("names");
 
 const MOST_CELLS = 8;
@@ -24,7 +25,7 @@ function append(groups, key, element) {
   else groups.set(key, [element]);
 }
 
-const looks = (element) => `${roleOf(element)} ${nameOf(element)}`;
+const looks = (element) => `${roleOf(element)} ${nameOf(element) || hintsOf(element)}`;
 const byLooks = scan.memo((tag) => {
   const groups = new Map();
   for (const element of byTag().get(tag) ?? []) if (roleOf(element)) append(groups, looks(element), element);
@@ -92,8 +93,10 @@ const rowOf = scan.memo((element) => {
   if (differ(group)) return { ...cellsApart(element, group), needed: true };
   const container = nearestRow(scan.parent(element));
   if (!container || textOf(container).length > 300 || dom.query(container, "li, tr").length) return { cells: [] };
+  const isLayout = dom.query(container, "input, select, textarea").some((field) => VALUE_ROLES.has(roleOf(field)));
+  if (isLayout || (dom.tag(container) === "li" && !pieces(container, roleOf, 1).length && !isAction(element))) return { cells: [] };
   // The last row left in a list still must not be taken for another.
-  const needed = !isField(element) && ["button", "clickable"].includes(roleOf(element));
+  const needed = ["button", "clickable"].includes(roleOf(element));
   return { container, cells: cellsIn(container, element), needed };
 });
 
