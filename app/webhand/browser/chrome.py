@@ -1,52 +1,105 @@
-"""An installed Chrome."""
+"""Chrome behind a driver program, whether on this computer or on a Grid."""
 
+import ipaddress
 import os
-import shutil
+import sys
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
+from selenium.common.exceptions import InvalidSessionIdException
+from selenium.webdriver import ChromeOptions, Proxy
 from selenium.webdriver.chrome.remote_connection import ChromeRemoteConnection
-from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.proxy import ProxyType
+from selenium.webdriver.remote.client_config import ClientConfig
+from selenium.webdriver.remote.command import Command
+from urllib3.exceptions import HTTPError
 
 from webhand.browser.driver import Driver, standard_options
 
+_FLAGS = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-domain-reliability",
+    "--disable-search-engine-choice-screen",
+    "--disable-smooth-scrolling",
+    "--disable-features=AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate",
+    "--no-pings",
+)
+_PREFERENCES = {
+    "autofill.credit_card_enabled": False,
+    "autofill.profile_enabled": False,
+    "credentials_enable_service": False,
+    "download.prompt_for_download": False,
+    "profile.default_content_setting_values.automatic_downloads": 1,
+    "profile.password_manager_leak_detection": False,
+}
+_ANSWER_SECONDS = 120
+_VIEWPORT = (1280, 800)
 
-class InstalledChrome(Driver):
-    def __init__(self, *, headless: bool, profile: Path | None, downloads: Path) -> None:
-        options = standard_options()
-        options.binary_location = shutil.which("chromium") or ""
-        for flag in ("--remote-debugging-pipe", "--disable-background-networking", "--disable-component-update"):
-            options.add_argument(flag)
-        if headless:
-            options.add_argument("--headless")
-        if os.geteuid() == 0:
-            options.add_argument("--no-sandbox")
-        if profile:
-            options.add_argument(f"--user-data-dir={profile}")
-        options.add_experimental_option(
-            "prefs",
-            {
-                "download.default_directory": str(downloads),
-                "credentials_enable_service": False,
-                "profile.password_manager_leak_detection": False,
-                "profile.default_content_setting_values.automatic_downloads": 1,
-            },
-        )
-        self._downloads = downloads
-        self._service = Service(shutil.which("chromedriver"))
-        self._service.start()
-        super().__init__(ChromeRemoteConnection(self._service.service_url), options)
-        width, height = self.execute_script("return [outerWidth - innerWidth, outerHeight - innerHeight]")
-        self.set_window_size(1280 + width, 800 + height)
 
-    def downloaded_files(self) -> list[Path]:
-        files = [file for file in self._downloads.glob("[!.]*") if file.suffix != ".crdownload"]
-        return sorted(files, key=lambda file: file.stat().st_mtime)
+def is_on_this_computer(address: str) -> bool:
+    host = urlsplit(address).hostname or ""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def chrome_options(*, headless: bool, downloads: Path | None) -> ChromeOptions:
+    """`downloads` is None for a Chrome on another computer."""
+    options = standard_options()
+    for flag in _FLAGS:
+        options.add_argument(flag)
+    if headless:
+        options.add_argument("--headless")
+    if downloads and sys.platform == "linux" and os.geteuid() == 0:
+        options.add_argument("--no-sandbox")  # Chrome refuses to start its sandbox as root
+    folder = {"download.default_directory": str(downloads.absolute())} if downloads else {}
+    options.add_experimental_option("prefs", _PREFERENCES | folder)
+    return options
+
+
+class ChromeDriver(Driver):
+    def __init__(self, address: str, options: ChromeOptions, downloads: Path) -> None:
+        self._folder = downloads.absolute()
+        self._seen = set(self._saved_files())
+        self._downloaded: list[Path] = []
+        self._scripts: list[str] = []
+        self._scripts_in_tab: dict[str, int] = {}
+        proxy = Proxy({"proxyType": ProxyType.DIRECT if is_on_this_computer(address) else ProxyType.SYSTEM})
+        config = ClientConfig(address, proxy=proxy, timeout=_ANSWER_SECONDS)
+        super().__init__(ChromeRemoteConnection(address, client_config=config), options)
+        if "--headless" in options.arguments:
+            width, height = self.execute_script("return [outerWidth - innerWidth, outerHeight - innerHeight]")
+            self.set_window_size(_VIEWPORT[0] + width, _VIEWPORT[1] + height)
+
+    def send(self, command: str, params: dict[str, Any] | None = None) -> Any:
+        try:
+            response = super().send(command, params)
+        except HTTPError as error:
+            raise InvalidSessionIdException("the browser cannot be reached") from error
+        if command == Command.SWITCH_TO_WINDOW and params:
+            self._bring_scripts_to(params["handle"])
+        return response
 
     def add_page_script(self, source: str) -> None:
-        self.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": source})
+        self._scripts.append(source)
+        self._bring_scripts_to(self.current_window_handle)
 
-    def quit(self) -> None:
-        try:
-            super().quit()
-        finally:
-            self._service.stop()
+    def downloaded_files(self) -> list[Path]:
+        present = set(self._saved_files())
+        self._downloaded += sorted(present - self._seen, key=lambda file: file.stat().st_mtime)
+        self._seen = present
+        return list(self._downloaded)
+
+    def _saved_files(self) -> list[Path]:
+        return [file for file in self._folder.glob("[!.]*") if file.is_file() and file.suffix != ".crdownload"]
+
+    def _bring_scripts_to(self, tab: str) -> None:
+        """Chrome takes them tab by tab, so a pop-up's first document gets them late, and a cross-site frame never."""
+        is_new = tab not in self._scripts_in_tab
+        for source in self._scripts[self._scripts_in_tab.get(tab, 0) :]:
+            script = {"source": source, "runImmediately": is_new}
+            self.send("executeCdpCommand", {"cmd": "Page.addScriptToEvaluateOnNewDocument", "params": script})
+        self._scripts_in_tab[tab] = len(self._scripts)

@@ -2,11 +2,12 @@
 
 import threading
 from abc import abstractmethod
-from concurrent.futures import Future, InvalidStateError
+from concurrent.futures import CancelledError, Future, InvalidStateError
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from selenium.common.exceptions import WebDriverException
 from selenium.webdriver import ChromeOptions
 from selenium.webdriver.remote.file_detector import UselessFileDetector
 from selenium.webdriver.remote.webdriver import WebDriver
@@ -26,36 +27,61 @@ def standard_options() -> ChromeOptions:
 
 class Driver(WebDriver):
     def __init__(self, executor: Any, options: ChromeOptions) -> None:
-        self._call: Future[Any] = Future()
+        self._calls: set[Future[Any]] = set()
+        self._recovery: threading.Thread | None = None
         # Selenium's own detector would upload a file whenever typed text happens to be its path.
         super().__init__(executor, options=options, file_detector=UselessFileDetector())
 
     def execute(self, driver_command: Any, params: dict[str, Any] | None = None) -> Any:
-        """Wait for the browser on another thread, so that this one can be set free."""
-        call = self._call = Future()
+        """Wait for the browser on another thread, so that `interrupt` can set this one free."""
+        call: Future[Any] = Future()
+        self._calls.add(call)
         threading.Thread(target=self._answer, args=(call, driver_command, params), daemon=True).start()
-        return call.result()
-
-    def _answer(self, call: Future[Any], command: str, params: dict[str, Any] | None) -> None:
-        with suppress(InvalidStateError):  # abandoned meanwhile
-            try:
-                call.set_result(self.send(command, params))
-            except Exception as error:
-                call.set_exception(error)
+        try:
+            return call.result()
+        except CancelledError:
+            raise StoppedError from None
+        finally:
+            self._calls.discard(call)
 
     def send(self, command: str, params: dict[str, Any] | None = None) -> Any:
-        return super().execute(command, params)  # type: ignore[arg-type]
+        """Like `execute`, but on this thread."""
+        return super().execute(command, params)
 
-    def interrupt(self) -> bool:
-        """Whether there was a call to abandon."""
-        try:
-            self._call.set_exception(StoppedError())
-        except InvalidStateError:
-            return False
-        return True
+    def interrupt(self) -> None:
+        if calls := self._calls.copy():
+            recovery = threading.Thread(target=self._recover, daemon=True)
+            recovery.start()
+            self._recovery = recovery
+            for call in calls:
+                call.cancel()
+
+    def give_up_waiting(self) -> None:
+        """Make the browser drop an abandoned command, if it has a way to."""
+
+    def posted_messages(self) -> list[dict[str, Any]]:
+        """Only the built-in browser has an isolated world to post from."""
+        return []
 
     @abstractmethod
     def downloaded_files(self) -> list[Path]: ...
 
     @abstractmethod
     def add_page_script(self, source: str) -> None: ...
+
+    def _answer(self, call: Future[Any], command: str, params: dict[str, Any] | None) -> None:
+        if self._recovery:
+            self._recovery.join()  # or it would drop this command too
+        with suppress(InvalidStateError):  # abandoned meanwhile
+            try:
+                call.set_result(self.send(command, params))
+            except Exception as error:
+                call.set_exception(error)
+
+    def _recover(self) -> None:
+        with suppress(WebDriverException):
+            self.give_up_waiting()
+
+
+def first_line(error: WebDriverException) -> str:
+    return (error.msg or "no reason was given").strip().partition("\n")[0][:120]

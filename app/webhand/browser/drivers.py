@@ -1,17 +1,38 @@
 """Opening a browser, and what can be asked of any of them beyond standard WebDriver."""
 
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from selenium.webdriver.remote.webdriver import WebDriver
 
-from webhand.browser.chrome import InstalledChrome
 from webhand.browser.driver import Driver
+from webhand.browser.embedded import EmbeddedDriver, Executor, start_embedded
+from webhand.browser.grid import GridChrome
+from webhand.browser.installed import InstalledChrome
+from webhand.core.addresses import normalise_address
+from webhand.core.errors import SetupError
 
 
 def open_driver(choice: str = "embedded", *, headless: bool, profile: Path | None, downloads: Path) -> WebDriver:
     """`choice` is embedded, chrome, or a Selenium Grid's address. With no `profile`, nothing is kept."""
-    return InstalledChrome(headless=headless, profile=profile, downloads=downloads)
+    try:
+        downloads.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SetupError(f"Cannot save downloads in {downloads}: {error.strerror}. Choose another folder.") from error
+    if choice == "embedded":
+        return start_embedded(headless=headless, profile=profile, downloads=downloads)
+    if choice == "chrome":
+        return InstalledChrome(headless=headless, profile=profile, downloads=downloads)
+    if choice.startswith(("http://", "https://")):
+        return GridChrome(normalise_address(choice), headless=headless, downloads=downloads)
+    raise SetupError(
+        f'There is no browser "{choice}". Choose embedded, chrome, or the http address of a Selenium Grid.'
+    )
+
+
+def connect(executor: Executor) -> WebDriver:
+    """Drive the browser in this process's window. Use the driver from any thread but Qt's."""
+    return EmbeddedDriver(executor)
 
 
 def downloaded_files(driver: WebDriver) -> list[Path]:
@@ -20,8 +41,17 @@ def downloaded_files(driver: WebDriver) -> list[Path]:
 
 
 def add_page_script(driver: WebDriver, source: str) -> None:
-    """Run the script in every new document, before the page's own scripts."""
+    """Run the script in every new document, before the page's own scripts.
+
+    In the built-in browser, one that starts with `/* isolated */` runs out of the page's reach,
+    and may call `postToWebhand(object)`.
+    """
     cast(Driver, driver).add_page_script(source)
+
+
+def posted_messages(driver: WebDriver) -> list[dict[str, Any]]:
+    """What isolated scripts have posted since the last call, oldest first, each with its tab's handle as `tab`."""
+    return cast(Driver, driver).posted_messages()
 
 
 def interrupt(driver: WebDriver) -> None:

@@ -16,7 +16,7 @@ _LOCAL_ENDINGS = (".localhost", ".local", ".lan", ".internal", ".test")
 def normalise_address(text: str) -> str:
     """Complete `example.com`, `localhost:3000` or a file's full path. Raises SetupError for anything else."""
     address = text.strip()
-    if address.lower() == BLANK_PAGE or address.lower().startswith("file://"):
+    if address.lower() == BLANK_PAGE or address.lower().startswith(("file://", "webhand://")):
         return address
     if _is_file(address):
         return Path(address).expanduser().as_uri()

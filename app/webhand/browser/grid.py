@@ -1,0 +1,65 @@
+"""Chrome on a Selenium Grid. Files must travel there and back."""
+
+import base64
+import io
+import os
+import zipfile
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from selenium.common.exceptions import InvalidSessionIdException, WebDriverException
+from selenium.webdriver.remote.command import Command
+
+from webhand.browser.chrome import ChromeDriver, chrome_options, is_on_this_computer
+from webhand.browser.driver import first_line
+from webhand.core.downloads import unused_path
+from webhand.core.errors import SetupError
+
+
+class GridChrome(ChromeDriver):
+    def __init__(self, address: str, *, headless: bool, downloads: Path) -> None:
+        options = chrome_options(headless=headless, downloads=downloads if is_on_this_computer(address) else None)
+        options.enable_downloads = True
+        self._fetched: set[str] = set()
+        host = urlsplit(address).netloc.rpartition("@")[2]  # without any password
+        try:
+            super().__init__(address.rstrip("/"), options, downloads)
+        except InvalidSessionIdException as error:
+            raise SetupError(
+                f"No Selenium Grid answers at {host}. Check the address, and that it is running."
+            ) from error
+        except (WebDriverException, LookupError, AttributeError, TypeError) as error:  # the last three: not a Grid
+            cause = f" ({first_line(error)})" if isinstance(error, WebDriverException) else ""
+            raise SetupError(f"{host} gave no browser{cause}. Check that it is a Selenium Grid with Chrome.") from error
+
+    def send(self, command: str, params: dict[str, Any] | None = None) -> Any:
+        if command == Command.SEND_KEYS_TO_ELEMENT and params and self._is_upload(params):
+            params = {**params, "text": "\n".join(self._send_file(Path(path)) for path in params["text"].split("\n"))}
+        return super().send(command, params)
+
+    def downloaded_files(self) -> list[Path]:
+        """A Grid keeps downloads until they are asked for. A bare chromedriver saves straight into the folder."""
+        if self.capabilities.get("se:downloadsEnabled"):
+            for name in self.get_downloadable_files():
+                if name not in self._fetched and not name.startswith(".") and not name.endswith(".crdownload"):
+                    self._fetch(name)
+        return super().downloaded_files()
+
+    def _is_upload(self, params: dict[str, Any]) -> bool:
+        if not all(os.path.isfile(line) for line in params["text"].split("\n")):  # noqa: PTH113  Path raises on long text
+            return False
+        return bool(self.send(Command.GET_ELEMENT_PROPERTY, {"id": params["id"], "name": "type"})["value"] == "file")
+
+    def _send_file(self, path: Path) -> str:
+        """Returns its path on the Grid's computer."""
+        content = io.BytesIO()
+        with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+            archive.write(path, path.name)
+        return str(self.send(Command.UPLOAD_FILE, {"file": base64.b64encode(content.getvalue()).decode()})["value"])
+
+    def _fetch(self, name: str) -> None:
+        content = base64.b64decode(self.execute(Command.DOWNLOAD_FILE, {"name": name})["value"]["contents"])
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            unused_path(self._folder, name).write_bytes(archive.read(archive.namelist()[0]))
+        self._fetched.add(name)

@@ -1,0 +1,46 @@
+"""Time-outs, and webhand's own commands."""
+
+from typing import Any
+
+from selenium.webdriver.remote.command import Command
+
+from webhand.webview.commands.handler import Handler, Params
+from webhand.webview.session import Session
+
+
+async def get_timeouts(session: Session, _: Params) -> dict[str, int]:
+    return dict(session.timeouts)
+
+
+async def set_timeouts(session: Session, params: Params) -> None:
+    session.timeouts.update({kind: params[kind] for kind in session.timeouts if params.get(kind) is not None})
+
+
+async def add_page_script(session: Session, params: Params) -> None:
+    session.tabs.add_page_script(params["source"])
+
+
+async def take_messages(session: Session, _: Params) -> list[dict[str, Any]]:
+    messages = list(session.context.posted)
+    session.context.posted.clear()
+    return messages
+
+
+async def downloaded_files(session: Session, _: Params) -> list[str]:
+    return [str(path) for path in session.context.downloads.finished]
+
+
+async def stop_waiting(session: Session, _: Params) -> None:
+    if session.context.dialogs.is_signing_in:
+        session.context.dialogs.answer(accept=False)
+    session.stop_loading()
+
+
+HANDLERS: dict[str, Handler] = {
+    Command.GET_TIMEOUTS: get_timeouts,
+    Command.SET_TIMEOUTS: set_timeouts,
+    "webhand:addPageScript": add_page_script,
+    "webhand:takeMessages": take_messages,
+    "webhand:downloadedFiles": downloaded_files,
+    "webhand:interrupt": stop_waiting,
+}

@@ -1,0 +1,96 @@
+"""Going to pages, and their addresses, titles and cookies."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QUrl
+from selenium.webdriver.remote.command import Command
+
+from webhand.webview.commands.handler import Handler, Params
+from webhand.webview.errors import CommandError
+from webhand.webview.frames import Frame
+from webhand.webview.session import Session, ignoring
+
+
+async def go_to(session: Session, params: Params) -> None:
+    url = QUrl(params["url"])
+    if not url.isValid() or url.scheme() in ("", "javascript"):
+        raise CommandError("invalid argument", "that is not an address")
+    tab = session.tab
+    await _navigate(session, lambda: tab.load(params["url"]))
+    if error := tab.page.progress.error:
+        raise CommandError("unknown error", error)
+
+
+async def go_back(session: Session, _: Params) -> None:
+    history = session.tab.page.history()
+    if history.canGoBack():
+        await _navigate(session, history.back)
+
+
+async def go_forward(session: Session, _: Params) -> None:
+    history = session.tab.page.history()
+    if history.canGoForward():
+        await _navigate(session, history.forward)
+
+
+async def refresh(session: Session, _: Params) -> None:
+    await _navigate(session, session.tab.view.reload)
+
+
+async def _navigate(session: Session, start: Callable[[], None]) -> None:
+    session.refuse_if_dialog()
+    session.context.driven = True
+    session.enter(None)
+    session.tab.page.progress.expect()
+    start()
+    with ignoring("unexpected alert open"):
+        await session.wait_for_document()
+
+
+async def address(session: Session, _: Params) -> str:
+    page = (await session.ready_frame()).page
+    text: str = await Frame(page).call("address")
+    return page.url().toEncoded().toStdString() if text.startswith("chrome-error:") else text
+
+
+async def title(session: Session, _: Params) -> Any:
+    return await Frame((await session.ready_frame()).page).call("title")
+
+
+async def _frame_url(session: Session) -> QUrl:
+    return QUrl(await (await session.ready_frame()).call("address"))
+
+
+async def all_cookies(session: Session, _: Params) -> list[dict[str, Any]]:
+    return await session.context.cookies.read(await _frame_url(session))
+
+
+async def named_cookie(session: Session, params: Params) -> dict[str, Any]:
+    for cookie in await all_cookies(session, params):
+        if cookie["name"] == params["name"]:
+            return cookie
+    raise CommandError("no such cookie", params["name"])
+
+
+async def add_cookie(session: Session, params: Params) -> None:
+    await session.context.cookies.add(await _frame_url(session), params["cookie"])
+
+
+async def delete_cookies(session: Session, params: Params) -> None:
+    await session.context.cookies.delete(await _frame_url(session), params.get("name"))
+
+
+HANDLERS: dict[str, Handler] = {
+    Command.GET: go_to,
+    Command.GO_BACK: go_back,
+    Command.GO_FORWARD: go_forward,
+    Command.REFRESH: refresh,
+    Command.GET_CURRENT_URL: address,
+    Command.GET_TITLE: title,
+    Command.GET_ALL_COOKIES: all_cookies,
+    Command.GET_COOKIE: named_cookie,
+    Command.ADD_COOKIE: add_cookie,
+    Command.DELETE_COOKIE: delete_cookies,
+    Command.DELETE_ALL_COOKIES: delete_cookies,
+}

@@ -1,0 +1,46 @@
+"""Alerts, confirms and prompts."""
+
+from functools import partial
+
+from selenium.webdriver.remote.command import Command
+
+from webhand.webview.commands.handler import Handler, Params
+from webhand.webview.dialogs import Question
+from webhand.webview.errors import CommandError
+from webhand.webview.frames import Frame
+from webhand.webview.session import Session
+from webhand.webview.tasks import until
+
+
+def _open_alert(session: Session) -> Question:
+    if alert := session.context.dialogs.alert:
+        return alert
+    raise CommandError("no such alert", "no dialog is open")
+
+
+async def read(session: Session, _: Params) -> str:
+    return _open_alert(session).text
+
+
+async def fill(session: Session, params: Params) -> None:
+    if _open_alert(session).kind != "prompt":
+        raise CommandError("element not interactable", "the dialog has no text box")
+    session.context.dialogs.reply.setText(params["text"])
+
+
+async def answer(session: Session, _: Params, *, accept: bool) -> None:
+    alert, dialogs = _open_alert(session), session.context.dialogs
+    dialogs.answer(accept=accept)
+    await until(lambda: dialogs.question is not alert, 5)
+    try:
+        await Frame(session.tab.page).call("nextTask", seconds=1)  # lets the script that asked run on
+    except CommandError:
+        return  # it asked again, or left the page
+
+
+HANDLERS: dict[str, Handler] = {
+    Command.W3C_GET_ALERT_TEXT: read,
+    Command.W3C_SET_ALERT_VALUE: fill,
+    Command.W3C_ACCEPT_ALERT: partial(answer, accept=True),
+    Command.W3C_DISMISS_ALERT: partial(answer, accept=False),
+}

@@ -1,0 +1,96 @@
+"""A page's questions, shown over the page. The person or the driver may answer."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from PySide6.QtCore import QEventLoop, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QDialogButtonBox, QFrame, QLabel, QLineEdit, QVBoxLayout
+
+_Button = QDialogButtonBox.StandardButton
+_LONGEST_SHOWN = 600
+
+
+@dataclass(frozen=True)
+class Question:
+    kind: Literal["alert", "confirm", "prompt", "sign-in"]
+    site: str
+    text: str
+    default: str = ""
+
+
+class DialogPanel(QFrame):
+    toggled = Signal(bool)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.question: Question | None = None
+        self.reply = QLineEdit()
+        self.password = QLineEdit(echoMode=QLineEdit.EchoMode.Password, placeholderText="Password")
+        self.password.setAccessibleName("Password")
+        self._site = QLabel(textFormat=Qt.TextFormat.PlainText, styleSheet="font-weight: bold")
+        self._text = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self._buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
+        self._buttons.accepted.connect(lambda: self.answer(accept=True))
+        self._buttons.rejected.connect(lambda: self.answer(accept=False))
+        self._loop = QEventLoop(self)
+        self._accepted = False
+        self.setAccessibleName("Question from the page")
+        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self.setAutoFillBackground(True)
+        self.setFixedWidth(420)
+        layout = QVBoxLayout(self)
+        for widget in (self._site, self._text, self.reply, self.password, self._buttons):
+            layout.addWidget(widget)
+        self.hide()
+
+    @property
+    def is_signing_in(self) -> bool:
+        return self.question is not None and self.question.kind == "sign-in"
+
+    @property
+    def alert(self) -> Question | None:
+        """The open question, if it is one that WebDriver can answer."""
+        return None if self.is_signing_in else self.question
+
+    def ask(self, question: Question, *, take_focus: bool) -> bool:
+        """Whether it was accepted. Qt wants the answer before this returns, so events are handled meanwhile."""
+        if self._loop.isRunning():
+            return False
+        self.question, self._accepted = question, False
+        self._present(question)
+        if take_focus:
+            (self.reply if self.reply.isVisible() else self._buttons.button(_Button.Ok)).setFocus()
+        self._loop.exec()
+        self.question = None
+        return self._accepted
+
+    def answer(self, *, accept: bool) -> None:
+        if self.question:
+            self._accepted = accept
+            self.toggled.emit(False)
+            self.hide()
+            self._loop.quit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.answer(accept=not self._buttons.button(_Button.Cancel).hasFocus())
+        elif event.key() == Qt.Key.Key_Escape:
+            self.answer(accept=False)
+        else:
+            super().keyPressEvent(event)
+
+    def _present(self, question: Question) -> None:
+        site = question.site or "This page"
+        self._site.setText(f"Sign in to {site}" if self.is_signing_in else f"{site} says")
+        self._text.setText("\n".join(question.text[:_LONGEST_SHOWN].splitlines()[:15]))
+        self.reply.setText(question.default)
+        self.reply.setPlaceholderText("User name" if self.is_signing_in else "Your answer")
+        self.reply.setAccessibleName(self.reply.placeholderText())
+        self.reply.setVisible(question.kind in ("prompt", "sign-in"))
+        self.password.clear()
+        self.password.setVisible(self.is_signing_in)
+        self._buttons.button(_Button.Cancel).setVisible(question.kind != "alert")
+        self.show()
+        self.raise_()
+        self.toggled.emit(True)

@@ -1,0 +1,41 @@
+"""Saving what pages download."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWebEngineCore import QWebEngineDownloadRequest, QWebEngineProfile
+
+from webhand.core.downloads import unused_path
+
+_State = QWebEngineDownloadRequest.DownloadState
+
+
+class Downloads(QObject):
+    started = Signal(object)  # the page that asked
+    ended = Signal(str)  # how it went, in plain words
+
+    def __init__(self, profile: QWebEngineProfile, folder: Path) -> None:
+        super().__init__()
+        self.finished: list[Path] = []
+        self._folder = folder.absolute()
+        self._under_way: set[Path] = set()
+        profile.downloadRequested.connect(self._save)
+
+    def _save(self, download: QWebEngineDownloadRequest) -> None:
+        path = unused_path(self._folder, download.suggestedFileName() or "download", self._under_way)
+        self._under_way.add(path)
+        download.setDownloadDirectory(str(path.parent))
+        download.setDownloadFileName(path.name)
+        download.stateChanged.connect(lambda state: self._note(download, path, state))
+        download.accept()
+        self.started.emit(download.page())
+
+    def _note(self, download: QWebEngineDownloadRequest, path: Path, state: _State) -> None:
+        if state == _State.DownloadInProgress:
+            return
+        self._under_way.discard(path)
+        if state == _State.DownloadCompleted:
+            self.finished.append(path)
+            self.ended.emit(f"Saved {path.name} in {path.parent}.")
+        elif state == _State.DownloadInterrupted:
+            self.ended.emit(f"Could not save {path.name}: {download.interruptReasonString()}. Try again.")

@@ -1,0 +1,64 @@
+"""The scripts that every document gets, and the source of calls into them."""
+
+import json
+import secrets
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import Any
+
+from PySide6.QtWebEngineCore import QWebEngineScript
+
+from webhand.core.resources import resource_text
+
+# Names our object on each document. Only the isolated world is given the secret.
+KEY = f"_{secrets.token_hex(8)}"
+SECRET = secrets.token_hex(16)
+COMMANDS = f"document.{KEY}.commands"
+
+
+class World(IntEnum):
+    PAGE = 0
+    ISOLATED = 1
+
+
+def world_of(source: str) -> World:
+    return World.ISOLATED if source.lstrip().startswith("/* isolated */") else World.PAGE
+
+
+def bridge_source(world: World) -> str:
+    """Safe to run twice."""
+    if world == World.PAGE:
+        return _bundle(["runner", "page-world"], {"key": KEY})
+    return _bundle(["runner", "elements", "pointing", "drag", "isolated-world"], {"key": KEY, "secret": SECRET})
+
+
+def bridge_scripts() -> list[QWebEngineScript]:
+    return [_script(bridge_source(world), world) for world in World]
+
+
+def page_script(source: str) -> QWebEngineScript:
+    """Runs once in each document, though both the profile and the page hold it."""
+    world, mark = world_of(source), f"_{secrets.token_hex(8)}"
+    post = f"const postToWebhand = document.{KEY}.post;" if world == World.ISOLATED else ""
+    once = f'if (!document.{mark}) {{ Object.defineProperty(document, "{mark}", {{value: true}}); {post}'
+    return _script(f"{once} {{\n{source}\n}} }}", world)
+
+
+def call_source(function: str, args: Iterable[Any], call: int, takes_callback: bool) -> str:
+    """The function is written into the source, so a content policy that forbids `eval` does not matter."""
+    rest = json.dumps([list(args), call, takes_callback])[1:-1]
+    return f'document.{KEY} ? document.{KEY}.run({function}, {rest}) : "missing"'
+
+
+def _bundle(names: list[str], settings: dict[str, str]) -> str:
+    parts = "\n".join(resource_text(f"scripts/webview/{name}.js") for name in names)
+    return f"(() => {{\n{parts}\ninstall({json.dumps(settings)});\n}})()"
+
+
+def _script(source: str, world: World) -> QWebEngineScript:
+    script = QWebEngineScript()
+    script.setSourceCode(source)
+    script.setWorldId(world.value)
+    script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
+    script.setRunsOnSubFrames(True)
+    return script

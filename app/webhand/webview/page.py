@@ -1,0 +1,98 @@
+"""One tab's page: its dialogs, its file chooser, and the messages from its documents."""
+
+import json
+import uuid
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QCoreApplication, QObject, QUrl
+from PySide6.QtNetwork import QAuthenticator
+from PySide6.QtWebEngineCore import QWebEnginePage
+from shiboken6 import isValid
+
+from webhand.webview.context import Context
+from webhand.webview.dialogs import Question
+from webhand.webview.injection import SECRET
+from webhand.webview.loading import Loading
+
+# Qt presents `beforeunload` as a confirm with these words.
+_LEAVING = "Are you sure you want to leave this page? Changes that you made may not be saved."
+
+
+class Page(QWebEnginePage):
+    def __init__(self, context: Context, parent: QObject) -> None:
+        super().__init__(context.profile, parent)
+        self.context = context
+        self.handle = uuid.uuid4().hex
+        self.progress = Loading(self)
+        self.results: dict[int, str | None] = {}  # of the script calls that are awaited
+        self.felt: Counter[str] = Counter()  # input events that have arrived, by type
+        self.pointed_document = ""  # the one that last felt the mouse move
+        self.files_to_choose: list[str] = []
+        for script in context.scripts:
+            self.scripts().insert(script)
+        self.progress.changed.connect(context.scheduler.wake)
+        self.authenticationRequired.connect(self._sign_in_to_site)
+        self.proxyAuthenticationRequired.connect(lambda _, authenticator, host: self._sign_in(host, authenticator))
+        self.permissionRequested.connect(lambda permission: permission.deny())
+
+    @property
+    def is_closed(self) -> bool:
+        return not isValid(self)
+
+    def receive_result(self, call: int, text: str) -> None:
+        if call in self.results and text != "pending":
+            self.results[call] = text
+            self.context.scheduler.wake()
+
+    def javaScriptConsoleMessage(self, level: Any, message: str, line: int, source: str) -> None:
+        if not message.startswith(SECRET):
+            return
+        match json.loads(message.removeprefix(SECRET)):
+            case {"kind": "result", "data": {"call": call, "text": text}}:
+                self.receive_result(call, text)
+            case {"kind": "felt", "data": {"type": event, "document": document}}:
+                self.felt[event] += 1
+                if event == "pointermove":
+                    self.pointed_document = document
+                self.context.scheduler.wake()
+            case {"kind": "post", "data": dict(fields)}:
+                self.context.posted.append({**fields, "tab": self.handle})
+            case {"kind": news}:
+                self.progress.hear(news)
+
+    def javaScriptAlert(self, origin: QUrl | str, text: str) -> None:
+        self._ask(Question("alert", QUrl(origin).host(), text))
+
+    def javaScriptConfirm(self, origin: QUrl | str, text: str) -> bool:
+        if self.context.driven and text == QCoreApplication.translate("QWebEnginePage", _LEAVING):
+            return True  # as WebDriver prescribes
+        return self._ask(Question("confirm", QUrl(origin).host(), text))
+
+    def javaScriptPrompt(self, origin: QUrl | str, text: str, default: str) -> tuple[bool, str]:
+        accepted = self._ask(Question("prompt", QUrl(origin).host(), text, default))
+        return accepted, self.context.dialogs.reply.text()
+
+    def chooseFiles(
+        self, mode: QWebEnginePage.FileSelectionMode, old: Sequence[str], types: Sequence[str]
+    ) -> list[str]:
+        if not self.context.driven:
+            return super().chooseFiles(mode, old, types)
+        files, self.files_to_choose = self.files_to_choose, []
+        return files
+
+    def _ask(self, question: Question) -> bool:
+        return self.context.dialogs.ask(question, take_focus=not self.context.driven)
+
+    def _sign_in_to_site(self, url: QUrl, authenticator: QAuthenticator) -> None:
+        self._sign_in(url.host(), authenticator)
+
+    def _sign_in(self, host: str, authenticator: QAuthenticator) -> None:
+        """An authenticator left empty cancels the request."""
+        dialogs = self.context.dialogs
+        question = Question("sign-in", host, "It asks for a user name and a password.")
+        if self.context.attended and dialogs.ask(question, take_focus=True):
+            authenticator.setUser(dialogs.reply.text())
+            authenticator.setPassword(dialogs.password.text())
+        dialogs.password.clear()

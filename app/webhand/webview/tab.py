@@ -1,0 +1,113 @@
+"""One tab: a view of a page, or a plain message when the page cannot be shown."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QChildEvent, QEvent, QObject, Qt, QUrl
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent
+from PySide6.QtWebEngineCore import QWebEnginePage
+from PySide6.QtWebEngineWidgets import QWebEngineView
+from PySide6.QtWidgets import QApplication, QGridLayout, QLabel, QWidget
+
+from webhand.core.addresses import BLANK_PAGE
+from webhand.webview.context import Context
+from webhand.webview.page import Page
+
+_CRASHED = "This page stopped working.\n\nPress Reload to open it again."
+_UNREACHABLE = "{site} cannot be reached.\n\nCheck the address and your connection, then press Reload."
+_UNSAFE = "{site} could not prove that it is the real site, so it was not opened.\n\nCheck the address."
+_PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.KeyPress, QEvent.Type.TouchBegin)
+
+OpenPopUp = Callable[["Tab", QWebEnginePage.WebWindowType], "Tab | None"]
+
+
+class Tab(QWidget):
+    def __init__(self, context: Context, open_pop_up: OpenPopUp, opener: "Tab | None") -> None:
+        super().__init__()
+        self.opener = opener
+        self.view = View(context, lambda kind: open_pop_up(self, kind))
+        self.page = Page(context, self.view)
+        self.view.setPage(self.page)
+        self._context = context
+        self._notice = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True, margin=40)
+        self._notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._notice.setAutoFillBackground(True)
+        layout = QGridLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.view, 0, 0)
+        layout.addWidget(self._notice, 0, 0)
+        self._notice.hide()
+        self.page.progress.changed.connect(self._show_notice)
+        self.page.visibleChanged.connect(self._stay_visible, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def address(self) -> str:
+        """Empty for a blank tab, and never with a password."""
+        text = self.page.url().toDisplayString()
+        return "" if text == BLANK_PAGE else text
+
+    @property
+    def title(self) -> str:
+        return (self.page.title() or self.address) if self.address else "New tab"
+
+    def load(self, address: str) -> None:
+        self.page.load(QUrl(address))
+
+    def event(self, event: QEvent) -> bool:
+        # Keys that the page leaves unhandled come here. The driver's must not go on to the window.
+        if isinstance(event, QKeyEvent) and event.type() != QEvent.Type.ShortcutOverride and self._context.driven:
+            event.accept()
+            return True
+        return super().event(event)
+
+    def _stay_visible(self, visible: bool) -> None:
+        """A hidden page, as in a minimised window, stops painting and drops input."""
+        if not visible:
+            self.page.setVisible(True)
+
+    def _show_notice(self) -> None:
+        progress = self.page.progress
+        message = _CRASHED if progress.crashed else _UNSAFE if "_CERT_" in progress.error else _UNREACHABLE
+        self._notice.setText(message.format(site=self.page.url().host() or "This address"))
+        self._notice.setVisible(progress.crashed or bool(progress.error))
+        self._notice.raise_()
+
+
+class View(QWebEngineView):
+    """Takes the driver's input as well as the person's, and keeps the driver's from disturbing the window."""
+
+    def __init__(self, context: Context, open_pop_up: Callable[[QWebEnginePage.WebWindowType], Tab | None]) -> None:
+        super().__init__()
+        self._context = context
+        self._open_pop_up = open_pop_up
+        self.setAccessibleName("Web page")
+
+    def send(self, event: QEvent) -> None:
+        self._context.driven = True
+        # A cross-site navigation replaces the widget that takes input, and a crash removes it.
+        if target := self.focusProxy():
+            QApplication.sendEvent(target, event)
+
+    def feign_focus(self) -> None:
+        """Pages need focus to take keys, while the window's own stays wherever the person left it."""
+        self.send(QFocusEvent(QEvent.Type.FocusIn, Qt.FocusReason.OtherFocusReason))
+
+    def childEvent(self, event: QChildEvent) -> None:
+        if event.added():
+            event.child().installEventFilter(self)
+        super().childEvent(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.spontaneous() and event.type() in _PRESSES:
+            self._context.note_person()
+        return False
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return self._context.driven or super().focusNextPrevChild(forward)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if not self._context.driven:
+            super().contextMenuEvent(event)
+
+    def createWindow(self, kind: QWebEnginePage.WebWindowType) -> QWebEngineView:
+        tab = self._open_pop_up(kind)
+        return tab.view if tab else None  # type: ignore[return-value]

@@ -1,0 +1,97 @@
+"""The open tabs. The one that is shown is the one that the driver works in."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWebEngineCore import QWebEnginePage
+from PySide6.QtWidgets import QGridLayout, QStackedLayout, QWidget
+
+from webhand.core.addresses import BLANK_PAGE
+from webhand.webview.context import Context
+from webhand.webview.injection import page_script
+from webhand.webview.tab import Tab
+
+MOST_TABS = 30  # beyond this, pages may open no more
+
+
+class Tabs(QWidget):
+    changed = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.context = context
+        self.all: list[Tab] = []
+        self.driver_is_lost = False  # its tab closed under it, and it has not yet chosen another
+        self._pages = QWidget()
+        self._stack = QStackedLayout(self._pages)
+        self._stack.setStackingMode(QStackedLayout.StackingMode.StackAll)  # a hidden view stops working
+        self._layout = QGridLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.addWidget(self._pages, 0, 0)
+        self.float_over_pages(context.dialogs, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter)
+        context.person_acted.connect(self._follow_person)
+        context.downloads.started.connect(self._close_if_only_for_download)
+        self.shown = self.add_blank()
+
+    def float_over_pages(self, widget: QWidget, alignment: Qt.AlignmentFlag) -> None:
+        """Placed beside them, it would resize the page in the middle of a run."""
+        self._layout.addWidget(widget, 0, 0, alignment)
+
+    def add_blank(self) -> Tab:
+        tab = self._add(opener=None)
+        tab.page.progress.expect()
+        tab.load(BLANK_PAGE)
+        return tab
+
+    def select(self, tab: Tab) -> None:
+        self.shown, self.driver_is_lost = tab, False
+        self._stack.setCurrentWidget(tab)
+        self.changed.emit()
+
+    def remove(self, tab: Tab) -> None:
+        if tab not in self.all:
+            return
+        self.all.remove(tab)
+        if tab is self.shown:
+            self.select(tab.opener if tab.opener in self.all else self.all[-1] if self.all else self.add_blank())
+            self.driver_is_lost = self.context.driven
+        self._stack.removeWidget(tab)
+        tab.deleteLater()
+        self.changed.emit()
+
+    def add_page_script(self, source: str) -> None:
+        script = page_script(source)
+        self.context.scripts.append(script)
+        # Each of the two misses some documents, such as a pop-up's first.
+        self.context.profile.scripts().insert(script)
+        for tab in self.all:
+            tab.page.scripts().insert(script)
+
+    def _add(self, opener: Tab | None) -> Tab:
+        tab = Tab(self.context, self._open_pop_up, opener)
+        for signal in (tab.page.titleChanged, tab.page.urlChanged, tab.page.iconChanged, tab.page.loadingChanged):
+            signal.connect(self.changed)
+        tab.page.windowCloseRequested.connect(lambda: self.remove(tab))
+        self._stack.addWidget(tab)
+        tab.resize(self.size())
+        tab.show()
+        if self.all:
+            tab.lower()
+        self.all.append(tab)
+        return tab
+
+    def _open_pop_up(self, opener: Tab, kind: QWebEnginePage.WebWindowType) -> Tab | None:
+        if len(self.all) >= MOST_TABS:
+            return None
+        tab = self._add(opener)
+        if not self.context.driven and kind != QWebEnginePage.WebWindowType.WebBrowserBackgroundTab:
+            self.select(tab)
+        self.changed.emit()
+        return tab
+
+    def _follow_person(self) -> None:
+        self.driver_is_lost = False
+
+    def _close_if_only_for_download(self, page: QWebEnginePage | None) -> None:
+        for tab in self.all:
+            if tab.page is page and tab.opener and not tab.page.history().count():
+                self.remove(tab)
+                return

@@ -1,0 +1,76 @@
+"""The browser as a person sees it."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
+
+from webhand.core.addresses import normalise_address
+from webhand.core.errors import SetupError
+from webhand.storage.profiles import claim_profile
+from webhand.webview.browser import Browser
+from webhand.webview.toolbar import Toolbar
+
+_MESSAGE_MS = 8000
+
+
+class BrowserWidget(QWidget):
+    def __init__(self, profile: Path | None, downloads: Path) -> None:
+        """With no `profile`, or one that another process is using, nothing is kept."""
+        super().__init__()
+        self._held = ExitStack()
+        browser = Browser(self._held.enter_context(claim_profile(profile, "embedded")), downloads, attended=True)
+        self._held.callback(browser.shutdown)
+        self.executor = browser.executor
+        self._tabs = browser.tabs
+        self._message = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True, margin=6)
+        self._message_timer = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
+        self._message_timer.timeout.connect(self._message.hide)
+        toolbar = Toolbar(browser.tabs)
+        toolbar.address_entered.connect(self._open_typed)
+        browser.context.dialogs.toggled.connect(toolbar.setDisabled)
+        browser.context.downloads.ended.connect(self._say)
+        self.setAccessibleName("Browser")
+        self._lay_out(toolbar)
+
+    def open(self, url: str) -> None:
+        """Show the address in the current tab. Raises SetupError if it is not one."""
+        address = normalise_address(url)
+        self._tabs.select(self._tabs.shown)
+        self._tabs.shown.page.progress.expect()
+        self._tabs.shown.load(address)
+
+    def current_url(self) -> str:
+        """Empty for a blank tab."""
+        return self._tabs.shown.address
+
+    def shutdown(self) -> None:
+        """Close the pages and save the sign-ins. Call it before the application ends."""
+        self._held.close()
+
+    def _lay_out(self, toolbar: Toolbar) -> None:
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(toolbar)
+        layout.addWidget(self._tabs, stretch=1)
+        self._message.setAutoFillBackground(True)
+        self._message.hide()
+        self._tabs.float_over_pages(self._message, Qt.AlignmentFlag.AlignBottom)
+
+    def _open_typed(self, text: str) -> None:
+        self._tabs.context.note_person()
+        try:
+            self.open(text)
+        except SetupError as error:
+            self._say(str(error))
+        else:
+            self._message.hide()
+            self._tabs.shown.view.setFocus()
+
+    def _say(self, message: str) -> None:
+        self._message.setText(message)
+        self._message.show()
+        self._message.raise_()
+        self._message_timer.start()
