@@ -11,7 +11,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TextIO, cast
 
 from selenium.common.exceptions import WebDriverException
 
@@ -83,8 +83,8 @@ class ChildBrowser:
             text=True,
             start_new_session=True,  # Ctrl+C is for the parent, which then closes the browser in good order
         )
-        assert self._process.stdin and self._process.stdout
-        self._requests, self._replies = self._process.stdin, self._process.stdout
+        self._requests = cast(TextIO, self._process.stdin)
+        self._replies = cast(TextIO, self._process.stdout)
         self._numbers = count()
         self._calls: dict[int, Future[_Response]] = {}
         self._writing = threading.Lock()

@@ -69,13 +69,13 @@ def _start_driver(held: ExitStack) -> str:
         raise SetupError(f"chromedriver is not installed. Install the one that matches your Chrome, {_OR_ELSE}")
     service = Service(path)
     service.start()
-    held.callback(_end_with_children, service.process.pid)
+    held.callback(_end_with_children, service)
     return service.service_url
 
 
-def _end_with_children(process_id: int) -> None:
+def _end_with_children(service: Service) -> None:
     with suppress(psutil.NoSuchProcess):
-        driver = psutil.Process(process_id)
+        driver = psutil.Process(service.process.pid)
         for process in (*driver.children(), driver):
             with suppress(psutil.NoSuchProcess):
                 process.terminate()
