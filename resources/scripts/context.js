@@ -133,10 +133,10 @@ const submits = (element) => dom.matches(element, "input, button") && ["submit",
 
 const formWords = scan.memo((form) => {
   const inside = dom.query(form, "h1, h2, h3, h4, h5, h6, legend, button, input, [role=button]").slice(0, 200);
-  const heading = inside.find((part) => isHeading(part) || dom.tag(part) === "legend");
   const buttons = inside.filter(submits).length ? inside.filter(submits) : inside.filter(isButton).slice(-2);
   const before = scan.beside(form, -1).find((node) => textOf(node));
-  const title = heading ?? (before && dom.isElement(before) && isHeading(before) ? before : null);
+  const above = before && dom.isElement(before) && isHeading(before) ? before : null;
+  const title = inside.find(isHeading) ?? above ?? inside.find((part) => dom.tag(part) === "legend");
   const own = ["role", "id", "name", "class"].flatMap((name) => wordsIn(dom.attr(form, name)));
   const markup = [...new Set([...own.slice(0, 6), ...addressWords(dom.attr(form, "action"))])];
   const said = [ariaName(form), title && textOf(title), ...buttons.slice(0, 2).map(nameOf)].filter(Boolean);

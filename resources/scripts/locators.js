@@ -114,11 +114,14 @@ function byRow(element) {
   return unique ? [unique] : [];
 }
 
-/** A field that follows its caption. */
+/** An unlabelled field, or a text, that follows its caption. */
 function byCaption(element) {
-  const caption = isField(element) && !labelsOf(element).length && scan.beside(element, -1).find((node) => tidy(dom.rawText(node)));
-  if (!caption || !dom.isElement(caption) || !hasText(caption)) return [];
-  return [xpath(`//${xpathTag(caption)}${hasText(caption)}/following-sibling::${xpathTag(element)}[1]`)];
+  const isBare = isField(element) && !labelsOf(element).length;
+  const caption = isBare ? scan.beside(element, -1).find((node) => tidy(dom.rawText(node))) : rowOf(element).caption;
+  if (!caption || !hasText(caption)) return [];
+  const start = `//${dom.isText(caption) ? "text()" : xpathTag(caption)}${hasText(caption)}/following::${xpathTag(element)}`;
+  const place = matching(document, xpath(`${start}[position() <= 12]`)).indexOf(element) + 1;
+  return place ? [xpath(`${start}[${place}]`)] : [];
 }
 
 /** The shortest unique chain of children, from an ancestor with a name where there is one. */
@@ -173,4 +176,4 @@ function rootAt(hosts) {
   }, document);
 }
 
-return { fullXPath, hostsOf, locatorsOf, matching, rootAt, selectorOf };
+return { fullXPath, hostsOf, locatorsOf, matching, rootAt, selectorOf, xpathTag, xpathText };

@@ -1,8 +1,8 @@
 // The table row, list item or card that tells a control from its look-alikes.
 const dom = use("dom");
 const scan = use("scan");
-const { clip, hasWords, pieces, textOf } = use("text");
-const { VALUE_ROLES, ariaRole, roleOf } = use("roles");
+const { clip, hasWords, isInline, pieces, textOf } = use("text");
+const { VALUE_ROLES, ariaRole, isField, roleOf } = use("roles");
 const { hintsOf } = use("hints");
 const { nameOf } = use("names");
 
@@ -87,13 +87,31 @@ function cellsBefore(widest, shared, element) {
   return cells.filter((cell) => cell !== nameOf(element)).slice(-3);
 }
 
+/** A text is known by what stands before it, as in "Total: 12", or by the first cell of its row. */
+function textCaption(element) {
+  const row = nearestRow(element);
+  const first = row && dom.tag(row) === "tr" && scan.children(row).find(textOf);
+  if (first) return dom.contains(first, element) ? null : first;
+  for (let node = element; scan.parent(node); node = scan.parent(node)) {
+    const before = scan.beside(node, -1).find((other) => hasWords(textOf(other)));
+    if (before) return isInline(node) || dom.tag(node) === "dd" || textOf(before).endsWith(":") ? before : null;
+    if (textOf(scan.parent(node)) !== textOf(element)) break;
+  }
+  return null;
+}
+
 /** The row's container, if it has one, and its pieces of text without the element's own. */
 const rowOf = scan.memo((element) => {
+  if (!roleOf(element)) {
+    const caption = textCaption(element);
+    return { caption, cells: caption ? [clip(textOf(caption), LONGEST_CELL)] : [], needed: true };
+  }
   const group = lookAlikes(element);
   if (differ(group)) return { ...cellsApart(element, group), needed: true };
   const container = nearestRow(scan.parent(element));
   if (!container || textOf(container).length > 300 || dom.query(container, "li, tr").length) return { cells: [] };
-  const isLayout = dom.query(container, "input, select, textarea").some((field) => VALUE_ROLES.has(roleOf(field)));
+  // A row of named fields is only layout.
+  const isLayout = dom.query(container, "input, select, textarea").filter(isField).length > 1 || VALUE_ROLES.has(roleOf(element));
   if (isLayout || (dom.tag(container) === "li" && !pieces(container, roleOf, 1).length && !isAction(element))) return { cells: [] };
   // The last row left in a list still must not be taken for another.
   const needed = ["button", "clickable"].includes(roleOf(element));

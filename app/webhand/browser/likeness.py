@@ -12,11 +12,13 @@ _FAMILIES = ({"button", "link", "clickable"}, {"textbox", "searchbox", "combobox
 _QUANTITY = re.compile(r"[(\[]\s*\d[\d.,]*\+?\s*[)\]]|^\d[\d.,]*(?=\s+[^\W\d])|[$€£¥]\s?\d[\d.,]*|\d[\d.,]*\s?[$€£¥%]")
 
 
-def fits(wanted: Description, found: Description) -> bool:
-    return _same_kind(wanted, found) and _same_name(wanted, found) and _same_place(wanted, found)
+def fits(wanted: Description, found: Description, *, to_read: bool = False) -> bool:
+    """What is only read, such as a total, may say something new as long as its surroundings are the same."""
+    named = _same_name(wanted, found) or (to_read and _same_slot(wanted, found))
+    return named and _same_kind(wanted, found) and _same_place(wanted, found)
 
 
-def best_fit(wanted: Description, elements: Sequence[Element]) -> Element | None:
+def best_fit(wanted: Description, elements: Sequence[Element], *, to_read: bool = False) -> Element | None:
     """The one element that fits best, or None if none fits or several fit as well."""
 
     def closeness(element: Element) -> tuple[bool, ...]:
@@ -24,7 +26,8 @@ def best_fit(wanted: Description, elements: Sequence[Element]) -> Element | None
         agreement = (getattr(wanted, part) == getattr(found, part) for part in ("name", "group", "section", "region"))
         return (element.visibility != "hidden", *agreement)
 
-    fitting = sorted((each for each in elements if fits(wanted, each.description)), key=closeness, reverse=True)
+    fitting = [each for each in elements if fits(wanted, each.description, to_read=to_read)]
+    fitting.sort(key=closeness, reverse=True)
     if not fitting or (len(fitting) > 1 and closeness(fitting[0]) == closeness(fitting[1])):
         return None
     return fitting[0]
@@ -42,6 +45,11 @@ def _same_name(wanted: Description, found: Description) -> bool:
     return _plain(wanted.name) == _plain(found.name) or (
         not found.row and _without_quantities(wanted.name) == _without_quantities(found.name) != ""
     )
+
+
+def _same_slot(wanted: Description, found: Description) -> bool:
+    alike = (wanted.role, wanted.tag) == ("text", found.tag)
+    return alike and bool(wanted.row or (wanted.hints == found.hints and (wanted.hints or not found.row)))
 
 
 def _same_place(wanted: Description, found: Description) -> bool:

@@ -91,10 +91,13 @@ class Page:
             del self._origins[next(iter(self._origins))]
         return target
 
-    def locate(self, target: Target) -> Element | None:
-        """The target in the current tab, now. None if it is gone, or if what stands there is something else."""
+    def locate(self, target: Target, *, to_read: bool = False) -> Element | None:
+        """The target in the current tab, now. None if it is gone, or if what stands there is something else.
+
+        A text that is wanted `to_read` may have changed.
+        """
         with suppress(*FRAME_LOST):
-            return self._original(target) or self._by_locators(target)
+            return self._original(target) or self._by_locators(target, to_read)
         return None
 
     def call(self, script: str, function: str, *args: Any) -> Any:
@@ -188,7 +191,7 @@ class Page:
         element = _element(entry) if entry else None
         return element if element and fits(target.description, element.description) else None
 
-    def _by_locators(self, target: Target) -> Element | None:
+    def _by_locators(self, target: Target, to_read: bool) -> Element | None:
         self.driver.switch_to.default_content()
         for frame in target.frames:
             node = self.call("eyes", "frameAt", frame.shadows, frame.selector)
@@ -198,7 +201,9 @@ class Page:
         locators = [locator.model_dump() for locator in target.locators]
         answer = json.loads(self.call("eyes", "locate", target.shadows, locators))
         elements = {entry["key"]: _element(entry) for entry in answer["entries"]}
-        picks = (best_fit(target.description, [elements[key] for key in keys]) for keys in answer["found"])
+        picks = (
+            best_fit(target.description, [elements[key] for key in keys], to_read=to_read) for keys in answer["found"]
+        )
         return min(filter(None, picks), key=lambda element: element.visibility == "hidden", default=None)
 
 
