@@ -59,7 +59,7 @@ def defaults(kind: Kind) -> list[Entry]:
 def own_models() -> dict[str, Path]:
     """The GGUF files that the person imported or dropped into a models folder, by name."""
     catalogued = {entry.path for entry in entries("language").values()}
-    files = (file for folder in _gguf_folders() for file in sorted(folder.glob("*.gguf")))
+    files = (file for folder in _gguf_folders() for file in sorted(folder.glob("*.gguf")) if file.is_file())
     return {file.stem.lower(): file for file in files if file not in catalogued}
 
 

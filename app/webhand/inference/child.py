@@ -14,7 +14,7 @@ from typing import IO, Any, TypeVar
 import psutil
 
 from webhand.core.control import StopSignal
-from webhand.core.errors import SetupError, StepError, WebhandError
+from webhand.core.errors import SetupError, StepError, StoppedError, WebhandError
 from webhand.inference.weights import SMALLER_MODEL
 
 Result = TypeVar("Result")
@@ -41,7 +41,7 @@ class Child:
         self._numbers = count()
         self._pending: dict[int, Future[Any]] = {}
         self._lock = threading.RLock()
-        self._ended = False
+        self._ended = self._closed = False
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed when the process ends)
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "webhand.inference.serving"],
@@ -78,6 +78,7 @@ class Child:
                 self._send((number, None, ()))
 
     def close(self) -> None:
+        self._closed = self.alive
         self._process.kill()
         self._reader.join()
 
@@ -119,6 +120,8 @@ class Child:
                 reply.set_exception(error)
 
     def _crash(self, last_words: str) -> WebhandError:
+        if self._closed:
+            return StoppedError()
         if self._process.returncode == _KILLED:
             return SetupError(f"{self._title} was shut down, most likely for lack of memory. {SMALLER_MODEL}")
         cause = last_words[:200] or f"status {self._process.returncode}"

@@ -15,15 +15,19 @@ from huggingface_hub.errors import HFValidationError, OfflineModeIsEnabled
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from webhand.core.errors import SetupError
-from webhand.inference.progress import Progress, gigabytes
+from webhand.inference.progress import Progress, size_in_words
 
 _ATTEMPTS = 4
 _SILENCE_SECONDS = 120
 
 
+class UnavailableError(SetupError):
+    """The model cannot be had at all, as opposed to a download that broke off and can be resumed."""
+
+
 def list_files(repo: str, patterns: Sequence[str]) -> list[RepoFile]:
     """The files whose whole path fits one of the patterns."""
-    with _explained(repo):
+    with _explained(repo, UnavailableError):
         listed = [file for file in HfApi().list_repo_tree(repo, recursive=True) if isinstance(file, RepoFile)]
     return [file for file in listed if any(PurePosixPath("/", file.path).match(f"/{glob}") for glob in patterns)]
 
@@ -36,7 +40,7 @@ def download(repo: str, files: Sequence[RepoFile], folder: Path, progress: Progr
         progress("Downloading", sum(_size(folder / file.path) for file in files), total)
 
     _check_room(folder, total - sum(_size(folder / file.path) for file in files))
-    with _explained(repo):
+    with _explained(repo, SetupError):
         for file in files:
             _download_checked(hf_hub_url(repo, file.path), file, folder / file.path, report)
 
@@ -90,27 +94,25 @@ def _check_room(folder: Path, needed: int) -> None:
     free = shutil.disk_usage(folder).free
     if needed > free:
         raise SetupError(
-            f"The download needs {gigabytes(needed)} and the disk has {gigabytes(free)} free. "
+            f"The download needs {size_in_words(needed)} and the disk has {size_in_words(free)} free. "
             "Make room, or set WEBHAND_MODELS to a folder on another disk."
         )
 
 
 @contextmanager
-def _explained(repo: str) -> Iterator[None]:
+def _explained(repo: str, on_silence: type[SetupError]) -> Iterator[None]:
     try:
         yield
     except HFValidationError as error:
-        raise SetupError(
-            f"“{repo}” is neither a file, a folder nor a repository's name. Check the spelling."
-        ) from error
+        raise SetupError(f"“{repo}” is not a file, a folder or a hub repository. Check the spelling.") from error
     except (httpx2.HTTPError, OfflineModeIsEnabled) as error:
         status = getattr(getattr(error, "response", None), "status_code", None)
         if status in (401, 403, 404):
-            raise SetupError(
+            raise UnavailableError(
                 f"The model hub does not offer {repo} (error {status}). Check the name; if the model is restricted, "
                 "accept its terms on the hub and set HF_TOKEN."
             ) from error
-        raise SetupError(
+        raise on_silence(
             f"Could not download {repo}: the model hub is not answering. "
             "Check the connection and try again; the download carries on where it stopped."
         ) from error

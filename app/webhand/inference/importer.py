@@ -1,6 +1,6 @@
 """Turns a Llama-architecture safetensors checkpoint into a 4-bit GGUF file.
 
-Weights are quantised one tensor at a time with NumPy, so this needs neither llama.cpp nor a full-precision copy.
+Weights are quantised one tensor at a time, so no full-precision copy is ever made.
 """
 
 import json
@@ -15,6 +15,7 @@ from gguf.utility import LocalTensor, SafetensorsLocal
 from numpy.typing import NDArray
 
 from webhand.core.errors import SetupError
+from webhand.inference.child import thread_count
 from webhand.inference.progress import Progress
 
 CHECKPOINT_FILES = ["*.safetensors", "config.json", "tokenizer.json", "tokenizer_config.json"]
@@ -36,9 +37,11 @@ class _Tensor:
     def format(self) -> _Format:
         if len(self.source.shape) == 1:
             return _Format.F32
-        # Every score is read off the vocabulary's matrix, so it keeps more bits.
-        # Q4_0 suits the rest because llama.cpp repacks it for its quickest CPU kernels.
-        return _Format.Q8_0 if self.name in ("token_embd.weight", "output.weight") else _Format.Q4_0
+        if self.source.shape[-1] % gguf.QK_K:
+            return _Format.Q8_0  # the rows are too short for the others
+        # Every score is read off the vocabulary's matrix, so it keeps more bits. Q4_K is the format that llama.cpp
+        # reads a prompt with quickest on a CPU, so unlike the usual mixtures all the rest is in it.
+        return _Format.Q6_K if self.name in ("token_embd.weight", "output.weight") else _Format.Q4_K
 
 
 def convert(checkpoint: Path, destination: Path, progress: Progress) -> None:
@@ -79,7 +82,7 @@ def _heads(config: dict[str, Any]) -> tuple[int, int]:
 def _add_architecture(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     query_heads, key_heads = _heads(config)
     head_size = config.get("head_dim") or config["hidden_size"] // query_heads
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q4_0)
+    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q4_K_S)
     writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
@@ -128,6 +131,8 @@ def _tensors(checkpoint: Path, layers: int) -> list[_Tensor]:
 
 
 def _write(writer: gguf.GGUFWriter, tensors: list[_Tensor], config: dict[str, Any], progress: Progress) -> None:
+    from webhand.inference.llama.quantising import quantise  # set-up downloads while llama.cpp is still compiling
+
     for tensor in tensors:
         shape = gguf.quant_shape_to_byte_shape(tensor.source.shape, tensor.format)
         writer.add_tensor_info(tensor.name, shape, np.dtype(np.uint8), int(np.prod(shape)), tensor.format)
@@ -137,7 +142,7 @@ def _write(writer: gguf.GGUFWriter, tensors: list[_Tensor], config: dict[str, An
 
     done, total = 0, sum(tensor.source.data_range.size for tensor in tensors)
     for tensor in tensors:
-        writer.write_tensor_data(gguf.quantize(_weights(tensor, config), tensor.format))
+        writer.write_tensor_data(quantise(_weights(tensor, config), tensor.format, thread_count()))
         done += tensor.source.data_range.size
         progress("Converting", done, total)
 

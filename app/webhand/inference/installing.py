@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -15,35 +16,35 @@ from webhand.inference.weights import check_gguf, damaged, is_whole
 from webhand.storage.folders import models_folder
 
 
-def install(entry: Entry, progress: Progress) -> None:
-    """Download the model unless it is there and whole."""
+def install(entry: Entry, progress: Progress, *, convert: bool = True) -> None:
+    """Get the model unless it is there and whole. Without `convert`, a checkpoint is only downloaded."""
     if _usable(entry):
         return
     with _workbench(entry.name) as bench:
+        _download(entry.repo, entry.files, bench, progress)
         if entry.kind == "embedder":
-            _download(entry.repo, entry.files, bench, progress)
             bench.rename(entry.path)
         elif entry.files[0].endswith(".gguf"):
-            _download(entry.repo, entry.files, bench, progress)
-            shutil.move(bench / entry.files[0], entry.path)
-        else:
-            _download(entry.repo, entry.files, bench, progress)
+            _finish(bench, entry.files[0], entry.path)
+        elif convert:
             _convert(bench, bench, entry.path, progress)
 
 
-def install_default(kind: Kind, progress: Callable[[Entry], Progress], warn: Callable[[str], None]) -> Entry:
+def install_default(
+    kind: Kind, progress: Callable[[Entry], Progress], warn: Callable[[str], None], *, convert: bool = True
+) -> Entry:
     """The default, or else the first fallback that can be had. With one of them present, the hub is not contacted."""
-    *preferred, last = candidates = catalog.defaults(kind)
+    candidates = catalog.defaults(kind)
     if present := next(filter(_usable, candidates), None):
         return present
-    for entry in preferred:
+    for entry, fallback in pairwise(candidates):
         try:
-            install(entry, progress(entry))
+            install(entry, progress(entry), convert=convert)
             return entry
-        except SetupError as error:
-            warn(f"Could not get {entry.title}, so a smaller model is taken instead. {error}")
-    install(last, progress(last))
-    return last
+        except hub.UnavailableError as error:
+            warn(f"{entry.title} cannot be had, so webhand falls back to {fallback.title}. {error}")
+    install(candidates[-1], progress(candidates[-1]), convert=convert)
+    return candidates[-1]
 
 
 def import_model(source: str, progress: Progress) -> Path:
@@ -73,20 +74,26 @@ def _usable(entry: Entry) -> bool:
 def _download(repo: str, patterns: Sequence[str], bench: Path, progress: Progress) -> None:
     files = hub.list_files(repo, patterns)
     if not any(Path(file.path).match(patterns[0]) for file in files):
-        raise SetupError(f"{repo} has no {patterns[0]}. Download a GGUF version of the model, and import that.")
+        raise hub.UnavailableError(f"{repo} has no {patterns[0]}. Download a GGUF file of the model, and import that.")
     hub.download(repo, files, bench, progress)
 
 
 def _convert(checkpoint: Path, bench: Path, destination: Path, progress: Progress) -> None:
     importer.convert(checkpoint, bench / "converted", progress)
-    (bench / "converted").replace(destination)
+    _finish(bench, "converted", destination)
 
 
 def _copy(file: Path, bench: Path, destination: Path) -> None:
     check_gguf(file)
     if not is_whole(file):
         raise damaged(file)
-    shutil.copyfile(file, bench / "copied").replace(destination)
+    shutil.copyfile(file, bench / "copied")
+    _finish(bench, "copied", destination)
+
+
+def _finish(bench: Path, file: str, destination: Path) -> None:
+    shutil.move(bench / file, destination)
+    shutil.rmtree(bench)
 
 
 @contextmanager
@@ -94,9 +101,7 @@ def _workbench(name: str) -> Iterator[Path]:
     """A folder for unfinished work, which outlives a failure so that the next attempt can resume."""
     try:
         with FileLock(models_folder("unfinished") / f"{name}.lock", timeout=0):
-            bench = models_folder("unfinished", name)
-            yield bench
-            shutil.rmtree(bench, ignore_errors=True)
+            yield models_folder("unfinished", name)
     except Timeout as error:
         raise SetupError(f"Another webhand is already getting {name}. Wait for it to finish.") from error
     except OSError as error:

@@ -32,7 +32,7 @@ class _InChild(ABC):
         self._stop = stop
         self._chosen = resolve(self._kind, choice)
         self._child: Child | None = None
-        self._starting = threading.Lock()
+        self._starting = threading.RLock()
 
     @property
     def name(self) -> str:
@@ -54,8 +54,10 @@ class _InChild(ABC):
         self._running().wait_until_ready(self._stop)
 
     def close(self) -> None:
-        if self._child:
-            self._child.close()
+        """Free the model's memory. A call in progress is stopped, and a later one loads it again."""
+        with self._starting:
+            if self._child:
+                self._child.close()
 
     def _call(self, method: str, *arguments: object) -> Any:
         return self._running().call(self._stop, method, *arguments)

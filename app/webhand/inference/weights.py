@@ -5,7 +5,7 @@ from pathlib import Path
 import psutil
 
 from webhand.core.errors import SetupError
-from webhand.inference.progress import gigabytes
+from webhand.inference.progress import size_in_words
 
 SMALLER_MODEL = "Close other programs, or choose a smaller model (see: webhand models list)."
 _WORKING_MEMORY = 0.7e9
@@ -29,7 +29,8 @@ def check_memory(path: Path) -> None:
     free = psutil.virtual_memory().available + psutil.swap_memory().free
     if needed > free:
         raise SetupError(
-            f"{path.name} needs about {gigabytes(needed)} of memory and only {gigabytes(free)} is free. {SMALLER_MODEL}"
+            f"{path.name} needs about {size_in_words(needed)} of memory and only {size_in_words(free)} is free. "
+            + SMALLER_MODEL
         )
 
 

@@ -1,0 +1,66 @@
+#!/usr/bin/env python3
+"""Sets webhand up where needed, then runs it. Needs nothing but Python's standard library.
+
+python3 packaging/launch.py              open the window
+python3 packaging/launch.py test [...]   lint, check types and run the tests; further arguments go to pytest
+python3 packaging/launch.py lock         pin the versions that are now in .venv
+python3 packaging/launch.py ...          any other arguments go to webhand
+"""
+
+import os
+import signal
+import subprocess
+import sys
+
+if sys.version_info < (3, 11):  # noqa: UP036 (this is what tells an older Python)
+    print("webhand needs Python 3.11 or newer. Install it, and run this again with it.", file=sys.stderr)
+    sys.exit(2)
+
+from setup_steps import set_up
+from workspace import SetupError, Workspace, say
+
+CHECKS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
+BAD_SETUP, INTERRUPTED = 2, 130
+
+
+def launch(workspace: Workspace, arguments: list[str]) -> int:
+    command = arguments[0] if arguments else ""
+    if command == "lock":
+        return subprocess.call([workspace.python, workspace.root / "packaging" / "write_lock.py"])
+    set_up(workspace, testing=command == "test", models=command not in ("models", "--help"))
+    if command == "test":
+        return run_checks(workspace, arguments[1:])
+    webhand = [str(workspace.program("webhand")), *arguments]
+    if os.name == "posix":
+        os.execv(webhand[0], webhand)
+    return subprocess.call(webhand)
+
+
+def run_checks(workspace: Workspace, pytest_arguments: list[str]) -> int:
+    """Every check runs, so that one run shows all that is wrong."""
+    environment = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
+    failed = []
+    for name, *options in [*CHECKS, ["pytest", *pytest_arguments]]:
+        say(title := " ".join([name, *options]))
+        if subprocess.call([workspace.program(name), *options], cwd=workspace.root, env=environment):
+            failed.append(title)
+    say(f"Failed: {', '.join(failed)}" if failed else "All checks passed.")
+    return 1 if failed else 0
+
+
+def main() -> int:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the compiler is stopped too
+    try:
+        return launch(Workspace.of_this_file(), sys.argv[1:])
+    except SetupError as error:
+        say(str(error))
+    except OSError as error:
+        say(f"Set-up failed: {error}. Check the disk's free space and that this folder is yours, then try again.")
+    except KeyboardInterrupt:
+        say("Interrupted. Run the same command again to carry on.")
+        return INTERRUPTED
+    return BAD_SETUP
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,66 @@
+"""The checkout, its `.venv`, and the record of which set-up steps are done."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+class SetupError(Exception):
+    """The message names the cause and the cure."""
+
+
+def say(text: str) -> None:
+    """On standard error, because standard output belongs to the command that is launched."""
+    print(f"==> {text}", file=sys.stderr, flush=True)
+
+
+class Workspace:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.venv = root / ".venv"
+        self.python = self.program("python")
+        self.pyproject = root / "pyproject.toml"
+        self.lock = root / "packaging" / "requirements.lock"
+        self.records = self.venv / "set-up"
+
+    @classmethod
+    def of_this_file(cls) -> "Workspace":
+        return cls(Path(__file__).resolve().parent.parent)
+
+    def program(self, name: str) -> Path:
+        return self.venv / "Scripts" / f"{name}.exe" if os.name == "nt" else self.venv / "bin" / name
+
+    def record(self, name: str) -> Path:
+        self.records.mkdir(parents=True, exist_ok=True)
+        return self.records / name
+
+    def is_done(self, step: str, inputs: object) -> bool:
+        stamp = self.records / f"{step}.done"
+        return stamp.exists() and stamp.read_text() == digest(inputs)
+
+    def once(self, step: str, inputs: object, do: Callable[[], object]) -> None:
+        """Do the step unless it was finished before with the same inputs."""
+        if not self.is_done(step, inputs):
+            do()
+            self.record(f"{step}.done").write_text(digest(inputs))
+
+    @contextmanager
+    def exclusively(self) -> Iterator[None]:
+        """Make a second launcher wait, rather than install into the same folder at the same time."""
+        with self.pyproject.open("rb") as file:
+            if sys.platform != "win32":
+                import fcntl
+
+                try:
+                    fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    say("Waiting for another set-up to finish")
+                    fcntl.flock(file, fcntl.LOCK_EX)
+            yield
+
+
+def digest(inputs: object) -> str:
+    return hashlib.sha256(ascii(inputs).encode()).hexdigest()[:16]
