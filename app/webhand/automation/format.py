@@ -31,6 +31,10 @@ class RelativeDate(Record):
         return words
 
 
+class PageFact(Record):
+    page: Literal["address", "title"]
+
+
 class Presence(Record):
     """An element, or some text anywhere on the page, is there or is absent."""
 
@@ -43,7 +47,7 @@ class Comparison(Record):
     """The text of an element, or a value, stands in a relation to another value."""
 
     test: Literal["comparison"] = "comparison"
-    subject: Target | Value
+    subject: Target | PageFact | Value
     relation: Relation
     value: Value
     kind: Kind = "text"

@@ -53,6 +53,12 @@ def read_dates(text: str, spelling: str | None = None) -> list[date]:
     return list(dict.fromkeys(readings))
 
 
+def read_list(text: str) -> list[str]:
+    """The lines of the text or, if it has only one, its comma-separated parts."""
+    lines = text.strip().splitlines()
+    return [item.strip() for item in (lines if len(lines) > 1 else text.split(",")) if item.strip()]
+
+
 def compare_text(left: str, relation: str, right: str) -> bool:
     """Compare without regard to letter case or spacing."""
     left, right = (" ".join(text.casefold().split()) for text in (left, right))

@@ -1,14 +1,14 @@
 """An automation's variables: their names, and their values for one run."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import chain, count
 
 from webhand.automation.date_rules import parse_rule
 from webhand.automation.format import Automation, RelativeDate, Remember, Repeat, references, secret_names
 from webhand.automation.readings import relative_date
-from webhand.automation.tree import walk
+from webhand.automation.tree import StepPath, walk
 from webhand.core.errors import SetupError
 from webhand.core.values import PLACEHOLDER, Values, Variable
 
@@ -38,6 +38,35 @@ def values_for(
         else:
             values.variables[name] = text
     return values
+
+
+def values_for_group(
+    automations: Sequence[Automation], given: Mapping[str, str], find_secret: Callable[[str], str | None]
+) -> list[Values]:
+    """Each automation takes the given values that it uses. Any that lacks one stops the group before it starts."""
+    used = [set(names_in_use(automation)) for automation in automations]
+    unknown = given.keys() - set().union(*used)
+    group = []
+    for automation, names in zip(automations, used, strict=True):
+        own = {name: text for name, text in given.items() if name in names | unknown}
+        group.append(values_for(automation, own, find_secret))
+        check_values(automation, group[-1])
+    return group
+
+
+def check_values(automation: Automation, values: Values, first: StepPath | None = None) -> None:
+    """Refuse, before anything is done, a run that would reach a variable or secret with no value."""
+    first = first or ()
+    made: set[str] = set()
+    for path, step in walk(automation.steps, enabled_only=True):
+        if path < first and path != first[: len(path)]:
+            continue
+        own = [part for name, part in step if name != "steps"]
+        for reference in references(own):
+            if not (isinstance(reference, Variable) and reference.variable in made):
+                values.resolve(reference)
+        if isinstance(step, Remember | Repeat):
+            made.add(step.name)
 
 
 def made_names(automation: Automation) -> list[str]:

@@ -7,6 +7,7 @@ from webhand.automation.format import (
     Check,
     Condition,
     OnlyIf,
+    PageFact,
     PageList,
     Pause,
     Presence,
@@ -67,8 +68,12 @@ def condition_words(condition: Condition) -> str:
     return f"{_subject(condition.subject)} {relation} {value}"
 
 
-def _subject(subject: Target | Value) -> str:
+def _subject(subject: Target | PageFact | Value) -> str:
+    if isinstance(subject, PageFact):
+        return f"the page's {subject.page}"
     if not isinstance(subject, Target):
         return f'"{spell(subject)}"'
     description = subject.description
-    return f'the text at "{description.label[:40]}"' if description.role == "text" else description.label
+    if description.role != "text":
+        return description.label
+    return f'the text after "{description.row}"' if description.row else f'the text at "{description.label[:40]}"'

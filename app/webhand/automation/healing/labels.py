@@ -1,0 +1,99 @@
+"""What can be told about two labels from their words alone."""
+
+from webhand.retrieval.words import holds_phrase, spoken, terms
+
+# Words that can come and go without changing what a label asks for.
+_FILLERS = frozenset(terms("please enter select choose your full required optional now here address number"))
+_NEUTRAL_BUTTONS = frozenset(
+    map(terms, ["submit", "send", "continue", "next", "next step", "proceed", "done", "finish", "confirm", "ok", "go"])
+)
+
+# Models find opposites alike, since they occur in the same places. Each entry lists sides that exclude each other.
+_OPPOSITES = (
+    ("first|given|forename", "middle", "last|family|surname"),
+    ("start|starting|begin|from|first|earliest|pick up|check in", "end|ending|until|last|latest|drop off|check out"),
+    ("next|forward", "previous|prev|back", "first", "last"),
+    ("older|earlier|before", "newer|later|after"),
+    ("old|current|existing", "new"),
+    ("min|minimum|lowest", "max|maximum|highest"),
+    ("billing|invoice", "shipping|delivery"),
+    ("sender|from", "recipient|receiver"),
+    ("departure|depart|origin|outbound", "arrival|arrive|destination|return"),
+    ("home|personal", "work|business|company|office"),
+    ("adult|adults", "child|children"),
+    (
+        "sign in|log in|login|log on",
+        "sign up|register|join|create account|create an account",
+        "sign out|log out|logout",
+    ),
+    ("import|upload", "export|download"),
+    ("add|create|new", "edit|change|update|modify", "view|show|open"),
+    ("yes|accept|approve|allow|agree", "no|deny|disagree"),
+    ("enable|activate|show|expand", "disable|deactivate|hide|collapse"),
+    ("buy|deposit", "sell|withdraw"),
+    ("increase|more|up", "decrease|less|fewer|down"),
+)
+# Each entry changes the meaning when one label has it and the other does not.
+_QUALIFIERS = (
+    "not|no|never|don t|without|opt out",
+    "all|every|everything",
+)
+_FIELD_QUALIFIERS = ("confirm|repeat|again|retype|re enter|verify|confirmation", "other|second|alternative|additional")
+_BUTTON_QUALIFIERS = (
+    "cancel|abort|discard|withdraw|revoke|stop|decline|reject|close",
+    "reset|clear|empty|start over|undo",
+    "back|previous",
+    "draft|later|skip|preview",
+    "forgot|forgotten",
+)
+
+
+def same_words(one: str, other: str) -> bool:
+    """The labels differ at most in case, punctuation, order, word endings and filler."""
+    if "".join(spoken(one)) == "".join(spoken(other)):
+        return bool(spoken(one))
+    return _core(one) == _core(other) != frozenset() and _small_words(one) == _small_words(other)
+
+
+def is_neutral(button: str) -> bool:
+    """It says only "go ahead", and so means whatever its form is for."""
+    return terms(button) in _NEUTRAL_BUTTONS
+
+
+def contradict(one: str, other: str, *, buttons: bool) -> bool:
+    first, second = spoken(one), spoken(other)
+    if same_words(one, other):
+        return False
+    numbers = [{word for word in words if word.isdigit()} for words in (first, second)]
+    negated = any(f"un{word}" in b or f"de{word}" in b for a, b in ((first, second), (second, first)) for word in a)
+    if negated or (all(numbers) and numbers[0] != numbers[1]):
+        return True
+    qualifiers = _QUALIFIERS + (_BUTTON_QUALIFIERS if buttons else _FIELD_QUALIFIERS)
+    if any(_says(first, phrases) != _says(second, phrases) for phrases in qualifiers):
+        return True
+    for sides in _OPPOSITES:
+        taken = [{side for side in sides if _says(words, side)} for words in (first, second)]
+        if all(taken) and taken[0].isdisjoint(taken[1]):
+            return True
+    return False
+
+
+def are_siblings(old: str, new: str) -> bool:
+    """They share a word and differ in another, as two things of one sort do: "Pet's name" and "Company name"."""
+    before, after = _core(old), _core(new)
+    narrowed = len(after - before) == 1 and terms(new)[0] not in before | _FILLERS
+    return bool(before & after) and bool(after - before) and (bool(before - after) or narrowed)
+
+
+def _core(label: str) -> frozenset[str]:
+    words = frozenset(terms(label))
+    return words - _FILLERS or words
+
+
+def _small_words(label: str) -> set[str]:
+    """Function words that carry the meaning of labels such as "Date from" and "Sign in"."""
+    return {"from", "to", "in", "on"}.intersection(spoken(label))
+
+
+def _says(words: tuple[str, ...], phrases: str) -> bool:
+    return any(holds_phrase(words, phrase.split()) for phrase in phrases.split("|"))

@@ -1,0 +1,90 @@
+"""Reasons why an element cannot be the target, however alike their labels are."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from webhand.automation.healing.labels import contradict, same_words
+from webhand.browser.likeness import CELL_SEPARATOR
+from webhand.core.observations import Element
+from webhand.core.targets import Description
+from webhand.engine.gate import risk_of
+from webhand.retrieval.words import holds_phrase, spoken
+
+_FAMILIES = {
+    "button": ("button", "link", "clickable", "menuitem", "tab", "option", "treeitem"),
+    "field": ("textbox", "searchbox", "combobox", "spinbutton", "listbox", "slider"),
+    "tick": ("checkbox", "switch", "menuitemcheckbox"),
+}
+_FAMILY_OF = {role: family for family, roles in _FAMILIES.items() for role in roles}
+_AREAS = {"main": "", "nav": "header", "aside": "header"}
+
+
+def family(about: Description) -> str:
+    """Controls of one family can stand in for each other. A password only ever goes to a password field."""
+    if about.input_type in ("password", "file"):
+        return about.input_type
+    return _FAMILY_OF.get(about.role, about.role)
+
+
+def could_be(saved: Description, element: Element) -> bool:
+    """Judging by the element alone, without its surroundings."""
+    found = element.description
+    if family(saved) != family(found):
+        return False
+    if same_words(saved.label, found.label):
+        return True
+    pressed = family(saved) == "button"
+    if pressed and risk_of(found) not in (None, risk_of(saved)):
+        return False
+    return element.visibility != "hidden" and not contradict(saved.label, found.label, buttons=pressed)
+
+
+class Surroundings:
+    """Where the target stood, held against where each element stands now."""
+
+    def __init__(self, saved: Description, peers: Sequence[Description], elements: Sequence[Element]) -> None:
+        self._saved = saved
+        shown = [element.description for element in elements if element.visibility != "hidden"]
+        self._group_remains = bool(saved.group) and any(found.group == saved.group for found in shown)
+        self._section_remains = bool(saved.section) and any(found.section == saved.section for found in shown)
+        # A field with a twin in another form has its own form's first words for a row.
+        of_the_form = [spoken(text) for text in (saved.form, *(peer.name for peer in peers))] if peers else []
+        cells = [spoken(cell) for cell in saved.row.split(CELL_SEPARATOR) if cell]
+        self._cells = cells
+        self._row_is_the_form = all(any(holds_phrase(words, cell) for words in of_the_form) for cell in cells)
+
+    def allow(self, element: Element, home: str | None) -> bool:
+        """`home` is the key of the form in which the other steps' targets are, if that is known."""
+        found = element.description
+        if home and element.form != home and (element.form or not same_words(self._saved.label, found.label)):
+            return False
+        at_home = element.form == home
+        if not (self._in_row(found) or (at_home and self._row_is_the_form and not self._row_has_moved(found))):
+            return False
+        return self._in_group(found) and (at_home or self._in_place(found))
+
+    def _in_row(self, found: Description) -> bool:
+        cells = [spoken(cell) for cell in found.row.split(CELL_SEPARATOR)]
+        joined = [one + other for one, other in pairwise(cells)]
+        around = {*cells, *joined, spoken(found.group), spoken(found.section)}
+        return around.issuperset(self._cells)
+
+    def _row_has_moved(self, found: Description) -> bool:
+        """The row was the group's legend, and this element is under another."""
+        return spoken(self._saved.group) in self._cells and bool(found.group)
+
+    def _in_group(self, found: Description) -> bool:
+        saved = self._saved
+        if not saved.group or found.group == saved.group:
+            return True
+        return not (self._group_remains and found.group) and not contradict(saved.group, found.group, buttons=False)
+
+    def _in_place(self, found: Description) -> bool:
+        saved = self._saved
+        if found.role == "link" and not risk_of(saved) and same_words(saved.label, found.label):
+            return True  # a link leads to the same place from anywhere
+        if _AREAS.get(saved.region, saved.region) != _AREAS.get(found.region, found.region):
+            return False
+        if found.section == saved.section or self._cells:
+            return True
+        return not (self._section_remains or risk_of(saved) or contradict(saved.section, found.section, buttons=False))

@@ -1,0 +1,45 @@
+"""Running the tests that were written, to prove that they pass."""
+
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+SECONDS_FOR_EACH_TEST = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Proof:
+    passed: bool
+    output: str
+
+
+def run_tests(path: Path, count: int) -> Proof:
+    """By themselves: no plug-in or setting from the folder around the file takes part."""
+    options = ["-q", "--tb=line", "--noconftest", "-p", "no:cacheprovider", "-c", os.devnull, "--import-mode=importlib"]
+    command = [
+        sys.executable,
+        "-B",
+        "-m",
+        "pytest",
+        *options,
+        "--rootdir",
+        str(path.absolute().parent),
+        str(path.absolute()),
+    ]
+    environment = {name: value for name, value in os.environ.items() if name not in ("START_URL", "PYTEST_ADDOPTS")}
+    try:
+        ended = subprocess.run(
+            command,
+            env=environment | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=count * SECONDS_FOR_EACH_TEST,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        return Proof(False, "The tests did not end in time.")
+    return Proof(ended.returncode == 0, (ended.stdout + ended.stderr).strip())

@@ -1,0 +1,77 @@
+"""Performing a scenario, and keeping what was done as an automation."""
+
+import time
+from collections.abc import Iterator
+
+from webhand.automation.format import Act, Automation, Check, SavedStep, references
+from webhand.automation.replay import Replay
+from webhand.automation.wording import condition_words
+from webhand.core.actions import Action, Type
+from webhand.core.errors import StepError
+from webhand.core.steps import Step, StepEvent
+from webhand.core.values import Secret, Values, Variable, spell
+from webhand.gherkin.features import Line, Scenario
+from webhand.gherkin.instructions import instructions_for
+from webhand.gherkin.outcomes import Outcomes
+from webhand.runtime.session import Session
+
+
+class Performance:
+    def __init__(self, scenario: Scenario, start: str, session: Session, values: Values) -> None:
+        self._scenario = scenario
+        self._start = start
+        self._session = session
+        self._values = values
+        self._stepper = session.new_stepper()
+        self._outcomes = Outcomes(session.page, session.models.embedder, values)
+        self._done: list[SavedStep] = []
+        self._shown_before: set[str] = set()
+
+    def events(self) -> Iterator[StepEvent]:
+        self._session.visit(self._start)
+        for line in self._scenario.lines:
+            for event in self._check(line) if line.is_outcome else self._act(line):
+                yield event
+                if isinstance(event, Step) and not event.success and not event.incidental:
+                    return
+
+    def automation(self) -> Automation:
+        """The scenario's actions and checks, once `events` has run to its end."""
+        used = {found.variable for found in references(self._done) if isinstance(found, Variable)}
+        variables = {name: text for name, text in self._values.variables.items() if name in used}
+        return Automation(name=self._scenario.name, start=self._start, variables={**variables}, steps=tuple(self._done))
+
+    def _act(self, line: Line) -> Iterator[StepEvent]:
+        if instructions := instructions_for(line, self._start, opening=not self._done):
+            self._shown_before = set(self._outcomes.lines_shown())
+            for event in self._session.follow(instructions, self._values):
+                if isinstance(event, Step) and event.action and event.success and not event.incidental:
+                    self._done.append(Act(action=self._as_written(event.action, instructions)))
+                yield event
+
+    def _as_written(self, action: Action, instructions: list[str]) -> Action:
+        """A password that the feature file spells out is test data. Only a `{name}` stays a secret."""
+        if (
+            isinstance(action, Type)
+            and isinstance(action.value, Secret)
+            and spell(action.value) not in " ".join(instructions)
+        ):
+            return action.model_copy(update={"value": self._values.resolve(action.value)})
+        return action
+
+    def _check(self, line: Line) -> Iterator[StepEvent]:
+        words, since = f"{line.keyword} {line.text}", time.monotonic()
+        self._session.page.settle()
+        try:
+            conditions = self._outcomes.conditions(line, self._shown_before)
+        except StepError as error:
+            failure = Step(words, False, seconds=time.monotonic() - since, message=str(error))
+            yield self._stepper.finish(failure, self._values)
+            return
+        checks = tuple(Check(condition=each, words=f"{words} [{condition_words(each)}]") for each in conditions)
+        self._done += checks
+        models = self._session.models
+        replay = Replay(
+            Automation(name=words, steps=checks), self._stepper, models.embedder, models.language, self._session.person
+        )
+        yield from replay.run(self._values)
