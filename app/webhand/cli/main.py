@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import typer
 
+from webhand.cli import automations, evaluate, models, options
 from webhand.cli.output import note
 from webhand.cli.run import run
 from webhand.core.errors import SetupError
@@ -14,11 +15,32 @@ NOT_DONE, BAD_INPUT = 1, 2
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(run)
+app.command()(automations.replay)
+app.command()(automations.export)
+app.command()(automations.gherkin)
+app.add_typer(evaluate.app, name="eval")
+app.add_typer(models.app, name="models")
 
 
-@app.callback()
-def window() -> None:
-    """Say or show what to do on a website, and watch a model on your own computer do it."""
+@app.callback(invoke_without_command=True)
+def window(
+    context: typer.Context,
+    url: options.Url = None,
+    model: options.Model = None,
+    embedder: options.Embedder = None,
+    browser: options.Browser = "embedded",
+) -> None:
+    """Say or show what to do on a website, and watch a model on your own computer do it.
+
+    With no command, the window opens.
+    """
+    if context.invoked_subcommand is None:
+        from webhand.ui.app import run_window
+        from webhand.ui.main_window import Launch
+
+        run_window(Launch(url, model, embedder, browser))
+    elif url or model or embedder or browser != "embedded":
+        raise SetupError(f"Options go after the command. Write: webhand {context.invoked_subcommand} --option ...")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -1,13 +1,17 @@
 """`webhand run`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from webhand.cli import options
-from webhand.cli.output import finish
+from webhand.cli.output import finish, print_json, result_json
 from webhand.cli.sessions import carry_out
+from webhand.core.addresses import normalise_address
 from webhand.core.errors import SetupError
+from webhand.core.steps import RunResult
+from webhand.core.values import Values
 from webhand.runtime.inputs import run_values
 
 
@@ -18,6 +22,12 @@ def run(
         list[str] | None, typer.Option("--step", metavar="TEXT", help="One instruction. Repeat it for each step.")
     ] = None,
     assignments: options.Assignments = None,
+    save: Annotated[
+        Path | None, typer.Option("--save", metavar="FILE", dir_okay=False, help="Keep the run as an automation.")
+    ] = None,
+    code_mode: Annotated[
+        bool, typer.Option("--code-mode", help="Have the model write Selenium for each step. For large models.")
+    ] = False,
     headless: options.Headless = False,
     as_json: options.AsJson = False,
     yes: options.Yes = False,
@@ -30,15 +40,30 @@ def run(
     values = run_values(options.variables_from(assignments))
     for instruction in instructions:
         values.parse(instruction)  # A name with no value must stop the run before it starts, not half-way.
+    url = url and normalise_address(url)
     result = carry_out(
-        lambda session: session.follow(instructions, values, url),
+        lambda session: session.follow(instructions, values, url, code_mode=code_mode),
         browser=browser,
         headless=headless,
         yes=yes,
         model=model,
         embedder=embedder,
     )
+    if save and result.status == "done":
+        try:
+            _save(result, save, url or "", values)
+        except SetupError:
+            if as_json:
+                print_json(result_json(result))  # The steps were done all the same.
+            raise
     finish(result, as_json=as_json)
+
+
+def _save(result: RunResult, path: Path, start: str, values: Values) -> None:
+    from webhand.automation.building import automation_from_run
+    from webhand.automation.files import save_automation
+
+    save_automation(automation_from_run(path.stem, start, result.steps, values), path)
 
 
 def _instructions(objective: str | None, steps: list[str]) -> list[str]:

@@ -10,7 +10,7 @@ LOG_NAME = "webhand.log"
 LOG_BYTES = 1_000_000
 
 
-def explain(error: Exception) -> str:
+def explain(error: BaseException) -> str:
     """What to tell the person. A failure that nobody foresaw is also written to the log."""
     if isinstance(error, WebhandError):
         return str(error)

@@ -8,6 +8,8 @@ from pathlib import Path
 from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.remote.webdriver import WebDriver
 
+from webhand.automation.format import Automation
+from webhand.automation.replay import Replay
 from webhand.browser.drivers import downloaded_files, interrupt, open_driver
 from webhand.browser.page import Page
 from webhand.core.actions import GoTo
@@ -15,12 +17,24 @@ from webhand.core.control import Person, StopSignal
 from webhand.core.errors import SetupError, StepError, WebhandError
 from webhand.core.steps import RunResult, StepEvent
 from webhand.core.values import Values
+from webhand.engine.code_mode.writer import CodeWriter
+from webhand.retrieval.retriever import Retriever
 from webhand.engine.follower import Follower
 from webhand.engine.hands import Hands
 from webhand.engine.stepper import Stepper
 from webhand.runtime.models import Models
 from webhand.runtime.places import downloads_folder, new_screenshots_folder, profiles_folder
 from webhand.runtime.results import conclude
+
+
+def open_start_page(hands: Hands, address: str) -> None:
+    """Open the page that a run starts on. That is set-up, not one of its steps."""
+    try:
+        *_, arrival = hands.perform(GoTo(value=address), Values())
+    except StepError as error:
+        raise SetupError(str(error)) from error
+    if not arrival.success:
+        raise SetupError(arrival.message)
 
 
 class Session:
@@ -33,24 +47,26 @@ class Session:
         self.hands = Hands(self.page, person)
 
     def visit(self, address: str) -> None:
-        """Open the page that a run starts on. That is set-up, not one of its steps."""
-        try:
-            *_, arrival = self.hands.perform(GoTo(value=address), Values())
-        except StepError as error:
-            raise SetupError(str(error)) from error
-        if not arrival.success:
-            raise SetupError(arrival.message)
+        open_start_page(self.hands, address)
 
     def new_stepper(self) -> Stepper:
         """A stepper for one run, with a folder of its own for screenshots."""
         return Stepper(self.page, self.hands, new_screenshots_folder())
 
-    def follow(self, instructions: Sequence[str], values: Values, address: str | None = None) -> Iterator[StepEvent]:
+    def follow(
+        self, instructions: Sequence[str], values: Values, address: str | None = None, *, code_mode: bool = False
+    ) -> Iterator[StepEvent]:
         """Do the instructions in order, starting at the address or on the open page."""
         if address:
             self.visit(address)
-        follower = Follower(self.new_stepper(), self.models.language, self.models.embedder, self.person)
+        model, embedder = self.models.language, self.models.embedder
+        writer = CodeWriter(model, Retriever(embedder)) if code_mode else None
+        follower = Follower(self.new_stepper(), model, embedder, self.person, writer=writer)
         yield from follower.follow(instructions, values)
+
+    def replay(self, automation: Automation, *, strict: bool = False) -> Replay:
+        models = self.models
+        return Replay(automation, self.new_stepper(), models.embedder, models.language, self.person, strict=strict)
 
     def run(self, events: Iterable[StepEvent], watch: Callable[[StepEvent], None] = lambda _: None) -> RunResult:
         """Carry out instructions or a replay to its end. `watch` sees each event, and may block to pause the run."""

@@ -1,0 +1,65 @@
+"""Pause, Step, Stop and answers: pressed on the window's thread, felt on the worker's."""
+
+import threading
+from collections.abc import Callable, Sequence
+
+from webhand.core.control import StopSignal
+from webhand.runtime.state import Question
+
+
+class Controls:
+    """To a run, this is the `Person`."""
+
+    def __init__(self, show_question: Callable[[Question], None]) -> None:
+        self.stop = StopSignal()
+        self._show_question = show_question
+        self._changed = threading.Condition()
+        self._pausing = False
+        self._replies: list[int | None] = []
+
+    def reset(self, *, stepwise: bool = False) -> None:
+        self.stop.clear()
+        self._pausing = stepwise
+
+    def pause(self) -> None:
+        """Hold before the next action."""
+        self._pausing = True
+
+    def go_on(self, *, stepwise: bool) -> None:
+        self._pausing = stepwise
+        self.reply(None)
+
+    def reply(self, choice: int | None) -> None:
+        with self._changed:
+            self._replies.append(choice)
+            self._changed.notify()
+
+    def halt(self) -> None:
+        self.stop.set()
+        self.reply(None)
+
+    def hold_if_pausing(self, announce: Callable[[], None]) -> None:
+        if self._pausing:
+            self._wait(announce)
+
+    def pick(self, question: str, choices: Sequence[str]) -> int | None:
+        numbered = tuple(f"{number}. {choice}" for number, choice in enumerate(choices, 1))
+        return self._ask(Question(question, numbered, "None of these"))
+
+    def approve(self, question: str) -> bool:
+        return self._ask(Question(question, ("Allow",), "Don’t allow")) is not None
+
+    def take_over(self, request: str) -> bool:
+        return self._ask(Question(request, ("I’m done, carry on",), "Give up")) is not None
+
+    def _ask(self, question: Question) -> int | None:
+        return self._wait(lambda: self._show_question(question))
+
+    def _wait(self, announce: Callable[[], None]) -> int | None:
+        with self._changed:
+            self.stop.check()
+            self._replies.clear()  # A double click on one question must not answer the next.
+            announce()
+            self._changed.wait_for(lambda: self._replies)
+            self.stop.check()
+            return self._replies[0]

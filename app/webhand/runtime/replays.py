@@ -1,0 +1,97 @@
+"""Replaying automations in the window, alone or as a group."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from webhand.automation.format import Automation, secret_names
+from webhand.automation.tree import StepPath
+from webhand.automation.variables import default_text, made_names, names_in_use, values_for
+from webhand.core.steps import RunResult
+from webhand.core.values import Values
+from webhand.runtime.inputs import find_secret
+from webhand.runtime.observing import Notifier
+from webhand.runtime.runner import Runner
+from webhand.runtime.shelf import Shelf
+from webhand.runtime.state import Heading, Offer, Outcome
+
+if TYPE_CHECKING:
+    from webhand.automation.groups import Verdict
+    from webhand.runtime.session import Session
+
+
+class Saved(NamedTuple):
+    path: Path
+    automation: Automation
+
+
+class _Played(NamedTuple):
+    outcome: Outcome
+    verdict: "Verdict"
+
+
+class Replays:
+    def __init__(self, runner: Runner, shelf: Shelf) -> None:
+        self.strict = False
+        """Fail wherever a step would need repair."""
+        self.report_wanted: Notifier[Callable[[Path], None]] = Notifier()
+        """Carries a function that writes a group's report to the file that the person chooses."""
+        self._runner = runner
+        self._repaired: Notifier[Saved] = Notifier()
+        self._repaired.listen(runner.state.guarded(lambda saved: shelf.keep_repairs(*saved)))
+
+    def run(self, saved: Saved, given: Mapping[str, str], first: StepPath | None = None) -> None:
+        values = values_for(saved.automation, given, find_secret)
+        self._runner.run(lambda session: self._play(session, saved.automation.name, saved, values, first).outcome)
+
+    def run_group(self, members: Sequence[Saved], secrets: Mapping[str, str]) -> None:
+        """Run every one, whatever becomes of the others."""
+
+        def job(session: "Session") -> Outcome:
+            played = []
+            for number, saved in enumerate(members, 1):
+                session.models.stop.check()
+                values = values_for(saved.automation, {}, lambda name: secrets.get(name) or find_secret(name))
+                played.append(
+                    self._play(session, f"{number} of {len(members)}: {saved.automation.name}", saved, values)
+                )
+            return self._summary(played)
+
+        self._runner.run(job)
+
+    def _play(
+        self, session: "Session", title: str, saved: Saved, values: Values, first: StepPath | None = None
+    ) -> _Played:
+        from webhand.automation.groups import Verdict
+
+        self._runner.tell(self._runner.state.heading, Heading(title, "replay"))
+        replay = session.replay(saved.automation, strict=self.strict)
+        outcome = self._runner.perform(session, replay.run(values, first))
+        remarks = tuple(f"Adapted: {repair.words}" for repair in replay.repairs)
+        outcome = replace(outcome, remembered=replay.results, remarks=remarks)
+        self._runner.keep(saved.automation.name, outcome, saved.path)
+        if replay.repaired:
+            self._runner.tell(self._repaired, Saved(saved.path, replay.repaired))
+        return _Played(outcome, Verdict(saved.automation.name, outcome.result, replay.repairs))
+
+    def _summary(self, played: Sequence[_Played]) -> Outcome:
+        from webhand.automation.groups import report_text, write_report
+
+        verdicts = [each.verdict for each in played]
+        *lines, total = report_text(verdicts).splitlines()
+        result = RunResult("done" if all(verdict.passed for verdict in verdicts) else "failed", answer=total)
+        save = Offer("Save the report…", lambda: self.report_wanted.send(partial(write_report, verdicts)))
+        return Outcome(result, sum(each.outcome.seconds for each in played), remarks=tuple(lines), offers=(save,))
+
+
+def variables_to_ask(automation: Automation) -> dict[str, str]:
+    """Each variable that the person may set, with today's default."""
+    not_asked = {*made_names(automation), *secret_names(automation)}
+    names = [name for name in names_in_use(automation) if name not in not_asked]
+    return {name: default_text(automation.variables.get(name, "")) for name in names}
+
+
+def secrets_to_ask(automation: Automation) -> list[str]:
+    return [name for name in secret_names(automation) if find_secret(name) is None]

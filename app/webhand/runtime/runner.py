@@ -1,0 +1,139 @@
+"""The window's one line to the browser: jobs go to a worker thread, and what happens comes back as state."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from webhand.core.steps import Aimed, StepEvent
+from webhand.runtime.browsers import Browsers
+from webhand.runtime.controls import Controls
+from webhand.runtime.model_keeper import ModelKeeper
+from webhand.runtime.observing import Notifier
+from webhand.runtime.state import Outcome, Phase, State
+from webhand.runtime.worker import Post, Worker
+from webhand.storage.history import History
+
+if TYPE_CHECKING:
+    from webhand.browser.embedded import Executor
+    from webhand.runtime.session import Session
+
+T = TypeVar("T")
+
+
+class Runner:
+    """Called on the window's thread, except where a method says otherwise."""
+
+    def __init__(self, executor: "Executor", post: Post, model: str | None, embedder: str | None) -> None:
+        self.state = State()
+        self.enough_recorded = threading.Event()
+        self._post = post
+        self._controls = Controls(partial(self.tell, self.state.question))
+        self.models = ModelKeeper(self._controls.stop, post, model, embedder)
+        self._browsers = Browsers(executor, self.models.models, self._controls)
+        self._worker = Worker("runs", post)
+
+    @property
+    def idle(self) -> bool:
+        return self.state.phase.value == "idle"
+
+    @property
+    def closed(self) -> bool:
+        return not self._worker.alive and self.models.closed
+
+    def prepare(self) -> None:
+        """Load what the first run needs, behind a window that is already usable."""
+        self._worker.submit(self._browsers.current, lambda _: self.models.warm_up(), self.state.report)
+
+    def start(
+        self, phase: Phase, job: "Callable[[Session], T]", done: Callable[[T], object], *, stepwise: bool = False
+    ) -> None:
+        """Do the job on the worker, unless another is under way."""
+
+        def succeeded(result: T) -> None:
+            self._rest()
+            with self.state.reporting():
+                done(result)
+
+        def failed(error: Exception) -> None:
+            self._rest()
+            self.state.report(error)
+
+        if self.idle:
+            self._controls.reset(stepwise=stepwise)
+            self.state.notice.send(None)
+            self.state.phase.send(phase)
+            self._worker.submit(lambda: job(self._browsers.current()), succeeded, failed)
+
+    def run(self, job: "Callable[[Session], Outcome]", *, stepwise: bool = False) -> None:
+        self.start("running", job, self.state.outcome.send, stepwise=stepwise)
+
+    def use_browser(self, choice: str) -> None:
+        self.start("switching", lambda _: self._browsers.switch(choice), lambda _: self.state.browser.send(choice))
+
+    def pause(self) -> None:
+        self._controls.pause()
+
+    def go_on(self, *, stepwise: bool = False) -> None:
+        if self.state.phase.value == "paused":
+            self.state.phase.send("running")
+            self._controls.go_on(stepwise=stepwise)
+
+    def answer(self, choice: int | None) -> None:
+        self.state.question.send(None)
+        self._controls.reply(choice)
+
+    def stop(self) -> None:
+        """End the job. Cleaning up after it may wait on a hung page too, so this may be called again."""
+        if self.state.phase.value == "recording":
+            self.enough_recorded.set()
+        elif not self.idle:
+            self.state.phase.send("stopping")
+            self._controls.halt()
+            self._browsers.interrupt()
+
+    def close(self) -> None:
+        """Begin to shut down. Keep the event loop running until `closed`."""
+        self.stop()
+        self.models.close()
+        self._worker.submit(self._browsers.close, lambda _: None, self.state.report)
+        self._worker.close()
+
+    def tell(self, notifier: Notifier[T], news: T) -> None:
+        """On the worker: change what the window shows."""
+        self._post(partial(notifier.send, news))
+
+    def perform(self, session: "Session", events: Iterable[StepEvent]) -> Outcome:
+        """On the worker: show each step as it happens, and hold wherever the person pauses."""
+        self.tell(self.state.outcome, None)
+        began, earlier_files = time.monotonic(), session.downloads()
+        result = session.run(events, self._watch)
+        files = tuple(file for file in session.downloads() if file not in earlier_files)
+        return Outcome(result, time.monotonic() - began, files=files)
+
+    def keep(self, title: str, outcome: Outcome, automation: Path | None = None) -> None:
+        """On the worker: add a run to the history. A history that cannot be written costs nothing else."""
+        started = datetime.fromtimestamp(time.time() - outcome.seconds)
+        try:
+            History().add(title, outcome.result, started, automation, outcome.remembered)
+        except Exception as error:
+            self._post(partial(self.state.report, error))
+        self.tell(self.state.history_grew, None)
+
+    def _watch(self, event: StepEvent) -> None:
+        self.tell(self.state.events, event)
+        if isinstance(event, Aimed):
+            self._controls.hold_if_pausing(lambda: self._post(self._show_paused))
+
+    def _show_paused(self) -> None:
+        if self.state.phase.value == "running":
+            self.state.phase.send("paused")
+
+    def _rest(self) -> None:
+        self._controls.reset()
+        self.state.question.send(None)
+        self.state.phase.send("idle")
+        self.models.warm_up()  # Stop also ends the wait for a model.

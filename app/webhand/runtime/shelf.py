@@ -1,0 +1,95 @@
+"""The library as the window sees it: what is listed, and the one automation that is open for editing."""
+
+from pathlib import Path
+from typing import Literal
+
+from webhand.automation.editor import Editor
+from webhand.automation.format import Automation, secret_names
+from webhand.automation.library import Entry, Library
+from webhand.automation.variables import names_in_use
+from webhand.core.errors import SetupError
+from webhand.core.values import PLACEHOLDER, Value, Values
+from webhand.runtime.observing import Notifier, Observed
+from webhand.runtime.state import Notice, Offer, State
+
+
+class Shelf:
+    """Every edit is saved as it is made."""
+
+    def __init__(self, state: State) -> None:
+        self.entries: Observed[list[Entry]] = Observed([])
+        self.opened: Observed[Entry | None] = Observed(None)
+        self.edited: Notifier[Automation] = Notifier()
+        self.editor = Editor(Automation(name=""))
+        self._state = state
+        self._library = Library()
+        self._search = ""
+
+    def search(self, words: str) -> None:
+        self._search = words
+        self.refresh()
+
+    def refresh(self) -> None:
+        self.entries.send(self._library.entries(self._search))
+
+    def open(self, entry: Entry | None) -> None:
+        if entry and entry.automation and entry != self.opened.value:
+            self.editor = Editor(entry.automation, self._save)
+        self.opened.send(entry)
+
+    def add(self, automation: Automation) -> None:
+        self._show(self._library.add(automation))
+
+    def rename(self, entry: Entry, name: str) -> None:
+        self._show(self._library.rename(entry.path, name))
+
+    def duplicate(self, entry: Entry) -> None:
+        self._show(self._library.duplicate(entry.path))
+
+    def import_file(self, source: Path) -> None:
+        self._show(self._library.import_file(source))
+
+    def export_file(self, entry: Entry, destination: Path) -> None:
+        self._library.export_file(entry.path, destination)
+
+    def export_code(self, kind: Literal["selenium", "pytest"], destination: Path) -> None:
+        from webhand.export.scripts import export_automation
+
+        export_automation(self.editor.automation, kind, destination)
+
+    def delete(self, entry: Entry) -> None:
+        self._library.delete(entry.path)
+        if self._is_open(entry.path):
+            self.open(None)
+        self.refresh()
+        undo = Offer("Undo", lambda: self._show(self._library.restore(entry.path)))
+        self._state.notice.send(Notice(f"Deleted “{entry.name}”.", undo))
+
+    def keep_repairs(self, path: Path, repaired: Automation) -> None:
+        if self._is_open(path):
+            self.editor.apply("Keep the repairs", repaired)
+        else:
+            self._library.save(path, repaired)
+            self.refresh()
+
+    def parse(self, text: str) -> Value:
+        """A value for the open automation, in which `{name}` is one of its variables."""
+        automation = self.editor.automation
+        names = [name for name in names_in_use(automation) if name not in secret_names(automation)]
+        if unknown := [name for name in PLACEHOLDER.findall(text) if name not in names]:
+            raise SetupError(f"There is no variable called {unknown[0]}. Use fixed text now, then make it a variable.")
+        return Values(dict.fromkeys(names, "")).parse(text)
+
+    def _is_open(self, path: Path) -> bool:
+        return self.opened.value is not None and self.opened.value.path == path
+
+    def _show(self, entry: Entry) -> None:
+        self.open(entry)
+        self.refresh()
+
+    def _save(self, automation: Automation) -> None:
+        if entry := self.opened.value:
+            self.opened.value = Entry(entry.path, automation)
+            self.edited.send(automation)
+            self._library.save(entry.path, automation)
+            self.refresh()

@@ -1,0 +1,72 @@
+"""Instructions typed in the window. Runs that follow on from each other make one list, to be saved as one."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from webhand.automation.building import automation_from_run
+from webhand.automation.format import Automation
+from webhand.core.errors import SetupError
+from webhand.core.steps import Step
+from webhand.core.values import PLACEHOLDER, Values
+from webhand.runtime.inputs import find_secret, run_values
+from webhand.runtime.runner import Runner
+from webhand.runtime.state import Heading, Offer, Outcome
+
+if TYPE_CHECKING:
+    from webhand.runtime.session import Session
+
+LONGEST_NAME = 60
+
+
+@dataclass
+class _Trail:
+    start: str
+    end: str = ""
+    steps: list[Step] = field(default_factory=list)
+
+
+class TypedRuns:
+    def __init__(self, runner: Runner, save: Callable[[Automation], None]) -> None:
+        self._runner, self._save = runner, save
+        self._trail: _Trail | None = None
+        runner.state.heading.listen(self._forget_trail)
+        self._variables: dict[str, str] = {}
+
+    def unknown_names(self, text: str) -> list[str]:
+        """Each `{name}` in the text that the person must give a value."""
+        return [name for name in dict.fromkeys(PLACEHOLDER.findall(text)) if find_secret(name) is None]
+
+    def run(self, text: str, given: Mapping[str, str], *, address: str | None = None, stepwise: bool = False) -> None:
+        """Each line is an instruction."""
+        instructions = [line.strip() for line in text.splitlines() if line.strip()]
+        if not instructions:
+            raise SetupError("Nothing to do yet. Type what you want done, such as “search for blue mugs”.")
+        self._variables.update(given)
+        values = run_values(self._variables)
+        self._runner.run(lambda session: self._follow(session, instructions, values, address), stepwise=stepwise)
+
+    def _follow(self, session: "Session", instructions: list[str], values: Values, address: str | None) -> Outcome:
+        trail, here = self._trail, address or session.address()
+        if trail is None or address or here != trail.end:
+            trail = self._trail = _Trail(here)
+            self._runner.tell(self._runner.state.heading, Heading("What you asked for", "typed"))
+        outcome = self._runner.perform(session, session.follow(instructions, values, address))
+        trail.steps += outcome.result.steps
+        trail.end = session.address()
+        self._runner.keep(values.mask(", ".join(instructions)), outcome)
+        name = values.mask(instructions[0])[:LONGEST_NAME]
+        return replace(outcome, offers=tuple(self._offers(name, trail, values, outcome)))
+
+    def _offers(self, name: str, trail: _Trail, values: Values, outcome: Outcome) -> Iterator[Offer]:
+        if any(step.success and step.action for step in trail.steps):
+            steps = tuple(trail.steps)
+            yield Offer("Save as automation", lambda: self._save(automation_from_run(name, trail.start, steps, values)))
+        # Some sites turn the built-in browser away.
+        built_in = self._runner.state.browser.value == "embedded"
+        if outcome.result.status == "failed" and built_in and trail.end.startswith("http"):
+            yield Offer("Try in Chrome", lambda: self._runner.use_browser("chrome"))
+
+    def _forget_trail(self, heading: Heading | None) -> None:
+        if heading is None or heading.kind != "typed":
+            self._trail = None

@@ -1,0 +1,15 @@
+"""Everything that the window can ask for, wired together."""
+
+from webhand.runtime.replays import Replays
+from webhand.runtime.runner import Runner
+from webhand.runtime.shelf import Shelf
+from webhand.runtime.typed_runs import TypedRuns
+
+
+class Workspace:
+    def __init__(self, runner: Runner) -> None:
+        self.runner = runner
+        self.state = runner.state
+        self.shelf = Shelf(runner.state)
+        self.typed_runs = TypedRuns(runner, self.shelf.add)
+        self.replays = Replays(runner, self.shelf)

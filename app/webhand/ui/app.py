@@ -1,0 +1,61 @@
+"""Opening the window."""
+
+import logging
+import os
+import signal
+import sys
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from webhand.core.errors import SetupError
+from webhand.runtime.state import Notice
+from webhand.ui.main_window import Launch, MainWindow
+from webhand.ui.theme import follow_system_theme
+
+DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+SIGNAL_POLL_MS = 250
+
+
+def run_window(launch: Launch) -> None:
+    """Returns when the window has been closed."""
+    if sys.platform == "linux" and not any(map(os.environ.get, DISPLAYS)):
+        raise SetupError("There is no display to open the window on. Use webhand run --headless instead.")
+    app = QApplication(["webhand"])
+    follow_system_theme(app)
+    warnings = _Warnings()
+    logging.getLogger("webhand").addHandler(warnings)
+    window = MainWindow(launch)
+    warnings.show_in(window)
+    sys.excepthook = lambda _, error, __: window.workspace.state.report(error)
+    _close_on_signals(window)
+    window.show()
+    app.exec()
+
+
+class _Warnings(logging.Handler):
+    """What lower layers warn of becomes a notice, even if it comes before there is a window."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self._early: list[Notice] = []
+        self._show: Callable[[Notice], None] = self._early.append
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._show(Notice(record.getMessage()))
+
+    def show_in(self, window: MainWindow) -> None:
+        self._show = partial(window.workspace.runner.tell, window.workspace.state.notice)
+        for notice in self._early:
+            self._show(notice)
+
+
+def _close_on_signals(window: MainWindow) -> None:
+    """Sign-ins are saved on the way out. Python notices a signal only while it runs, hence the timer."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: QTimer.singleShot(0, window, QApplication.quit))
+    timer = QTimer(window)
+    timer.timeout.connect(lambda: None)
+    timer.start(SIGNAL_POLL_MS)

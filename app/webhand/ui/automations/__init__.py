@@ -1,0 +1,1 @@
+"""The library, the editor and the history."""

@@ -1,0 +1,79 @@
+"""Adding a step, mostly by pointing at the page."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from webhand.automation.building import is_password
+from webhand.automation.format import Check, OnlyIf, PageList, Pause, Presence, Remember, Repeat, SavedStep
+from webhand.automation.tree import StepPath, step_value, with_value
+from webhand.automation.variables import fresh_name, names_in_use
+from webhand.core.targets import Target
+from webhand.core.values import Secret
+from webhand.runtime import showing
+from webhand.runtime.drafting import list_repeated_at, usual_step
+from webhand.runtime.workspace import Workspace
+from webhand.ui.automations.step_forms import ask_for_condition, ask_for_text, ask_what_to_remember
+from webhand.ui.theme import icon
+
+
+class Adding:
+    """The ways to add a step at one place."""
+
+    def __init__(
+        self, parent: QWidget, workspace: Workspace, place: StepPath, added: Callable[[StepPath], None]
+    ) -> None:
+        self._parent, self._runner, self._shelf = parent, workspace.runner, workspace.shelf
+        self._place, self._added = place, added
+
+    def fill(self, menu: QMenu) -> None:
+        def add(glyph: str, words: str, action: Callable[[], None]) -> None:
+            menu.addAction(icon(glyph), words, lambda: action())
+
+        add("cursor-default-click-outline", "Click, type or choose…", lambda: self._point(self._act))
+        add("record-circle-outline", "Record more steps", self._record)
+        menu.addSeparator()
+        add("text-box-outline", "Remember some text…", lambda: self._point(self._remember))
+        add("check-circle-outline", "Check something…", lambda: self._point(self._check))
+        add("source-branch", "Only if…", lambda: self._point(self._only_if))
+        add("repeat", "Repeat for each item in a list…", lambda: showing.point_at_list(self._runner, self._repeat))
+        add("hand-back-left-outline", "Pause for me", lambda: self._insert(Pause()))
+
+    def _point(self, then: Callable[[Target], None]) -> None:
+        showing.point_at_element(self._runner, list_repeated_at(self._shelf.editor.automation, self._place), then)
+
+    def _insert(self, *steps: SavedStep) -> None:
+        self._shelf.editor.insert(self._place, *steps)
+        self._added(self._place)
+
+    def _name(self, wanted: str) -> str:
+        return fresh_name(wanted, names_in_use(self._shelf.editor.automation))
+
+    def _act(self, target: Target) -> None:
+        step = usual_step(target)
+        if is_password(target):
+            self._insert(with_value(step, Secret(secret=self._name("password"))))
+        elif step_value(step) is None:
+            self._insert(step)
+        else:
+            title = f"What goes in {target.description.label[:60]}?"
+            ask_for_text(
+                self._parent, title, "", "", lambda text: self._insert(with_value(step, self._shelf.parse(text)))
+            )
+
+    def _record(self) -> None:
+        showing.record(self._runner, lambda recording: self._insert(*recording.steps))
+
+    def _remember(self, target: Target) -> None:
+        ask_what_to_remember(self._parent, Remember(target=target, name=self._name("text"), result=True), self._insert)
+
+    def _check(self, target: Target) -> None:
+        start, parse = Presence(subject=target), self._shelf.parse
+        ask_for_condition(self._parent, "Check that", start, parse, lambda test: self._insert(Check(condition=test)))
+
+    def _only_if(self, target: Target) -> None:
+        start, parse = Presence(subject=target), self._shelf.parse
+        ask_for_condition(self._parent, "Only if", start, parse, lambda test: self._insert(OnlyIf(condition=test)))
+
+    def _repeat(self, items: PageList) -> None:
+        self._insert(Repeat(items=items, name=self._name("item")))

@@ -1,0 +1,106 @@
+"""The open automation: run it, and change its steps."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QMenu, QStackedWidget
+
+from webhand.automation.format import Automation
+from webhand.automation.library import Entry
+from webhand.automation.tree import StepPath
+from webhand.runtime.drafting import place_after
+from webhand.runtime.replays import Saved, secrets_to_ask, variables_to_ask
+from webhand.runtime.workspace import Workspace
+from webhand.ui.automations.adding import Adding
+from webhand.ui.automations.entry_menu import fill_entry_menu
+from webhand.ui.automations.inspector import Inspector
+from webhand.ui.automations.step_tree import StepTree
+from webhand.ui.parts import STRETCH, Label, button, column, empty, frame, icon_button, nothing, row, with_menu
+from webhand.ui.value_form import ask_for_values
+
+MARGINS = (12, 0, 12, 10)
+
+
+class EditorPanel(QStackedWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._shelf = workspace, workspace.shelf
+        guarded = workspace.state.guarded
+        self._name, self._start = Label(look="title"), Label(look="small")
+        self._problem = Label(look="bad")
+        self._tree = StepTree()
+        self._inspector = column()
+        self._undo = icon_button("Undo", guarded(lambda: self._shelf.editor.undo()), "undo")
+        self._redo = icon_button("Redo", guarded(lambda: self._shelf.editor.redo()), "redo")
+        self._lay_out()
+        self._tree.currentItemChanged.connect(lambda: self._inspect())
+        self._tree.switched.connect(guarded(lambda path, on: self._shelf.editor.set_enabled(path, on)))
+        self._tree.dropped.connect(guarded(lambda path, to: self._tree.select(self._shelf.editor.move(path, to))))
+        for keys, pressed in ((QKeySequence.StandardKey.Undo, self._undo), (QKeySequence.StandardKey.Redo, self._redo)):
+            QShortcut(keys, self, pressed.click, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        self._shelf.opened.listen(self._open)
+        self._shelf.edited.listen(self._show)
+        workspace.state.phase.listen(lambda phase: self.setEnabled(phase == "idle"))
+
+    def _lay_out(self) -> None:
+        guarded = self._workspace.state.guarded
+        more = with_menu(icon_button("More for this automation", nothing, "dots-horizontal"), self._fill_menu)
+        top = row(column(self._name, self._start, spacing=0), more, margins=(2, 0, 0, 0))
+        top.setStretch(0, 1)
+        tools = row(
+            button("Run automation", guarded(self._run), "play", "primary"),
+            with_menu(button("Add a step", nothing, "plus"), self._fill_additions),
+            STRETCH,
+            self._undo,
+            self._redo,
+            spacing=4,
+        )
+        self.addWidget(frame(column(top, tools, self._tree, self._inspector, margins=MARGINS)))
+        delete = button("Delete it", guarded(lambda: self._shelf.delete(self._entry)), "trash-can-outline")
+        title = Label("This file cannot be opened", "title")
+        self.addWidget(frame(column(title, self._problem, row(delete, STRETCH), STRETCH, margins=MARGINS)))
+
+    @property
+    def _entry(self) -> Entry:
+        assert self._shelf.opened.value, "the panel is shown only while one is open"
+        return self._shelf.opened.value
+
+    def _open(self, entry: Entry | None) -> None:
+        if entry:
+            self.setCurrentIndex(entry.automation is None)
+            self._problem.say(entry.problem)
+            self._tree.fill(Automation(name=""))
+            if entry.automation:
+                self._show(entry.automation)
+
+    def _show(self, automation: Automation) -> None:
+        editor = self._shelf.editor
+        self._name.say(automation.name)
+        self._start.say(f"Starts at {automation.start[:90]}" if automation.start else "Starts on the open page")
+        for pressed, edit in ((self._undo, editor.undo_label), (self._redo, editor.redo_label)):
+            pressed.setEnabled(edit is not None)
+            pressed.setToolTip(f"{pressed.accessibleName()}: {edit}" if edit else "")
+        self._tree.fill(automation)
+        self._inspect()
+
+    def _inspect(self) -> None:
+        empty(self._inspector)
+        if path := self._tree.selected:
+            self._inspector.addWidget(Inspector(self._workspace, path, self._tree.select, self._run))
+        elif self._tree.topLevelItemCount():
+            self._inspector.addWidget(Label("Click a step to change it. Drag to reorder; untick to skip.", "small"))
+        else:
+            self._inspector.addWidget(Label("There are no steps. Press Add a step.", "small"))
+
+    def _run(self, first: StepPath | None = None) -> None:
+        self._tree.setFocus()  # A value that is still being typed takes effect.
+        automation, replays = self._shelf.editor.automation, self._workspace.replays
+        saved = Saved(self._entry.path, automation)
+        variables, secrets = variables_to_ask(automation), secrets_to_ask(automation)
+        ask_for_values(self, variables, secrets, lambda given: replays.run(saved, given, first))
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        fill_entry_menu(menu, self, self._workspace, self._entry)
+
+    def _fill_additions(self, menu: QMenu) -> None:
+        place = place_after(self._shelf.editor.automation, self._tree.selected)
+        Adding(self, self._workspace, place, self._tree.select).fill(menu)

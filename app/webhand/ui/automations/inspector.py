@@ -1,0 +1,113 @@
+"""What can be done with the selected step."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFrame, QPushButton
+
+from webhand.automation.format import Check, Group, OnlyIf, Pause, Remember, SavedStep
+from webhand.automation.tree import StepPath, step_at, step_target, step_value
+from webhand.automation.variables import default_text
+from webhand.core.values import Value, Variable, holds_secret, spell
+from webhand.runtime import showing
+from webhand.runtime.drafting import list_repeated_at, place_beside
+from webhand.runtime.workspace import Workspace
+from webhand.ui.automations import step_forms
+from webhand.ui.parts import STRETCH, Item, Label, button, column, icon_button, line_edit, row
+
+
+class Inspector(QFrame):
+    """Made afresh for each selection and after each edit."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        path: StepPath,
+        select: Callable[[StepPath], None],
+        run_from: Callable[[StepPath], None],
+    ) -> None:
+        super().__init__()
+        self._workspace, self._editor, self._path, self._select = workspace, workspace.shelf.editor, path, select
+        self._step = step_at(self._editor.automation, path)
+        self._guarded = workspace.state.guarded
+        tools = row(
+            self._link("Run from here", lambda: run_from(path), "play-outline"),
+            STRETCH,
+            self._mover("Move up", "arrow-up", down=False),
+            self._mover("Move down", "arrow-down", down=True),
+            icon_button("Delete this step", self._guarded(lambda: self._editor.delete(path)), "trash-can-outline"),
+            spacing=0,
+        )
+        value = step_value(self._step)
+        rows = [] if value is None else self._value_rows(value)
+        if isinstance(self._step, Group) and not self._step.steps:
+            rows.append(Label("Add a step, or move one in here.", "small"))
+        self.setProperty("look", "card")
+        self.setLayout(column(*rows, row(*self._changes(), STRETCH, spacing=2), tools, margins=8, spacing=4))
+
+    def _value_rows(self, value: Value) -> list[Item]:
+        editor, path = self._editor, self._path
+        if holds_secret(value):
+            return [Label(f"{spell(value)} is a secret. It is asked for at each run, and never saved.", "small")]
+        dated = self._link("Relative date…", lambda: step_forms.ask_for_relative_date(self, editor, path), "calendar")
+        if isinstance(value, Variable) and value.variable in editor.automation.variables:
+            name, default = value.variable, editor.automation.variables[value.variable]
+            field = self._field("Unless changed", default_text(default), lambda text: editor.set_default(name, text))
+            about = Label("" if isinstance(default, str) else f"Worked out as {default.date}.", "small")
+            fix = self._link("Make it fixed", lambda: editor.set_value(path, default_text(default)), "pin-outline")
+            return [field, about, row(fix, dated, STRETCH, spacing=2)]
+        field = self._field("Value", spell(value), lambda text: editor.set_value(path, text))
+        if not isinstance(value, str):
+            return [field]
+        variable = self._link("Make it a variable", lambda: editor.make_variable(path), "code-braces")
+        secret = self._link("Secret", lambda: editor.make_secret(path), "lock-outline")
+        return [field, row(variable, dated, secret, STRETCH, spacing=2)]
+
+    def _changes(self) -> list[Item]:
+        links: list[Item] = [self._link("Reword…", self._reword, "pencil-outline")]
+        if step_target(self._step):
+            links.append(self._link("Point again", self._retarget, "crosshairs-gps"))
+        if isinstance(self._step, Check | OnlyIf | Remember | Pause):
+            links.append(self._link("Change…", self._change, "tune-variant"))
+        return links
+
+    def _field(self, name: str, text: str, change: Callable[[str], None]) -> Item:
+        field = line_edit(name, text)
+        field.editingFinished.connect(self._guarded(lambda: None if field.text() == text else change(field.text())))
+        return row(Label(name, "small", wrap=False), field, margins=(4, 0, 0, 0))
+
+    def _link(self, words: str, action: Callable[[], object], glyph: str) -> QPushButton:
+        return button(words, self._guarded(action), glyph, "link")
+
+    def _mover(self, name: str, glyph: str, *, down: bool) -> QPushButton:
+        place = place_beside(self._editor.automation, self._path, down=down)
+        move = self._guarded(lambda: place and self._select(self._editor.move(self._path, place)))
+        mover = icon_button(name, move, glyph)
+        mover.setEnabled(place is not None)
+        return mover
+
+    def _reword(self) -> None:
+        about = "This changes what the step is called, not what it does. Leave it empty for the usual words."
+        step_forms.ask_for_text(
+            self, "Reword", about, self._step.words, lambda words: self._editor.reword(self._path, words)
+        )
+
+    def _retarget(self) -> None:
+        inside = list_repeated_at(self._editor.automation, self._path)
+        showing.point_at_element(self._workspace.runner, inside, lambda to: self._editor.retarget(self._path, to))
+
+    def _change(self) -> None:
+        step, parse = self._step, self._workspace.shelf.parse
+        if isinstance(step, Remember):
+            step_forms.ask_what_to_remember(self, step, self._replace)
+        elif isinstance(step, Pause):
+            about = "What to tell you when the run gets here."
+            step_forms.ask_for_text(self, "Pause for me", about, step.request, lambda text: self._update(request=text))
+        elif isinstance(step, Check | OnlyIf):
+            title = "Check that" if isinstance(step, Check) else "Only if"
+            step_forms.ask_for_condition(self, title, step.condition, parse, lambda test: self._update(condition=test))
+
+    def _update(self, **fields: object) -> None:
+        self._replace(self._step.model_copy(update=fields))
+
+    def _replace(self, step: SavedStep) -> None:
+        self._editor.replace(self._path, step)

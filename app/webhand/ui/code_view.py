@@ -1,0 +1,53 @@
+"""A step's Selenium code, highlighted."""
+
+from PySide6.QtCore import QEvent, QSizeF, Qt
+from PySide6.QtGui import QFontDatabase, QSyntaxHighlighter
+from PySide6.QtWidgets import QTextEdit
+
+from webhand.ui.theme import colour
+
+TONES = {"Keyword": "bad", "String": "good", "Number": "warn", "Comment": "soft"}
+POINTS = 8.5
+PADDING = 8
+
+
+class CodeView(QTextEdit):
+    """As tall as its text, which can be selected and copied."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._highlighter = _Highlighter(self.document())
+        self.setAccessibleName("Selenium code")
+        self.setProperty("look", "code")
+        self.setReadOnly(True)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        font.setPointSizeF(POINTS)
+        self.setFont(font)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._highlighter.rehighlight()
+        super().changeEvent(event)
+
+    def _fit(self, size: QSizeF) -> None:
+        self.setFixedHeight(round(size.height()) + PADDING)
+
+
+class _Highlighter(QSyntaxHighlighter):
+    def highlightBlock(self, text: str) -> None:
+        if not text:
+            return
+        from pygments.lexers.python import PythonLexer  # Slow to import, and not needed until the first step.
+
+        for start, token, word in PythonLexer().get_tokens_unprocessed(text):
+            called = "Name" in token[:1] and text.startswith("(", start + len(word))
+            tone = "accent" if called else next((TONES[kind] for kind in token if kind in TONES), None)
+            if tone:
+                self.setFormat(_qt_length(text[:start]), _qt_length(word), colour(tone))
+
+
+def _qt_length(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2

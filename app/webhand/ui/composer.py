@@ -1,0 +1,111 @@
+"""The instruction box, and the buttons that control a run."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QPushButton
+
+from webhand.runtime.runner import Runner
+from webhand.runtime.state import Outcome, Phase
+from webhand.runtime.typed_runs import TypedRuns
+from webhand.ui.parts import button, relabel, row
+from webhand.ui.theme import icon
+from webhand.ui.value_form import ask_for_values
+
+MOST_LINES = 5
+PADDING = 22
+INSIST_MS = 300
+
+
+class InstructionBox(QPlainTextEdit):
+    """Enter runs, and Shift+Enter begins another line."""
+
+    entered = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(tabChangesFocus=True, placeholderText="What should I do?")
+        self.setAccessibleName(self.placeholderText())
+        self.setProperty("look", "instruction")
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self.ensurePolished()
+        self._fit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif shifted:
+            self.insertPlainText("\n")
+        else:
+            self.entered.emit()
+
+    def _fit(self) -> None:
+        lines = min(max(self.document().lineCount(), 1), MOST_LINES)
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + PADDING)
+
+
+class Composer(QFrame):
+    def __init__(self, runner: Runner, runs: TypedRuns, record: Callable[[], None]) -> None:
+        super().__init__()
+        self._runner, self._runs = runner, runs
+        self._sent = ""
+        self.box = InstructionBox()
+        self.box.entered.connect(self.run)
+        self._run = _keyed(button("Run", self.run, "play", "primary"), "F5")
+        self._step = _keyed(button("Step", lambda: self.run(stepwise=True), "debug-step-over"), "F10")
+        self._pause = _keyed(button("Pause", self._ask_to_pause, "pause"), "F6")
+        self._stop = _keyed(button("Stop", runner.stop, "stop"), "Shift+F5")
+        self._record = _keyed(button("Record", record), "F9")
+        self._record.setIcon(icon("record", "bad"))
+        buttons = row(self._run, self._step, self._pause, self._stop, self._record, spacing=6)
+        buttons.insertSpacing(4, 8)
+        self.setProperty("look", "bar")
+        self.setLayout(row(self.box, buttons, margins=(12, 10, 12, 4), spacing=10))
+        self._insist = QTimer(self, interval=INSIST_MS)
+        self._insist.timeout.connect(runner.stop)
+        runner.state.phase.listen(self._show_phase)
+        runner.state.outcome.listen(self._give_back_words)
+
+    def run(self, *, stepwise: bool = False, address: str | None = None) -> None:
+        def begin(given: dict[str, str]) -> None:
+            self._runs.run(text, given, address=address, stepwise=stepwise)
+            self._sent = text
+            self.box.clear()
+
+        if not self._runner.idle:
+            self._runner.go_on(stepwise=stepwise)
+            return
+        text = self.box.toPlainText()
+        with self._runner.state.reporting():
+            ask_for_values(self, dict.fromkeys(self._runs.unknown_names(text), ""), [], begin)
+
+    def _ask_to_pause(self) -> None:
+        self._pause.setEnabled(False)
+        self._runner.pause()
+
+    def _show_phase(self, phase: Phase) -> None:
+        relabel(self._run, "Continue" if phase == "paused" else "Run")
+        self._run.setEnabled(phase in ("idle", "paused"))
+        self._step.setEnabled(phase in ("idle", "paused"))
+        self._pause.setEnabled(phase == "running")
+        self._stop.setEnabled(phase not in ("idle", "stopping"))
+        self._record.setEnabled(phase == "idle")
+        if phase == "stopping":
+            self._insist.start()
+        else:
+            self._insist.stop()
+
+    def _give_back_words(self, outcome: Outcome | None) -> None:
+        """Words that were not carried out return to the box, to be corrected."""
+        if outcome:
+            if outcome.result.status != "done" and not self.box.toPlainText():
+                self.box.insertPlainText(self._sent)
+            self._sent = ""
+
+
+def _keyed(made: QPushButton, keys: str) -> QPushButton:
+    made.setToolTip(f"{made.text()} ({keys})")
+    shortcut = QShortcut(QKeySequence(keys), made)
+    shortcut.activated.connect(made.click)
+    return made

@@ -1,0 +1,157 @@
+"""The window: automations on the left, the page in the middle, steps on the right, and instructions below."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QByteArray, QEventLoop, QObject, QSettings, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QShortcut
+from PySide6.QtWidgets import QMainWindow, QSplitter
+
+from webhand.automation.library import Entry
+from webhand.runtime import showing
+from webhand.runtime.places import downloads_folder, profiles_folder
+from webhand.runtime.runner import Runner
+from webhand.runtime.state import Phase
+from webhand.runtime.workspace import Workspace
+from webhand.storage.folders import home_folder
+from webhand.storage.history import PastRun
+from webhand.ui.automations.editor_panel import EditorPanel
+from webhand.ui.automations.history_panel import HistoryPanel, PastRunView
+from webhand.ui.automations.library_panel import LibraryPanel
+from webhand.ui.browser_pane import BrowserPane
+from webhand.ui.composer import Composer
+from webhand.ui.parts import column, frame
+from webhand.ui.prompts import Prompts
+from webhand.ui.status_bar import StatusBar
+from webhand.ui.steps_panel import StepsPanel
+from webhand.ui.tabs import Tabs
+from webhand.ui.theme import app_icon
+from webhand.webview.widget import BrowserWidget
+
+DEMO = "webhand://demo/"
+SIZE = 1400, 860
+LEFT, RIGHT = 210, 360
+CLOSING_PATIENCE_MS = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Launch:
+    """What the command line asked for."""
+
+    address: str | None = None
+    model: str | None = None
+    embedder: str | None = None
+    browser: str = "embedded"
+
+
+class _Mailbox(QObject):
+    """Carries calls from other threads to the window's."""
+
+    posted = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def _deliver(self, call: Callable[[], object]) -> None:
+        call()
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, launch: Launch) -> None:
+        super().__init__()
+        self._settings = QSettings(str(home_folder() / "window.ini"), QSettings.Format.IniFormat)
+        self.browser = BrowserWidget(profiles_folder(), downloads_folder())
+        model = launch.model or str(self._settings.value("model", ""))
+        self._runner = Runner(self.browser.executor, _Mailbox(self).posted.emit, model, launch.embedder)
+        self.workspace = Workspace(self._runner)
+        self.setWindowTitle("webhand")
+        self.setWindowIcon(app_icon())
+        self._lay_out()
+        self._connect()
+        self.resize(self.screen().availableSize().boundedTo(QSize(*SIZE)))
+        if isinstance(geometry := self._settings.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        self._composer.box.setFocus()
+        QTimer.singleShot(0, self, lambda: self._get_ready(launch))
+
+    def _lay_out(self) -> None:
+        workspace, state = self.workspace, self.workspace.state
+        self._steps = StepsPanel(state, self._try_example)
+        self._editor, self._past_run = EditorPanel(workspace), PastRunView(state)
+        self._right = Tabs({"Steps": self._steps, "Automation": self._editor, "Past run": self._past_run}, RIGHT)
+        left = Tabs({"Automations": LibraryPanel(workspace), "History": HistoryPanel(state, self._show_past_run)}, LEFT)
+        panes = QSplitter(childrenCollapsible=False, handleWidth=1)
+        for pane in (left, BrowserPane(self.browser, self._runner), self._right):
+            panes.addWidget(pane)
+        panes.setStretchFactor(1, 1)
+        panes.setSizes([LEFT, SIZE[0] - LEFT - RIGHT, RIGHT])
+        self._composer = Composer(self._runner, workspace.typed_runs, self._record)
+        everything = column(panes, Prompts(self._runner), self._composer, StatusBar(self._runner), spacing=0)
+        everything.setStretch(0, 1)
+        self.setCentralWidget(frame(everything))
+
+    def _connect(self) -> None:
+        state, shelf = self.workspace.state, self.workspace.shelf
+        self._show_past_run(None)
+        shelf.opened.listen(self._show_automation)
+        shelf.edited.listen(lambda _: self._show_edit())
+        state.phase.listen(self._follow_phase)
+        self._runner.models.chosen.listen(lambda choice: self._settings.setValue("model", choice))
+        QShortcut("Ctrl+K", self, self._composer.box.setFocus)
+
+    def _get_ready(self, launch: Launch) -> None:
+        with self.workspace.state.reporting():
+            self.workspace.shelf.refresh()
+            self.browser.open(launch.address or DEMO)
+        self._runner.prepare()
+        if launch.browser != "embedded":
+            self._runner.use_browser(launch.browser)
+
+    def _try_example(self, text: str) -> None:
+        self._composer.box.setPlainText(text)
+        self._composer.run(address=DEMO)
+
+    def _record(self) -> None:
+        showing.record(self._runner, self.workspace.shelf.add)
+
+    def _follow_phase(self, phase: Phase) -> None:
+        if phase in ("running", "recording"):
+            self._right.turn_to(self._steps)
+
+    def _show_edit(self) -> None:
+        """Steps that were just recorded are shown in the editor. A repair must not hide the run that made it."""
+        if self.workspace.state.heading.value is None:
+            self._right.turn_to(self._editor)
+
+    def _show_automation(self, entry: Entry | None) -> None:
+        if entry:
+            self._right.turn_to(self._editor)
+        else:
+            self._right.put_away(self._editor)
+
+    def _show_past_run(self, run: PastRun | None) -> None:
+        if run:
+            self._past_run.show_run(run)
+            self._right.turn_to(self._past_run)
+        else:
+            self._right.put_away(self._past_run)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._runner.closed:
+            self._settings.setValue("geometry", self.saveGeometry())
+            self._settings.sync()
+            self.hide()
+            self._runner.close()
+            self._wait_for_workers()
+            self.browser.shutdown()
+
+    def _wait_for_workers(self) -> None:
+        """They need this thread's events to finish."""
+        waiting = QEventLoop()
+        poll = QTimer(waiting)
+        poll.timeout.connect(lambda: waiting.quit() if self._runner.closed else None)
+        poll.start(10)
+        QTimer.singleShot(CLOSING_PATIENCE_MS, waiting, waiting.quit)
+        waiting.exec()
+        poll.stop()

@@ -1,0 +1,76 @@
+"""The strips above the instruction box: a question from the run, a notice, and what to do in the present mode."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QApplication, QFrame, QWidget
+
+from webhand.runtime.runner import Runner
+from webhand.runtime.state import Notice, Offer, Phase, Question
+from webhand.ui.parts import Glyph, Label, button, column, empty, frame, icon_button, row
+
+LONGEST_CHOICE = 150
+SIDE_BY_SIDE = 60
+
+
+class Prompts(QFrame):
+    def __init__(self, runner: Runner) -> None:
+        super().__init__()
+        self._runner = runner
+        self._notice, self._mode, self._question = column(), column(), column()
+        self.setLayout(column(self._notice, self._mode, self._question, spacing=0))
+        runner.state.notice.listen(self._show_notice)
+        runner.state.phase.listen(self._show_mode)
+        runner.state.question.listen(self._show_question)
+
+    def _show_notice(self, notice: Notice | None) -> None:
+        empty(self._notice)
+        if notice is None:
+            return
+        offers = [button(notice.offer.words, partial(self._take, notice.offer))] if notice.offer else []
+        dismiss = icon_button("Dismiss", lambda: self._runner.state.notice.send(None), "close")
+        glyph = Glyph("alert-circle", "bad") if notice.bad else Glyph("information", "accent")
+        self._notice.addWidget(_strip(glyph, notice.text, *offers, dismiss))
+
+    def _take(self, offer: Offer) -> None:
+        self._runner.state.notice.send(None)
+        with self._runner.state.reporting():
+            offer.take()
+
+    def _show_mode(self, phase: Phase) -> None:
+        empty(self._mode)
+        if phase == "paused":
+            text = "Paused before the outlined action. You can use the page by hand. Step does that one action only."
+            self._mode.addWidget(_strip(Glyph("pause-circle", "accent"), text))
+        elif phase == "recording":
+            finish = button("Finish recording", self._runner.stop, look="primary")
+            self._mode.addWidget(_strip(Glyph("record-circle", "bad"), "Recording. Use the site as usual.", finish))
+        elif phase == "pointing":
+            text = "Click the thing you mean on the page. It will not be pressed."
+            self._mode.addWidget(_strip(Glyph("crosshairs-gps", "accent"), text, button("Cancel", self._runner.stop)))
+
+    def _show_question(self, question: Question | None) -> None:
+        empty(self._question)
+        if question is None:
+            return
+        answer = self._runner.answer
+        look = "primary" if len(question.choices) == 1 else ""
+        choices = [
+            button(choice[:LONGEST_CHOICE], partial(answer, index), look=look)
+            for index, choice in enumerate(question.choices)
+        ]
+        refusal = button(question.refusal, partial(answer, None))
+        if sum(map(len, question.choices)) <= SIDE_BY_SIDE:
+            buttons: list[QWidget] = [*choices, refusal]
+        else:
+            buttons = [frame(column(*choices, refusal, spacing=4), "choices")]
+        self._question.addWidget(_strip(Glyph("help-circle", "accent"), question.text, *buttons))
+        QApplication.alert(self.window())
+
+
+def _strip(glyph: Glyph, text: str, *buttons: QWidget) -> QFrame:
+    label = Label(text)
+    content = row(glyph, label, *buttons, margins=(14, 7, 12, 7))
+    content.setStretchFactor(label, 1)
+    strip = frame(content, "notice")
+    strip.setAccessibleName(text)
+    return strip

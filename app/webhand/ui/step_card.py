@@ -1,0 +1,84 @@
+"""One step of a run, from the moment work on it begins."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
+
+from webhand.core.steps import Aimed, Started, Step, StepEvent
+from webhand.core.wording import in_words
+from webhand.ui.code_view import CodeView
+from webhand.ui.parts import STRETCH, Glyph, Label, button, column, restyle, row, set_shown
+from webhand.ui.screenshot import Thumbnail
+from webhand.ui.theme import icon
+from webhand.ui.why import show_why
+
+TOP = Qt.AlignmentFlag.AlignTop
+
+
+class StepCard(QFrame):
+    def __init__(self, event: StepEvent, *, code_open: bool) -> None:
+        super().__init__()
+        self._code_open = code_open
+        self._glyph = Glyph("dots-horizontal-circle", "accent")
+        self._title, self._said, self._message = Label(look="strong"), Label(look="small"), Label(look="small")
+        self._time = Label(look="small", wrap=False)
+        self._code = CodeView()
+        self._code_button = button("Code", self._toggle_code, look="link")
+        self._links = row(self._time, self._code_button, STRETCH, spacing=4)
+        words = column(self._title, self._said, self._message, self._links, STRETCH, spacing=2)
+        self._top = row(self._glyph, words)
+        self._top.setAlignment(self._glyph, TOP)
+        self._top.setStretchFactor(words, 1)
+        self.setLayout(column(self._top, self._code, margins=10, spacing=4))
+        self.show_event(event)
+
+    def show_event(self, event: StepEvent) -> None:
+        action = None if isinstance(event, Started) else event.action
+        title = in_words(action) if action else event.instruction
+        self._title.say(title)
+        self._said.say("" if title == event.instruction else f"“{event.instruction}”")
+        self._code.setPlainText("" if isinstance(event, Started) else event.code)
+        self._show_code()
+        if isinstance(event, Step):
+            self._finish(title, event)
+        else:
+            self._message.say("Doing this next…" if isinstance(event, Aimed) else "Working out what to do…")
+            self.setAccessibleName(f"{title}: under way")
+            restyle(self, "active")
+
+    def add_picture(self, read: Callable[[], bytes | None]) -> None:
+        self._top.addWidget(Thumbnail(read), alignment=TOP)
+
+    def abandon(self) -> None:
+        """The run ended before this step did."""
+        self._glyph.change("stop-circle", "soft")
+        self._message.say("Not finished.")
+        self.setAccessibleName(f"{self._title.text()}: not finished")
+        restyle(self, "card")
+
+    def _finish(self, title: str, step: Step) -> None:
+        self.setAccessibleName(f"{title}: {'worked' if step.success else 'did not work'}")
+        self.setAccessibleDescription(step.message)
+        restyle(self, "card" if step.success else "failed")
+        self._glyph.change(*(("check-circle", "good") if step.success else ("close-circle", "bad")))
+        self._message.say(step.message)
+        restyle(self._message, "small" if step.success else "bad")
+        self._time.say(f"{step.seconds:.1f} s")
+        if step.incidental:
+            self._said.say("This was in the way.")
+        if step.reasoning.summary or step.reasoning.candidates or step.reasoning.exchanges:
+            why = button("Why this one?", lambda: show_why(self, title, step.reasoning), look="link")
+            self._links.insertWidget(self._links.count() - 1, why)
+        if step.screenshot:
+            self.add_picture(step.screenshot.read_bytes)
+
+    def _toggle_code(self) -> None:
+        self._code_open = not self._code_open
+        self._show_code()
+
+    def _show_code(self) -> None:
+        has_code = not self._code.document().isEmpty()
+        set_shown(self._code_button, has_code)
+        set_shown(self._code, has_code and self._code_open)
+        self._code_button.setIcon(icon("chevron-down" if self._code_open else "chevron-right", "accent"))

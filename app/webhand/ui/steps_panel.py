@@ -1,0 +1,106 @@
+"""The steps of the present run, and how it ended."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from webhand.core.steps import Aimed, Started, Step, StepEvent
+from webhand.runtime.state import Heading, Outcome, State
+from webhand.ui.outcome_card import OutcomeCard
+from webhand.ui.parts import CardList, Glyph, Label, Tile, column, discard, empty, frame, icon_button, row
+from webhand.ui.step_card import StepCard
+
+MOST_CARDS = 200
+EXAMPLES = (
+    ("magnify", "Search for blue mugs, then open the second result"),
+    ("sort", "Sort by lowest price, then go to the next page"),
+    ("form-textbox", "Click Classes\nType Ada Lovelace into Full name\nChoose Kyoto in Studio\nClick Save my place"),
+)
+
+
+class StepsPanel(QStackedWidget):
+    def __init__(self, state: State, try_example: Callable[[str], None]) -> None:
+        super().__init__()
+        self._state = state
+        self._cards: deque[StepCard] = deque()
+        self._open: list[StepCard] = []
+        self._title = Label(look="strong")
+        self._list = CardList("Steps")
+        self._ending = column(margins=(12, 0, 12, 0))
+        clear = icon_button("Clear these steps", lambda: state.heading.send(None), "broom")
+        top = row(self._title, clear, margins=(14, 0, 8, 0))
+        top.setStretchFactor(self._title, 1)
+        self.addWidget(_welcome(state, try_example))
+        self.addWidget(frame(column(top, self._list, self._ending, margins=(0, 0, 0, 10), spacing=4)))
+        self._list.verticalScrollBar().rangeChanged.connect(self._follow_newest)
+        self._following = True
+        state.heading.listen(self._begin)
+        state.events.listen(self._show_event)
+        state.recorded.listen(self._show_recorded)
+        state.outcome.listen(self._end)
+        state.phase.listen(lambda phase: clear.setEnabled(phase == "idle"))
+
+    def _begin(self, heading: Heading | None) -> None:
+        self._list.clear()
+        self._cards.clear()
+        self._open.clear()
+        empty(self._ending)
+        self._title.say(heading.title if heading else "")
+        self.setCurrentIndex(heading is not None)
+
+    def _show_event(self, event: StepEvent) -> None:
+        self._following = self._state.phase.value != "idle"
+        if isinstance(event, Step) and event.incidental:
+            self._add(event, before=len(self._open))
+        elif self._open:
+            self._open[0].show_event(event)
+            if isinstance(event, Step):
+                self._open.clear()
+        else:
+            card = self._add(event)
+            if isinstance(event, Started | Aimed):
+                self._open.append(card)
+
+    def _add(self, event: StepEvent, before: int = 0) -> StepCard:
+        heading = self._state.heading.value
+        card = StepCard(event, code_open=bool(heading and heading.kind == "typed"))
+        self._list.add(card, before)
+        self._cards.append(card)
+        if len(self._cards) > MOST_CARDS:
+            discard(self._cards.popleft())
+        return card
+
+    def _show_recorded(self, steps: list[str]) -> None:
+        self._following = True
+        self._list.clear()
+        for words in steps[-MOST_CARDS:]:
+            self._list.add(frame(row(Glyph("record-circle-outline", "bad"), Label(words), margins=10), "card"))
+        if not steps:
+            self._list.add(Label("Click, type and choose on the page. Each thing you do appears here.", "soft"))
+
+    def _end(self, outcome: Outcome | None) -> None:
+        empty(self._ending)
+        if outcome is None:
+            return
+        for card in self._open:
+            card.abandon()
+        self._open.clear()
+        self._ending.addWidget(OutcomeCard(outcome, self._state))
+
+    def _follow_newest(self, _: int, end: int) -> None:
+        if self._following:
+            self._list.verticalScrollBar().setValue(end)
+
+
+def _welcome(state: State, try_example: Callable[[str], None]) -> QWidget:
+    tiles = [Tile(text, glyph, partial(try_example, text)) for glyph, text in EXAMPLES]
+    examples = frame(column(Label("Or try one on the demo shop", "small"), *tiles, margins=(0, 14, 0, 0)))
+    welcome = CardList("Getting started", margins=16)
+    welcome.add(Label("Say it, and watch it happen", "title"))
+    welcome.add(Label("Open any site, type what you want done in the box below, and press Run.", "soft"))
+    welcome.add(examples)
+    state.browser.listen(lambda browser: examples.setVisible(browser == "embedded"))
+    state.phase.listen(lambda phase: examples.setEnabled(phase == "idle"))
+    return welcome

@@ -1,0 +1,33 @@
+"""A side panel with a few named pages."""
+
+from PySide6.QtWidgets import QFrame, QPushButton, QStackedWidget, QWidget
+
+from webhand.ui.parts import STRETCH, button, column, row
+
+
+class Tabs(QFrame):
+    def __init__(self, pages: dict[str, QWidget], narrowest: int) -> None:
+        super().__init__()
+        self._stack = QStackedWidget()
+        self._buttons = {page: self._add(name, page) for name, page in pages.items()}
+        self.setMinimumWidth(narrowest)
+        self.setLayout(column(row(*self._buttons.values(), STRETCH, margins=8, spacing=2), self._stack, spacing=0))
+        self.turn_to(next(iter(pages.values())))
+
+    def turn_to(self, page: QWidget) -> None:
+        self._stack.setCurrentWidget(page)
+        self._buttons[page].show()
+        for other, tab in self._buttons.items():
+            tab.setChecked(other is page)
+
+    def put_away(self, page: QWidget) -> None:
+        """Hide the page's tab until it is next turned to."""
+        self._buttons[page].hide()
+        if self._stack.currentWidget() is page:
+            self.turn_to(next(iter(self._buttons)))
+
+    def _add(self, name: str, page: QWidget) -> QPushButton:
+        self._stack.addWidget(page)
+        tab = button(name, lambda: self.turn_to(page), look="tab")
+        tab.setCheckable(True)
+        return tab

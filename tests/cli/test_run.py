@@ -1,0 +1,93 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from webhand.cli.main import main
+
+FORM = """<form onsubmit="event.preventDefault(); report({town: town.value, pin: pin.value}); this.append('Noted')">
+<label>Town <input id=town></label> <label>Passphrase <input id=pin type=password></label> <button>Apply</button>
+</form>"""
+
+
+@pytest.fixture
+def webhand(capsys, stand_in):
+    def call(*arguments):
+        with pytest.raises(SystemExit) as ended:
+            main([str(argument) for argument in arguments])
+        return ended.value.code, *capsys.readouterr()
+
+    return call
+
+
+def test_steps_run_and_are_reported_and_saved_without_the_secret(webhand, site, monkeypatch, tmp_path):
+    monkeypatch.setenv("WEBHAND_SECRET_PIN", "hunter2")
+    steps = ["--step", "Type {town} into Town", "--step", "Type {pin} into Passphrase", "--step", "Click Apply"]
+    saved = tmp_path / "saved.json"
+    code, out, err = webhand(
+        "run", "--url", site.page(FORM), *steps, "--set", "town=a=b", "--save", saved, "--headless", "--json"
+    )
+
+    result = json.loads(out)
+    assert (code, result["status"], result["model"]) == (0, "done", None)
+    assert site.wait_for_reports() == [{"town": "a=b", "pin": "hunter2"}]
+    assert [Path(step["screenshot"]).is_file() for step in result["steps"]] == [True] * 3
+    assert json.loads(saved.read_text())["variables"] == {"town": "a=b"}
+    assert "hunter2" not in out + err + saved.read_text()
+
+
+def test_a_risky_step_needs_yes(webhand, site):
+    page = site.page("<button onclick='report({}); this.remove()'>Delete my account</button>")
+    command = ["run", "Click Delete my account", "--url", page, "--headless", "--json"]
+    code, out, _ = webhand(*command)
+    assert (code, json.loads(out)["status"], site.reports) == (1, "needs_approval", [])
+
+    assert webhand(*command, "--yes")[0] == 0
+    assert site.wait_for_reports() == [{}]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["run"], "empty"),
+        (["run", "--step", " "], "empty"),
+        (["run", "Click A", "--step", "Click B"], "one or the other"),
+        (["run", "Click A", "--set", "town"], "--set"),
+        (["run", "Type {town} into Town"], "{town} has no value"),
+        (["run", "Click A", "--url", "not an address"], "not a web address"),
+        (["run", "--loud"], "--loud"),
+        (["--model", "small", "run"], "after the command"),
+        (["walk"], "walk"),
+    ],
+)
+def test_bad_input_is_one_line_and_status_2(webhand, arguments, cause):
+    code, out, err = webhand(*arguments)
+    assert (code, out, len(err.splitlines())) == (2, "", 1)
+    assert cause in err
+
+
+def test_an_unreachable_address_is_bad_input(webhand, site):
+    address = site.url("/")
+    site.close()
+    code, out, err = webhand("run", "Click Apply", "--url", address, "--headless", "--json")
+    assert (code, len(err.splitlines())) == (2, 1)
+    assert json.loads(out)["steps"][-1]["success"] is False
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+def test_ctrl_c_ends_as_stopped_and_no_qt_is_imported(site):
+    program = "import sys; sys.modules['PySide6'] = None; from webhand.cli.main import main; main()"
+    steps = ["--step", "Scroll down", "--step", "Wait 600 seconds"]
+    command = [sys.executable, "-c", program, "run", "--url", site.page(FORM), *steps, "--headless", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        first_step = process.stderr.readline()
+        process.send_signal(signal.SIGINT)
+        out, err = process.communicate()
+
+    assert first_step.startswith("ok")
+    assert (process.returncode, json.loads(out)["status"]) == (1, "stopped")
+    assert "Traceback" not in err

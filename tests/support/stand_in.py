@@ -1,0 +1,44 @@
+"""A runtime with no real models in it."""
+
+import zlib
+
+import numpy as np
+import pytest
+
+from webhand.core.errors import SetupError
+from webhand.runtime import models
+
+
+class StandIn:
+    """Loads at once. It embeds by spelling, and answers no question, so only literal instructions work."""
+
+    name = title = "stand-in"
+    notice = ""
+    remote = False
+    loaded = False
+
+    def load(self):
+        self.loaded = True
+
+    def close(self):
+        self.loaded = False
+
+    def embed(self, texts, kind="passage"):
+        rows = np.full((len(texts), 256), 1e-6, np.float32)
+        for row, text in zip(rows, texts, strict=True):
+            for start in range(len(text)):
+                row[zlib.crc32(text[start : start + 3].lower().encode()) % 256] += 1
+        return rows / np.linalg.norm(rows, axis=1, keepdims=True)
+
+    def choose(self, *question, **options):
+        raise SetupError("This test has no language model.")
+
+    generate = choose
+
+
+@pytest.fixture
+def stand_in(monkeypatch):
+    model = StandIn()
+    monkeypatch.setattr(models, "open_model", lambda choice, stop: model)
+    monkeypatch.setattr(models, "open_embedder", lambda choice, stop: StandIn())
+    return model

@@ -1,0 +1,186 @@
+import threading
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit
+
+from webhand.core.errors import SetupError
+from webhand.runtime import models
+from webhand.ui.theme import apply_theme
+
+FORM = """<form onsubmit="event.preventDefault(); report({town: town.value}); this.append('Noted')">
+<label>Town <input id=town></label> <button>Apply</button></form>"""
+BOX = "What should I do?"
+
+
+def test_steps_appear_with_code_screenshot_and_reasons(launch, site):
+    user = launch(site.page(FORM))
+    user.instruct("Type Tromso into Town\nClick Apply")
+
+    assert user.ending() == "done"
+    assert site.wait_for_reports() == [{"town": "Tromso"}]
+    assert user.find('Type "Tromso" into Town: worked')
+    assert ".click()" in user.find("Selenium code").toPlainText()
+    user.press("Enlarge the screenshot")
+    assert not user.find("The page after this step").pixmap().isNull()
+    QApplication.activeModalWidget().reject()
+    user.press("Why this one?")
+    assert QApplication.activeModalWidget().windowTitle() == "Why this one?"
+
+
+def test_step_by_step_does_one_action_at_a_time(launch, site):
+    user = launch(site.page(FORM))
+    user.instruct("Type Tromso into Town\nClick Apply", button="Step")
+    user.see("Paused")
+    assert user.script("town.value") == ""
+
+    user.press("Step")
+    user.find("Continue")
+    assert user.script("town.value") == "Tromso"
+    assert site.reports == []
+
+    user.press("Continue")
+    assert user.ending() == "done"
+    assert site.wait_for_reports() == [{"town": "Tromso"}]
+
+
+def test_stop_while_paused_does_nothing_and_gives_the_words_back(launch, site):
+    user = launch(site.page(FORM))
+    user.instruct("Click Apply", button="Step")
+    user.see("Paused")
+    user.press("Stop")
+
+    assert user.ending() == "stopped"
+    assert site.reports == []
+    assert user.find(BOX).toPlainText() == "Click Apply"
+    user.press("Run")
+    assert user.ending() == "done"
+
+
+def test_stop_does_not_wait_for_a_site_that_never_answers(launch, site):
+    asked, release = threading.Event(), threading.Event()
+
+    def hang(request):
+        asked.set()
+        release.wait(120)
+        return 200, {}, b""
+
+    user = launch(site.page(FORM))
+    user.instruct(f"Go to {site.route('/slow', hang)}")
+    user.wait(asked.is_set)
+    user.press("Stop")
+    try:
+        assert user.ending() == "stopped"
+    finally:
+        release.set()
+
+
+def test_bad_input_gets_a_message_and_the_window_stays_usable(launch, site):
+    user = launch(site.page(FORM))
+    user.instruct("  ")
+    user.see("Type what you want done")
+
+    user.instruct("Click Zeppelin hangar")
+    assert user.ending() == "failed"
+    assert user.find("Result: Not done")
+    assert site.reports == []
+
+    user.instruct("Click Apply")
+    assert user.ending() == "done"
+
+
+@pytest.mark.parametrize(("answer", "status", "clicks"), [("Allow", "done", 1), ("Don’t allow", "needs_approval", 0)])
+def test_a_risky_action_waits_for_approval(launch, site, answer, status, clicks):
+    user = launch(site.page("<button onclick='report({}); this.remove()'>Delete my account</button>"))
+    user.instruct("Click Delete my account")
+    user.find(answer)
+    assert site.reports == []
+
+    user.press(answer)
+    assert user.ending() == status
+    assert len(site.wait_for_reports(clicks)) == clicks
+
+
+def test_a_variable_in_an_instruction_is_asked_for(launch, site):
+    user = launch(site.page(FORM))
+    user.instruct("Type {place} into Town")
+    user.fill("place", "Bodo")
+    user.press("Run")
+
+    assert user.ending() == "done"
+    assert user.script("town.value") == "Bodo"
+
+
+def test_page_text_stays_plain_and_every_control_has_a_name(launch, site):
+    user = launch(site.page("<button onclick='this.remove()'>Open &lt;h1&gt;big&lt;/h1&gt;</button>"))
+    user.instruct("Click Open <h1>big</h1>")
+    assert user.ending() == "done"
+
+    showing = [label for label in user.window.findChildren(QLabel) if "<h1>" in label.text()]
+    assert showing
+    assert {label.textFormat() for label in showing} == {Qt.TextFormat.PlainText}
+    controls = [*user.window.findChildren(QAbstractButton), *user.window.findChildren(QLineEdit)]
+    assert [each for each in controls if each.isVisible() and not each.accessibleName()] == []
+    assert user.window.minimumSizeHint().width() <= 1280
+    assert user.window.minimumSizeHint().height() <= 680
+
+
+def test_the_dark_theme_reaches_the_whole_window(launch, site, qapp):
+    user = launch(site.page(FORM))
+    apply_theme(qapp, dark=True)
+    try:
+        picture = user.window.grab().toImage()
+    finally:
+        apply_theme(qapp, dark=False)
+    assert all(picture.pixelColor(x, y).lightness() < 60 for x, y in ((4, 400), (1276, 560), (640, 716)))
+
+
+def test_a_bad_model_file_is_refused_and_the_old_model_stays(launch, site, stand_in, monkeypatch, tmp_path):
+    from webhand.inference.loading import open_model
+
+    user = launch(site.page(FORM))
+    monkeypatch.setattr(models, "open_model", open_model)
+    (fake := tmp_path / "holiday.gguf").write_text("not a model")
+    user.press("stand-in · runs on this computer")
+    user.press("Use a file…")
+    user.pick_file(fake)
+
+    user.see("holiday.gguf")
+    user.find("stand-in · runs on this computer")
+    assert stand_in.loaded
+
+
+def test_without_a_model_the_window_offers_one_and_literal_steps_work(launch, site, stand_in, monkeypatch):
+    def refuse():
+        raise SetupError("The models are not on this computer yet. To download them, run: webhand models get")
+
+    monkeypatch.setattr(stand_in, "load", refuse)
+    user = launch(site.page(FORM))
+    user.find("Choose a model")
+    assert "webhand models" not in user.words()
+
+    user.instruct("Click Apply")
+    assert user.ending() == "done"
+
+
+def test_an_example_fills_in_the_demo_shop(launch):
+    from webhand.ui.steps_panel import EXAMPLES
+
+    user = launch(None)
+    user.press(EXAMPLES[-1][1])
+
+    assert user.ending() == "done"
+    assert "Ada Lovelace. Your place in the beginner class in Kyoto" in user.script("outcome.textContent")
+
+
+@pytest.mark.model
+def test_real_models_understand_words_that_the_label_does_not_share(open_window, site):
+    buttons = "".join(
+        f"<button onclick='report(this.textContent); this.remove()'>{label}</button>"
+        for label in ("Opening hours", "Shopping basket", "Job vacancies", "Privacy policy")
+    )
+    user = open_window(site.page(buttons))
+    user.instruct("show me my cart")
+
+    assert user.ending() == "done"
+    assert site.wait_for_reports() == ["Shopping basket"]
