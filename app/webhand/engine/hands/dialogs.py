@@ -1,0 +1,37 @@
+"""The page's own alert, confirm and prompt boxes."""
+
+from selenium.common.exceptions import WebDriverException
+
+from webhand.browser.page import Page
+from webhand.core.errors import StepError
+from webhand.core.observations import Dialog
+from webhand.engine.gate import Gate
+from webhand.engine.skills.moves import Moves, Wanted
+
+LONGEST_WAIT = 5.0
+
+
+def asking(dialog: Dialog) -> str:
+    return f'The page asks: "{dialog.text}"'
+
+
+def refuse_if_open(page: Page) -> None:
+    if dialog := page.dialog():
+        raise StepError(f"{asking(dialog)} Answer OK or Cancel first.")
+
+
+def answer(moves: Moves, gate: Gate, *, accept: bool, text: Wanted | None, patience: float) -> None:
+    dialog = moves.until(moves.page.dialog, min(patience, LONGEST_WAIT))
+    if dialog is None:
+        raise StepError("The page is not asking anything. If it shows a box of its own, say which button to click.")
+    if accept:
+        gate.allow_agreeing(dialog.text)
+    alert = moves.driver.switch_to.alert
+    if accept and text:
+        try:
+            alert.send_keys(text.text)
+        except WebDriverException as error:
+            raise StepError(f"{asking(dialog)} It takes no text. Answer OK or Cancel.") from error
+        moves.note(f"driver.switch_to.alert.send_keys({text.code})")
+    moves.note(f"driver.switch_to.alert.{'accept' if accept else 'dismiss'}()")
+    (alert.accept if accept else alert.dismiss)()

@@ -1,0 +1,79 @@
+"""The hands: an action goes in, and what came of it comes out."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from selenium.common import exceptions
+
+from webhand.browser.drivers import add_page_script
+from webhand.browser.frames import FRAME_LOST
+from webhand.browser.page import Page
+from webhand.core.actions import Action, value_of
+from webhand.core.control import Person
+from webhand.core.errors import NeedsApprovalError, StepError
+from webhand.core.resources import resource_text
+from webhand.core.values import Values, holds_secret
+from webhand.engine.code import selenium_code
+from webhand.engine.gate import Gate
+from webhand.engine.hands.dialogs import asking
+from webhand.engine.hands.effect import Effect
+from webhand.engine.hands.performance import Doing, Performance
+from webhand.engine.hands.tabs import Tabs
+from webhand.engine.skills import long_list
+from webhand.engine.skills.moves import Moves
+
+
+class Hands:
+    def __init__(self, page: Page, person: Person, *, attempts: int = 3, patience: float = 15) -> None:
+        """`patience` is how many seconds to wait for a target. Make the hands before opening an address."""
+        self._page = page
+        self._gate = Gate(person)
+        self._tabs = Tabs(page.driver)
+        self._attempts = max(1, attempts)
+        self._patience = patience
+        self._moves = Moves(page, self._attempts)
+        add_page_script(page.driver, resource_text("scripts/hands/consequences.js"))
+
+    def perform(self, action: Action, values: Values) -> Iterator[Effect]:
+        """Incidental effects, and then the action's own. Only a refused approval, Stop and bad set-up raise."""
+        self._page.stop.check()
+        moves, self._moves = self._moves, Moves(self._page, self._attempts)
+        try:
+            success, message = True, (yield from self._in_an_open_tab(action, values, moves))
+        except NeedsApprovalError:
+            raise
+        except StepError as error:
+            success, message = False, str(error)
+        except exceptions.WebDriverException as error:
+            success, message = False, self._explain(error)
+        value = value_of(action)
+        betrays_secret = value is not None and holds_secret(value) and moves.improvised
+        code = selenium_code(action) if betrays_secret or not moves.code else moves.code
+        yield Effect(action, success, code, values.mask(message))
+
+    def seek(self, words: str) -> bool:
+        """Scroll lists that draw only the rows in view until one has these words. The next action's code has the scroll."""
+        with suppress(*FRAME_LOST, exceptions.UnexpectedAlertPresentException):
+            self._page.driver.switch_to.default_content()
+            return long_list.seek(self._moves, words)
+        return False
+
+    def follow_tabs(self) -> None:
+        """Catch up with a tab that the page opened or closed after the last action had ended."""
+        self._tabs.follow(self._moves)
+
+    def _in_an_open_tab(self, action: Action, values: Values, moves: Moves) -> Doing:
+        try:
+            return (yield from Performance(moves, values, self._gate, self._tabs, self._patience).do(action))
+        except exceptions.NoSuchWindowException:
+            had_begun = bool(moves.code)
+            said = self._tabs.follow(moves)
+            if had_begun:
+                return said
+        return (yield from Performance(moves, values, self._gate, self._tabs, self._patience).do(action))
+
+    def _explain(self, error: exceptions.WebDriverException) -> str:
+        if isinstance(error, exceptions.UnexpectedAlertPresentException) and (dialog := self._page.dialog()):
+            return f"{asking(dialog)} Answer OK or Cancel first."
+        reason = (error.msg or type(error).__name__).splitlines()[0]
+        return f"The browser did not finish this ({reason}), so I do not know if it worked. Look at the page before trying again."

@@ -1,0 +1,88 @@
+"""What came of a click or a key: a new page, a new tab, a question, a complaint, or nothing."""
+
+import time
+from typing import Any
+
+from selenium.common.exceptions import NoSuchWindowException, UnexpectedAlertPresentException
+
+from webhand.browser.frames import FRAME_LOST
+from webhand.core.errors import StepError
+from webhand.engine.hands.addresses import check_page
+from webhand.engine.hands.complaints import Notice, asks_for_correction, complains, says_failure
+from webhand.engine.hands.dialogs import asking
+from webhand.engine.hands.tabs import Tabs
+from webhand.engine.skills.moves import LONGEST_WORK, POLL, Moves
+from webhand.engine.skills.widget import Sending
+
+NO_CHANGE = "Nothing on the page changed."
+MOST_QUOTED = 3
+
+
+class MissedError(Exception):
+    """The target moved away as it was pressed. The page saw nothing, so it is safe to press again."""
+
+
+def conclude(moves: Moves, tabs: Tabs, sending: Sending) -> str:
+    """Wait for the page's answer and put it in words. Raises StepError if the answer is no."""
+    try:
+        report = _await_report(moves, sending)
+    except NoSuchWindowException:
+        return tabs.follow(moves)
+    except UnexpectedAlertPresentException:
+        return _question(moves, sending)
+    if report["missed"]:
+        raise MissedError
+    if moved := tabs.follow(moves):
+        return moved
+    if complaint := _complaint(moves, report):
+        raise StepError(f"The page did not accept it. It says: {complaint} Correct that, then try again.")
+    if report["loaded"]:
+        check_page(moves, report["page"], "the page that this leads to")
+    return "" if report["changed"] else NO_CHANGE
+
+
+def _await_report(moves: Moves, sending: Sending) -> dict[str, Any]:
+    deadline = time.monotonic() + LONGEST_WORK
+    has_settled = False
+    while True:
+        try:
+            report: dict[str, Any] = moves.ask("outcome", "report", sending)
+        except FRAME_LOST:
+            if time.monotonic() > deadline:
+                raise
+            moves.page.settle()  # the frame is loading anew or has closed
+            continue
+        # A form's verdict is worth waiting for. After any other click, a first change is answer enough.
+        awaits_more = report["busy"] and ("notices" in report or not report["changed"])
+        if awaits_more and time.monotonic() < deadline:
+            has_settled = False
+            moves.page.stop.sleep(POLL)
+        elif has_settled or not (report["busy"] or report["loaded"] or "notices" in report):
+            return report
+        else:
+            has_settled = True
+            moves.page.settle()
+
+
+def _question(moves: Moves, sending: Sending) -> str:
+    if (dialog := moves.page.dialog()) is None:
+        return ""
+    refuses = asks_for_correction if sending == "surely" else says_failure
+    if sending and "?" not in dialog.text and not dialog.text.endswith(":") and refuses(dialog.text):
+        raise StepError(f'The page did not accept it. It says: "{dialog.text}" Answer OK, and correct that.')
+    return asking(dialog)
+
+
+def _complaint(moves: Moves, report: dict[str, Any]) -> str:
+    notices = [Notice(**notice) for notice in report.get("notices", ())]
+    moved_on = not report.get("sent") or report["fresh"]
+    said = [
+        notice.text
+        for notice in notices
+        if complains(notice, has_fields=report["fields"] > 0, page_is_new=report["loaded"], page_moved_on=moved_on)
+    ]
+    for refusal in report.get("refused", ()):
+        if not said or refusal["native"]:
+            label = moves.page.inspect(refusal["field"]).description.label
+            said.insert(0, f"{label}: {refusal['reason'] or 'not valid'}")
+    return " ".join(f'"{text}"' for text in list(dict.fromkeys(said))[:MOST_QUOTED])

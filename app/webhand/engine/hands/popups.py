@@ -1,0 +1,154 @@
+"""Getting a cookie banner or a pop-up out of the way, by the most private choice that it offers."""
+
+import re
+from dataclasses import dataclass
+
+from selenium.common.exceptions import WebDriverException
+from selenium.webdriver import Keys
+from selenium.webdriver.remote.webelement import WebElement
+
+from webhand.browser.page import Page
+from webhand.core.actions import Click, Press
+from webhand.core.errors import StepError
+from webhand.core.observations import Element
+from webhand.core.targets import Frame
+from webhand.engine.hands.effect import Effect
+from webhand.engine.skills.matching import fold
+from webhand.engine.skills.moves import Moves
+
+ABOUT_CONSENT = re.compile(r"cookie|consent|privac|track|gdpr|datenschutz|confidentialit|traceur|kakor|evaste|partners")
+# All are matched against folded text: lower case, with no accents or punctuation.
+REFUSE = re.compile(
+    r"\b(reject|decline|refuse|deny|disagree|opt out|do not (accept|agree|allow|consent|sell)|don t (accept|allow)"
+    r"|without (accept|agree|consent)\w*|(necessary|essential|required|functional)( cookies)?( only)?$"
+    r"|only (strictly |use |accept )?(the )?(necessary|essential|required)|ablehnen|nur (technisch )?(notwendig|essen|erforder)\w*"
+    r"|ohne (zu |einwillig|zustimm)\w*|refuser|sans accepter|necessaires|essentiels|rechazar|sin aceptar|necesarias"
+    r"|rifiut\w+|senza accettare|necessari|rejeitar|recusar|necessarios|weiger\w*|afwijzen|noodzakelijk\w*|avvisa|neka"
+    r"|nodvandiga|afvis|avvis|nødvendige|hylkaa|valttamattomat|odrzuc\w*|niezbedne|отклонить)\b|拒绝|拒否"
+)
+DISMISS = re.compile(
+    r"^(x|×|✕|✖|✗|╳|no|skip|later|schliessen|fermer|cerrar|chiudi|fechar|sluiten|stang|zamknij|закрыть|关闭|閉じる)$"
+    r"|^(close|dismiss)\b(?! (\w+ )?(account|issue|ticket))|\b(no thanks?|not now|(maybe|me) later|not interested|nein danke"
+    r"|non merci|no gracias|no grazie|nee bedankt|continue to (the )?site)\b"
+)
+SETTINGS = re.compile(
+    r"\b(manage|settings|preferences|customi[sz]e|options|choices|choose|einstellungen|anpassen|parametr\w+|personnaliser"
+    r"|configurar|personalizar|personalizza|impostazioni|instellingen|installningar|ustawienia)\b"
+)
+SAVE = re.compile(
+    r"\b(save|confirm|(allow|accept) select\w+|speichern|bestatigen|enregistrer|guardar|salva|opslaan|spara|zapisz)\b"
+)
+AGREE = re.compile(
+    r"\b(ok|okay|got it|underst\w+|accept\w*|agree|allow|akzeptieren|zustimmen|verstanden|einverstanden|aceptar|entendido"
+    r"|accett\w+|aceitar|akkoord|godkann\w*|akceptuj\w*|принять)\b|同意"
+)
+_PRESSABLE = ("button", "link", "clickable")
+_REFUSING, _SAVING, _DISMISSING, _OPENING_SETTINGS, _AGREEING = range(5)
+
+
+@dataclass(frozen=True, slots=True)
+class Cover:
+    """What lies over an element, in the document that `frames` leads to."""
+
+    handle: WebElement
+    beneath: WebElement
+    frames: tuple[Frame, ...]
+
+
+class Popups:
+    """Tries each way out once."""
+
+    def __init__(self, page: Page, attempts: int) -> None:
+        self._page = page
+        self._attempts = attempts
+        self._tried: set[str] = set()
+        self._in_settings = False
+
+    def clear(self, cover: Cover, *, may_escape: bool) -> Effect | None:
+        """Make the next move against the cover. None if there is none left to make."""
+        moves = Moves(self._page, self._attempts)
+        in_dialog = moves.ask("covers", "inDialog", cover.beneath)
+        elements = [each for each in self._page.observe().elements if each.visibility in ("visible", "offscreen")]
+        ranked = [(rank, each) for each in elements if (rank := self._rank(each)) is not None]
+        for rank, element in sorted(ranked, key=lambda pair: pair[0]):
+            if element.key not in self._tried and (words := self._words_around(moves, element, cover)) is not None:
+                is_consent = bool(ABOUT_CONSENT.search(fold(words)))
+                if rank == _SAVING and (ticked := self._optional_tick(moves, elements, cover)):
+                    return self._press(moves, ticked, "Switched off an optional kind of cookie.")
+                if is_consent or rank == _DISMISSING:
+                    self._in_settings |= rank == _OPENING_SETTINGS
+                    return self._press(moves, element, _reason(rank, is_consent))
+        if in_dialog or not may_escape or Keys.ESCAPE in self._tried:
+            return None
+        self._tried.add(Keys.ESCAPE)
+        self._page.driver.switch_to.default_content()
+        moves.chord(Keys.ESCAPE)
+        return Effect(Press(keys=("Escape",)), True, moves.code, "Something was covering the page.", incidental=True)
+
+    def _rank(self, element: Element) -> int | None:
+        described = element.description
+        if described.role not in _PRESSABLE or element.disabled or _leads_away(element):
+            return None
+        name = fold(described.name)
+        if REFUSE.search(name):
+            return _REFUSING
+        if SAVE.search(name):
+            return _SAVING
+        if DISMISS.search(name) or (not name and re.search(r"\b(close|dismiss)\b", described.hints)):
+            return _DISMISSING
+        if SETTINGS.search(name) and not self._in_settings:
+            return _OPENING_SETTINGS
+        return _AGREEING if AGREE.search(name) else None
+
+    def _words_around(self, moves: Moves, element: Element, cover: Cover) -> str | None:
+        """The words of the pop-up that holds the element, if that pop-up is the cover."""
+        try:
+            frames = self._page.target(element).frames
+            if frames[: len(cover.frames)] != cover.frames:
+                return None
+            if frames == cover.frames:
+                inside, holder = "", self._page.handle(element)
+            else:
+                inside, holder = moves.ask("covers", "pageWords"), iframe(self._page, frames[: len(cover.frames) + 1])
+            outside = moves.ask("covers", "popupWords", holder, cover.handle, cover.beneath)
+        except (WebDriverException, StepError):
+            return None  # it went away meanwhile
+        return None if outside is None else f"{outside} {inside}"
+
+    def _optional_tick(self, moves: Moves, elements: list[Element], cover: Cover) -> Element | None:
+        ticked = (each for each in elements if each.checked and not each.disabled and each.key not in self._tried)
+        boxes = (each for each in ticked if each.description.role in ("checkbox", "switch"))
+        return next(
+            (box for box in boxes if ABOUT_CONSENT.search(fold(self._words_around(moves, box, cover) or ""))), None
+        )
+
+    def _press(self, moves: Moves, element: Element, reason: str) -> Effect:
+        self._tried.add(element.key)
+        target = self._page.target(element)
+        moves.work_in(target.frames)
+        moves.click(moves.part(self._page.handle(element)))
+        self._page.settle()
+        return Effect(Click(target=target), True, moves.code, reason, incidental=True)
+
+
+def iframe(page: Page, frames: tuple[Frame, ...]) -> WebElement:
+    """The last of the frames as an element. The driver is left in the document that holds it."""
+    page.driver.switch_to.default_content()
+    *outer, last = frames
+    for frame in outer:
+        page.driver.switch_to.frame(page.call("eyes", "frameAt", frame.shadows, frame.selector))
+    found: WebElement = page.call("eyes", "frameAt", last.shadows, last.selector)
+    return found
+
+
+def _leads_away(element: Element) -> bool:
+    """A link to a policy is no way out."""
+    return element.description.role == "link" and bool(re.search(r"polic|terms|notice", element.description.name, re.I))
+
+
+def _reason(rank: int, is_consent: bool) -> str:
+    if rank == _AGREEING:
+        return "A cookie notice was in the way, and it offered no way to refuse."
+    return (
+        "A cookie notice was in the way. I took its most private choice." if is_consent else "A pop-up was in the way."
+    )

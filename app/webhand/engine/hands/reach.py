@@ -1,0 +1,147 @@
+"""Waiting until a target can be acted on, and clearing the way to it."""
+
+import time
+from collections.abc import Generator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from selenium.common.exceptions import ElementClickInterceptedException, ElementNotInteractableException
+from selenium.webdriver.remote.webelement import WebElement
+
+from webhand.browser.frames import FRAME_LOST
+from webhand.core.errors import StepError
+from webhand.core.targets import Point, Target
+from webhand.engine.code import SCROLL_INTO_VIEW, find_code
+from webhand.engine.hands.dialogs import refuse_if_open
+from webhand.engine.hands.effect import Effect
+from webhand.engine.hands.popups import Cover, Popups, iframe
+from webhand.engine.hands.tabs import Tabs
+from webhand.engine.skills import long_list
+from webhand.engine.skills.moves import MOMENT, POLL, Moves, Node
+from webhand.engine.skills.reveal import Revealer
+from webhand.engine.skills.widget import Widget
+
+NOT_DELIVERED = (ElementClickInterceptedException, ElementNotInteractableException)
+"""WebDriver raises these before it sends any input."""
+LONGEST_QUOTE = 80
+PROBLEMS = {
+    "gone": "{} is not on the page. Check that the right page is open, or name it in other words.",
+    "hidden": "{} is hidden, and I found nothing that shows it. First open the menu or section that holds it.",
+    "disabled": "{} is switched off. The page may need something else done first.",
+    "moving": "{} keeps moving. Try again when the page has come to rest.",
+    "covered": "{} is covered by something that I could not close{}. Close it, then try again.",
+}
+
+
+class Reach:
+    """One action's way to its target."""
+
+    def __init__(self, moves: Moves, tabs: Tabs, patience: float) -> None:
+        self._moves = moves
+        self._page = moves.page
+        self._tabs = tabs
+        self._patience = patience
+        self._popups = Popups(moves.page, moves.attempts)
+        self._revealer = Revealer(moves)
+        self._has_sought = False
+
+    def widget(
+        self, target: Target, *, to_fill: bool = False, to_click: bool = False, only_seen: bool = False
+    ) -> Generator[Effect, None, Widget]:
+        """Yields what it did about banners and pop-ups. With `only_seen`, the target may be switched off."""
+        start = last_move = time.monotonic()
+        while True:
+            found: dict[str, Any] = {"state": "gone"}
+            effect = None
+            with suppress(*FRAME_LOST, *NOT_DELIVERED):
+                found = self._look(target, to_fill, to_click, only_seen)
+                if found["state"] == "ready":
+                    return self._widget(target, found)
+                # Much that is in the way, like a spinner or a fading dialog, goes by itself.
+                effect = self._deal_with(found, target, waited=time.monotonic() - last_move)
+            if effect:
+                yield effect
+                last_move = time.monotonic()
+            elif time.monotonic() > max(start + self._patience, last_move + MOMENT):
+                raise self._giving_up(target, found)
+            self._page.stop.sleep(POLL)
+
+    def handle(self, target: Target) -> WebElement:
+        """The target once it exists, seen or not."""
+        handle = self._moves.until(lambda: self._locate(target), self._patience)
+        if handle is None:
+            raise self._giving_up(target, {"state": "gone"})
+        return handle
+
+    def at(self, point: Point) -> Target:
+        """Whatever is at that place in the viewport."""
+        refuse_if_open(self._page)
+        self._page.driver.switch_to.default_content()
+        if (handle := self._moves.ask("reach", "elementAt", point.x, point.y)) is None:
+            raise StepError(f"The point {point.x}, {point.y} is outside the page. Give a point within the window.")
+        return self._page.target(self._page.inspect(handle))
+
+    def _locate(self, target: Target) -> WebElement | None:
+        if element := self._page.locate(target):
+            self._moves.work_in(target.frames)
+            with suppress(StepError):
+                return self._page.handle(element)
+        refuse_if_open(self._page)
+        self._tabs.follow(self._moves)
+        return None
+
+    def _look(self, target: Target, to_fill: bool, to_click: bool, only_seen: bool) -> dict[str, Any]:
+        if (handle := self._locate(target)) is None:
+            return {"state": "gone"}
+        found = {**self._moves.ask("reach", "aim", handle, to_fill, to_click), "handle": handle}
+        if found["state"] == "covered":
+            found["cover"] = Cover(found["cover"], found["control"], target.frames)
+        elif found["state"] == "ready" and found["disabled"] and not only_seen:
+            found["state"] = "disabled"
+        elif found["state"] == "ready" and target.frames:
+            found.update(self._over_frames(target, found["x"], found["y"]))
+        if found.get("scrolled") and found["state"] == "ready":
+            self._moves.note_script(SCROLL_INTO_VIEW, Node(handle, find_code(target)))
+        return found
+
+    def _over_frames(self, target: Target, x: float, y: float) -> dict[str, Any]:
+        """A banner of an outer page can cover an element that is in the clear within its own frame."""
+        for depth in reversed(range(len(target.frames))):
+            frame = iframe(self._page, target.frames[: depth + 1])
+            outer = self._moves.ask("reach", "probeFrame", frame, x, y)
+            if outer["cover"]:
+                return {"state": "covered", "cover": Cover(outer["cover"], frame, target.frames[:depth])}
+            x, y = outer["x"], outer["y"]
+        self._page.driver.switch_to.frame(iframe(self._page, target.frames))
+        return {}
+
+    def _widget(self, target: Target, found: dict[str, Any]) -> Widget:
+        label = target.description.label
+        node = self._moves.node(found["control"]) if found["control"] else Node(found["handle"], find_code(target))
+        face = self._moves.node(found["face"]) if found["face"] else node
+        face = replace(face, label=label, offset=found["offset"])
+        return Widget(replace(node, label=label) if found["face"] else face, face, **found["widget"])
+
+    def _deal_with(self, found: dict[str, Any], target: Target, waited: float) -> Effect | None:
+        match found["state"]:
+            case "hidden":
+                self._revealer.open_one_level(found["control"])
+            case "covered":
+                return self._popups.clear(found["cover"], may_escape=waited > MOMENT)
+            case "gone" if waited > MOMENT and not self._has_sought and target.description.name:
+                self._has_sought = True
+                self._page.driver.switch_to.default_content()
+                self._moves.work_in(())
+                row = target.description.row.partition(" · ")[0]
+                long_list.seek(self._moves, row or target.description.name)
+        return None
+
+    def _giving_up(self, target: Target, found: dict[str, Any]) -> StepError:
+        words = ""
+        if found["state"] == "covered":
+            with suppress(*FRAME_LOST):
+                cover = self._look(target, False, False, False).get("cover")
+                words = self._moves.ask("covers", "words", cover.handle, cover.beneath) if cover else ""
+        quote = f' ("{words[:LONGEST_QUOTE]}")' if words else ""
+        return StepError(PROBLEMS[found["state"]].format(f'"{target.description.label}"', quote))

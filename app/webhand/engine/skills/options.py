@@ -1,0 +1,68 @@
+"""The options of a list that a page draws itself, and taking one of them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from selenium.webdriver.remote.webelement import WebElement
+
+from webhand.core.errors import StepError
+from webhand.engine.skills.matching import Names, fold
+from webhand.engine.skills.moves import Moves, Node
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    names: Names
+    disabled: bool
+    ticked: bool
+    """Chosen in a list that allows several, where another click would undo it."""
+    leaves: bool
+    """It is a link to another page."""
+
+    @property
+    def label(self) -> str:
+        return self.names[0]
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    options: Sequence[Option]
+    busy: bool
+    search: WebElement | None = None
+    scroller: WebElement | None = None
+
+    @classmethod
+    def read(cls, found: dict[str, Any]) -> "Listing":
+        return cls(**{**found, "options": [Option(**option) for option in found["options"]]})
+
+    @property
+    def labels(self) -> list[str]:
+        return [option.label for option in self.options]
+
+    def find(self, wanted: str, match: Callable[[str, Sequence[Names]], int | None]) -> int | None:
+        return match(wanted, [option.names for option in self.options])
+
+
+def take(moves: Moves, owner: Node, listing: Listing, index: int) -> str:
+    """Click an option of the latest listing, and see that the widget shows it."""
+    option = listing.options[index]
+    if option.disabled:
+        raise StepError(f'"{option.label}" cannot be chosen in {owner.label} just now. Choose another option.')
+    if option.ticked:
+        return f'"{option.label}" was already chosen.'
+    moves.click(moves.part(moves.ask("options", "take", index, owner)))
+    if moves.page.dialog() or moves.eventually(lambda: _confirms(moves.ask("options", "result", option.label), option)):
+        return f'Chose "{option.label}".'
+    raise StepError(f'I clicked "{option.label}", but {owner.label} does not show it as chosen. Try it by hand.')
+
+
+def _confirms(result: dict[str, Any], option: Option) -> bool:
+    if result.get("left"):
+        return True
+    shows = f" {fold(result['shows'])} "
+    named = any(f" {fold(name)} " in shows for name in option.names if name)
+    if result["open"]:
+        return bool(result["marked"] or (named and result["shows"] != result["before"]))
+    shortened = result["shows"] != result["before"] and bool(result["shows"])
+    return bool(named or shortened or result["command"])

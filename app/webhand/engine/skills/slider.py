@@ -1,0 +1,121 @@
+"""Sliders: native, with ARIA, or with nothing but a handle and a number somewhere near."""
+
+from decimal import Decimal
+from typing import Any
+
+from selenium.webdriver import Keys
+
+from webhand.core.errors import StepError
+from webhand.engine.skills.moves import Moves
+from webhand.engine.skills.numbers import number_in, numbers_in
+from webhand.engine.skills.widget import Widget
+
+MOST_DRAGS = 16
+MOST_PRESSES = 300
+
+
+class Slider:
+    def __init__(self, moves: Moves, widget: Widget, parts: dict[str, Any]) -> None:
+        self._moves = moves
+        self._widget = widget
+        self._parts = parts
+        self._state = self._read()
+        self._readout: int | None = None
+        """Which of the numbers nearby is the value, when the slider itself does not say."""
+
+    def set(self, wanted: str) -> str:
+        if (goal := number_in(wanted)) is None:
+            raise StepError(f'{self._widget.label} is a slider, and "{wanted}" is not a number. Give it a number.')
+        self._moves.improvised = True
+        self._find_readout(goal)
+        for way in (self._press_keys, self._drag, self._press_keys):
+            if self._value() != goal:
+                way(goal)
+        if (value := self._value()) != goal:
+            raise StepError(
+                f"{self._widget.label} does not stop at {wanted}. The nearest I got is {value.normalize():f}. "
+                "Give a value that it offers."
+            )
+        return ""
+
+    def _read(self) -> dict[str, Any]:
+        return dict(self._moves.ask("slider", "read", self._widget.node, self._parts["track"]))
+
+    def _nearby(self) -> list[Decimal]:
+        return [number for text in self._state["nearby"] for number in numbers_in(text)]
+
+    def _value(self) -> Decimal:
+        if self._readout is not None:
+            return self._nearby()[self._readout]
+        spoken = number_in(self._state["text"])
+        return Decimal(self._state["now"]) if spoken is None else spoken
+
+    def _find_readout(self, goal: Decimal) -> None:
+        """Unless the slider gives its value on the scale that is meant, move it and see which number follows."""
+        state = self._state
+        if number_in(state["text"]) is not None:
+            return
+        if state["now"] and Decimal(state["least"] or 0) <= goal <= Decimal(state["most"] or goal):
+            return
+        for place in (0.5, 0.2):
+            before = self._nearby()
+            self._drag_to(place)
+            after = self._nearby()
+            changed = [index for index, number in enumerate(after) if before[index : index + 1] != [number]]
+            if changed:
+                self._readout = changed[0]
+                return
+        if not state["now"]:
+            raise StepError(f"I cannot tell what value {self._widget.label} shows. Move it by hand.")
+
+    def _after_moving(self) -> None:
+        before = self._state
+
+        def moved() -> bool:
+            self._state = self._read()
+            return self._state != before
+
+        self._moves.eventually(moved, moment=0.1)
+
+    def _press_keys(self, goal: Decimal) -> None:
+        """Learn the step from one press, then press as often as it takes, if that is within reason."""
+        if not self._state["takesKeys"]:
+            return
+        before = self._value()
+        self._press(goal, 1)
+        if (step := abs(self._value() - before)) and 0 < (
+            times := round(abs(goal - self._value()) / step)
+        ) <= MOST_PRESSES:
+            self._press(goal, times)
+
+    def _press(self, goal: Decimal, times: int) -> None:
+        more, less = (Keys.UP, Keys.DOWN) if self._parts["upright"] else (Keys.RIGHT, Keys.LEFT)
+        self._moves.repeat_key(self._widget.node, more if goal > self._value() else less, times)
+        self._after_moving()
+
+    def _drag(self, goal: Decimal) -> None:
+        """Close in on the goal from both ends, by proportion and by halving in turn."""
+        low, high = (0.0, self._value_at(0)), (1.0, self._value_at(1))
+        if goal <= low[1]:
+            self._drag_to(0)
+        for turn in range(MOST_DRAGS):
+            if not low[1] < goal < high[1] or (high[0] - low[0]) * self._parts["length"] < 1:
+                return
+            share = 0.5 if turn % 3 == 2 else float((goal - low[1]) / (high[1] - low[1]))
+            place = low[0] + (high[0] - low[0]) * share
+            if (value := self._value_at(place)) == goal:
+                return
+            low, high = ((place, value), high) if value < goal else (low, (place, value))
+
+    def _value_at(self, place: float) -> Decimal:
+        self._drag_to(place)
+        return self._value()
+
+    def _drag_to(self, place: float) -> None:
+        """From 0 at the start of the track to 1 at its end."""
+        moves = self._moves
+        along = round((place - 0.5) * self._parts["length"])
+        x, y = (0, -along) if self._parts["upright"] else (along, 0)
+        handle, track = moves.node(self._parts["handle"]), moves.node(self._parts["track"])
+        moves.drag(handle, (track, x, y))
+        self._after_moving()

@@ -1,0 +1,48 @@
+"""Fields that take typed text: plain, masked, controlled by a framework, committed on leaving, or rich."""
+
+from dataclasses import replace
+
+from webhand.core.errors import StepError
+from webhand.engine.skills import keyboard
+from webhand.engine.skills.autocomplete import Suggestions
+from webhand.engine.skills.moves import Moves, Wanted
+from webhand.engine.skills.widget import Widget
+
+# Many fields take their value only on losing the focus. Getting it back lets "press Enter" follow.
+COMMIT = "arguments[0].blur(); arguments[0].focus()"
+LONGEST_QUOTE = 80
+
+
+def fill(moves: Moves, widget: Widget, wanted: Wanted, *, leave: bool) -> str:
+    wanted = _fit_for(widget, wanted)
+    field, suggestions = widget.node, Suggestions(moves, widget, wanted)
+    if widget.kind == "rich_text":
+        moves.click(field)  # editors keep their own idea of the caret
+    shown = ""
+    for way in keyboard.WAYS[: moves.attempts]:
+        way(moves, field, wanted)
+        state = moves.ask("widgets", "typed", field)
+        may_suggest = widget.kind == "text" and (widget.suggests or state["busy"] or state["changed"])
+        if leave and may_suggest and (chosen := suggestions.take_match()) is not None:
+            return chosen
+        # A field that came with the focus may be an in-place editor, which closes when it loses it.
+        if leave and not widget.focused:
+            moves.script(COMMIT, field)
+        shown = moves.ask("widgets", "valueOf", field)
+        if keyboard.holds(shown, wanted.text):
+            same = shown.split() == wanted.text.split() or wanted.secret or not wanted.text
+            return "" if same else f'{widget.label} shows it as "{shown}".'
+        if suggestions.offered and wanted.text not in shown:
+            return suggestions.insist()
+    holding = f"holds {wanted.quote(shown[:LONGEST_QUOTE])}" if shown and widget.type != "password" else "is not filled"
+    raise StepError(f"{widget.label} did not take the text: it {holding}. Check what the field allows.")
+
+
+def _fit_for(widget: Widget, wanted: Wanted) -> Wanted:
+    """In a field of one line, a line break would send the form."""
+    text = wanted.text.replace("\r\n", "\n")
+    text = " ".join(text.splitlines()) if widget.type else text
+    if text == wanted.text:
+        return wanted
+    separator = '" "' if widget.type else '"\\n"'
+    return replace(wanted, text=text, code=f"{separator}.join(({wanted.code}).splitlines())")

@@ -1,0 +1,101 @@
+// What the page has to say after an action.
+const dom = use("dom");
+const sight = use("hands/sight");
+const watch = use("hands/watch");
+const widgets = use("hands/widgets");
+
+const ERROR_WORDS = /\b(errors?|err|invalid|danger|negative|fail(ed|ure)?)\b(?!:)/;
+const LIVE = "[role=alert], [role=status], [role=alertdialog], [aria-live], output";
+const LONGEST_NOTICE = 300;
+const MOST_NOTICES = 40;
+const NEAR_PX = 60;
+
+function isRed(el) {
+  const [red, green, blue] = dom.style(el).color.match(/[\d.]+/g).map(Number);
+  return red > 130 && green < red * 0.45 && blue < red * 0.55;
+}
+
+/** The element that holds the whole sentence that a text node is part of. */
+function sentenceOf(node) {
+  const line = sight.lineage(dom.parent(node));
+  return line.find((el) => !dom.matches(el, "b, i, em, strong, code, u")) ?? line[0];
+}
+
+function notice(el, fresh, fields) {
+  const around = sight.lineage(el).slice(0, 4).filter((node) => node !== document.body && node !== dom.root());
+  // A class on a wrapper that also holds the field would make the field's label an error.
+  const marked = around.some((node) => ERROR_WORDS.test(sight.hints(node)) && !fields.some((f) => dom.contains(node, f)));
+  const live = Boolean(sight.within(el, LIVE));
+  const red = isRed(el);
+  if (!fresh && !marked && !red && !live) return null;
+  const by_field = (marked || red) && fields.some((field) => sight.distance(field, el) < NEAR_PX);
+  return { text: sight.textOf(el), fresh, marked, red, live, by_field };
+}
+
+function notices(fields) {
+  const sentences = new Map();
+  for (const node of sight.texts()) {
+    const el = sentenceOf(node);
+    sentences.set(el, sentences.get(el) || watch.isFresh(node));
+  }
+  const all = [...sentences]
+    .filter(([el]) => !sight.within(el, "button, [role=button], [contenteditable]"))
+    .filter(([el]) => !sight.within(el, "a[href], td, th") || sight.within(el, `form, ${LIVE}`))
+    .map(([el, fresh]) => notice(el, fresh, fields))
+    .filter((found) => found && /\p{L}{2}/u.test(found.text) && found.text.length <= LONGEST_NOTICE);
+  const styled = all.filter((found) => found.marked || found.red || found.live);
+  const plain = all.filter((found) => !styled.includes(found));
+  // Among much new text, as on a new page, a plain sentence is content and not a message.
+  return [...styled, ...(plain.length <= 3 && !watch.isNewPage() ? plain : [])].slice(0, MOST_NOTICES);
+}
+
+function refusal(field) {
+  const ids = `${dom.attr(field, "aria-errormessage")} ${dom.attr(field, "aria-describedby")}`.split(" ");
+  const notes = ids.map((id) => id && dom.byId(field, id)).filter((note) => note && sight.shown(note));
+  return { field, native: watch.invalidFields().includes(field), reason: field.validationMessage || notes.map(sight.textOf).join(" ") };
+}
+
+function page() {
+  const failed = location.protocol === "chrome-error:";
+  return {
+    unreachable: failed ? (document.body?.textContent.match(/\b(ERR|DNS)_[A-Z_]+/)?.[0] ?? "ERR_FAILED") : "",
+    status: performance.getEntriesByType("navigation")[0]?.responseStatus ?? 0,
+    signIn: Boolean(document.querySelector("input[type=password]")),
+  };
+}
+
+/** `submitting` says that the action may have sent a form, even if the page has no form element. */
+function report(submitting) {
+  watch.lowerGuard();
+  const found = { busy: watch.busy(), loaded: watch.isNewPage(), missed: watch.saw("miss"), changed: watch.changed(), page: page() };
+  if (!submitting && !watch.saw("submit") && !watch.invalidFields().length) return found;
+  const fields = sight.elements(dom.root(), `${sight.FIELD}, [aria-invalid]`);
+  const invalid = watch.saw("submit") ? [] : watch.invalidFields();
+  const flagged = fields.filter((field) => dom.attr(field, "aria-invalid") === "true");
+  const sent = submitting === "surely" || watch.saw("submit");
+  const refused = [...invalid, ...flagged.filter((field) => sent || !watch.wasFlagged(field))];
+  return { ...found, sent, fields: fields.length, fresh: sight.texts().some(watch.isFresh), refused: refused.slice(0, 1).map(refusal), notices: notices(fields) };
+}
+
+const focusedFrame = () => (dom.active() && dom.matches(dom.active(), "iframe, frame") ? dom.active() : null);
+
+/** The button that a key would press in the element, or wherever the focus is. */
+function pressedBy(target, isEnter, isSpace) {
+  const el = target ?? dom.active() ?? document.body;
+  if (!dom.matches(el, "input:not([type=button], [type=submit], [type=reset], [type=image])")) {
+    // Something that cannot take the focus is clicked to give it the keys.
+    const pressed = isEnter || isSpace || (target && !widgets.takesFocus(el));
+    return { button: pressed && el !== document.body && !dom.matches(el, sight.FIELD) ? el : null, inField: false };
+  }
+  if (!isEnter) return { button: null, inField: true };
+  if (el.form) {
+    const buttons = dom.query(dom.rootOf(el), "button, input[type=submit], input[type=image]");
+    return { button: buttons.find((one) => one.form === el.form && /submit|image/.test(one.type)) ?? null, inField: true };
+  }
+  const near = sight.lineage(el).slice(1, 4).map((box) => sight.elements(box, "button")).find((found) => found.length);
+  return { button: near?.length === 1 ? near[0] : null, inField: true };
+}
+
+const address = () => location.href;
+
+return { address, focusedFrame, page, pressedBy, report };

@@ -1,0 +1,71 @@
+// What has happened to the page since just before an action.
+const dom = use("dom");
+const sight = use("hands/sight");
+
+const GUARD_MS = 5000;
+const MOUSE_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick", "contextmenu"];
+let watch = null;
+
+/** Start watching. With `aim`, a press that would land on anything else is kept from the page. */
+function start(aim = null) {
+  end();
+  const before = new Map(sight.visibleNodes().map((node) => [node, node instanceof Text ? node.data : null]));
+  const now = (watch = { before, ending: new AbortController(), seen: new Set(), invalid: [], address: location.href });
+  now.flagged = new Set([...before.keys()].filter((n) => n instanceof Element && dom.attr(n, "aria-invalid") === "true"));
+  const listen = (type, handle, on = window) => on.addEventListener(type, handle, { capture: true, signal: now.ending.signal });
+  now.observer = new MutationObserver((records) => {
+    if (!records.some(isPagesOwn)) return;
+    now.seen.add("mutation");
+    now.observer.disconnect();
+  });
+  for (const root of new Set([document, dom.rootOf(aim ?? document)])) {
+    now.observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+    for (const type of ["submit", "change", "drop"]) listen(type, () => now.seen.add(type), root);
+    listen("invalid", (event) => now.invalid.push(event.target), root);
+  }
+  if (aim) guard(aim, now, listen);
+}
+
+const isPagesOwn = (record) => ![...record.addedNodes, ...record.removedNodes].some((node) => node.localName === "webhand-overlay");
+
+function guard(aim, now, listen) {
+  now.guardUntil = performance.now() + GUARD_MS;
+  let missed = null;
+  const check = (event) => {
+    if (!event.isTrusted || performance.now() > now.guardUntil) return;
+    missed ??= !event.composedPath().includes(aim) && !dom.contains(aim, dom.elementAt(event.clientX, event.clientY));
+    now.seen.add(missed ? "miss" : "press");
+    if (!missed) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of MOUSE_EVENTS) listen(type, check);
+}
+
+function lowerGuard() {
+  if (watch) watch.guardUntil = 0;
+}
+
+function end() {
+  watch?.ending.abort();
+  watch?.observer.disconnect();
+}
+
+/** Whether the node, or its text, was not on show when the watch began. */
+const isFresh = (node) => !watch || watch.before.get(node) !== (node instanceof Text ? node.data : null);
+
+/** Whether the page still waits for a timer or a request that our input set off. `consequences.js` answers. */
+const busy = () => !dom.dispatch(window, new Event("webhand-busy", { cancelable: true }));
+
+function changed() {
+  if (!watch || location.href !== watch.address || watch.seen.has("mutation") || watch.seen.has("change")) return true;
+  const nodes = sight.visibleNodes();
+  return nodes.length !== watch.before.size || nodes.some(isFresh);
+}
+
+const saw = (type) => watch?.seen.has(type) ?? false;
+const invalidFields = () => watch?.invalid ?? [];
+const wasFlagged = (field) => watch?.flagged.has(field) ?? false;
+const isNewPage = () => watch === null;
+
+return { busy, changed, invalidFields, isFresh, isNewPage, lowerGuard, saw, start, wasFlagged };
