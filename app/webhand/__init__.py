@@ -1,1 +1,16 @@
-"""webhand: say or show what to do on a website, and watch a local model do it."""
+"""webhand: say or show what to do on a website, and watch a local model do it.
+
+The names below are the whole public Python API. See docs/python-api.md.
+"""
+
+from importlib import import_module
+from typing import Any
+
+__all__ = ["ActionEngine", "ActionResult", "Context", "Logger", "SeleniumDriver", "WebhandError"]
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on demand, so that the command line and the child processes start quickly.
+    if name in __all__:
+        return getattr(import_module("webhand.api"), name)
+    raise AttributeError(f"module 'webhand' has no attribute {name!r}")

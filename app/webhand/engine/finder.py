@@ -9,7 +9,6 @@ from webhand.core.control import Person
 from webhand.core.errors import StepError
 from webhand.core.observations import Element, Observation
 from webhand.core.steps import Reasoning
-from webhand.core.values import Values
 from webhand.engine.grounding import Grounding, describe
 from webhand.engine.stepper import Stepper
 from webhand.engine.understanding.commands import plain, readings
@@ -35,11 +34,10 @@ class Finder:
         self._person = person
         self._recent = Recent()
 
-    def action(self, clause: str, observation: Observation, values: Values, reasoning: Reasoning) -> Action:
+    def action(self, clause: str, observation: Observation, reasoning: Reasoning) -> Action:
         """Raises `StepError`, with nothing touched, when the page holds nothing that fits."""
         if action := self._interpreter.untargeted(clause, observation, reasoning):
-            value = actions.value_of(action)
-            return action.model_copy(update={"value": values.parse(value)}) if isinstance(value, str) else action
+            return action
         reading = self._read(clause, observation, reasoning)
         match = self._one_of(reading, clause)
         if match.candidate.action:
@@ -52,7 +50,7 @@ class Finder:
             destination = f'hover over "{intent.value}"'
             place = self._one_of(self._read(destination, observation, Reasoning()), str(intent.value))
             return actions.Drag(target=target, to=self._page.target(place.candidate.element))
-        return intent.action(target, values)
+        return intent.action(target)
 
     def _read(self, clause: str, observation: Observation, reasoning: Reasoning) -> Reading:
         deadline = time.monotonic() + PATIENCE

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from selenium.common.exceptions import WebDriverException
 
+from webhand.core.actions import Action, target_of, value_of
 from webhand.core.control import Person
-from webhand.core.errors import SetupError, StepError
+from webhand.core.errors import NeedsApprovalError, SetupError, StepError
 from webhand.core.models import Embedder, LanguageModel
 from webhand.core.steps import Reasoning, Started, Step, StepEvent
 from webhand.core.values import Values
+from webhand.engine.code_mode.writer import CodeWriter
 from webhand.engine.finder import Finder
 from webhand.engine.grounding import Grounder
 from webhand.engine.stepper import Stepper
@@ -18,6 +20,7 @@ from webhand.engine.understanding.interpreter import Interpreter
 from webhand.retrieval.retriever import Retriever
 
 LONGEST_INSTRUCTION = 20_000
+UNREADABLE = "The page could not be read. Reload it and try again."
 
 
 class Follower:
@@ -27,8 +30,12 @@ class Follower:
         model: LanguageModel,
         embedder: Embedder,
         person: Person,
+        *,
         retriever: Retriever | None = None,
+        writer: CodeWriter | None = None,
     ) -> None:
+        """With a writer, the model writes Selenium for each sentence in place of answering closed questions."""
+        self._writer = writer
         self._stepper = stepper
         self._model = model
         self._finder = Finder(stepper, Interpreter(Grounder(retriever or Retriever(embedder), model), model), person)
@@ -49,17 +56,33 @@ class Follower:
         try:
             observation = self._stepper.page.observe()
             reasoning.timings["observing"] = time.monotonic() - since
-            clause, rest = first_clause(clause, observation, self._model, reasoning)
-            pending[:0] = [rest] if rest else []
-            action = self._finder.action(clause, observation, values, reasoning)
+            if self._writer:
+                decided = self._writer.actions(clause, self._stepper.page, reasoning)
+            else:
+                clause, rest = first_clause(clause, observation, self._model, reasoning)
+                pending[:0] = [rest] if rest else []
+                decided = iter([self._finder.action(clause, observation, reasoning)])
+            for action in decided:
+                action = _with_references(action, values)
+                yield from self._stepper.perform(clause, action, values, since=since, reasoning=reasoning)
+                since, reasoning = time.monotonic(), Reasoning(reasoning.summary)
+        except NeedsApprovalError:
+            raise
         except (StepError, WebDriverException) as error:
-            message = (
-                str(error) if isinstance(error, StepError) else "The page could not be read. Reload it and try again."
-            )
+            message = str(error) if isinstance(error, StepError) else UNREADABLE
             failure = Step(clause, False, seconds=time.monotonic() - since, message=message, reasoning=reasoning)
             yield self._stepper.finish(failure, values)
-        else:
-            yield from self._stepper.perform(clause, action, values, since=since, reasoning=reasoning)
+
+
+def _with_references(action: Action, values: Values) -> Action:
+    """The action with each `{name}` in its value as a reference, and a password as a secret."""
+    text, target = value_of(action), target_of(action)
+    if not isinstance(text, str):
+        return action
+    value = values.parse(text)
+    if target and target.description.input_type == "password" and value and isinstance(value, str):
+        value = values.keep_secret("password", value)
+    return action.model_copy(update={"value": value})
 
 
 def _checked(instructions: Sequence[str], values: Values) -> list[str]:

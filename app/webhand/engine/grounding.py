@@ -9,7 +9,7 @@ from webhand.core.models import LanguageModel
 from webhand.core.steps import Considered, Reasoning
 from webhand.engine.prompts import load_prompt
 from webhand.engine.understanding.intents import Intent
-from webhand.engine.understanding.quotes import FILLER, masked, quotations
+from webhand.engine.understanding.quotes import FILLER, QUOTED, masked, quotations
 from webhand.retrieval.candidates import Candidate, Kind, Recent
 from webhand.retrieval.exact import exact_matches
 from webhand.retrieval.ordinals import ordinal_in, series_for
@@ -21,9 +21,9 @@ from webhand.retrieval.words import holds_phrase, spoken
 
 SURE = 0.9
 """Above this probability, retrieval's first choice stands without the model."""
-HOPELESS = 0.01
+HOPELESS = 0.02
 """A candidate below this share of the leader's probability is not worth the model's time."""
-MOST_JUDGED = 6
+MOST_JUDGED = 5
 TIE = 0.02
 PAGER_EVIDENCE = 0.85
 PRONOUNS = {("it",), ("that",), ("this",), ("them",), ("there",), ("that", "one"), ("it", "again")}
@@ -69,8 +69,8 @@ class Grounder:
             scored = pager_scores(way, fitting)[:10]
             reasoning.summary = f"It is the link most like one to the {way} page."
             reasoning.candidates = [Considered(link.name, score, link is scored[0][0]) for link, score in scored]
-            ranked = tuple(Match(link, {}) for link, _ in scored)
-            return Grounding(ranked[:1] if scored and scored[0][1] >= PAGER_EVIDENCE else (), ranked)
+            links = tuple(Match(link, {}) for link, _ in scored)
+            return Grounding(links[:1] if scored and scored[0][1] >= PAGER_EVIDENCE else (), links)
         return _by_place(intent, fitting, reasoning)
 
     def by_meaning(
@@ -80,12 +80,12 @@ class Grounder:
         started = time.monotonic()
         stage = "command" if intent.verb else "free"
         retrieved = self.retrieve(intent, candidates, recent)
-        ranking = _ranked(retrieved, self._weights[stage])
+        ranking = ranked(retrieved, self._weights[stage])
         reasoning.timings["retrieval"] = time.monotonic() - started
         reasoning.summary = "Its words and surroundings fit best."
         retrieval_order = tuple(match for match, _ in ranking)
         if self._model and (close := close_calls(ranking)):
-            ranking = _ranked(self.judge(said, close, reasoning), self._weights[f"{stage}, judged"])
+            ranking = ranked(self.judge(said, close, reasoning), self._weights[f"{stage}, judged"])
             reasoning.summary = "Several were close, and the model found this one likeliest."
         best = _leaders(ranking)
         reasoning.candidates = [
@@ -106,13 +106,17 @@ class Grounder:
         """The matches, with how much likelier each makes the person's words than no step in particular does."""
         assert self._model is not None
         steps = list(dict.fromkeys([UNKNOWN_STEP, *map(describe, matches)]))
-        scores = self._model.choose(load_prompt("ground"), said, steps)
+        scores = self._model.choose(load_prompt("ground"), _without_long_values(said), steps)
         reasoning.exchanges.append(scores.exchange)
         reasoning.timings["model"] = scores.exchange.seconds
         gains = {step: (value - scores.values[0]) / 10 for step, value in zip(steps, scores.values, strict=True)}
+        best = max(gains[describe(match)] for match in matches)
+        verdicts = (
+            {"model": gains[describe(match)], "model's lead": gains[describe(match)] - best} for match in matches
+        )
         return [
-            Match(match.candidate, {**match.features, "model": gains[describe(match)]}, match.option)
-            for match in matches
+            Match(match.candidate, match.features | verdict, match.option)
+            for match, verdict in zip(matches, verdicts, strict=True)
         ]
 
 
@@ -148,6 +152,11 @@ def close_calls(ranking: Sequence[tuple[Match, float]]) -> list[Match]:
     return [match for (match, _), probability in leading if probability >= HOPELESS * probabilities[0]]
 
 
+def _without_long_values(said: str) -> str:
+    """A long quotation is read again for every candidate, and tells them apart no better than its first words."""
+    return QUOTED.sub(lambda found: found[0] if len(found[0]) < 24 else f'"{_shortened(found[0][1:-1], 3)}"', said)
+
+
 def _shortened(text: str, words: int) -> str:
     return " ".join(text.split()[:words])
 
@@ -168,7 +177,7 @@ def _is_another_item(match: Match) -> bool:
     return match.candidate.look_alikes > 1 and match.features["value for no field"] > 0.25
 
 
-def _ranked(matches: Sequence[Match], weights: Weights) -> list[tuple[Match, float]]:
+def ranked(matches: Sequence[Match], weights: Weights) -> list[tuple[Match, float]]:
     scored = [(match, weights.score(match.features)) for match in matches]
     return sorted(scored, key=lambda pair: (-pair[1], pair[0].candidate.element.number))
 

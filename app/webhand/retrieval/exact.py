@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from webhand.retrieval.candidates import Candidate, Kind
 from webhand.retrieval.words import CONTROL_WORDS, FUNCTION_WORDS, holds_phrase, spoken, terms
 
-PLACE_WORDS = frozenset({"beside", "near", "inside", "within", "below"})
+FILLER = FUNCTION_WORDS | CONTROL_WORDS | {"beside", "near", "inside", "within", "below"}
 
 
 def exact_matches(words: str, candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -16,6 +16,10 @@ def exact_matches(words: str, candidates: Sequence[Candidate]) -> list[Candidate
     return [candidate for fit, candidate in fits if fit == best]
 
 
+def _without_filler(words: Sequence[str]) -> list[str]:
+    return [word for word in words if word not in FILLER]
+
+
 def _fit(said: tuple[str, ...], candidate: Candidate) -> tuple[int, ...] | None:
     described = candidate.element.description
     names = (candidate.name, described.placeholder, described.group if candidate.kind is Kind.RADIO else "")
@@ -23,16 +27,14 @@ def _fit(said: tuple[str, ...], candidate: Candidate) -> tuple[int, ...] | None:
     if name is None:
         return None
     rest = f" {' '.join(said)} ".replace(f" {' '.join(name)} ", " ", 1).split()
-    rest = [word for word in rest if word not in FUNCTION_WORDS | CONTROL_WORDS | PLACE_WORDS]
-    if rest and name[0] in rest + list(FUNCTION_WORDS | CONTROL_WORDS):
-        return None
+    rest = _without_filler(rest)
     around = spoken(f"{described.row} {candidate.context}")
     if rest and not set(terms(" ".join(rest))) <= set(terms(" ".join(around))):
         return None
-    first = next((word for word in said if word not in FUNCTION_WORDS | CONTROL_WORDS), name[0])
-    if rest and first not in name:
+    if rest and _without_filler(said)[0] not in name and said[0] != name[0]:
         return None  # In "Delete next to Oslo", a link called Oslo is the landmark, not the target.
     # "Next" is a name of its own, but a mere part of speech in "Edit next to Ada".
-    meaningful = sum(word not in FUNCTION_WORDS | CONTROL_WORDS for word in name)
-    in_row = holds_phrase(spoken(described.row), rest)
+    meaningful = len(_without_filler(name))
+    cells = [_without_filler(spoken(cell)) for cell in described.row.split(" · ")]
+    in_row = (rest in cells) + holds_phrase([word for cell in cells for word in cell], rest)
     return (meaningful, len(name), in_row, candidate.element.visibility != "hidden", name == spoken(candidate.name))

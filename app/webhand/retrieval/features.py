@@ -56,7 +56,7 @@ class Wording:
             "row said": found(query.specifics or self._place, row),
             "group said": self._likeness.mentioned(terms(described.group)),
             "option said": option is not None,
-            "option not said": bool(candidate.element.options) and option is None,
+            "option not said": bool(candidate.element.options) and option is None and bool(left_over),
             "value for a field": takes_value and bool(query.brings_value or left_over),
             "value for no field": 0.0 if takes_value else max(left_over, query.brings_value),
             "repeats unasked": "repeat" in notes and not self._likeness.mentioned(terms("repeat confirm again retype")),

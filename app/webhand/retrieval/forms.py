@@ -51,15 +51,21 @@ def _is_about(element: Element, word: str) -> bool:
     return word in f"{described.input_type} {described.name} {described.placeholder} {described.hints}".lower()
 
 
+def _asks_the_same(one: Element, other: Element) -> bool:
+    if _is_password(one) or _is_password(other):
+        return _is_password(one) and _is_password(other)
+    return _is_about(one, "mail") and _is_about(other, "mail")
+
+
 def _purpose(fields: list[Element]) -> str:
     passwords = sum(map(_is_password, fields))
     if passwords:
         return "sign in, login" if passwords == 1 and len(fields) <= 2 else "sign up, register, create account"
     if any(field.description.tag == "textarea" for field in fields):
         return "contact, send a message"
-    if len(fields) == 1 and not _is_about(fields[0], "mail"):
-        return "search"
-    return ""
+    if any(_is_about(field, "mail") for field in fields):
+        return "subscribe, mailing list"
+    return "search" if len(fields) == 1 else ""
 
 
 def _own_notes(element: Element) -> Iterator[str]:
@@ -79,9 +85,9 @@ def _notes_in_form(element: Element, fields: list[Element]) -> Iterator[str]:
     if element not in fields:
         return
     earlier = fields[: fields.index(element)]
-    if earlier and any(_is_about(element, word) and _is_about(earlier[-1], word) for word in ("password", "mail")):
+    if earlier and _asks_the_same(element, earlier[-1]):
         yield "repeat, confirm"
     if signs_in and not _is_password(element):
         yield "username or email"
-    if len(fields) == 1 and _purpose(fields) == "search":
+    if _purpose(fields) == "search":
         yield "search"

@@ -27,7 +27,7 @@ def meaning_features(query: Query, candidates: Sequence[Candidate], embedder: Em
     words, head, place = map(
         _rescaled, (_by_text(texts, *row) for row in zip(*index.search(queries, len(texts)), strict=True))
     )
-    rows = [
+    return [
         {
             "words mean name": words[name],
             "head means name": head[name],
@@ -36,7 +36,6 @@ def meaning_features(query: Query, candidates: Sequence[Candidate], embedder: Em
         }
         for name, description, context in zip(names, descriptions, contexts, strict=True)
     ]
-    return rows
 
 
 def _brief(text: str) -> str:

@@ -9,18 +9,23 @@ from webhand.retrieval.candidates import Candidate, Kind
 Way: TypeAlias = Literal["next", "previous"]
 
 ASKS: dict[Way, str] = {
-    "next": r"\b(next|following|forward (a|one)|older)\b|\bpage forward\b|\bturn the page\b",
-    "previous": r"\b(prev|previous|preceding|prior|earlier|newer)\b|\bpage before\b",
+    "next": r"\b(next|following|forward (a|one))\b|\bpage forward\b|\bturn the page\b",
+    "previous": r"\b(prev|previous|preceding|prior|earlier)\b|\bpage before\b",
 }
 LABELS: dict[Way, str] = {
-    "next": r"\bnext|\bolder|forward|weiter|n[äa]chste|\bvor(wärts)?\b|suivant|siguiente|pr[óo]xim|seguinte|successiv"
+    "next": r"\bnext|forward|weiter|n[äa]chste|\bvor(wärts)?\b|suivant|siguiente|pr[óo]xim|seguinte|successiv"
     r"|avanti|volgende|nästa|næste|neste|seuraava|nast[ęe]pn|dalej|další|ďalš|következő|următ|sonraki|ileri|след|далее"
     r"|дальше|впер[её]д|наступн|επόμεν|הבא|التالي|بعدی|अगला|ถัดไป|berikut|selanjut|tiếp|下一?[页頁]|后页|次|다음",
-    "previous": r"\bprev|\bnewer|\bback\b|zurück|vorherige|vorige|précédent|anterior|precedent|indietro|föregående"
+    "previous": r"\bprev(?!iew)|\bback\b|zurück|vorherige|vorige|précédent|anterior|precedent|indietro|föregående"
     r"|forrige|edellinen|poprzedni|wstecz|předchoz|predch|előző|önceki|\bgeri\b|пред|назад|попередн|προηγ|הקודם|السابق"
     r"|قبلی|पिछला|ก่อนหน้า|sebelum|trước|上一?[页頁]|前|이전",
 }
 ARROWS: dict[Way, tuple[str, str]] = {"next": (">›→▶►▸❯＞⟩⇒", "»≫"), "previous": ("<‹←◀◄◂❮＜⟨⇐", "«≪")}
+# A blog calls its pages older and newer. "Older" is the page before in time, and also the one that follows the first.
+IN_TIME: dict[Way, dict[str, float]] = {"next": {"newer": 0.8, "older": 0.7}, "previous": {"older": 0.8}}
+PAGE_NOUNS = (
+    r"pag|pág|post|result|entr|item|articl|seite|sida|side|sivu|stron|strán|oldal|sayfa|стран|стор|σελ|halaman|ペ|페"
+)
 SIDES: dict[Way, str] = {"next": "right", "previous": "left"}
 ENDS = (
     r"\b(first|last|end|start)\b|erste|letzte|premi|derni|primer|[úu]ltim|перв|последн|конец|начало|首|末|尾|最[初後]"
@@ -28,7 +33,6 @@ ENDS = (
 NOT_PAGES = r"carousel|slide|gallery|calendar|month|year|\btop\b"
 NEARBY = 3
 """How many controls may stand between a pager's numbers and its arrows."""
-LONGEST_LABEL = 30
 
 
 def way_asked(words: str) -> Way | None:
@@ -55,7 +59,9 @@ def pager_scores(way: Way, candidates: Sequence[Candidate]) -> list[tuple[Candid
         )
         leads_there = link in neighbours or link.element.href in addresses
         unusable = link.element.disabled or link.element.visibility == "hidden"
-        return marked + 0.5 * (in_pager and marked > 0) + 0.7 * leads_there + 0.2 * _has_address(link) - 0.6 * unusable
+        return (
+            marked + 0.5 * (in_pager and marked >= 0.6) + 0.7 * leads_there + 0.2 * _has_address(link) - 0.6 * unusable
+        )
 
     return sorted(((link, score(link)) for link in links), key=lambda pair: -pair[1])
 
@@ -63,19 +69,22 @@ def pager_scores(way: Way, candidates: Sequence[Candidate]) -> list[tuple[Candid
 def _marking(link: Candidate, way: Way) -> float:
     name, hints = link.name.lower(), link.element.description.hints
     opposite: Way = "previous" if way == "next" else "next"
-    single, double = ARROWS[way]
-    arrows = sum(name.count(arrow) for arrow in single) + 2 * sum(name.count(arrow) for arrow in double)
-    short = len(name) <= LONGEST_LABEL
-    if short and re.search(LABELS[opposite], name):
+    words = re.findall(r"[^\W\d]+", name)
+    # "Next page" turns the page; "Back to the forum" and "Next summer's range" do not.
+    others = [word for word in words if not re.search(f"{LABELS[way]}|{PAGE_NOUNS}|^(go|to|the|older|newer)$", word)]
+    if re.search(LABELS[opposite], name) and not re.search(LABELS[way], name):
         return -1.0
+    single, double = ARROWS[way]
+    arrows = sum(map(name.count, single)) + 2 * sum(map(name.count, double))
     signs = (
-        1.2 * bool(short and re.search(LABELS[way], name)),
+        1.2 * bool(re.search(LABELS[way], name)),
         1.0 * bool(re.search(LABELS[way], hints) and not re.search(LABELS[opposite], hints)),
-        (0.8 if arrows == 1 else 0.6) * bool(arrows and not re.search(r"\w", name)),
+        max((IN_TIME[way].get(word, 0.0) for word in words), default=0.0),
+        (0.8 if arrows == 1 else 0.6) * bool(arrows and not words),
         0.4 * bool(len(name) < 3 and SIDES[way] in hints.split()),
     )
     against = bool(re.search(ENDS, name) or re.search(NOT_PAGES, f"{name} {hints}"))
-    return max(signs) + 0.2 * (sum(signs) - max(signs)) - 0.7 * against
+    return (max(signs) + 0.2 * (sum(signs) - max(signs))) * (0.4 if others or against else 1)
 
 
 def _has_address(link: Candidate) -> bool:

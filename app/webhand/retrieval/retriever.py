@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import bm25s
-
 from webhand.core.models import Embedder
 from webhand.retrieval.candidates import Candidate, Kind, Recent
 from webhand.retrieval.features import Features, Wording, standing
@@ -45,11 +43,22 @@ class Retriever:
         meanings = meaning_features(query, [match.candidate for match in matches], self._embedder)
         for match, meaning in zip(matches, meanings, strict=True):
             match.features.update(meaning)
+        _compare_places(matches)
         return matches
+
+
+def _compare_places(matches: Sequence[Match]) -> None:
+    """How far each falls short of the part of the page that fits the named place best."""
+    for name in ("place in context", "place means context"):
+        best = max(match.features[name] for match in matches)
+        for match in matches:
+            match.features[f"{name}, against the best"] = match.features[name] - best
 
 
 def _bm25(query: Query, candidates: Sequence[Candidate]) -> list[float]:
     """Scores as shares of the best. The name counts twice."""
+    import bm25s  # slow to import, as FAISS is
+
     documents = [[*terms(candidate.name), *candidate.all_terms] or [""] for candidate in candidates]
     if not set(query.terms) & {term for document in documents for term in document}:
         return [0.0] * len(candidates)

@@ -18,10 +18,10 @@ from webhand.core.errors import SetupError, StepError, WebhandError
 from webhand.core.steps import RunResult, StepEvent
 from webhand.core.values import Values
 from webhand.engine.code_mode.writer import CodeWriter
-from webhand.retrieval.retriever import Retriever
 from webhand.engine.follower import Follower
 from webhand.engine.hands import Hands
 from webhand.engine.stepper import Stepper
+from webhand.retrieval.retriever import Retriever
 from webhand.runtime.models import Models
 from webhand.runtime.places import downloads_folder, new_screenshots_folder, profiles_folder
 from webhand.runtime.results import conclude

@@ -1,6 +1,5 @@
 """Wording that is no literal command. The element that it speaks of decides the verb, and the model reads the rest."""
 
-import json
 import re
 from collections.abc import Sequence
 
@@ -14,11 +13,11 @@ from webhand.core.values import PLACEHOLDER
 from webhand.engine.prompts import load_prompt
 from webhand.engine.understanding.intents import Intent
 from webhand.engine.understanding.quotes import quotations
+from webhand.engine.understanding.spans import copy_span
 from webhand.retrieval.candidates import Candidate, Kind
 from webhand.retrieval.retriever import Match
 from webhand.retrieval.words import spoken
 
-NO_VALUE = "(not said)"
 MOST_OPTIONS_JUDGED = 12
 PAGE_STEPS: dict[str, Action] = {
     "press the Enter key": actions.Press(keys=("Enter",)),
@@ -78,12 +77,7 @@ class FreeWording:
     def _value(self, said: str, field: str) -> str | None:
         if marked := [value for value in _marked_values(said) if spoken(value) != spoken(field)]:
             return marked[-1]
-        exchange = self._model.generate(
-            load_prompt("value"), f"{said}\nField: {field}", grammar=span_grammar(said), max_tokens=len(said) + 8
-        )
-        self._reasoning.exchanges.append(exchange)
-        value = exchange.reply.strip()
-        return None if value in (NO_VALUE, "") else value
+        return copy_span(self._model, load_prompt("value"), said, f"Field: {field}", self._reasoning)
 
     def _option(self, said: str, candidate: Candidate) -> str | None:
         options = candidate.element.options
@@ -96,22 +90,6 @@ class FreeWording:
         scores = self._model.choose(load_prompt(prompt), text, options)
         self._reasoning.exchanges.append(scores.exchange)
         return options[scores.best]
-
-
-def span_grammar(said: str) -> str:
-    """A GBNF grammar for one unbroken run of the person's own words, so that a value is never invented."""
-    words = said.split()
-    rules = [f'root ::= " " ({" | ".join(f"w{index}" for index in range(len(words)))} | "{NO_VALUE}\\n")']
-    for index, word in enumerate(words):
-        endings = [_literal((word.rstrip(",;:.!?") or word) + "\n")]
-        if index + 1 < len(words):
-            endings.append(f"{_literal(word + ' ')} w{index + 1}")
-        rules.append(f"w{index} ::= {' | '.join(endings)}")
-    return "\n".join(rules)
-
-
-def _literal(text: str) -> str:
-    return json.dumps(re.sub(r"[\x00-\x09\x0b-\x1f]", "", text), ensure_ascii=False)
 
 
 def _marked_values(said: str) -> list[str]:

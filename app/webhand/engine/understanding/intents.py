@@ -7,7 +7,6 @@ from webhand.core import actions
 from webhand.core.actions import Action, Direction
 from webhand.core.errors import StepError
 from webhand.core.targets import Target
-from webhand.core.values import Values
 from webhand.engine.understanding.keys import parse_keys
 from webhand.retrieval.candidates import Kind
 
@@ -55,7 +54,7 @@ class Intent:
     def kinds(self) -> frozenset[Kind]:
         return KINDS.get(self.verb, frozenset(Kind) - {Kind.PAGE})
 
-    def action(self, target: Target, values: Values) -> Action:
+    def action(self, target: Target) -> Action:
         match self.verb:
             case "double-click":
                 return actions.Click(target=target, how="double")
@@ -72,19 +71,16 @@ class Intent:
             case "press":
                 return actions.Press(target=target, keys=parse_keys(self.value or "") or ())
             case "type" | "search" | "choose" | "drag" | "upload":
-                return self._with_value(target, values)
+                return self._with_value(target)
             case _:
                 return actions.Click(target=target)
 
-    def _with_value(self, target: Target, values: Values) -> Action:
+    def _with_value(self, target: Target) -> Action:
         label = target.description.label
         if self.value is None:
             raise StepError(f'I found {label}, but not what to put there. Say, for example: Set {label} to "…".')
-        value = values.parse(self.value)
-        if target.description.input_type == "password" and value and isinstance(value, str):
-            value = values.keep_secret("password", value)
         if self.verb == "upload":
-            return actions.Upload(target=target, value=value)
+            return actions.Upload(target=target, value=self.value)
         if self.verb in ("choose", "drag"):
-            return actions.Choose(target=target, value=value)
-        return actions.Type(target=target, value=value, submit=self.verb == "search")
+            return actions.Choose(target=target, value=self.value)
+        return actions.Type(target=target, value=self.value, submit=self.verb == "search")

@@ -15,7 +15,8 @@ from webhand.engine.understanding.keys import parse_keys
 from webhand.engine.understanding.quotes import unquoted
 from webhand.retrieval.ordinals import ordinal_in
 
-ADDRESS = r"""["“']?(?P<address>(?:[a-z][a-z+.-]*:\S+|(?:localhost|[\w-]+(?:\.[\w-]+)*\.(?:[a-z]{2,}|\d+))(?:[:/?#]\S*)?|\{[^}]+\})(?<!["”']))["”']?"""  # noqa: E501
+HOST = r"localhost|\d+(?:\.\d+){3}|(?:[\w-]+\.)+[a-z]{2,}"
+ADDRESS = rf"""["“']?(?P<address>[a-z-]+://\S+?|about:blank|(?:{HOST})(?:[:/?#]\S*?)?|\{{[^}}]+\}})["”']?"""
 NUMBERS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "ten": 10, "a few": 3, "half a": 0.5}
 UNITS = {"ms": 0.001, "mil": 0.001, "min": 60.0}
 SIMILAR_TITLE = 80

@@ -1,0 +1,1 @@
+"""Code mode: the model writes Selenium, which is read as typed actions and never run."""

@@ -1,0 +1,1 @@
+"""Does webhand find the element that an instruction means?"""

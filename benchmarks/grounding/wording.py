@@ -1,0 +1,77 @@
+"""How often free wording is read as the right actions: element, verb and value, and every action of a sentence.
+
+python benchmarks/grounding/wording.py [held-out|fitting] [--cache FOLDER]
+"""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+from bench import Bench, open_bench
+from worded_pages import Meant, element_meant, load_pages
+
+from webhand.core.observations import Observation
+from webhand.core.steps import Reasoning
+from webhand.engine.grounding import Grounder
+from webhand.engine.understanding.clauses import first_clause, sentences
+from webhand.engine.understanding.free_wording import PAGE_STEPS
+from webhand.engine.understanding.interpreter import Interpreter
+from webhand.retrieval.candidates import Kind, Recent
+from webhand.retrieval.retriever import Retriever
+from webhand.retrieval.words import spoken
+
+Understood = tuple[str, tuple[str, ...], bool]
+"""An element's key, the words of its value, and whether it ends up on."""
+
+
+def understood(said: str, seen: Observation, recent: Recent, bench: Bench) -> Iterator[Understood | None]:
+    interpreter, reasoning = Interpreter(Grounder(Retriever(bench), bench), bench), Reasoning()
+    for rest in sentences(said):
+        while rest:
+            clause, rest = first_clause(rest, seen, bench, reasoning)
+            if action := interpreter.untargeted(clause, seen, reasoning):
+                yield next(((name, (), True) for name, step in PAGE_STEPS.items() if step == action), None)
+                continue
+            arguments = (clause, seen, recent, reasoning)
+            reading = interpreter.literally(*arguments) or interpreter.by_meaning(*arguments)
+            if len(reading.grounding.best) != 1:
+                yield None
+                return
+            (match,) = reading.grounding.best
+            intent = interpreter.complete(reading.intent, match, reasoning)
+            recent.add(match.candidate.element)
+            value = "" if match.candidate.kind is Kind.RADIO else intent.value or ""
+            yield match.candidate.element.key, spoken(value), intent.verb != "untick"
+
+
+def expected(meant: Meant, seen: Observation) -> Understood:
+    return element_meant(meant, seen).key, spoken(meant.value or ""), meant.on
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("part", nargs="?", default="held-out", choices=("held-out", "fitting"))
+    parser.add_argument("--cache", type=Path)
+    arguments = parser.parse_args()
+    counts = {"right": 0, "declined": 0, "wrong": 0}
+    with open_bench(arguments.cache) as bench:
+        for page in load_pages(arguments.part):
+            seen = bench.observe(page.html.encode())
+            names = {element.key: element.description.name for element in seen.elements}
+            for errand in page.errands:
+                done = Recent()
+                for said, meant in errand:
+                    found = list(understood(said, seen, Recent(done.last, set(done.keys)), bench))
+                    wanted = [expected(one, seen) for one in meant]
+                    verdict = "right" if found == wanted else "declined" if None in found else "wrong"
+                    counts[verdict] += 1
+                    if verdict != "right":
+                        print(f"{verdict}: {said} ->", [one and (names.get(one[0], one[0]), *one[1:]) for one in found])
+                    for one in meant:  # The next instruction is judged as if this one had gone well.
+                        done.add(element_meant(one, seen))
+    total = sum(counts.values())
+    print(", ".join(f"{count} {verdict} ({count / total:.1%})" for verdict, count in counts.items()), f"of {total}")
+
+
+if __name__ == "__main__":
+    main()

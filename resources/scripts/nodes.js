@@ -1,0 +1,25 @@
+// Elements by XPath, numbered in document order, for scoring a choice against the element meant.
+
+function find(xpath) {
+  try {
+    return document.evaluate(xpath, document, null, XPathResult.FIRST_ORDERED_NODE_TYPE).singleNodeValue;
+  } catch {
+    return null;
+  }
+}
+
+// For each path: the element's number, how many elements it spans with its descendants, and how its HTML starts.
+function measure(xpaths) {
+  const all = [...Document.prototype.querySelectorAll.call(document, "*")];
+  return xpaths.map(find).map((node) => {
+    if (!(node instanceof Element)) return null;
+    const size = 1 + Element.prototype.querySelectorAll.call(node, "*").length;
+    return { first: all.indexOf(node), size, html: node.outerHTML.slice(0, 300) };
+  });
+}
+
+function remove(xpaths) {
+  for (const node of xpaths.map(find)) if (node instanceof Element) Element.prototype.remove.call(node);
+}
+
+return { measure, remove };
