@@ -1,7 +1,7 @@
 """Instructions in plain words, followed one step at a time."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 
 from selenium.common.exceptions import WebDriverException
 
@@ -43,13 +43,10 @@ class Follower:
     def follow(self, instructions: Sequence[str], values: Values) -> Iterator[StepEvent]:
         """Ends after the first step that fails."""
         pending = _checked(instructions, values)
-        while pending:
-            for event in self._first_step(pending, values):
-                yield event
-                if isinstance(event, Step) and not event.success and not event.incidental:
-                    return
+        while pending and (yield from self._first_step(pending, values)):
+            pass
 
-    def _first_step(self, pending: list[str], values: Values) -> Iterator[StepEvent]:
+    def _first_step(self, pending: list[str], values: Values) -> Generator[StepEvent, None, bool]:
         """Take one clause off the list and do it. Later clauses wait for the page that they are about."""
         clause, since, reasoning = pending.pop(0), time.monotonic(), Reasoning()
         yield Started(values.mask(clause))
@@ -64,7 +61,8 @@ class Follower:
                 decided = iter([self._finder.action(clause, observation, reasoning)])
             for action in decided:
                 action = _with_references(action, values)
-                yield from self._stepper.perform(clause, action, values, since=since, reasoning=reasoning)
+                if not (yield from self._stepper.perform(clause, action, values, since=since, reasoning=reasoning)):
+                    return False
                 since, reasoning = time.monotonic(), Reasoning(reasoning.summary)
         except NeedsApprovalError:
             raise
@@ -72,6 +70,8 @@ class Follower:
             message = str(error) if isinstance(error, StepError) else UNREADABLE
             failure = Step(clause, False, seconds=time.monotonic() - since, message=message, reasoning=reasoning)
             yield self._stepper.finish(failure, values)
+            return False
+        return True
 
 
 def _with_references(action: Action, values: Values) -> Action:

@@ -2,7 +2,7 @@
 
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -27,28 +27,33 @@ class Stepper:
 
     def perform(
         self, instruction: str, action: Action, values: Values, *, since: float, reasoning: Reasoning | None = None
-    ) -> Iterator[StepEvent]:
-        """Yield `Aimed`, a step for each obstacle cleared, and the step itself. Time spent paused is not counted."""
+    ) -> Generator[StepEvent, None, bool]:
+        """Yield `Aimed`, a step for each obstacle cleared, and the step itself, and return whether it worked.
+
+        Time spent paused between events is not counted.
+        """
         code = selenium_code(action)
         self._outline(action)
         step = Step(
             instruction, False, code, time.monotonic() - since, action=action, reasoning=reasoning or Reasoning()
         )
         yield Aimed(values.mask(instruction), action, code)
-        since = time.monotonic()
+        since, worked = time.monotonic(), False
         try:
             for effect in self.hands.perform(action, values):
                 yield self.finish(_completed(step, effect, time.monotonic() - since), values)
-                since = time.monotonic()
+                since, worked = time.monotonic(), effect.success
         except StepError as error:
             yield self.finish(
                 replace(step, message=str(error), seconds=step.seconds + time.monotonic() - since), values
             )
             if isinstance(error, NeedsApprovalError):
                 raise
+            return False
         finally:
             with suppress(WebDriverException, StepError):
                 self.page.outline(())
+        return worked
 
     def finish(self, step: Step, values: Values) -> Step:
         """The step with a screenshot, and with no secret in its text."""
