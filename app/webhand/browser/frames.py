@@ -46,7 +46,7 @@ class Reading:
     title: str = ""
     entries: list[Entry] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
-    frames: int = 0
+    documents: list[str] = field(default_factory=list)
     deadline: float = field(default_factory=lambda: time.monotonic() + LONGEST_READING)
 
 
@@ -68,19 +68,19 @@ class Frames:
         self._read(reading, (), "visible", function, arguments)
         return reading
 
-    def path_to(self, document: str) -> tuple[str, ...] | None:
+    def path_to(self, document: str) -> tuple[str, ...]:
         if document not in self._paths:
             self.read("frames")
-        return self._paths.get(document)
+        return self._paths.get(document, ())
 
     def enter(self, document: str) -> bool:
         """Switch to the document, if it is still in the current tab."""
         with suppress(*FRAME_LOST, exceptions.NoSuchWindowException):
             if self._eyes("documentKey") == document:
                 return True
-        path = self.path_to(document)
         with suppress(*FRAME_LOST):
-            return path is not None and self._follow(path) and self._eyes("documentKey") == document
+            self._follow(self.path_to(document))
+            return bool(self._eyes("documentKey") == document)
         return False
 
     def descend(self, path: tuple[str, ...]) -> Iterator[str]:
@@ -90,8 +90,10 @@ class Frames:
             yield key
             self._step_into(key)
 
-    def _follow(self, path: tuple[str, ...]) -> bool:
-        return len(list(self.descend(path))) == len(path)
+    def _follow(self, path: tuple[str, ...]) -> None:
+        self._driver.switch_to.default_content()
+        for key in path:
+            self._step_into(key)
 
     def _step_into(self, key: str) -> None:
         frame = self._eyes("nodeOf", key)
@@ -104,6 +106,7 @@ class Frames:
     ) -> None:
         answer = self._ask(reading, function, arguments)
         self._remember(answer["document"], path)
+        reading.documents.append(answer["document"])
         if not path:
             reading.url, reading.title = answer["url"], answer["title"]
         if answer["cut"]:
@@ -116,7 +119,6 @@ class Frames:
             elif notice := _limit_reached(reading, path):
                 reading.notices.append(notice)
             else:
-                reading.frames += 1
                 try:
                     self._step_into(entry["frame"])
                     self._read(reading, (*path, entry["frame"]), entry["visibility"], function, arguments)
@@ -150,6 +152,6 @@ class Frames:
 def _limit_reached(reading: Reading, path: tuple[str, ...]) -> str:
     if len(path) >= DEEPEST_FRAME:
         return TOO_DEEP
-    if reading.frames >= MOST_FRAMES:
+    if len(reading.documents) > MOST_FRAMES:
         return TOO_MANY
     return TOO_LARGE if time.monotonic() > reading.deadline else ""

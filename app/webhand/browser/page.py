@@ -73,10 +73,15 @@ class Page:
         """A fresh description of any node in the driver's current frame."""
         return _element(json.loads(self.call("eyes", "inspect", handle)))
 
+    def element(self, key: str) -> Element | None:
+        """A fresh description of the node with this key, if it is still in the current tab."""
+        entry = json.loads(self._about(key, "inspectKey") or "null")
+        return _element(entry) if entry else None
+
     def target(self, element: Element) -> Target:
         """The element in a form that outlives the page. The driver is left in its frame."""
         try:
-            path = self._frames.path_to(document_of(element.key)) or ()
+            path = self._frames.path_to(document_of(element.key))
             frames = [json.loads(self.call("eyes", "frameStep", key)) for key in self._frames.descend(path)]
             parts = json.loads(self.call("eyes", "target", element.key))
         except FRAME_LOST as error:
@@ -104,6 +109,17 @@ class Page:
         """Call a function of `resources/scripts/<script>.js` in the current frame."""
         self.stop.check()
         return scripts.call(self.driver, script, function, *args)
+
+    def call_in_every_frame(self, script: str, function: str, *args: Any) -> list[Any]:
+        """The answers of the frames that gave one. There are none while a dialog is open."""
+        answers = []
+        reading = self._read("frames")
+        # The top document comes last, so that the driver ends there.
+        for document in [] if isinstance(reading, Dialog) else reversed(reading.documents):
+            with suppress(*FRAME_LOST, exceptions.UnexpectedAlertPresentException):
+                if self._frames.enter(document):
+                    answers.append(self.call(script, function, *args))
+        return answers
 
     def outline(self, elements: Sequence[Element]) -> None:
         """Draw a box around each, numbered if there are several, in place of earlier boxes."""
@@ -186,9 +202,7 @@ class Page:
 
     def _original(self, target: Target) -> Element | None:
         """The node that the target was made from. A list may have reused it for another item."""
-        key = self._origins.get(target)
-        entry = key and json.loads(self._about(key, "inspectKey") or "null")
-        element = _element(entry) if entry else None
+        element = self.element(self._origins[target]) if target in self._origins else None
         return element if element and fits(target.description, element.description) else None
 
     def _by_locators(self, target: Target, to_read: bool) -> Element | None:

@@ -1,9 +1,10 @@
 """Calling the functions of `resources/scripts` in a page."""
 
+import json
 import re
 from functools import cache
 from typing import Any
-from weakref import WeakSet
+from weakref import WeakKeyDictionary
 
 from selenium.webdriver.remote.webdriver import WebDriver
 
@@ -19,7 +20,7 @@ const script = document[Symbol.for("webhand.modules")]?.use(arguments[0]);
 return script ? script[arguments[1]](...arguments[2]) : "{_MISSING}";
 """
 
-_hooked: WeakSet[WebDriver] = WeakSet()
+_added: WeakKeyDictionary[WebDriver, set[str]] = WeakKeyDictionary()
 
 
 def call(driver: WebDriver, script: str, function: str, *arguments: Any) -> Any:
@@ -30,10 +31,20 @@ def call(driver: WebDriver, script: str, function: str, *arguments: Any) -> Any:
     return result
 
 
+def call_in_new_documents(driver: WebDriver, script: str, function: str, *arguments: Any) -> None:
+    """Call the function at the start of every document from now on."""
+    added = _added.setdefault(driver, set())
+    definitions = "" if script in added else bundle(script)
+    added.add(script)
+    invocation = f"(function () {{{_CALL}}})(...{json.dumps([script, function, arguments])});"
+    add_page_script(driver, ISOLATED + definitions + invocation)
+
+
 def hook_new_documents(driver: WebDriver) -> None:
-    if driver not in _hooked:
+    added = _added.setdefault(driver, set())
+    if "hooks" not in added:
         add_page_script(driver, bundle("hooks"))
-        _hooked.add(driver)
+        added.add("hooks")
 
 
 def hook_document(driver: WebDriver) -> None:

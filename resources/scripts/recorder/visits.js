@@ -1,0 +1,91 @@
+// A visit is all that the person does to one field: opening it, typing, paging through its calendar, picking.
+// Whatever is reported during a visit is replaced by the value that the field ends up with.
+const dom = use("dom");
+const scan = use("scan");
+const { textOf } = use("text");
+const { roleOf } = use("roles");
+const { hintsOf } = use("hints");
+const { nameOf, placeholderOf } = use("names");
+const { isSecret, shownValue } = use("state");
+const { isTyped } = use("recorder/aim");
+const { aimAt, freshId, report } = use("recorder/reports");
+
+// A page may take a moment to show what was picked.
+const CHECKS = [0, 60, 250, 700];
+const PASSWORD = /pass ?(word|phrase|code)|\b(passwd|pwd)\b/i;
+const ONE_TIME_CODE = /one.?time|\b(t?otp|2fa|mfa)\b|two.?(factor|step)|(verification|authenticat\w+|confirmation|sms|login|sign.in|\d.digit) code/i;
+
+const passwords = new WeakSet();
+let visit = null;
+
+const rendered = () => new Set(dom.everyElement(20000).filter((element) => dom.checkVisibility(element, { visibilityProperty: true })));
+const wordsAbout = (field) => [nameOf(field), placeholderOf(field), hintsOf(field), dom.attr(field, "name")].join(" | ");
+
+function isOneTimeCode(field) {
+  if (dom.tag(field) !== "input") return false;
+  const boxes = field.maxLength === 1 ? dom.query(scan.parent(scan.parent(field)), "input[maxlength='1']") : [];
+  return boxes.length >= 4 || ONE_TIME_CODE.test(wordsAbout(field));
+}
+
+/** A password stays one when the page is asked to show it. */
+function notePasswords() {
+  for (const field of dom.everyElement(20000)) if (dom.tag(field) === "input" && isSecret(field)) passwords.add(field);
+}
+const isPassword = (field) =>
+  passwords.has(field) || isSecret(field) || (dom.tag(field) === "input" && PASSWORD.test(wordsAbout(field)));
+
+const valueOf = (field) => (isSecret(field) ? field.value : shownValue(field));
+
+function begin(field) {
+  if (visit?.field === field) return visit;
+  end();
+  const secrecy = isOneTimeCode(field) ? "code" : isPassword(field) ? "password" : "";
+  return (visit = { id: freshId(), field, secrecy, aim: aimAt(field), value: valueOf(field), before: rendered(), expected: null });
+}
+
+function end() {
+  check();
+  visit = null;
+}
+
+/** The visit, if the node is its field or part of something that has opened since it began. */
+function covering(node) {
+  if (!visit || !dom.isConnected(visit.field)) return null;
+  if (dom.contains(visit.field, node)) return visit;
+  // Only what floats is a field's own. A form that has just grown is not.
+  const floats = (element) => ["absolute", "fixed"].includes(scan.style(element).position) || roleOf(element) === "listbox";
+  const isPopUp = dom.closest(node, floats) || !dom.closest(node, (element) => dom.matches(element, "input, textarea, select"));
+  return !visit.before.has(node) && isPopUp && !visit.secrecy ? visit : null;
+}
+
+/** The person has just done something that may change the field's value. `option` is what they pressed, if anything. */
+function expect({ mayEmpty = false, option = null } = {}) {
+  const label = option && option !== visit.field ? textOf(option) : "";
+  const expected = (visit.expected = { mayEmpty, label, isOption: Boolean(option) && roleOf(option) === "option" });
+  for (const delay of CHECKS) setTimeout(scan.look(() => visit?.expected === expected && check()), delay);
+}
+
+/** Stop watching, before something that lets the page change the value for reasons of its own. */
+function settle() {
+  check();
+  if (visit) visit.expected = null;
+}
+
+function check() {
+  if (!visit?.expected || !dom.isConnected(visit.field)) return;
+  const { field, expected } = visit;
+  const shown = valueOf(field);
+  const confirms = expected.label && expected.label === shown && visit.confirmed !== expected;
+  if (shown === visit.value && !confirms) return;
+  visit.value = shown;
+  visit.confirmed = expected;
+  // Some fields show a pick as a chip elsewhere, or in a short form.
+  const value = expected.isOption && (isTyped(field) ? !shown : !shown.includes(expected.label)) ? expected.label : shown;
+  if (!value && !expected.mayEmpty) return;
+  const verb = isTyped(field) && !field.readOnly && value === shown ? "type" : "choose";
+  const { aim, id, secrecy } = visit;
+  const adds = Boolean(value) && !shown; // The next pick will not replace this one.
+  report("value", { ...aim, visit: id, verb, secrecy, adds, value: secrecy === "code" ? "" : value });
+}
+
+return { begin, check, covering, end, expect, notePasswords, rendered, settle };
