@@ -1,3 +1,5 @@
+import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -6,6 +8,9 @@ from support.site import Site
 
 _SUPPORT = sorted(Path(__file__).with_name("support").glob("*.py"))
 pytest_plugins = [f"support.{file.stem}" for file in _SUPPORT if "@pytest.fixture" in file.read_text(encoding="utf-8")]
+
+if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 
 @pytest.fixture(autouse=True)
