@@ -56,7 +56,12 @@ class GridChrome(ChromeDriver):
         content = io.BytesIO()
         with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             archive.write(path, path.name)
-        return str(self.send(Command.UPLOAD_FILE, {"file": base64.b64encode(content.getvalue()).decode()})["value"])
+        try:
+            return str(self.send(Command.UPLOAD_FILE, {"file": base64.b64encode(content.getvalue()).decode()})["value"])
+        except WebDriverException as error:
+            if "unknown command" not in first_line(error):
+                raise
+            return str(path)  # a bare chromedriver reads it from its own disk
 
     def _fetch(self, name: str) -> None:
         content = base64.b64decode(self.execute(Command.DOWNLOAD_FILE, {"name": name})["value"]["contents"])

@@ -39,9 +39,8 @@ def bridge_scripts() -> list[QWebEngineScript]:
 def page_script(source: str) -> QWebEngineScript:
     """Runs once in each document, though both the profile and the page hold it."""
     world, mark = world_of(source), f"_{secrets.token_hex(8)}"
-    post = f"const postToWebhand = document.{KEY}.post;" if world == World.ISOLATED else ""
-    once = f'if (!document.{mark}) {{ Object.defineProperty(document, "{mark}", {{value: true}}); {post}'
-    return _script(f"{once} {{\n{source}\n}} }}", world)
+    once = f'if (!document.{mark}) {{ Object.defineProperty(document, "{mark}", {{value: true}});'
+    return _script(f"{once}\n{source}\n}}", world)
 
 
 def call_source(function: str, args: Iterable[Any], call: int, takes_callback: bool) -> str:

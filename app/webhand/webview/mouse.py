@@ -37,17 +37,12 @@ class Mouse:
         self._send(view, QEvent.Type.MouseButtonRelease, button)
 
     def scroll(self, view: View, position: QPointF, right: int, down: int) -> None:
-        place = position * view.zoomFactor()
-        pixels, phases = QPoint(-right, -down), Qt.ScrollPhase
-        # As a touchpad does it: a wheel's notches could only approximate the distance.
-        for phase, delta in (
-            (phases.ScrollBegin, QPoint()),
-            (phases.ScrollUpdate, pixels),
-            (phases.ScrollEnd, QPoint()),
-        ):
-            event = QWheelEvent(
-                place, view.mapToGlobal(place), delta, delta * 2, self.held, self._keyboard.modifiers, phase, False
-            )
+        """As a touchpad does it: a wheel's notches could only approximate the distance."""
+        place, phases = position * view.zoomFactor(), Qt.ScrollPhase
+        for phase in (phases.ScrollBegin, phases.ScrollUpdate, phases.ScrollEnd):
+            pixels = QPoint(-right, -down) if phase == phases.ScrollUpdate else QPoint()
+            on_screen, modifiers = view.mapToGlobal(place), self._keyboard.modifiers
+            event = QWheelEvent(place, on_screen, pixels, pixels * 2, self.held, modifiers, phase, False)
             event.setTimestamp(self._now())
             view.send(event)
 

@@ -1,5 +1,6 @@
 """One tab's page: its dialogs, its file chooser, and the messages from its documents."""
 
+import ctypes
 import json
 import uuid
 from collections import Counter
@@ -9,7 +10,7 @@ from typing import Any
 from PySide6.QtCore import QCoreApplication, QObject, QUrl
 from PySide6.QtNetwork import QAuthenticator
 from PySide6.QtWebEngineCore import QWebEnginePage
-from shiboken6 import isValid
+from shiboken6 import getCppPointer, isValid
 
 from webhand.webview.context import Context
 from webhand.webview.dialogs import Question
@@ -41,6 +42,10 @@ class Page(QWebEnginePage):
     def is_closed(self) -> bool:
         return not isValid(self)
 
+    def post(self, /, **fields: Any) -> None:
+        """Leave a message for the driver: from an isolated script, or about what happened outside the page."""
+        self.context.posted.append({**fields, "tab": self.handle})
+
     def receive_result(self, call: int, text: str) -> None:
         if call in self.results and text != "pending":
             self.results[call] = text
@@ -58,7 +63,7 @@ class Page(QWebEnginePage):
                     self.pointed_document = document
                 self.context.scheduler.wake()
             case {"kind": "post", "data": dict(fields)}:
-                self.context.posted.append({**fields, "tab": self.handle})
+                self.post(**fields)
             case {"kind": news}:
                 self.progress.hear(news)
 
@@ -77,22 +82,38 @@ class Page(QWebEnginePage):
     def chooseFiles(
         self, mode: QWebEnginePage.FileSelectionMode, old: Sequence[str], types: Sequence[str]
     ) -> list[str]:
-        if not self.context.driven:
-            return super().chooseFiles(mode, old, types)
-        files, self.files_to_choose = self.files_to_choose, []
+        files = self.files_to_choose if self.context.driven else super().chooseFiles(mode, old, types)
+        self.files_to_choose = []
+        if files:
+            self.post(kind="files", paths=files)
         return files
 
     def _ask(self, question: Question) -> bool:
-        return self.context.dialogs.ask(question, take_focus=not self.context.driven)
+        dialogs = self.context.dialogs
+        accepted = dialogs.ask(question, take_focus=not self.context.driven)
+        reply = dialogs.reply.text() if accepted and question.kind == "prompt" else None
+        self.post(kind="dialog", accept=accepted, reply=reply)
+        return accepted
 
     def _sign_in_to_site(self, url: QUrl, authenticator: QAuthenticator) -> None:
         self._sign_in(url.host(), authenticator)
 
     def _sign_in(self, host: str, authenticator: QAuthenticator) -> None:
-        """An authenticator left empty cancels the request."""
         dialogs = self.context.dialogs
         question = Question("sign-in", host, "It asks for a user name and a password.")
         if self.context.attended and dialogs.ask(question, take_focus=True):
             authenticator.setUser(dialogs.reply.text())
             authenticator.setPassword(dialogs.password.text())
+        else:
+            _refuse(authenticator)
         dialogs.password.clear()
+
+
+def _refuse(authenticator: QAuthenticator) -> None:
+    """Qt cancels a request only for a null authenticator, and otherwise asks again and again.
+
+    Python cannot write C++'s `*authenticator = QAuthenticator()`, so swap the one pointer that each holds.
+    """
+    null = QAuthenticator()
+    first, second = (ctypes.c_void_p.from_address(getCppPointer(each)[0]) for each in (authenticator, null))
+    first.value, second.value = second.value, first.value

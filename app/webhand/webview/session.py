@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from webhand.core.addresses import BLANK_PAGE
 from webhand.webview.errors import CommandError, DialogOpenError
 from webhand.webview.frames import Frame, watch
 from webhand.webview.keyboard import Keyboard
@@ -53,6 +54,8 @@ class Session:
     async def ready_frame(self) -> Frame:
         """The current frame, once it can be used."""
         self.refuse_if_dialog()
+        if self.tab.page.url().isEmpty() and not self.tab.opener:  # a new tab has no document until it needs one
+            self.tab.load(BLANK_PAGE)
         await self.wait_for_document()
         if self.tab.page.progress.crashed:
             raise CommandError("unknown error", "tab crashed")

@@ -20,6 +20,10 @@ _PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.KeyPress, QEvent.Type.Touc
 OpenPopUp = Callable[["Tab", QWebEnginePage.WebWindowType], "Tab | None"]
 
 
+def _is_from_driver(event: QEvent, context: Context) -> bool:
+    return context.driven and not event.spontaneous()
+
+
 class Tab(QWidget):
     def __init__(self, context: Context, open_pop_up: OpenPopUp, opener: "Tab | None") -> None:
         super().__init__()
@@ -50,11 +54,12 @@ class Tab(QWidget):
         return (self.page.title() or self.address) if self.address else "New tab"
 
     def load(self, address: str) -> None:
+        self.page.progress.expect()
         self.page.load(QUrl(address))
 
     def event(self, event: QEvent) -> bool:
         # Keys that the page leaves unhandled come here. The driver's must not go on to the window.
-        if isinstance(event, QKeyEvent) and event.type() != QEvent.Type.ShortcutOverride and self._context.driven:
+        if isinstance(event, QKeyEvent) and _is_from_driver(event, self._context):
             event.accept()
             return True
         return super().event(event)
@@ -99,6 +104,9 @@ class View(QWebEngineView):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.spontaneous() and event.type() in _PRESSES:
             self._context.note_person()
+        if event.type() == QEvent.Type.ShortcutOverride and _is_from_driver(event, self._context):
+            event.accept()  # the key is for the page, not for one of the window's shortcuts
+            return True
         return False
 
     def focusNextPrevChild(self, forward: bool) -> bool:

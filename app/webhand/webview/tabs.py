@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWebEngineCore import QWebEnginePage
 from PySide6.QtWidgets import QGridLayout, QStackedLayout, QWidget
 
-from webhand.core.addresses import BLANK_PAGE
 from webhand.webview.context import Context
 from webhand.webview.injection import page_script
 from webhand.webview.tab import Tab
@@ -28,7 +27,7 @@ class Tabs(QWidget):
         self._layout.addWidget(self._pages, 0, 0)
         self.float_over_pages(context.dialogs, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter)
         context.person_acted.connect(self._follow_person)
-        context.downloads.started.connect(self._close_if_only_for_download)
+        context.downloads.started.connect(self._note_download)
         self.shown = self.add_blank()
 
     def float_over_pages(self, widget: QWidget, alignment: Qt.AlignmentFlag) -> None:
@@ -36,10 +35,7 @@ class Tabs(QWidget):
         self._layout.addWidget(widget, 0, 0, alignment)
 
     def add_blank(self) -> Tab:
-        tab = self._add(opener=None)
-        tab.page.progress.expect()
-        tab.load(BLANK_PAGE)
-        return tab
+        return self._add(opener=None)
 
     def select(self, tab: Tab) -> None:
         self.shown, self.driver_is_lost = tab, False
@@ -90,8 +86,9 @@ class Tabs(QWidget):
     def _follow_person(self) -> None:
         self.driver_is_lost = False
 
-    def _close_if_only_for_download(self, page: QWebEnginePage | None) -> None:
-        for tab in self.all:
-            if tab.page is page and tab.opener and not tab.page.history().count():
-                self.remove(tab)
-                return
+    def _note_download(self, page: QWebEnginePage | None) -> None:
+        tab = next((tab for tab in self.all if tab.page is page), self.shown)
+        if tab.page is page and tab.opener and not tab.page.history().count():  # opened only for this
+            self.remove(tab)
+            tab = tab.opener
+        tab.page.post(kind="download")

@@ -19,9 +19,9 @@ class Toolbar(QWidget):
         super().__init__()
         self._tabs = tabs
         self._icons: dict[QToolButton, str] = {}
-        self._back = self._button("Back", "mdi6.arrow-left", "Alt+Left", lambda: tabs.shown.view.back())
-        self._forward = self._button("Forward", "mdi6.arrow-right", "Alt+Right", lambda: tabs.shown.view.forward())
-        self._reload = self._button("Reload", "mdi6.refresh", "Ctrl+R", lambda: tabs.shown.view.reload())
+        self._back = self._button("Back", "mdi6.arrow-left", "Alt+Left", lambda: self._go("back"))
+        self._forward = self._button("Forward", "mdi6.arrow-right", "Alt+Right", lambda: self._go("forward"))
+        self._reload = self._button("Reload", "mdi6.refresh", "Ctrl+R", lambda: self._go("reload"))
         self._stop = self._button("Stop loading", "mdi6.close", "", lambda: tabs.shown.view.stop())
         self._new = self._button("New tab", "mdi6.plus", "Ctrl+T", self._open_tab)
         self._address = QLineEdit(placeholderText="Type an address, such as example.com")
@@ -117,8 +117,14 @@ class Toolbar(QWidget):
     def _enter_address(self) -> None:
         self.address_entered.emit(self._address.text())
 
+    def _go(self, way: str) -> None:
+        tab = self._tabs.shown
+        tab.page.post(kind="navigate", way=way)
+        {"back": tab.view.back, "forward": tab.view.forward, "reload": tab.view.reload}[way]()
+
     def _open_tab(self) -> None:
         self._tabs.select(self._tabs.add_blank())
+        self._tabs.shown.page.post(kind="new_tab")
         self._edit_address()
 
     def _select_tab(self, index: int) -> None:
@@ -127,4 +133,5 @@ class Toolbar(QWidget):
 
     def _close_tab(self, index: int) -> None:
         self._tabs.context.note_person()
+        self._tabs.all[index].page.post(kind="close_tab")
         self._tabs.remove(self._tabs.all[index])

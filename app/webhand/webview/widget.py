@@ -38,7 +38,6 @@ class BrowserWidget(QWidget):
         """Show the address in the current tab. Raises SetupError if it is not one."""
         address = normalise_address(url)
         self._tabs.select(self._tabs.shown)
-        self._tabs.shown.page.progress.expect()
         self._tabs.shown.load(address)
 
     def current_url(self) -> str:
@@ -66,6 +65,7 @@ class BrowserWidget(QWidget):
         except SetupError as error:
             self._say(str(error))
         else:
+            self._tabs.shown.page.post(kind="address", url=normalise_address(text))
             self._message.hide()
             self._tabs.shown.view.setFocus()
 

@@ -45,8 +45,6 @@ function moveCaretToEnd(element) {
     getSelection().collapseToEnd();
   } else if (typeof element.selectionStart === "number") {
     element.setSelectionRange(element.value.length, element.value.length);
-  } else if (element.matches("input[type=email], input[type=number]")) {
-    getSelection().modify("move", "forward", "documentboundary"); // these have no selection range
   }
 }
 

@@ -32,7 +32,8 @@ function install({ key, secret }) {
   function feel(event) {
     if (!event.isTrusted) return;
     tell("felt", { type: event.type, document: documentId });
-    if (event.key === "F20") event.stopImmediatePropagation(); // pressed only to allow a file chooser
+    // These two are the driver's own business: a key that allows a file chooser, and a wheel that does not turn.
+    if (event.key === "F20" || (event.deltaX === 0 && event.deltaY === 0)) event.stopImmediatePropagation();
   }
 
   function tellProgress(kind) {
@@ -54,10 +55,10 @@ function install({ key, secret }) {
     heard: (knock) => lastKnock === knock,
   };
   listen();
+  globalThis.postToWebhand = (message) => tell("post", message);
   document[key] = {
     listen,
     run: (...request) => (listen(), run(...request)),
-    post: (message) => tell("post", message),
     commands: { ...elementCommands, ...pointingCommands, ...frames, armDrag: drag.arm },
   };
   if (document.readyState === "loading") tellProgress("created");

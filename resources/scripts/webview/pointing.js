@@ -67,5 +67,8 @@ const pointingCommands = {
   // Lets what input has set off, such as a form's submission, begin.
   nextTask: () => scheduler.postTask(() => {}),
 
-  nextPaint: () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(() => resolve()))),
+  // A change passes through layout, drawing and compositing, a frame each, before Qt can see it.
+  async nextPaint() {
+    for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+  },
 };

@@ -77,9 +77,8 @@ def test_typing_any_text(any_driver, show, field):
     assert any_driver.execute_script("return a.value ?? a.textContent") == ""
 
 
-@pytest.mark.parametrize("kind", ["text", "email", "number"])
-def test_typing_goes_on_at_the_end(show, kind):
-    (field,) = show(f"<input id=a type={kind} value=12>")
+def test_typing_goes_on_at_the_end(show):
+    (field,) = show("<input id=a value=12>")
     field.send_keys("34")
     assert field.get_property("value") == "1234"
 

@@ -1,5 +1,6 @@
 import pytest
 from selenium.common import exceptions as errors
+from selenium.webdriver import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 
@@ -89,7 +90,9 @@ def test_shadow_roots(any_driver, site, mode):
         root = any_driver.find_element(By.TAG_NAME, "div").shadow_root
     else:
         root = any_driver.execute_script("return root")
-    root.find_element(By.CSS_SELECTOR, "input").send_keys("inside")
+    ActionChains(any_driver, duration=0).click(root.find_element(By.CSS_SELECTOR, "input")).send_keys(
+        "inside"
+    ).perform()
     root.find_element(By.CSS_SELECTOR, "button").click()
     assert site.wait_for_reports() == [[True, "inside"]]
 

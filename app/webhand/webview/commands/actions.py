@@ -66,9 +66,19 @@ async def _scroll(session: Session, frame: Frame, action: Params) -> None:
     position = await _position(session, frame, action)
     if action["deltaX"] or action["deltaY"]:
         await painted(frame)  # the wheel scrolls what was last painted
+        await _wake_wheel(session, frame, position)
         async with felt(frame, "wheel"):
             session.mouse.scroll(session.tab.view, position, action["deltaX"], action["deltaY"])
         await painted(frame)
+
+
+async def _wake_wheel(session: Session, frame: Frame, position: QPointF) -> None:
+    """A new page ignores the wheel for a moment, so turn it by nothing until the page feels it."""
+    before = frame.page.felt["wheel"]
+    for _ in range(10):
+        session.mouse.scroll(session.tab.view, position, 0, 0)
+        if await watch(frame.page, lambda: frame.page.felt["wheel"] > before, 0.1):
+            return
 
 
 async def _position(session: Session, frame: Frame, action: Params) -> QPointF:

@@ -8,8 +8,11 @@ from selenium.webdriver.remote.command import Command
 
 from webhand.webview.commands.handler import Handler, Params
 from webhand.webview.errors import CommandError
-from webhand.webview.frames import Frame
+from webhand.webview.frames import Frame, watch
+from webhand.webview.loading import Stage
 from webhand.webview.session import Session, ignoring
+
+_STOP_SECONDS = 3
 
 
 async def go_to(session: Session, params: Params) -> None:
@@ -42,7 +45,11 @@ async def _navigate(session: Session, start: Callable[[], None]) -> None:
     session.refuse_if_dialog()
     session.context.driven = True
     session.enter(None)
-    session.tab.page.progress.expect()
+    page = session.tab.page
+    if page.progress.stage != Stage.READY:  # or the end of that navigation would pass for the end of this one
+        session.stop_loading()
+        await watch(page, lambda: not page.isLoading(), _STOP_SECONDS)
+    page.progress.expect()
     start()
     with ignoring("unexpected alert open"):
         await session.wait_for_document()
