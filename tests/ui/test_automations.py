@@ -1,4 +1,5 @@
 import json
+from datetime import date
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -83,6 +84,19 @@ def test_runs_that_follow_on_are_saved_as_one_and_a_repair_is_shown_and_kept(lau
     assert saved_words()[-1] == "Click Apply now"
 
 
+def test_a_date_becomes_relative(launch, site):
+    user = launch(site.page(FORM))
+    run_and_save(user, "Type 24.12.2030 into Town")
+    user.pick_row(STEPS, "24.12.2030")
+    user.press("Relative date…")
+    user.press("Save")
+    user.press("Run automation")
+    user.press("Run")
+
+    assert user.ending() == "done"
+    assert user.script("town.value") == f"{date.today():%d.%m.%Y}"
+
+
 def test_pointing_adds_steps_that_remember_and_check(launch, site):
     user = launch(site.page(FORM))
     run_and_save(user, "Type Oslo into Town")
@@ -91,7 +105,7 @@ def test_pointing_adds_steps_that_remember_and_check(launch, site):
     point_at(user, "#fare")
     user.fill("Name", "fare")
     user.press("Save")
-    user.menu("Add a step", "Check")
+    user.menu("Add a step", "Check something")
     point_at(user, "#fare")
     QTest.keyClicks(user.find("How it compares"), "is below")
     QTest.keyClicks(user.find("How to read it"), "as a n")
@@ -153,6 +167,17 @@ def test_steps_are_moved_reworded_switched_off_and_deleted_with_undo(user):
     assert len(saved_words()) == 2
     user.press("Undo")
     assert saved_words()[1] == "  Feed the cat"
+
+
+def test_a_check_for_words_is_added_without_pointing(user):
+    user.menu("Add a step", "Check some words")
+    user.press("Save")
+    user.see("Type the words to look for")
+    user.fill("Words to look for", "Sold out")
+    QTest.keyClicks(user.find("How it compares"), "is abs")
+    user.press("Save")
+
+    assert saved_words()[-1] == 'Check that "Sold out" is absent'
 
 
 def test_a_run_from_a_later_step_hands_over_to_the_person(user):

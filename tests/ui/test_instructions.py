@@ -101,6 +101,17 @@ def test_a_risky_action_waits_for_approval(launch, site, answer, status, clicks)
     assert len(site.wait_for_reports(clicks)) == clicks
 
 
+def test_the_person_picks_between_two_that_fit_equally(launch, site):
+    twin = "<p><button onclick='report({0}); this.remove()'>Apply</button>"
+    user = launch(site.page(twin.format(1) + twin.format(2)))
+    user.instruct("Click Apply")
+    user.wait(lambda: user.state.question.value)
+    user.press(user.state.question.value.choices[1])
+
+    assert user.ending() == "done"
+    assert site.wait_for_reports() == [2]
+
+
 def test_a_variable_in_an_instruction_is_asked_for(launch, site):
     user = launch(site.page(FORM))
     user.instruct("Type {place} into Town")

@@ -1,18 +1,21 @@
 """`webhand run`."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from webhand.cli import options
-from webhand.cli.output import finish, print_json, result_json
+from webhand.cli.output import finish, note, print_json, result_json
 from webhand.cli.sessions import carry_out
 from webhand.core.addresses import normalise_address
 from webhand.core.errors import SetupError
 from webhand.core.steps import RunResult
 from webhand.core.values import Values
 from webhand.runtime.inputs import run_values
+from webhand.runtime.models import check_model
+from webhand.storage.history import History
 
 
 def run(
@@ -40,7 +43,9 @@ def run(
     values = run_values(options.variables_from(assignments))
     for instruction in instructions:
         values.parse(instruction)  # A name with no value must stop the run before it starts, not half-way.
-    url = url and normalise_address(url)
+    url, started = url and normalise_address(url), datetime.now()
+    if model:
+        check_model(model)
     result = carry_out(
         lambda session: session.follow(instructions, values, url, code_mode=code_mode),
         browser=browser,
@@ -49,6 +54,7 @@ def run(
         model=model,
         embedder=embedder,
     )
+    _add_to_history(values.mask(", ".join(instructions)), result, started)
     if save and result.status == "done":
         try:
             _save(result, save, url or "", values)
@@ -57,6 +63,13 @@ def run(
                 print_json(result_json(result))  # The steps were done all the same.
             raise
     finish(result, as_json=as_json)
+
+
+def _add_to_history(title: str, result: RunResult, started: datetime) -> None:
+    try:
+        History().add(title, result, started)
+    except SetupError as error:
+        note(str(error))
 
 
 def _save(result: RunResult, path: Path, start: str, values: Values) -> None:

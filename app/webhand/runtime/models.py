@@ -5,7 +5,9 @@ from contextlib import suppress
 
 from webhand.core.control import StopSignal
 from webhand.core.errors import SetupError, StoppedError
+from webhand.inference.choices import resolve
 from webhand.inference.loading import open_embedder, open_model
+from webhand.inference.weights import check_gguf
 
 
 class Models:
@@ -47,3 +49,12 @@ class Models:
     def close(self) -> None:
         self.language.close()
         self.embedder.close()
+
+
+def check_model(choice: str) -> None:
+    """Refuse a name or a file that cannot be a model, without loading it."""
+    if "://" not in choice:
+        chosen = resolve("language", choice)
+        if chosen.path is None:
+            raise SetupError(chosen.notice)
+        check_gguf(chosen.path)

@@ -109,10 +109,10 @@ class Runner:
     def perform(self, session: "Session", events: Iterable[StepEvent]) -> Outcome:
         """On the worker: show each step as it happens, and hold wherever the person pauses."""
         self.tell(self.state.outcome, None)
-        began, earlier_files = time.monotonic(), session.downloads()
+        earlier_files = session.downloads()
         result = session.run(events, self._watch)
         files = tuple(file for file in session.downloads() if file not in earlier_files)
-        return Outcome(result, time.monotonic() - began, files=files)
+        return Outcome(result, sum(step.seconds for step in result.steps), files=files)
 
     def keep(self, title: str, outcome: Outcome, automation: Path | None = None) -> None:
         """On the worker: add a run to the history. A history that cannot be written costs nothing else."""

@@ -19,6 +19,7 @@ class Shelf:
     def __init__(self, state: State) -> None:
         self.entries: Observed[list[Entry]] = Observed([])
         self.opened: Observed[Entry | None] = Observed(None)
+        self.added: Notifier[Entry] = Notifier()
         self.edited: Notifier[Automation] = Notifier()
         self.editor = Editor(Automation(name=""))
         self._state = state
@@ -38,7 +39,8 @@ class Shelf:
         self.opened.send(entry)
 
     def add(self, automation: Automation) -> None:
-        self._show(self._library.add(automation))
+        self._show(entry := self._library.add(automation))
+        self.added.send(entry)
 
     def rename(self, entry: Entry, name: str) -> None:
         self._show(self._library.rename(entry.path, name))

@@ -1,5 +1,6 @@
 """Instructions typed in the window. Runs that follow on from each other make one list, to be saved as one."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from webhand.runtime.session import Session
 
 LONGEST_NAME = 60
+SECRET_NAME = re.compile(r"pass(word|phrase|code)|secret|token|\bpin\b", re.IGNORECASE)
 
 
 @dataclass
@@ -30,20 +32,25 @@ class TypedRuns:
     def __init__(self, runner: Runner, save: Callable[[Automation], None]) -> None:
         self._runner, self._save = runner, save
         self._trail: _Trail | None = None
-        runner.state.heading.listen(self._forget_trail)
         self._variables: dict[str, str] = {}
+        runner.state.heading.listen(self._forget_trail)
 
-    def unknown_names(self, text: str) -> list[str]:
-        """Each `{name}` in the text that the person must give a value."""
-        return [name for name in dict.fromkeys(PLACEHOLDER.findall(text)) if find_secret(name) is None]
+    def values_to_ask(self, text: str) -> tuple[dict[str, str], list[str]]:
+        """The variables in the text, each with the value that it last had, and its secrets."""
+        names = [name for name in dict.fromkeys(PLACEHOLDER.findall(text)) if find_secret(name) is None]
+        secrets = list(filter(SECRET_NAME.search, names))
+        return {name: self._variables.get(name, "") for name in names if name not in secrets}, secrets
 
     def run(self, text: str, given: Mapping[str, str], *, address: str | None = None, stepwise: bool = False) -> None:
         """Each line is an instruction."""
         instructions = [line.strip() for line in text.splitlines() if line.strip()]
         if not instructions:
             raise SetupError("Nothing to do yet. Type what you want done, such as “search for blue mugs”.")
-        self._variables.update(given)
+        secrets = {name: value for name, value in given.items() if SECRET_NAME.search(name)}
+        self._variables.update({name: value for name, value in given.items() if name not in secrets})
         values = run_values(self._variables)
+        for name, value in secrets.items():
+            values.keep_secret(name, value)
         self._runner.run(lambda session: self._follow(session, instructions, values, address), stepwise=stepwise)
 
     def _follow(self, session: "Session", instructions: list[str], values: Values, address: str | None) -> Outcome:

@@ -78,7 +78,7 @@ class Composer(QFrame):
             return
         text = self.box.toPlainText()
         with self._runner.state.reporting():
-            ask_for_values(self, dict.fromkeys(self._runs.unknown_names(text), ""), [], begin)
+            ask_for_values(self, *self._runs.values_to_ask(text), begin)
 
     def _ask_to_pause(self) -> None:
         self._pause.setEnabled(False)

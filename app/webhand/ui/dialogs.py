@@ -12,11 +12,11 @@ from webhand.ui.parts import STRETCH, Item, Label, button, column, row
 WIDTH = 440
 
 
-def show_dialog(parent: QWidget, title: str, content: QLayout) -> QDialog:
+def show_dialog(parent: QWidget, title: str, content: QLayout, width: int = WIDTH) -> QDialog:
     dialog = QDialog(parent.window())
     dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setMinimumWidth(WIDTH)
+    dialog.setMinimumWidth(width)
     dialog.setLayout(content)
     dialog.open()
     return dialog

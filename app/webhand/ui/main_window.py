@@ -1,5 +1,6 @@
 """The window: automations on the left, the page in the middle, steps on the right, and instructions below."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -30,7 +31,7 @@ from webhand.webview.widget import BrowserWidget
 
 DEMO = "webhand://demo/"
 SIZE = 1400, 860
-LEFT, RIGHT = 210, 360
+LEFT, RIGHT = 210, 368
 CLOSING_PATIENCE_MS = 10_000
 
 
@@ -62,7 +63,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self._settings = QSettings(str(home_folder() / "window.ini"), QSettings.Format.IniFormat)
         self.browser = BrowserWidget(profiles_folder(), downloads_folder())
-        model = launch.model or str(self._settings.value("model", ""))
+        model = launch.model or os.environ.get("WEBHAND_MODEL") or str(self._settings.value("model", ""))
         self._runner = Runner(self.browser.executor, _Mailbox(self).posted.emit, model, launch.embedder)
         self.workspace = Workspace(self._runner)
         self.setWindowTitle("webhand")
@@ -109,6 +110,7 @@ class MainWindow(QMainWindow):
             self._runner.use_browser(launch.browser)
 
     def _try_example(self, text: str) -> None:
+        self._composer.box.setFocus()
         self._composer.box.setPlainText(text)
         self._composer.run(address=DEMO)
 

@@ -10,7 +10,7 @@ from webhand.runtime.model_keeper import ModelKeeper
 from webhand.ui.dialogs import ask, choose_file, show_dialog, web_address
 from webhand.ui.parts import STRETCH, CardList, Label, button, column, frame, line_edit, row
 
-SIZE = 560, 540
+WIDTH, LIST_HEIGHT = 590, 330
 
 
 def choose_model(parent: QWidget, keeper: ModelKeeper) -> None:
@@ -22,6 +22,7 @@ def choose_model(parent: QWidget, keeper: ModelKeeper) -> None:
         return close_and_act
 
     cards = CardList("Models", margins=0)
+    cards.setMinimumHeight(LIST_HEIGHT)
     for entry in catalog.entries("language").values():
         about = f"{entry.size:g} GB · needs {entry.memory:g} GB of memory · {entry.licence}"
         verb = "Use" if entry.installed else "Download"
@@ -36,8 +37,7 @@ def choose_model(parent: QWidget, keeper: ModelKeeper) -> None:
     )
     about = "The model works out what your words mean. A larger one understands more, and is slower."
     content = column(Label("Choose a model", "title"), Label(about, "soft"), cards, others, margins=20, spacing=10)
-    dialog = show_dialog(parent, "Choose a model", content)
-    dialog.resize(*SIZE)
+    dialog = show_dialog(parent, "Choose a model", content, WIDTH)
 
 
 def _card(title: str, about: str, verb: str, action: Callable[[], None], keeper: ModelKeeper) -> QFrame:

@@ -29,7 +29,7 @@ class OutcomeCard(QFrame):
         words, glyph, tone = ENDINGS[outcome.result.status]
         self.setProperty("look", "card")
         self.setAccessibleName(f"Result: {words}")
-        time = Label(f"{outcome.seconds:.1f} s", "small", wrap=False)
+        time = Label(f"{outcome.seconds:.1f} s" if outcome.seconds else "", "small", wrap=False)
         items: list[Item] = [row(Glyph(glyph, tone), Label(words, "strong", wrap=False), STRETCH, time)]
         remembered = [f"{name}: {text}" for name, texts in outcome.remembered.items() for text in texts]
         if lines := [*filter(None, [outcome.result.answer]), *remembered, *outcome.remarks]:

@@ -1,13 +1,15 @@
 """The small pieces that panels are built from. Whatever text they are given stays plain text."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
+    QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -23,6 +25,7 @@ from PySide6.QtWidgets import (
 
 from webhand.ui.theme import icon
 
+T = TypeVar("T")
 STRETCH = None
 Item = QWidget | QLayout | None
 Margins = int | tuple[int, int, int, int]
@@ -141,6 +144,14 @@ def line_edit(name: str, text: str = "", hint: str = "") -> QLineEdit:
     made.setAccessibleName(name)
     made.setPlaceholderText(hint)
     return made
+
+
+def drop_down(name: str, options: Mapping[T, str], chosen: T) -> QComboBox:
+    box = QComboBox()
+    box.setAccessibleName(name)
+    box.addItems(list(options.values()))
+    box.setCurrentIndex(list(options).index(chosen) if chosen in options else 0)
+    return box
 
 
 def relabel(widget: QAbstractButton, text: str) -> None:

@@ -13,7 +13,7 @@ from webhand.ui.theme import colour, icon
 T = TypeVar("T")
 Index = QModelIndex | QPersistentModelIndex
 TITLE, DETAIL = Qt.ItemDataRole.AccessibleTextRole, Qt.ItemDataRole.AccessibleDescriptionRole
-INDENT, PADDING = 34, 7
+ICON, INDENT, PADDING = 18, 36, 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +31,7 @@ class RowList(QListWidget, Generic[T]):
         self._subjects: list[T] = []
         self._advice = ""
         self.setAccessibleName(name)
+        self.setIconSize(QSize(ICON, ICON))
         self.setItemDelegate(_TwoLines(self))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for signal in (self.itemPressed, self.itemActivated):

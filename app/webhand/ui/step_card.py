@@ -37,7 +37,7 @@ class StepCard(QFrame):
         action = None if isinstance(event, Started) else event.action
         title = in_words(action) if action else event.instruction
         self._title.say(title)
-        self._said.say("" if title == event.instruction else f"“{event.instruction}”")
+        self._said.say("" if _bare(title) == _bare(event.instruction) else f"“{event.instruction}”")
         self._code.setPlainText("" if isinstance(event, Started) else event.code)
         self._show_code()
         if isinstance(event, Step):
@@ -46,6 +46,10 @@ class StepCard(QFrame):
             self._message.say("Doing this next…" if isinstance(event, Aimed) else "Working out what to do…")
             self.setAccessibleName(f"{title}: under way")
             restyle(self, "active")
+
+    def fold_code(self) -> None:
+        self._code_open = False
+        self._show_code()
 
     def add_picture(self, read: Callable[[], bytes | None]) -> None:
         self._top.addWidget(Thumbnail(read), alignment=TOP)
@@ -82,3 +86,7 @@ class StepCard(QFrame):
         set_shown(self._code_button, has_code)
         set_shown(self._code, has_code and self._code_open)
         self._code_button.setIcon(icon("chevron-down" if self._code_open else "chevron-right", "accent"))
+
+
+def _bare(words: str) -> str:
+    return words.replace('"', "").casefold()

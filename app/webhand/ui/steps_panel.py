@@ -13,6 +13,7 @@ from webhand.ui.parts import CardList, Glyph, Label, Tile, column, discard, empt
 from webhand.ui.step_card import StepCard
 
 MOST_CARDS = 200
+CARDS_WITH_CODE = 2
 EXAMPLES = (
     ("magnify", "Search for blue mugs, then open the second result"),
     ("sort", "Sort by lowest price, then go to the next page"),
@@ -67,6 +68,8 @@ class StepsPanel(QStackedWidget):
         heading = self._state.heading.value
         card = StepCard(event, code_open=bool(heading and heading.kind == "typed"))
         self._list.add(card, before)
+        if len(self._cards) >= CARDS_WITH_CODE:
+            self._cards[-CARDS_WITH_CODE].fold_code()
         self._cards.append(card)
         if len(self._cards) > MOST_CARDS:
             discard(self._cards.popleft())

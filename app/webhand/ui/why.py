@@ -21,8 +21,7 @@ def show_why(parent: QWidget, what: str, reasoning: Reasoning) -> None:
         items += [Label(transcript.accessibleName(), "small"), transcript]
     timings = " · ".join(f"{part} {seconds:.2f} s" for part, seconds in reasoning.timings.items())
     items += [Label(timings, "small"), row(STRETCH, button("Close", lambda: dialog.accept()))]
-    dialog = show_dialog(parent, "Why this one?", column(*items, margins=20))
-    dialog.setMinimumWidth(WIDTH)
+    dialog = show_dialog(parent, "Why this one?", column(*items, margins=20), WIDTH)
 
 
 def _candidate_row(candidate: Considered) -> Item:

@@ -13,7 +13,8 @@ from webhand.core.values import Secret
 from webhand.runtime import showing
 from webhand.runtime.drafting import list_repeated_at, usual_step
 from webhand.runtime.workspace import Workspace
-from webhand.ui.automations.step_forms import ask_for_condition, ask_for_text, ask_what_to_remember
+from webhand.ui.automations.condition_form import ask_for_condition
+from webhand.ui.automations.step_forms import ask_for_text, ask_what_to_remember
 from webhand.ui.theme import icon
 
 
@@ -34,8 +35,11 @@ class Adding:
         add("record-circle-outline", "Record more steps", self._record)
         menu.addSeparator()
         add("text-box-outline", "Remember some text…", lambda: self._point(self._remember))
-        add("check-circle-outline", "Check something…", lambda: self._point(self._check))
-        add("source-branch", "Only if…", lambda: self._point(self._only_if))
+        add("check-circle-outline", "Check something on the page…", lambda: self._point(self._check))
+        add("check-circle-outline", "Check some words or a variable…", lambda: self._check(""))
+        menu.addSeparator()
+        add("source-branch", "Only if something on the page…", lambda: self._point(self._only_if))
+        add("source-branch", "Only if some words or a variable…", lambda: self._only_if(""))
         add("repeat", "Repeat for each item in a list…", lambda: showing.point_at_list(self._runner, self._repeat))
         add("hand-back-left-outline", "Pause for me", lambda: self._insert(Pause()))
 
@@ -67,12 +71,12 @@ class Adding:
     def _remember(self, target: Target) -> None:
         ask_what_to_remember(self._parent, Remember(target=target, name=self._name("text"), result=True), self._insert)
 
-    def _check(self, target: Target) -> None:
-        start, parse = Presence(subject=target), self._shelf.parse
+    def _check(self, subject: Target | str) -> None:
+        start, parse = Presence(subject=subject), self._shelf.parse
         ask_for_condition(self._parent, "Check that", start, parse, lambda test: self._insert(Check(condition=test)))
 
-    def _only_if(self, target: Target) -> None:
-        start, parse = Presence(subject=target), self._shelf.parse
+    def _only_if(self, subject: Target | str) -> None:
+        start, parse = Presence(subject=subject), self._shelf.parse
         ask_for_condition(self._parent, "Only if", start, parse, lambda test: self._insert(OnlyIf(condition=test)))
 
     def _repeat(self, items: PageList) -> None:

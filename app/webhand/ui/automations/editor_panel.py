@@ -9,9 +9,10 @@ from webhand.automation.library import Entry
 from webhand.automation.tree import StepPath
 from webhand.runtime.drafting import place_after
 from webhand.runtime.replays import Saved, secrets_to_ask, variables_to_ask
+from webhand.runtime.state import Notice, Offer
 from webhand.runtime.workspace import Workspace
 from webhand.ui.automations.adding import Adding
-from webhand.ui.automations.entry_menu import fill_entry_menu
+from webhand.ui.automations.entry_menu import ask_for_name, fill_entry_menu
 from webhand.ui.automations.inspector import Inspector
 from webhand.ui.automations.step_tree import StepTree
 from webhand.ui.parts import STRETCH, Label, button, column, empty, frame, icon_button, nothing, row, with_menu
@@ -38,6 +39,7 @@ class EditorPanel(QStackedWidget):
         for keys, pressed in ((QKeySequence.StandardKey.Undo, self._undo), (QKeySequence.StandardKey.Redo, self._redo)):
             QShortcut(keys, self, pressed.click, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self._shelf.opened.listen(self._open)
+        self._shelf.added.listen(self._announce)
         self._shelf.edited.listen(self._show)
         workspace.state.phase.listen(lambda phase: self.setEnabled(phase == "idle"))
 
@@ -71,6 +73,12 @@ class EditorPanel(QStackedWidget):
             self._tree.fill(Automation(name=""))
             if entry.automation:
                 self._show(entry.automation)
+
+    def _announce(self, entry: Entry) -> None:
+        rename = Offer("Rename it", lambda: ask_for_name(self, self._workspace, entry))
+        self._workspace.state.notice.send(
+            Notice(f"Saved as “{entry.name}”. Any change is saved as you make it.", rename)
+        )
 
     def _show(self, automation: Automation) -> None:
         editor = self._shelf.editor

@@ -17,6 +17,10 @@ AUTOMATION_FILES = "webhand automations (*.json)"
 PYTHON_FILES = "Python files (*.py)"
 
 
+def ask_for_name(parent: QWidget, workspace: Workspace, entry: Entry) -> None:
+    ask_for_text(parent, "Rename", "", entry.name, lambda name: workspace.shelf.rename(entry, name))
+
+
 def fill_entry_menu(menu: QMenu, parent: QWidget, workspace: Workspace, entry: Entry) -> None:
     shelf, guarded = workspace.shelf, workspace.state.guarded
 
@@ -27,9 +31,6 @@ def fill_entry_menu(menu: QMenu, parent: QWidget, workspace: Workspace, entry: E
 
         menu.addAction(f"{words}…", lambda: choose_file(parent, words, kinds, guarded(export), name))
 
-    def rename() -> None:
-        ask_for_text(parent, "Rename", "", entry.name, lambda name: shelf.rename(entry, name))
-
     def change_start() -> None:
         about = "The address that is opened first. Leave it empty to use whatever page is open."
         ask_for_text(parent, "Start page", about, shelf.editor.automation.start, shelf.editor.set_start)
@@ -38,7 +39,7 @@ def fill_entry_menu(menu: QMenu, parent: QWidget, workspace: Workspace, entry: E
         workspace.replays.strict = strict
 
     stem = "_".join(re.findall(r"\w+", entry.name.lower())) or "automation"
-    menu.addAction("Rename…", rename)
+    menu.addAction("Rename…", lambda: ask_for_name(parent, workspace, entry))
     menu.addAction("Change the start page…", change_start)
     menu.addAction("Duplicate", guarded(lambda: shelf.duplicate(entry)))
     menu.addSeparator()

@@ -12,6 +12,7 @@ from webhand.runtime import showing
 from webhand.runtime.drafting import list_repeated_at, place_beside
 from webhand.runtime.workspace import Workspace
 from webhand.ui.automations import step_forms
+from webhand.ui.automations.condition_form import ask_for_condition
 from webhand.ui.parts import STRETCH, Item, Label, button, column, icon_button, line_edit, row
 
 
@@ -104,7 +105,7 @@ class Inspector(QFrame):
             step_forms.ask_for_text(self, "Pause for me", about, step.request, lambda text: self._update(request=text))
         elif isinstance(step, Check | OnlyIf):
             title = "Check that" if isinstance(step, Check) else "Only if"
-            step_forms.ask_for_condition(self, title, step.condition, parse, lambda test: self._update(condition=test))
+            ask_for_condition(self, title, step.condition, parse, lambda test: self._update(condition=test))
 
     def _update(self, **fields: object) -> None:
         self._replace(self._step.model_copy(update=fields))
