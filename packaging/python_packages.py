@@ -67,6 +67,8 @@ class Installer:
         _require_compiler(workspace)
         wheels = workspace.record("wheels")
         arguments = ["wheel", "--verbose", "--no-deps", "--wheel-dir", str(wheels), "--find-links", str(wheels), pin]
+        if os.environ.get("CMAKE_ARGS"):
+            arguments.append("--no-cache-dir")  # pip would take an earlier build, whatever its options were
         with self._pip("compiler", "Compiling llama.cpp (about ten minutes)", *arguments) as compiler:
             yield True
             compiler.finish("Check that a C++ compiler works and that the disk has room")

@@ -2,16 +2,21 @@ import json
 import re
 import subprocess
 import sys
+from contextlib import closing
 from dataclasses import replace
+from itertools import islice
 
+import numpy as np
 import pytest
 
 from webhand.core.errors import StepError
 from webhand.core.models import Prompt
 from webhand.inference.llama.archive import Archive
+from webhand.inference.llama.context import Context
 from webhand.inference.llama.layout import ChatTemplate, lay_out
 from webhand.inference.llama.model import Model
 from webhand.inference.llama.prefixes import BRANCHES, KEPT
+from webhand.inference.llama.writing import write
 
 COLOURS = Prompt("Name the colour.", (("grass", "green"), ("snow", "white")), ("Thing", "Colour"))
 HEAD = "<|start|>user\nName the colour.<|end|><|start|>assistant\n"
@@ -117,6 +122,25 @@ def test_answers_keep_to_the_grammar(open_tiny, prompt):
     with pytest.raises(StepError, match="not a valid grammar"):
         model.generate(prompt, "x", grammar="root ::= undefined")
     assert model.loaded
+
+
+def test_guessing_ahead_saves_evaluations_and_sees_the_same_logits(tiny_gguf):
+    model = Model(tiny_gguf)
+    question = model.tokenize("Copy: 0123456789 then ")
+    answer = model.tokenize("0123456#789 th@")
+
+    def written(*, guessing):
+        seen, batches = [], []
+        with closing(Context(model, 256, 1, lambda: False)) as context:
+            context.can_rewind, evaluate = guessing, context.evaluate
+            context.evaluate = lambda inputs: batches.append(inputs) or evaluate(inputs)
+            tokens = write(context, 0, question, 0, lambda logits: seen.append(logits.copy()) or answer[len(seen) - 1])
+            assert list(islice(tokens, len(answer))) == answer
+        return np.array(seen), len(batches)
+
+    (guessed, few), (plain, many) = written(guessing=True), written(guessing=False)
+    assert few < many == len(answer)
+    assert guessed == pytest.approx(plain, abs=0.2)
 
 
 def test_text_cannot_become_a_special_token(open_tiny, tiny_gguf):

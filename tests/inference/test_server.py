@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import threading
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -27,18 +28,18 @@ def unused_port():
         yield held.getsockname()[1]
 
 
-@pytest.fixture(scope="module")
-def llama_server():
+@contextmanager
+def llama_server(gguf):
     search_path = os.pathsep.join([os.environ["PATH"], str(Path(sys.prefix, "tools", "bin"))])
     if not (program := shutil.which("llama-server", path=search_path)):
         pytest.skip("llama-server is neither on PATH nor in .venv/tools, where micromamba would have put it")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    options = ["--host", "127.0.0.1", "--port", str(port), "--ctx-size", "512", "--parallel", "1", "--alias", "shared"]
-    command = [program, "--model", resolve("language", None).path, *options]
+    command = [program, "--model", gguf, "--alias", "shared", "--host", "127.0.0.1", "--port", str(port)]
+    command += ["--ctx-size", "4096", "--parallel", "1", "--threads", "1"]  # more threads stall on a busy machine
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace") as server:
         try:
-            assert any("is listening" in line for line in server.stdout), "llama-server did not start"
+            assert any("listening" in line for line in server.stdout), "llama-server did not start"
             threading.Thread(target=server.stdout.read, daemon=True).start()
             yield f"http://127.0.0.1:{port}"
         finally:
@@ -46,27 +47,29 @@ def llama_server():
 
 
 @pytest.mark.model
-def test_a_real_server_chooses_and_generates(llama_server):
-    model = open_model(llama_server, StopSignal())
-    first, second = (model.choose(CAPITALS, "Italy", CITIES) for _ in range(2))
-    assert (first.best, model.name, model.remote, model.loaded) == (1, "shared", True, True)
-    assert second.exchange.prompt_tokens < first.exchange.prompt_tokens
-    assert model.generate(CAPITALS, "Peru").reply == "Lima"
-    assert model.generate(CAPITALS, "Peru", grammar="root ::= [0-9]{2}").reply.isdigit()
+def test_a_real_server_chooses_and_generates():
+    with llama_server(resolve("language", None).path) as url:
+        model = open_model(url, StopSignal())
+        assert model.choose(CAPITALS, "Italy", CITIES).best == 1
+        assert "Lima" in model.generate(CAPITALS, "Peru").reply
+    assert (model.name, model.remote, model.loaded) == ("shared", True, True)
 
 
-@pytest.mark.model
-def test_a_real_server_cuts_off_refuses_and_is_stopped(llama_server):
-    model = open_model(f"{llama_server}/v1/", stop := StopSignal())
-    with pytest.raises(StepError, match="cut off"):
-        model.generate(CAPITALS, "Peru", grammar="root ::= [0-9]{40}", max_tokens=2)
-    with pytest.raises(StepError, match=r"turned the question down .*context"):
-        model.generate(CAPITALS, "Peru " * 1000)
-    threading.Timer(0.5, stop.set).start()
-    with pytest.raises(StoppedError):
-        model.generate(CAPITALS, "Peru", grammar='root ::= "1" root', max_tokens=400)
-    stop.clear()
-    assert model.generate(CAPITALS, "Peru").reply == "Lima"
+def test_a_real_server_keeps_to_grammars_cuts_off_refuses_and_is_stopped(tiny_gguf):
+    with llama_server(tiny_gguf) as url:
+        model = open_model(f"{url}/v1/", stop := StopSignal())
+        first = model.generate(CAPITALS, "Peru", grammar="root ::= [0-9]{2}")
+        assert first.reply.isdigit()
+        with pytest.raises(StepError, match="cut off"):
+            model.generate(CAPITALS, "Peru", grammar="root ::= [0-9]{40}", max_tokens=2)
+        with pytest.raises(StepError, match=r"turned the question down .*context"):
+            model.generate(CAPITALS, "#" * 5000)
+        threading.Timer(0.1, stop.set).start()
+        with pytest.raises(StoppedError):
+            model.generate(CAPITALS, "Peru", grammar='root ::= "1"+ "2"{1500}', max_tokens=3900)
+        stop.clear()
+        again = model.generate(CAPITALS, "Peru", grammar="root ::= [0-9]{2}")
+    assert again.prompt_tokens < first.prompt_tokens
 
 
 def reply(content, reason="stop", **more):

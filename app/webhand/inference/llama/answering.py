@@ -1,10 +1,11 @@
 """The two questions that a language model answers: which of these, and what comes next."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, nullcontext
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 import llama_cpp
@@ -13,12 +14,12 @@ from webhand.core.errors import StepError
 from webhand.core.models import Prompt, Scores
 from webhand.core.steps import Exchange
 from webhand.inference.llama.archive import Archive
-from webhand.inference.llama.context import Context
 from webhand.inference.llama.grammar import Grammar
 from webhand.inference.llama.layout import ChatTemplate, Layout, lay_out
 from webhand.inference.llama.model import Model
 from webhand.inference.llama.prefixes import BRANCHES, KEPT, Prefixes
 from webhand.inference.llama.scoring import Row, Tree
+from webhand.inference.llama.writing import GUESSES, likeliest, write
 
 
 class Answerer:
@@ -57,24 +58,20 @@ class Answerer:
         new = len(tokens) - len(prefix)
         with (
             closing(Grammar(self._model, rules, layout)) if rules else nullcontext() as grammar,
-            self._prefixes.branches(prefix, 1, new + max_tokens) as (context, prefix_tokens),
+            self._prefixes.branches(prefix, 1, new + max_tokens + GUESSES) as (context, prefix_tokens),
         ):
-            reply = self._continue(context, tokens[len(prefix) :], len(prefix), max_tokens, grammar, layout)
+            written = write(context, BRANCHES[0], tokens, len(prefix), grammar.take if grammar else likeliest)
+            reply = self._reply(islice(written, max_tokens), grammar, layout)
         return Exchange(question, reply, prefix_tokens + new, time.monotonic() - began)
 
-    def _continue(
-        self, context: Context, unread: list[int], position: int, limit: int, grammar: Grammar | None, layout: Layout
-    ) -> str:
+    def _reply(self, tokens: Iterable[int], grammar: Grammar | None, layout: Layout) -> str:
         written = b""
-        for _ in range(limit):
-            logits = context.append(BRANCHES[0], position, unread)
-            token = grammar.take(logits) if grammar else int(logits.argmax())
+        for token in tokens:
             if self._model.ends_answer(token):
                 break
             written += (piece := self._model.piece(token))
             if layout.end and b"\n" in piece and (grammar is None or grammar.satisfied):
                 break
-            position, unread = position + len(unread), [token]
         else:
             if grammar and not grammar.satisfied:
                 raise StepError("The model's answer ran too long and was cut off. Shorten the instruction.")

@@ -27,6 +27,7 @@ class Input:
 class Context:
     def __init__(self, model: Model, size: int, threads: int, cancelled: Callable[[], bool]) -> None:
         self.size = size
+        self.can_rewind = not model.recurrent
         self._vocabulary_size = model.vocabulary_size
         self._cancelled = cancelled
         settings = llama.llama_context_default_params()
@@ -58,18 +59,15 @@ class Context:
                     logits = llama.llama_get_logits_ith(self._handle, index)
                     yield start + index, np.ctypeslib.as_array(logits, (self._vocabulary_size,))
 
-    def append(self, sequence: int, position: int, tokens: Sequence[int]) -> NDArray[np.float32]:
-        """Evaluate the tokens from that position on, and return the logits for what follows them."""
-        inputs = [Input(token, position + offset, [sequence]) for offset, token in enumerate(tokens)]
-        inputs[-1].wants_logits = True
-        [(_, logits)] = self.evaluate(inputs)
-        return logits
+    def read(self, sequence: int, tokens: Sequence[int]) -> None:
+        """Evaluate the tokens as the start of an empty sequence."""
+        list(self.evaluate([Input(token, position, [sequence]) for position, token in enumerate(tokens)]))
 
     def copy(self, source: int, target: int) -> None:
         llama.llama_memory_seq_cp(self._memory, source, target, -1, -1)
 
-    def forget(self, sequence: int) -> None:
-        llama.llama_memory_seq_rm(self._memory, sequence, -1, -1)
+    def forget(self, sequence: int, since: int = -1) -> None:
+        llama.llama_memory_seq_rm(self._memory, sequence, since, -1)
 
     def snapshot(self, sequence: int) -> bytearray:
         state = bytearray(llama.llama_state_seq_get_size(self._handle, sequence))
@@ -77,7 +75,7 @@ class Context:
         return state
 
     def restore(self, sequence: int, state: bytearray) -> bool:
-        return llama.llama_state_seq_set_data(self._handle, _as_c_array(state), len(state), sequence) > 0
+        return bool(llama.llama_state_seq_set_data(self._handle, _as_c_array(state), len(state), sequence))
 
     def _process(self, inputs: Sequence[Input]) -> None:
         llama.llama_batch_ext_clear(self._batch)

@@ -36,7 +36,7 @@ class Grammar:
 
     def take(self, logits: NDArray[np.float32]) -> int:
         """Checking a whole vocabulary is slow, so the favourite is tried first, and then a shortlist."""
-        allowed = self._allowed(logits.argmax(keepdims=True))
+        allowed = self._allowed(np.array([logits.argmax()]))
         if not allowed.size:
             allowed = self._allowed(np.argpartition(logits, -_SHORTLIST)[-_SHORTLIST:])
         if not allowed.size:
@@ -54,4 +54,4 @@ class Grammar:
             candidates.ctypes.data_as(llama.llama_token_data_p), len(tokens), -1, False
         )
         llama.llama_sampler_apply(self._sampler, ctypes.byref(array))
-        return tokens[np.isfinite(candidates["logit"])]
+        return np.extract(np.isfinite(candidates["logit"]), tokens)

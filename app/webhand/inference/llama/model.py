@@ -29,6 +29,7 @@ class Model:
         self.vocabulary = vocabulary
         self.vocabulary_size = llama.llama_vocab_n_tokens(vocabulary)
         self.longest_context = llama.llama_model_n_ctx_train(self.handle)
+        self.recurrent = llama.llama_model_is_recurrent(self.handle) or llama.llama_model_is_hybrid(self.handle)
         self.chat_template = (llama.llama_model_chat_template(self.handle, None) or b"").decode()
         self.bos, self.eos = llama.llama_vocab_bos(vocabulary), llama.llama_vocab_eos(vocabulary)
         self.end_of_turn = eot if (eot := llama.llama_vocab_eot(vocabulary)) >= 0 else self.eos
@@ -56,7 +57,7 @@ class Model:
         return buffer.raw
 
     def ends_answer(self, token: int) -> bool:
-        return llama.llama_vocab_is_eog(self.vocabulary, token)
+        return bool(llama.llama_vocab_is_eog(self.vocabulary, token))
 
     def _special_token_pattern(self) -> re.Pattern[str]:
         tokens = (t for t in range(self.vocabulary_size) if llama.llama_vocab_get_attr(self.vocabulary, t) & _SPECIAL)
@@ -74,7 +75,8 @@ def _load(path: Path) -> llama.llama_model_p:
     for gpu_layers in (-1, 0) if llama.llama_supports_gpu_offload() else (0,):
         settings.n_gpu_layers = gpu_layers
         _errors.clear()
-        if handle := llama.llama_model_load_from_file(os.fsencode(path), settings):
+        handle: llama.llama_model_p | None = llama.llama_model_load_from_file(os.fsencode(path), settings)
+        if handle:
             return handle
     raise _explain_failure(path, "".join(_errors))
 

@@ -3,6 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from webhand.core.errors import StepError
 from webhand.inference.llama.archive import Archive
@@ -22,7 +23,7 @@ class Prefixes:
     def __init__(self, model: Model, archive: Archive, threads: int, cancelled: Callable[[], bool]) -> None:
         self._largest = min(model.longest_context, _LARGEST_SIZE)
         self._archive = archive
-        self._new_context = lambda size: Context(model, size, threads, cancelled)
+        self._new_context = partial(Context, model, threads=threads, cancelled=cancelled)
         self._context: Context | None = self._new_context(_SIZE_STEP)
         self._kept: OrderedDict[tuple[int, ...], int] = OrderedDict()
 
@@ -69,7 +70,7 @@ class Prefixes:
         restored = saved is not None and context.restore(sequence, saved)
         if key and not restored:
             try:
-                context.append(sequence, 0, key)
+                context.read(sequence, key)
             except BaseException:
                 context.forget(sequence)
                 raise
