@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from itertools import count
 from typing import TypeAlias
 
 from webhand.core.errors import SetupError
@@ -89,6 +90,12 @@ class Values:
         """Hold text as a secret for this run alone."""
         self._secrets[name] = text
         return Secret(secret=name)
+
+    def keep_password(self, text: str) -> Secret:
+        """Hold text as a secret, under a name that means no other text."""
+        names = (f"password_{number}" if number > 1 else "password" for number in count(1))
+        free = (name for name in names if name not in self.variables and self._secret(name) in (None, text))
+        return self.keep_secret(next(free), text)
 
     def mask(self, text: str) -> str:
         """The text without any secret that this run has used."""

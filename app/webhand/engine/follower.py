@@ -81,7 +81,7 @@ def _with_references(action: Action, values: Values) -> Action:
         return action
     value = values.parse(text)
     if target and target.description.input_type == "password" and value and isinstance(value, str):
-        value = values.keep_secret("password", value)
+        value = values.keep_password(value)
     return action.model_copy(update={"value": value})
 
 
