@@ -17,7 +17,7 @@ CALENDAR_MOVE = """
 const [year, month, day] = arguments, shown = window.__appeared();
 const own = (node) => node.matches("select") ? node.selectedOptions[0]?.text ?? ""
   : node.matches("input") ? node.value
-  : [...node.childNodes].filter((child) => child.nodeType === Node.TEXT_NODE).map((child) => child.data).join("").trim();
+  : [...node.childNodes].map((child) => (child.nodeType === Node.TEXT_NODE ? child.data : "")).join("").trim();
 const words = shown.filter((node) => !node.matches("option")).map(own).join(" ").toLowerCase();
 const names = (index) => ["en", document.documentElement.lang || "en"].flatMap((language) => ["long", "short"].map(
   (length) => new Date(2000, index).toLocaleString(language, { month: length }).toLowerCase().replace(".", "")));

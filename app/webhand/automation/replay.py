@@ -62,7 +62,7 @@ class Replay:
         self._page = stepper.page
         self._person = person
         targets = [target for _, step in walk(automation.steps) if (target := step_target(step))]
-        healer = Healer(self._page, stepper.hands.seek, Meaning(embedder, model), targets, patience)
+        healer = Healer(self._page, stepper.hands, Meaning(embedder, model), targets, patience)
         self._aim = Aim(self._page, healer, strict=strict, patience=patience)
         self._values = Values()
         self._succeeded = False

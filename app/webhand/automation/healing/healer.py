@@ -1,7 +1,7 @@
 """A saved target on the live page: by its locators, by waiting, and at last by healing."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from webhand.automation.healing.matching import Matcher, Sought
@@ -12,6 +12,7 @@ from webhand.core.errors import StepError
 from webhand.core.observations import Element
 from webhand.core.steps import Reasoning
 from webhand.core.targets import Description, Target
+from webhand.engine.hands import Hands
 
 PATIENCE = 10.0
 """Seconds that a page is given to produce a target, if nothing shows that it has already arrived."""
@@ -32,13 +33,13 @@ class Healer:
     def __init__(
         self,
         page: Page,
-        seek: Callable[[str], bool],
+        hands: Hands,
         meaning: Meaning,
         targets: Sequence[Target],
         patience: float = PATIENCE,
     ) -> None:
         self._page = page
-        self._seek = seek
+        self._hands = hands
         self._meaning = meaning
         self._described = list(dict.fromkeys(target.description for target in targets))
         self._patience = patience
@@ -74,6 +75,7 @@ class Healer:
         self._page.settle()
         scrolled, weighed = False, None
         while not (found := self._located(target)):
+            self._hands.follow_tabs()
             observation = self._page.observe()
             if observation.dialog:
                 raise StepError(f'The page is asking "{observation.dialog.text}". Add a step that answers it.')
@@ -110,7 +112,7 @@ class Healer:
     def _scroll_to(self, target: Target) -> bool:
         """A long list may hold only the rows that are in view."""
         words = target.description.row.partition(CELL_SEPARATOR)[0] or target.description.name
-        return bool(words) and not self._page.find_text(words) and self._seek(words)
+        return bool(words) and not self._page.find_text(words) and self._hands.seek(words)
 
     def _sought(self, target: Target, value: str = "") -> Sought:
         saved = target.description

@@ -15,6 +15,7 @@ from webhand.engine.gate import risk_of
 # A score is the likeness of two labels, from 0 to 1, plus the evidence below. benchmarks/healing.py measures them.
 SAME_WORDS = 1.5
 ENOUGH = 0.55
+WORTH_ASKING = 0.35
 CLEAR_LEAD = 0.1
 IN_ITS_FORM = 0.1
 ONLY_OF_ITS_KIND = 0.15
@@ -78,7 +79,7 @@ class Matcher:
         self.home = self._find_home()
         scores = self._scores()
         ranked = sorted(scores, key=scores.__getitem__, reverse=True)[:MOST_ASKED]
-        close = {element: scores[element] for element in ranked if scores[element] + MOST_OPINION >= ENOUGH}
+        close = {element: scores[element] for element in ranked if scores[element] >= WORTH_ASKING}
         reasoning.summary = "The page has changed. This is what now means the same."
         if close and not _beyond_doubt(list(close.values())):
             opinions = meaning.opinions(self._saved.label, [element.description.label for element in close], reasoning)
