@@ -34,7 +34,8 @@ def run_and_save(user, instructions):
 
 def point_at(user, selector):
     user.see("Click the thing you mean")
-    user.wait(lambda: user.click_page(selector) or user.state.phase.value == "idle")
+    user.click_page(selector)
+    user.wait(lambda: user.state.phase.value == "idle")
 
 
 def test_record_a_form_make_a_variable_and_replay_with_another_value(launch, site, home):
@@ -107,8 +108,8 @@ def test_pointing_adds_steps_that_remember_and_check(launch, site):
     user.press("Save")
     user.menu("Add a step", "Check something")
     point_at(user, "#fare")
-    QTest.keyClicks(user.find("How it compares"), "is below")
-    QTest.keyClicks(user.find("How to read it"), "as a n")
+    user.find("How it compares").setCurrentText("is below")
+    user.find("How to read it").setCurrentText("as a number")
     user.fill("Compared with", "50")
     user.press("Save")
     user.menu("Add a step", "Click, type")
@@ -174,7 +175,7 @@ def test_a_check_for_words_is_added_without_pointing(user):
     user.press("Save")
     user.see("Type the words to look for")
     user.fill("Words to look for", "Sold out")
-    QTest.keyClicks(user.find("How it compares"), "is abs")
+    user.find("How it compares").setCurrentText("is absent")
     user.press("Save")
 
     assert saved_words()[-1] == 'Check that "Sold out" is absent'

@@ -5,7 +5,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit
 
 from webhand.core.errors import SetupError
+from webhand.inference import catalog, installing
+from webhand.inference.loading import open_model
 from webhand.runtime import models
+from webhand.ui.steps_panel import EXAMPLES
 from webhand.ui.theme import apply_theme
 
 FORM = """<form onsubmit="event.preventDefault(); report({town: town.value}); this.append('Noted')">
@@ -147,8 +150,6 @@ def test_the_dark_theme_reaches_the_whole_window(launch, site, qapp):
 
 
 def test_a_bad_model_file_is_refused_and_the_old_model_stays(launch, site, stand_in, monkeypatch, tmp_path):
-    from webhand.inference.loading import open_model
-
     user = launch(site.page(FORM))
     monkeypatch.setattr(models, "open_model", open_model)
     (fake := tmp_path / "holiday.gguf").write_text("not a model")
@@ -174,9 +175,32 @@ def test_without_a_model_the_window_offers_one_and_literal_steps_work(launch, si
     assert user.ending() == "done"
 
 
-def test_an_example_fills_in_the_demo_shop(launch):
-    from webhand.ui.steps_panel import EXAMPLES
+@pytest.mark.parametrize("cancelled", [False, True])
+def test_a_download_shows_progress_and_is_used_unless_cancelled(launch, site, monkeypatch, tmp_path, cancelled):
+    def install(entry, progress):
+        progress("Downloading", 1, 4)
+        go_on.wait(120)
+        progress("Downloading", 4, 4)
 
+    go_on, chosen, wanted = threading.Event(), [], catalog.defaults("language")[0]
+    monkeypatch.setenv("WEBHAND_MODELS", str(tmp_path))
+    monkeypatch.setattr(installing, "install", install)
+    monkeypatch.setattr(installing, "install_default", lambda *arguments, **options: None)
+    user = launch(site.page(FORM))
+    keeper = user.window.workspace.runner.models
+    keeper.chosen.listen(chosen.append)
+    user.press("stand-in · runs on this computer")
+    user.press(f"Download {wanted.title}")
+    user.see("Downloading: 25%")
+    if cancelled:
+        user.press("Cancel")
+    go_on.set()
+
+    user.wait(lambda: keeper.download.value is None and keeper.status.value.stage == "ready")
+    assert chosen == ([] if cancelled else [wanted.name])
+
+
+def test_an_example_fills_in_the_demo_shop(launch):
     user = launch(None)
     user.press(EXAMPLES[-1][1])
 

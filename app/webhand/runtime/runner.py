@@ -72,7 +72,7 @@ class Runner:
         self.start("running", job, self.state.outcome.send, stepwise=stepwise)
 
     def use_browser(self, choice: str) -> None:
-        self.start("switching", lambda _: self._browsers.switch(choice), lambda _: self.state.browser.send(choice))
+        self.start("preparing", lambda _: self._browsers.switch(choice), lambda _: self.state.browser.send(choice))
 
     def pause(self) -> None:
         self._controls.pause()
@@ -106,6 +106,10 @@ class Runner:
         """On the worker: change what the window shows."""
         self._post(partial(notifier.send, news))
 
+    def enter(self, phase: Phase) -> None:
+        """On the worker: move on to another phase, unless Stop has been pressed."""
+        self._post(lambda: None if self.state.phase.value == "stopping" else self.state.phase.send(phase))
+
     def perform(self, session: "Session", events: Iterable[StepEvent]) -> Outcome:
         """On the worker: show each step as it happens, and hold wherever the person pauses."""
         self.tell(self.state.outcome, None)
@@ -126,11 +130,7 @@ class Runner:
     def _watch(self, event: StepEvent) -> None:
         self.tell(self.state.events, event)
         if isinstance(event, Aimed):
-            self._controls.hold_if_pausing(lambda: self._post(self._show_paused))
-
-    def _show_paused(self) -> None:
-        if self.state.phase.value == "running":
-            self.state.phase.send("paused")
+            self._controls.hold_if_pausing(lambda: self.enter("paused"))
 
     def _rest(self) -> None:
         self._controls.reset()

@@ -21,10 +21,15 @@ class Shelf:
         self.opened: Observed[Entry | None] = Observed(None)
         self.added: Notifier[Entry] = Notifier()
         self.edited: Notifier[Automation] = Notifier()
-        self.editor = Editor(Automation(name=""))
+        self._editor: Editor | None = None
         self._state = state
         self._library = Library()
         self._search = ""
+
+    @property
+    def editor(self) -> Editor:
+        assert self._editor, "no automation has been opened"
+        return self._editor
 
     def search(self, words: str) -> None:
         self._search = words
@@ -35,7 +40,7 @@ class Shelf:
 
     def open(self, entry: Entry | None) -> None:
         if entry and entry.automation and entry != self.opened.value:
-            self.editor = Editor(entry.automation, self._save)
+            self._editor = Editor(entry.automation, self._save)
         self.opened.send(entry)
 
     def add(self, automation: Automation) -> None:

@@ -1,15 +1,16 @@
 """The person shows what they mean on the page itself: by doing it, or by pointing at it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
-from webhand.automation.format import Automation, PageList
+from webhand.automation.format import Automation, PageList, SavedStep
 from webhand.automation.wording import step_words
 from webhand.core.errors import SetupError, StoppedError
 from webhand.core.observations import Element
 from webhand.core.targets import Target
 from webhand.runtime.runner import Runner
-from webhand.runtime.state import Heading
+from webhand.runtime.state import Heading, Notice, Offer
 
 if TYPE_CHECKING:
     from webhand.browser.page import Page
@@ -28,6 +29,10 @@ def record(runner: Runner, done: Callable[[Automation], object]) -> None:
             raise SetupError("Nothing was recorded. Press Record, then click and type on the page.")
         done(recording)
 
+    if runner.state.browser.value != "embedded":
+        back = Offer("Use the built-in browser", lambda: runner.use_browser("embedded"))
+        runner.state.notice.send(Notice("Only the built-in browser can record. What it records runs in any.", back))
+        return
     runner.enough_recorded.clear()
     runner.start("recording", lambda session: _record(runner, session), finished)
 
@@ -55,25 +60,34 @@ def point_at_list(runner: Runner, done: Callable[[PageList], object]) -> None:
 
 
 def _record(runner: Runner, session: "Session") -> Automation:
+    from selenium.common.exceptions import WebDriverException
+
     from webhand.automation.recorder import Recorder
 
-    recorder = Recorder(session.page)
+    recorder, start = Recorder(session.page), session.address()
     recorder.start()
-    shown: list[str] = []
+    steps: tuple[SavedStep, ...] = ()
     runner.tell(runner.state.heading, Heading("Recording", "recording"))
-    runner.tell(runner.state.recorded, shown)
+    runner.tell(runner.state.recorded, [])
+    # A page that hangs or crashes must not cost what has been recorded.
     while not runner.enough_recorded.wait(POLL_SECONDS):
-        if (words := [step_words(step) for step in recorder.poll()]) != shown:
-            runner.tell(runner.state.recorded, shown := words)
-    return recorder.finish()
+        with suppress(WebDriverException):
+            if (latest := recorder.poll()) != steps:
+                steps = latest
+                runner.tell(runner.state.recorded, [step_words(step) for step in steps])
+    with suppress(WebDriverException):
+        return recorder.finish()
+    return Automation(name="Recording", start=start, steps=steps)
 
 
 def _point(runner: Runner, describe: Callable[["Page", Element], T], done: Callable[[T], object]) -> None:
     def job(session: "Session") -> T:
-        from webhand.automation.pointing import point
+        from webhand.automation.pointing import Picker, point
 
+        Picker(session.page).start()  # Only then may the person be told that a click is safe.
+        runner.enter("pointing")
         if (element := point(session.page)) is None:
             raise StoppedError
         return describe(session.page, element)
 
-    runner.start("pointing", job, done)
+    runner.start("preparing", job, done)

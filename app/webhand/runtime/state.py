@@ -12,7 +12,7 @@ from webhand.runtime.failures import explain
 from webhand.runtime.observing import Notifier, Observed
 
 P = ParamSpec("P")
-Phase: TypeAlias = Literal["idle", "running", "paused", "stopping", "recording", "pointing", "switching"]
+Phase: TypeAlias = Literal["idle", "running", "paused", "stopping", "recording", "pointing", "preparing"]
 
 
 class Offer(NamedTuple):
