@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from webhand.core.addresses import BLANK_PAGE, normalise_address
 from webhand.core.control import Person
-from webhand.core.errors import NeedsApprovalError, StepError
+from webhand.core.errors import NeedsApprovalError, SetupError, StepError
 from webhand.core.targets import Description
 
 SCHEMES = ("http", "https", "webhand")  # the last is the built-in demo site
@@ -26,7 +27,6 @@ _RISKS = {
 }
 _LONGEST_COMMAND = 8
 """In words. A link with more is a headline, whatever it says."""
-_LOCAL_HOST = re.compile(r"(localhost|[\d.]+|\[[\da-f:]+\]|[\w-]+(?=:\d))(:\d+)?([/?#]|$)", re.IGNORECASE)
 
 
 def risk_of(control: Description) -> str | None:
@@ -46,14 +46,11 @@ class Gate:
 
     def allow_address(self, written: str) -> str:
         """The full web address for what a person wrote."""
-        address = written.strip()
-        if not re.match(r"[a-z][a-z\d+.-]*:(?!\d+([/?#]|$))", address, re.IGNORECASE):
-            address = f"{'http' if _LOCAL_HOST.match(address) else 'https'}://{address}"
         try:
-            parts = urlsplit(address)
-        except ValueError:
-            parts = urlsplit("")
-        if address != "about:blank" and (parts.scheme not in SCHEMES or not parts.hostname or " " in parts.netloc):
+            address = normalise_address(written)
+        except SetupError as error:
+            raise StepError(str(error)) from error
+        if address != BLANK_PAGE and urlsplit(address).scheme not in SCHEMES:
             raise StepError(f'"{written}" is not a web address. Give one that starts with https:// or http://.')
         return address
 

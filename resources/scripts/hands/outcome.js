@@ -18,7 +18,7 @@ function isRed(el) {
 /** The element that holds the whole sentence that a text node is part of. */
 function sentenceOf(node) {
   const line = sight.lineage(dom.parent(node));
-  return line.find((el) => !dom.matches(el, "b, i, em, strong, code, u")) ?? line[0];
+  return line.find((el) => !dom.matches(el, ":is(b, i, em, strong, code, u):not([class], [style], [role])")) ?? line[0];
 }
 
 function notice(el, fresh, fields) {
@@ -74,7 +74,12 @@ function report(submitting) {
   const flagged = fields.filter((field) => dom.attr(field, "aria-invalid") === "true");
   const sent = submitting === "surely" || watch.saw("submit");
   const refused = [...invalid, ...flagged.filter((field) => sent || !watch.wasFlagged(field))];
-  return { ...found, sent, fields: fields.length, fresh: sight.texts().some(watch.isFresh), refused: refused.slice(0, 1).map(refusal), notices: notices(fields) };
+  const scene = {
+    has_fields: fields.length > 0,
+    has_new_fields: fields.some(watch.isFresh),
+    stands_still: sent && !sight.texts().some(watch.isFresh),
+  };
+  return { ...found, scene, refused: refused.slice(0, 1).map(refusal), notices: notices(fields) };
 }
 
 const focusedFrame = () => (dom.active() && dom.matches(dom.active(), "iframe, frame") ? dom.active() : null);

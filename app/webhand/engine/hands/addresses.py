@@ -13,7 +13,7 @@ from webhand.engine.code import NAVIGATIONS, literal
 from webhand.engine.skills.moves import Moves, Wanted
 
 CAUSES = {
-    "NAME_NOT_RESOLVED|DNS_": "No site has that name, or this computer is offline. Check the spelling and the connection.",
+    "NAME_NOT_RESOLVED|DNS_": "No site has that name, or this computer is offline. Check both.",
     "DISCONNECTED|NETWORK_CHANGED": "This computer is offline. Check the connection, then try again.",
     "CERT|SSL": "Its security certificate is not valid. Check the address, or tell the site's owner.",
     "PROXY|TUNNEL": "The proxy did not let it through. Check the proxy settings of this computer.",

@@ -7,22 +7,23 @@ from webhand.engine.skills.matching import fold
 
 # All are matched against folded text: lower case, with no accents or punctuation.
 _FAILURE = re.compile(
-    r"(?<!no )(?<!0 )(?<!without )\b(errors?|invalid|incorrect|wrong|failed|failure|unsuccessful|denied|declined"
-    r"|(is|are) (required|missing|mandatory|taken)|(can ?not|can t|could ?not|couldn t|unable to)(?! (wait|be undone))"
+    r"(?<!no )(?<!0 )(?<!without )\b(errors?|invalid|incorrect|wrong|failed|failure|unsuccessful|denied|has expired"
+    r"|(was|been) declined|(is|are) (required|missing|mandatory|taken)|(do|does) ?(not|n t) match|try again"
+    r"|(can ?not|can t|could ?not|couldn t|unable to)(?! (wait|be undone))|too (short|long|weak|many|large|small)"
     r"|(not|isn t|wasn t) (a |an |be |been )?(valid|correct|right|allowed|recogni[sz]ed|accepted|saved|sent|submitted)"
-    r"|(do|does) ?(not|n t) match|too (short|long|weak|many|large|small|young)|already (been )?(taken|exists|in use|used|registered)"
-    r"|has expired|try again|fehler|ungultig\w*|falsch\w*|erforderlich|pflichtfeld|erreur|invalide|obligatoire|incorrecte?"
-    r"|obligatorio|invalid[oa]|incorrect[oa]|no es valid[oa]|errore|non valid[oa]|obbligatorio|erro|obrigatorio|ongeldig\w*"
-    r"|verplicht|ogiltig\w*|bład|ошибка)\b|^required( field)?$|错误|エラー"
+    r"|already (been )?(taken|exists|in use|used|registered)|fehler|ungultig\w*|falsch\w*|erforderlich|pflichtfeld"
+    r"|erreur|invalide|obligatoire|incorrecte|obligatorio|invalid[oa]|incorrect[oa]|(no es|non) valid[oa]|errore"
+    r"|obbligatorio|erro|obrigatorio|ongeldig\w*|verplicht|ogiltig\w*|bład|ошибка)\b|^required( field)?$|错误|エラー"
 )
+_ASKING = "enter|fill|choose|select|pick|provide|tick|correct|complete|give|accept|agree|fix|type|write|attach|upload"
 _REQUEST = re.compile(
-    r"^(\w+ )?(please )?(enter|fill|choose|select|pick|provide|tick|check|correct|complete|give|add|accept|agree|fix|type|write)\b"
-    r"|\bplease (enter|fill|choose|select|pick|provide|tick|correct|complete|give|accept|agree|fix)\b"
+    rf"^({_ASKING}) |\bplease ({_ASKING}|check|add|use)\b"
     r"|\b(must|needs? to|should be|at least|is needed|missing|bitte (geben|fullen|wahlen)|veuillez|por favor)\b"
 )
 _SUCCESS = re.compile(
     r"\b(thanks?|success\w*|saved|sent|done|created|updated|added|removed|deleted|received|confirmed|booked|submitted"
-    r"|completed|welcome|check your (e ?mail|inbox)|danke|erfolgreich|merci|succes|gracias|grazie|obrigad[oa]|bedankt)\b"
+    r"|completed|welcome|check your (e ?mail|inbox)|danke|erfolgreich|merci|succes|gracias|grazie|obrigad[oa])\b"
+    r"|(?<!not )\b(has|have) been \w+ed\b"
 )
 _LEGEND = re.compile(r"\*|\ball fields\b|\bmarked\b", re.IGNORECASE)
 
@@ -41,23 +42,37 @@ class Notice:
     by_field: bool
 
 
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """The page around the notices."""
+
+    has_fields: bool
+    has_new_fields: bool
+    """As on the next page of a form, whose "Enter your address" is no complaint."""
+    stands_still: bool
+    """The form was sent and nothing new appeared, so an older complaint is still the page's last word."""
+
+
 def says_failure(text: str) -> bool:
     return bool(_FAILURE.search(fold(text)))
 
 
 def asks_for_correction(text: str) -> bool:
-    return says_failure(text) or (bool(_REQUEST.search(fold(text))) and not _SUCCESS.search(fold(text)))
+    return says_failure(text) or (bool(_REQUEST.search(fold(text))) and not _says_success(text))
 
 
-def complains(notice: Notice, *, has_fields: bool, page_is_new: bool, page_moved_on: bool) -> bool:
-    """`page_moved_on` says that an older notice is no longer the page's last word."""
+def complains(notice: Notice, scene: Scene) -> bool:
     text = notice.text
-    if (not notice.fresh and page_moved_on) or (_LEGEND.search(text) and not notice.marked and not notice.live):
+    if not (notice.fresh or scene.stands_still) or (_LEGEND.search(text) and not notice.marked and not notice.live):
         return False
-    if notice.marked:
-        return says_failure(text) or (has_fields and not _SUCCESS.search(fold(text)))
-    if notice.red and notice.by_field and not _SUCCESS.search(fold(text)) and not page_is_new:
-        return True
-    if notice.red or notice.live:
-        return asks_for_correction(text) if has_fields else says_failure(text)
-    return has_fields and asks_for_correction(text)
+    same_form = scene.has_fields and not scene.has_new_fields
+    if (notice.marked and scene.has_fields) or (notice.red and notice.by_field and same_form):
+        return says_failure(text) or not _says_success(text)
+    if notice.marked or notice.red or notice.live:
+        may_ask = same_form or (notice.red and scene.has_fields)
+        return asks_for_correction(text) if may_ask and notice.fresh else says_failure(text)
+    return same_form and asks_for_correction(text)
+
+
+def _says_success(text: str) -> bool:
+    return bool(_SUCCESS.search(fold(text)))

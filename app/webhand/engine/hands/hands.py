@@ -52,7 +52,7 @@ class Hands:
         yield Effect(action, success, code, values.mask(message))
 
     def seek(self, words: str) -> bool:
-        """Scroll lists that draw only the rows in view until one has these words. The next action's code has the scroll."""
+        """Scroll lists that draw only the rows in view until one has these words. The next action's code shows it."""
         with suppress(*FRAME_LOST, exceptions.UnexpectedAlertPresentException):
             self._page.driver.switch_to.default_content()
             return long_list.seek(self._moves, words)
@@ -76,4 +76,4 @@ class Hands:
         if isinstance(error, exceptions.UnexpectedAlertPresentException) and (dialog := self._page.dialog()):
             return f"{asking(dialog)} Answer OK or Cancel first."
         reason = (error.msg or type(error).__name__).splitlines()[0]
-        return f"The browser did not finish this ({reason}), so I do not know if it worked. Look at the page before trying again."
+        return f"The browser did not finish this ({reason}), so it may or may not have worked. Look before retrying."

@@ -8,7 +8,7 @@ from selenium.common.exceptions import NoSuchWindowException, UnexpectedAlertPre
 from webhand.browser.frames import FRAME_LOST
 from webhand.core.errors import StepError
 from webhand.engine.hands.addresses import check_page
-from webhand.engine.hands.complaints import Notice, asks_for_correction, complains, says_failure
+from webhand.engine.hands.complaints import Notice, Scene, asks_for_correction, complains, says_failure
 from webhand.engine.hands.dialogs import asking
 from webhand.engine.hands.tabs import Tabs
 from webhand.engine.skills.moves import LONGEST_WORK, POLL, Moves
@@ -74,14 +74,11 @@ def _question(moves: Moves, sending: Sending) -> str:
 
 
 def _complaint(moves: Moves, report: dict[str, Any]) -> str:
-    notices = [Notice(**notice) for notice in report.get("notices", ())]
-    moved_on = not report.get("sent") or report["fresh"]
-    said = [
-        notice.text
-        for notice in notices
-        if complains(notice, has_fields=report["fields"] > 0, page_is_new=report["loaded"], page_moved_on=moved_on)
-    ]
-    for refusal in report.get("refused", ()):
+    if "notices" not in report:
+        return ""
+    scene = Scene(**report["scene"])
+    said = [notice["text"] for notice in report["notices"] if complains(Notice(**notice), scene)]
+    for refusal in report["refused"]:
         if not said or refusal["native"]:
             label = moves.page.inspect(refusal["field"]).description.label
             said.insert(0, f"{label}: {refusal['reason'] or 'not valid'}")

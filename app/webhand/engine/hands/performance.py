@@ -278,5 +278,5 @@ class Performance:
 
         if not self._moves.until(is_shown, seconds):
             raise StepError(
-                f"{wanted.quote(wanted.text)} did not appear within {seconds:g} seconds. Check the wording, or wait longer."
+                f"{wanted.quote(wanted.text)} did not appear within {seconds:g} seconds. Check the wording."
             )

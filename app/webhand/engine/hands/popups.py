@@ -20,27 +20,27 @@ ABOUT_CONSENT = re.compile(r"cookie|consent|privac|track|gdpr|datenschutz|confid
 # All are matched against folded text: lower case, with no accents or punctuation.
 REFUSE = re.compile(
     r"\b(reject|decline|refuse|deny|disagree|opt out|do not (accept|agree|allow|consent|sell)|don t (accept|allow)"
-    r"|without (accept|agree|consent)\w*|(necessary|essential|required|functional)( cookies)?( only)?$"
-    r"|only (strictly |use |accept )?(the )?(necessary|essential|required)|ablehnen|nur (technisch )?(notwendig|essen|erforder)\w*"
-    r"|ohne (zu |einwillig|zustimm)\w*|refuser|sans accepter|necessaires|essentiels|rechazar|sin aceptar|necesarias"
-    r"|rifiut\w+|senza accettare|necessari|rejeitar|recusar|necessarios|weiger\w*|afwijzen|noodzakelijk\w*|avvisa|neka"
-    r"|nodvandiga|afvis|avvis|nødvendige|hylkaa|valttamattomat|odrzuc\w*|niezbedne|отклонить)\b|拒绝|拒否"
+    r"|without (accept|agree|consent)\w*|(necessary|essentials?|required|functional)( cookies)?( only)?$"
+    r"|only (strictly |use |accept )?(the )?(necessary|essential|required)|ablehnen|ohne (einwillig|zustimm)\w*"
+    r"|nur (technisch )?(notwendig|essen|erforder)\w*|refuser|sans accepter|necessaires|essentiels|rechazar"
+    r"|sin aceptar|necesarias|rifiut\w+|senza accettare|necessari|rejeitar|recusar|necessarios|weiger\w*|afwijzen"
+    r"|noodzakelijk\w*|avvisa|neka|nodvandiga|afvis|avvis|nødvendige|hylkaa|odrzuc\w*|niezbedne|отклонить)\b|拒绝|拒否"
 )
 DISMISS = re.compile(
     r"^(x|×|✕|✖|✗|╳|no|skip|later|schliessen|fermer|cerrar|chiudi|fechar|sluiten|stang|zamknij|закрыть|关闭|閉じる)$"
-    r"|^(close|dismiss)\b(?! (\w+ )?(account|issue|ticket))|\b(no thanks?|not now|(maybe|me) later|not interested|nein danke"
-    r"|non merci|no gracias|no grazie|nee bedankt|continue to (the )?site)\b"
+    r"|^(close|dismiss)\b(?! (\w+ )?(account|issue|ticket))|\b(no thanks?|not now|(maybe|me) later|not interested"
+    r"|nein danke|non merci|no gracias|no grazie|nee bedankt|continue to (the )?site)\b"
 )
 SETTINGS = re.compile(
-    r"\b(manage|settings|preferences|customi[sz]e|options|choices|choose|einstellungen|anpassen|parametr\w+|personnaliser"
-    r"|configurar|personalizar|personalizza|impostazioni|instellingen|installningar|ustawienia)\b"
+    r"\b(manage|settings|preferences|customi[sz]e|options|choices|choose|einstellungen|anpassen|parametr\w+"
+    r"|personnaliser|configurar|personalizar|personalizza|impostazioni|instellingen|installningar|ustawienia)\b"
 )
 SAVE = re.compile(
     r"\b(save|confirm|(allow|accept) select\w+|speichern|bestatigen|enregistrer|guardar|salva|opslaan|spara|zapisz)\b"
 )
 AGREE = re.compile(
-    r"\b(ok|okay|got it|underst\w+|accept\w*|agree|allow|akzeptieren|zustimmen|verstanden|einverstanden|aceptar|entendido"
-    r"|accett\w+|aceitar|akkoord|godkann\w*|akceptuj\w*|принять)\b|同意"
+    r"\b(ok|okay|got it|underst\w+|accept\w*|agree|allow|akzeptieren|zustimmen|verstanden|einverstanden|aceptar"
+    r"|entendido|accett\w+|aceitar|akkoord|godkann\w*|akceptuj\w*|принять)\b|同意"
 )
 _PRESSABLE = ("button", "link", "clickable")
 _REFUSING, _SAVING, _DISMISSING, _OPENING_SETTINGS, _AGREEING = range(5)
