@@ -184,3 +184,9 @@ def test_a_crashed_page_says_so_and_reloads(window, site):
         window.drive(lambda driver: driver.title)
     window.named("Reload").click()
     window.wait(lambda: len(site.reports) == 2 and not window.says("stopped working"))
+
+
+def test_a_flood_of_pop_ups_is_capped(window, monkeypatch):
+    monkeypatch.setattr("webhand.webview.tabs._MOST_TABS", 3)
+    window.drive(lambda driver: driver.execute_script("for (let n = 0; n < 6; n++) open()"))
+    assert len(window.drive(lambda driver: driver.window_handles)) == 3

@@ -48,6 +48,10 @@ class Driver(WebDriver):
         """Like `execute`, but on this thread."""
         return super().execute(command, params)
 
+    def quit(self) -> None:
+        with suppress(WebDriverException):  # it has gone already
+            super().quit()
+
     def interrupt(self) -> None:
         if calls := self._calls.copy():
             recovery = threading.Thread(target=self._recover, daemon=True)

@@ -26,7 +26,7 @@ _PROGRAMS = (
     r"%LocalAppData%\Google\Chrome\Application\chrome.exe",
 )
 _OR_ELSE = "or leave out --browser to use the built-in browser."
-_QUIT_SECONDS = 10
+_QUIT_SECONDS = 15
 
 
 class InstalledChrome(ChromeDriver):
@@ -48,7 +48,7 @@ class InstalledChrome(ChromeDriver):
         # chromedriver would first finish any command that was abandoned.
         impatience = threading.Timer(_QUIT_SECONDS, self.interrupt)
         impatience.start()
-        with self._held, suppress(StoppedError, WebDriverException):
+        with self._held, suppress(StoppedError):
             try:
                 super().quit()
             finally:

@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QGridLayout, QStackedLayout, QWidget
 
 from webhand.webview.context import Context
 from webhand.webview.injection import page_script
+from webhand.webview.loading import Stage
 from webhand.webview.tab import Tab
 
-MOST_TABS = 30  # beyond this, pages may open no more
+_MOST_TABS = 30  # beyond this, pages may open no more
 
 
 class Tabs(QWidget):
@@ -75,7 +76,7 @@ class Tabs(QWidget):
         return tab
 
     def _open_pop_up(self, opener: Tab, kind: QWebEnginePage.WebWindowType) -> Tab | None:
-        if len(self.all) >= MOST_TABS:
+        if len(self.all) >= _MOST_TABS:
             return None
         tab = self._add(opener)
         if not self.context.driven and kind != QWebEnginePage.WebWindowType.WebBrowserBackgroundTab:
@@ -88,6 +89,8 @@ class Tabs(QWidget):
 
     def _note_download(self, page: QWebEnginePage | None) -> None:
         tab = next((tab for tab in self.all if tab.page is page), self.shown)
+        if tab.page is page and tab.page.progress.stage == Stage.REQUESTED:
+            tab.page.progress.reach(Stage.READY)  # Qt does not say so while the old page is still loading
         if tab.page is page and tab.opener and not tab.page.history().count():  # opened only for this
             self.remove(tab)
             tab = tab.opener
