@@ -25,8 +25,16 @@ def set_up(workspace: Workspace, *, testing: bool, models: bool) -> None:
                 _install_test_programs(workspace)
             if compiling and needs_models:  # a failure here is met again below
                 subprocess.call([workspace.program("webhand"), "models", "get", "--download-only"], stdout=sys.stderr)
+        _compile_sources(workspace)
         if needs_models:
             _get_models(workspace, required=testing)
+
+
+def _compile_sources(workspace: Workspace) -> None:
+    """Where Python is told to keep no bytecode, every start would otherwise compile the app anew."""
+    sources = workspace.root / "app"
+    changes = sorted((str(file), file.stat().st_mtime_ns) for file in sources.rglob("*.py"))
+    workspace.once("bytecode", changes, lambda: subprocess.call([workspace.python, "-m", "compileall", "-qq", sources]))
 
 
 def _models_record(workspace: Workspace) -> Path:

@@ -37,6 +37,7 @@ def llama_server(gguf):
         port = probe.getsockname()[1]
     command = [program, "--model", gguf, "--alias", "shared", "--host", "127.0.0.1", "--port", str(port)]
     command += ["--ctx-size", "4096", "--parallel", "1", "--threads", "1"]  # more threads stall on a busy machine
+    command += ["--ubatch-size", "16"]  # larger batches go to BLAS, which unpacks every weight first
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace") as server:
         try:
             assert any("listening" in line for line in server.stdout), "llama-server did not start"

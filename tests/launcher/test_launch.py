@@ -85,7 +85,7 @@ def test_a_first_launch_downloads_while_it_compiles_and_the_next_does_nothing(ch
     assert checkout.launch("run", "--step", "two words") == 7  # the fake compiler ends only after the download
     assert checkout.output == "ran 3 arguments\n"
     assert checkout.calls(r"install --constraint .*download\.pytorch\.org.* torch$")
-    assert not checkout.calls(" pytest |chromium")
+    assert not checkout.calls(" mypy |chromium")
 
     assert checkout.launch() == 7
     assert (checkout.calls(), checkout.errors) == (["webhand "], "")
