@@ -47,6 +47,13 @@ def test_posted_messages_come_from_every_frame_and_survive_navigation(embedded, 
     assert posted_messages(embedded) == []
 
 
+def test_a_button_whose_text_is_slotted_can_be_clicked(embedded, site):
+    button = "<button onclick='report(1)'><slot></slot></button>"
+    embedded.get(site.page(f"<span><template shadowrootmode=open>{button}</template>Wrap it</span>"))
+    embedded.find_element(By.TAG_NAME, "span").shadow_root.find_element(By.CSS_SELECTOR, "button").click()
+    assert site.wait_for_reports() == [1]
+
+
 def test_stop_frees_the_browser_too(embedded, site):
     release = threading.Event()
     embedded.get(site.page("<title>Before</title>"))

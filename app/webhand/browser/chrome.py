@@ -33,6 +33,9 @@ _PREFERENCES = {
     "download.prompt_for_download": False,
     "profile.default_content_setting_values.automatic_downloads": 1,
     "profile.password_manager_leak_detection": False,
+    # A kept profile would otherwise start on a new-tab page, which goes online.
+    "session.restore_on_startup": 4,
+    "session.startup_urls": ["about:blank"],
 }
 _ANSWER_SECONDS = 120
 _VIEWPORT = (1280, 800)

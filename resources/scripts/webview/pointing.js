@@ -27,6 +27,8 @@ function bringIntoView(element, force) {
 
 function requireUncovered(element, { x, y }) {
   const hit = element.getRootNode().elementFromPoint(x, y);
+  // Text that is slotted into the element is reported as its host.
+  if (hit === element.getRootNode().host && element.getRootNode().elementsFromPoint(x, y).includes(element)) return;
   for (let node = hit; node; node = node.assignedSlot ?? node.parentNode ?? node.host) {
     if (node === element) return;
   }
