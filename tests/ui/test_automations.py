@@ -85,10 +85,11 @@ def test_runs_that_follow_on_are_saved_as_one_and_a_repair_is_shown_and_kept(lau
     assert saved_words()[-1] == "Click Apply now"
 
 
-def test_a_date_becomes_relative(launch, site):
+def test_a_date_that_was_just_typed_becomes_relative(launch, site):
     user = launch(site.page(FORM))
-    run_and_save(user, "Type 24.12.2030 into Town")
-    user.pick_row(STEPS, "24.12.2030")
+    run_and_save(user, "Type Oslo into Town")
+    user.pick_row(STEPS, "Oslo")
+    user.fill("Value", "24.12.2030")
     user.press("Relative date…")
     user.press("Save")
     user.press("Run automation")

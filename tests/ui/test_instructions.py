@@ -162,6 +162,14 @@ def test_a_bad_model_file_is_refused_and_the_old_model_stays(launch, site, stand
     assert stand_in.loaded
 
 
+def test_an_error_that_cuts_a_run_short_is_shown_on_its_step(launch, site):
+    user = launch(site.page(FORM))
+    user.instruct("I live in Tromso these days")
+
+    assert user.ending() == "failed"
+    user.see("This test has no language model.")
+
+
 def test_without_a_model_the_window_offers_one_and_literal_steps_work(launch, site, stand_in, monkeypatch):
     def refuse():
         raise SetupError("The models are not on this computer yet. To download them, run: webhand models get")
@@ -219,3 +227,12 @@ def test_real_models_understand_words_that_the_label_does_not_share(open_window,
 
     assert user.ending() == "done"
     assert site.wait_for_reports() == ["Shopping basket"]
+
+
+@pytest.mark.model
+def test_real_models_follow_the_first_example(open_window):
+    user = open_window(None)
+    user.press(EXAMPLES[0][1])
+
+    assert user.ending() == "done"
+    assert user.script("document.querySelector('h1').textContent") == "Midnight blue mug"

@@ -1,6 +1,7 @@
 """Any failure as one plain sentence, with the details kept in a log."""
 
 import logging
+import re
 from logging.handlers import RotatingFileHandler
 
 from webhand.core.errors import WebhandError
@@ -8,6 +9,8 @@ from webhand.storage.folders import home_folder
 
 LOG_NAME = "webhand.log"
 LOG_BYTES = 1_000_000
+GETTING_A_MODEL = re.compile(r" To (get|download) \w+, run: webhand models get( \S+)?")
+TERMINAL_ASIDE = re.compile(r" \((see: )?webhand models [^)]*\)|, or add --yes")
 
 
 def explain(error: BaseException) -> str:
@@ -24,3 +27,8 @@ def explain(error: BaseException) -> str:
     log.handle(logging.makeLogRecord({"msg": "Unexpected", "exc_info": (type(error), error, error.__traceback__)}))
     log.close()
     return f"{message}, and if it happens again, report it with the file {path}."
+
+
+def without_commands(message: str, way_to_a_model: str = "") -> str:
+    """The message for the window, which has a button wherever a terminal needs a command."""
+    return TERMINAL_ASIDE.sub("", GETTING_A_MODEL.sub(way_to_a_model, message))

@@ -1,12 +1,11 @@
 """Loading, choosing and downloading models behind the window."""
 
-import re
 from typing import Literal, NamedTuple
 
 from webhand.core.control import StopSignal
 from webhand.core.errors import StoppedError
 from webhand.inference import catalog
-from webhand.runtime.failures import explain
+from webhand.runtime.failures import explain, without_commands
 from webhand.runtime.models import Models
 from webhand.runtime.observing import Notifier, Observed
 from webhand.runtime.worker import Post, Worker
@@ -98,14 +97,14 @@ class ModelKeeper:
         language = self.models.language
         language.load()
         self.models.embedder.load()
-        return ModelStatus("ready", language.title, _for_the_window(" ".join(self.models.notices)), language.remote)
+        return ModelStatus("ready", language.title, without_commands(" ".join(self.models.notices)), language.remote)
 
     def _not_loaded(self, error: Exception) -> None:
         if isinstance(error, StoppedError):
             if not self.models.stop.is_set():  # Otherwise the run's end does this.
                 self.warm_up()
         else:
-            self.status.send(ModelStatus("unusable", message=_for_the_window(explain(error))))
+            self.status.send(ModelStatus("unusable", message=without_commands(explain(error))))
 
     def _install(self, entry: catalog.Entry) -> None:
         from webhand.inference.installing import install, install_default
@@ -116,8 +115,3 @@ class ModelKeeper:
     def _progress(self, what: str, done: int, total: int) -> None:
         self._cancelled.check()
         self._post(lambda: self.download.send(Transfer(what, done / max(total, 1))))
-
-
-def _for_the_window(message: str) -> str:
-    """The window offers a button where a terminal needs a command."""
-    return re.sub(r" To (get|download) \w+, run: webhand models get( \S+)?", "", message)

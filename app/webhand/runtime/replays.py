@@ -52,11 +52,12 @@ class Replays:
         def job(session: "Session") -> Outcome:
             played = []
             for number, saved in enumerate(members, 1):
-                session.models.stop.check()
                 values = values_for(saved.automation, {}, lambda name: secrets.get(name) or find_secret(name))
                 played.append(
                     self._play(session, f"{number} of {len(members)}: {saved.automation.name}", saved, values)
                 )
+                if played[-1].outcome.result.status == "stopped":
+                    return played[-1].outcome
             return self._summary(played)
 
         self._runner.run(job)

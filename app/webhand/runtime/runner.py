@@ -3,14 +3,16 @@
 import threading
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from webhand.core.steps import Aimed, StepEvent
+from webhand.core.steps import Aimed, Step, StepEvent
 from webhand.runtime.browsers import Browsers
 from webhand.runtime.controls import Controls
+from webhand.runtime.failures import without_commands
 from webhand.runtime.model_keeper import ModelKeeper
 from webhand.runtime.observing import Notifier
 from webhand.runtime.state import Outcome, Phase, State
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from webhand.runtime.session import Session
 
 T = TypeVar("T")
+CHOOSE_A_MODEL = " Choose a model at the bottom left of the window."
 
 
 class Runner:
@@ -31,6 +34,7 @@ class Runner:
         self.state = State()
         self.enough_recorded = threading.Event()
         self._post = post
+        self._last_step: Step | None = None
         self._controls = Controls(partial(self.tell, self.state.question))
         self.models = ModelKeeper(self._controls.stop, post, model, embedder)
         self._browsers = Browsers(executor, self.models.models, self._controls)
@@ -115,6 +119,8 @@ class Runner:
         self.tell(self.state.outcome, None)
         earlier_files = session.downloads()
         result = session.run(events, self._watch)
+        if result.steps and result.steps[-1] is not self._last_step:  # The run was cut short by an error.
+            self._watch(result.steps[-1])
         files = tuple(file for file in session.downloads() if file not in earlier_files)
         return Outcome(result, sum(step.seconds for step in result.steps), files=files)
 
@@ -128,6 +134,9 @@ class Runner:
         self.tell(self.state.history_grew, None)
 
     def _watch(self, event: StepEvent) -> None:
+        if isinstance(event, Step):
+            self._last_step = event
+            event = replace(event, message=without_commands(event.message, CHOOSE_A_MODEL))
         self.tell(self.state.events, event)
         if isinstance(event, Aimed):
             self._controls.hold_if_pausing(lambda: self.enter("paused"))

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, ParamSpec, TypeAlias
 
 from webhand.core.errors import StoppedError
 from webhand.core.steps import RunResult, StepEvent
-from webhand.runtime.failures import explain
+from webhand.runtime.failures import explain, without_commands
 from webhand.runtime.observing import Notifier, Observed
 
 P = ParamSpec("P")
@@ -67,7 +67,7 @@ class State:
 
     def report(self, error: BaseException) -> None:
         if not isinstance(error, StoppedError):
-            self.notice.send(Notice(explain(error), bad=True))
+            self.notice.send(Notice(without_commands(explain(error)), bad=True))
 
     def guarded(self, action: Callable[P, object]) -> Callable[P, None]:
         """The action, with any failure shown as a notice."""

@@ -136,7 +136,7 @@ def with_menu(opener: QPushButton, fill: Callable[[QMenu], None]) -> QPushButton
 
 
 def nothing() -> None:
-    """The action of a button that only opens a menu."""
+    """For where an action is needed and there is none."""
 
 
 def line_edit(name: str, text: str = "", hint: str = "") -> QLineEdit:

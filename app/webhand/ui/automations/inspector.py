@@ -13,7 +13,7 @@ from webhand.runtime.drafting import list_repeated_at, place_beside
 from webhand.runtime.workspace import Workspace
 from webhand.ui.automations import step_forms
 from webhand.ui.automations.condition_form import ask_for_condition
-from webhand.ui.parts import STRETCH, Item, Label, button, column, icon_button, line_edit, row
+from webhand.ui.parts import STRETCH, Item, Label, button, column, icon_button, line_edit, nothing, row
 
 
 class Inspector(QFrame):
@@ -28,8 +28,8 @@ class Inspector(QFrame):
     ) -> None:
         super().__init__()
         self._workspace, self._editor, self._path, self._select = workspace, workspace.shelf.editor, path, select
-        self._step = step_at(self._editor.automation, path)
-        self._guarded = workspace.state.guarded
+        self._made_for = self._editor.automation
+        self._commit_field: Callable[[], None] = nothing
         tools = row(
             self._link("Run from here", lambda: run_from(path), "play-outline"),
             STRETCH,
@@ -45,6 +45,19 @@ class Inspector(QFrame):
         self.setProperty("look", "card")
         self.setLayout(column(*rows, row(*self._changes(), STRETCH, spacing=2), tools, margins=8, spacing=4))
 
+    @property
+    def _step(self) -> SavedStep:
+        return step_at(self._editor.automation, self._path)
+
+    def _guarded(self, action: Callable[[], object]) -> Callable[[], None]:
+        """Buttons do not take the focus, so a value that is still being typed is applied first."""
+
+        def commit_and_act() -> None:
+            self._commit_field()
+            action()
+
+        return self._workspace.state.guarded(commit_and_act)
+
     def _value_rows(self, value: Value) -> list[Item]:
         editor, path = self._editor, self._path
         if holds_secret(value):
@@ -52,9 +65,9 @@ class Inspector(QFrame):
         dated = self._link("Relative date…", lambda: step_forms.ask_for_relative_date(self, editor, path), "calendar")
         if isinstance(value, Variable) and value.variable in editor.automation.variables:
             name, default = value.variable, editor.automation.variables[value.variable]
-            field = self._field("Unless changed", default_text(default), lambda text: editor.set_default(name, text))
+            field = self._field("Usual value", default_text(default), lambda text: editor.set_default(name, text))
             about = Label("" if isinstance(default, str) else f"Worked out as {default.date}.", "small")
-            fix = self._link("Make it fixed", lambda: editor.set_value(path, default_text(default)), "pin-outline")
+            fix = self._link("Make it fixed", lambda: self._fix(name), "pin-outline")
             return [field, about, row(fix, dated, STRETCH, spacing=2)]
         field = self._field("Value", spell(value), lambda text: editor.set_value(path, text))
         if not isinstance(value, str):
@@ -72,8 +85,14 @@ class Inspector(QFrame):
         return links
 
     def _field(self, name: str, text: str, change: Callable[[str], None]) -> Item:
+        def commit() -> None:
+            # After another edit, this path may lead to another step.
+            if field.text() != text and self._editor.automation is self._made_for:
+                change(field.text())
+
         field = line_edit(name, text)
-        field.editingFinished.connect(self._guarded(lambda: None if field.text() == text else change(field.text())))
+        field.editingFinished.connect(self._workspace.state.guarded(commit))
+        self._commit_field = commit
         return row(Label(name, "small", wrap=False), field, margins=(4, 0, 0, 0))
 
     def _link(self, words: str, action: Callable[[], object], glyph: str) -> QPushButton:
@@ -85,6 +104,9 @@ class Inspector(QFrame):
         mover = icon_button(name, move, glyph)
         mover.setEnabled(place is not None)
         return mover
+
+    def _fix(self, variable: str) -> None:
+        self._editor.set_value(self._path, default_text(self._editor.automation.variables[variable]))
 
     def _reword(self) -> None:
         about = "This changes what the step is called, not what it does. Leave it empty for the usual words."
