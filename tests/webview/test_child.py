@@ -10,7 +10,7 @@ from selenium.common import exceptions as errors
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
-from webhand.browser.drivers import add_page_script, interrupt, open_driver, posted_messages
+from webhand.browser.drivers import add_page_script, downloaded_files, interrupt, open_driver, posted_messages
 from webhand.core.errors import StoppedError
 
 
@@ -60,6 +60,19 @@ def test_stop_frees_the_browser_too(embedded, site):
     with pytest.raises(StoppedError):
         embedded.get(site.route("/hang", lambda _: (interrupt(embedded), release.wait(60), (200, {}, b""))[2]))
     assert embedded.title == "Before"
+    release.set()
+
+
+def test_a_download_does_not_wait_for_the_page_to_finish_loading(embedded, site):
+    release = threading.Event()
+    site.route("/image", lambda _: (release.wait(60), (200, {}, b""))[1])
+    site.file(b"1,2", "/file", {"Content-Disposition": "attachment; filename=early.csv"})
+    embedded.set_page_load_timeout(30)
+    embedded.get(site.page("<a href=/file>Get</a><img src=/image>"))
+    embedded.find_element(By.TAG_NAME, "a").click()
+    assert WebDriverWait(embedded, 30, 0.02).until(
+        lambda _: "early.csv" in [f.name for f in downloaded_files(embedded)]
+    )
     release.set()
 
 

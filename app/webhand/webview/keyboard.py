@@ -44,7 +44,7 @@ _NAMED: dict[str, Qt.Key] = {
     Keys.DOWN: _Key.Key_Down,
     Keys.INSERT: _Key.Key_Insert,
     Keys.DELETE: _Key.Key_Delete,
-    **{getattr(Keys, f"F{number}"): _Key[f"Key_F{number}"] for number in range(1, 13)},
+    **{getattr(Keys, f"F{number}"): getattr(_Key, f"Key_F{number}") for number in range(1, 13)},
     ACTIVATION_KEY: _Key.Key_F20,
     "\n": _Key.Key_Return,
     "\t": _Key.Key_Tab,

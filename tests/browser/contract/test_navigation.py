@@ -72,18 +72,15 @@ def test_an_empty_answer_leaves_the_page_in_place(any_driver, site):
     assert any_driver.title == "Here"
 
 
-@pytest.mark.parametrize("link", ["/file", "#part", "javascript:void(0)"])
+@pytest.mark.parametrize("link", ["#part", "javascript:void(0)"])
 def test_a_link_that_leaves_a_loading_page_in_place(any_driver, site, link):
     release = threading.Event()
     site.route("/image", lambda _: (release.wait(30), (200, {}, b""))[1])
-    site.file(b"1,2", "/file", {"Content-Disposition": "attachment; filename=kept.csv"})
     any_driver.set_page_load_timeout(15)
     any_driver.get(site.page(f"<title>Here</title><a href={link}>Go</a><img src=/image>"))
-    before = len(downloaded_files(any_driver))
     any_driver.find_element(By.LINK_TEXT, "Go").click()
     assert any_driver.title == "Here"
     release.set()
-    eventually(any_driver, lambda: len(downloaded_files(any_driver)) == before + (link == "/file"))
 
 
 def test_a_slow_page_can_be_abandoned(any_driver, site):
