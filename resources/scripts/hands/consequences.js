@@ -1,20 +1,18 @@
-// Runs in the page's own world. Counts the timers and requests that a person's input sets off, so that webhand waits
-// for slow suggestions and answers, and not at all when nothing is on its way.
+// Runs in the page's own world. Counts the timers and requests that input sets off, so that webhand waits for slow
+// suggestions and answers, and not at all when nothing is on its way.
 (() => {
-  const installed = Symbol.for("webhand.consequences");
-  if (window[installed]) return;
-  Object.defineProperty(window, installed, { value: true });
-
   const LONGEST_TIMER_MS = 1500;
-  const LONGEST_CHAIN = 3; // a debounce, its request, and the timer that shows the answer
+  const LONGEST_CHAIN = 4; // a debounce that starts over, its request, and the timer that shows the answer
   const CAUSE_LASTS_MS = 60; // frameworks react a moment after the event
+  const LONGEST_REQUEST_MS = 6000; // beyond this it is a long poll
   const pending = new Set();
   let cause = { until: 0, links: 0 };
+  let inOwnTimer = false; // the page's clocks and carousels go on whatever we do
 
   const causeNow = (links) => (cause = { until: performance.now() + CAUSE_LASTS_MS, links });
-  function begin() {
-    if (performance.now() > cause.until || cause.links >= LONGEST_CHAIN) return null;
-    const work = { links: cause.links + 1 };
+  function begin(lasts = LONGEST_REQUEST_MS) {
+    if (inOwnTimer || performance.now() > cause.until || cause.links >= LONGEST_CHAIN) return null;
+    const work = { links: cause.links + 1, until: performance.now() + lasts };
     pending.add(work);
     return work;
   }
@@ -24,18 +22,35 @@
   for (const type of ["pointerdown", "click", "keydown", "keyup", "input", "change", "mouseover", "scroll", "drop"]) {
     addEventListener(type, (event) => event.isTrusted && causeNow(0), true);
   }
-  addEventListener("webhand-busy", (event) => pending.size && event.preventDefault());
+  addEventListener("webhand-counting", (event) => event.preventDefault());
+  addEventListener("webhand-busy", (event) => {
+    for (const work of pending) if (performance.now() > work.until) pending.delete(work);
+    if (pending.size) event.preventDefault();
+  });
 
   const timers = new Map();
   wrap(window, "setTimeout", (original, self, [callback, delay, ...rest]) => {
-    const work = typeof callback === "function" && !(delay > LONGEST_TIMER_MS) && begin();
-    if (!work) return original.call(self, callback, delay, ...rest);
-    const id = original.call(self, () => (timers.delete(id), finish(work), callback.apply(window, rest)), delay);
-    timers.set(id, work);
+    if (typeof callback !== "function") return original.call(self, callback, delay, ...rest);
+    const work = !(delay > LONGEST_TIMER_MS) && begin(2 * LONGEST_TIMER_MS);
+    const fire = () => {
+      timers.delete(id);
+      inOwnTimer = !finish(work);
+      try {
+        callback.apply(window, rest);
+      } finally {
+        inOwnTimer = false;
+      }
+    };
+    const id = original.call(self, fire, delay);
+    if (work) timers.set(id, work);
     return id;
   });
   for (const name of ["clearTimeout", "clearInterval"]) {
-    wrap(window, name, (original, self, [id]) => (pending.delete(timers.get(id)), timers.delete(id), original.call(self, id)));
+    wrap(
+      window,
+      name,
+      (original, self, [id]) => (pending.delete(timers.get(id)), timers.delete(id), original.call(self, id)),
+    );
   }
   wrap(window, "fetch", (original, self, args) => {
     const answer = original.apply(self, args);

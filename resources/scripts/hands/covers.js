@@ -21,9 +21,9 @@ function isBackdrop(layer) {
 /** The words of the pop-up that holds the control, if that pop-up is what covers the target. Otherwise null. */
 function popupWords(control, cover, target) {
   const layer = layerOver(cover, target);
-  if (!layer) return null;
-  if (dom.contains(layer, control)) return `${sight.hints(layer)} ${sight.textOf(layer)}`;
-  const panel = isBackdrop(layer) && floating(control) && layerOver(control, target);
+  if (layer && dom.contains(layer, control)) return `${sight.hints(layer)} ${sight.textOf(layer)}`;
+  // With no layer over it, the target is in a part of the page that a pop-up has made inert.
+  const panel = (!layer || isBackdrop(layer)) && floating(control) && layerOver(control, target);
   return panel ? `${sight.hints(panel)} ${sight.textOf(panel)}` : null;
 }
 
@@ -31,6 +31,7 @@ const words = (cover, target) => sight.textOf(layerOver(cover, target) ?? cover)
 const pageWords = () => sight.textOf(document.body);
 
 /** Whether the target is in a dialog itself, which Escape would close. */
-const inDialog = (target) => Boolean(sight.within(target, "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]"));
+const inDialog = (target) =>
+  Boolean(sight.within(target, "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]"));
 
 return { inDialog, pageWords, popupWords, words };

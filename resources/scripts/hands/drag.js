@@ -6,7 +6,11 @@ const watch = use("hands/watch");
 let start = null;
 
 const place = (el) => [dom.rect(el).left + scrollX, dom.rect(el).top + scrollY].map(Math.round).join();
-const words = () => sight.texts().map((node) => node.data).join("\n");
+const words = () =>
+  sight
+    .texts()
+    .map((node) => node.data)
+    .join("\n");
 
 /** The element that the browser itself would drag, if the page uses that kind of dragging. */
 function begin(el) {
@@ -15,7 +19,12 @@ function begin(el) {
   return sight.within(el, "[draggable=true]") ?? null;
 }
 
-const worked = () => !start || watch.saw("drop") || !dom.isConnected(start.el) || place(start.el) !== start.place || words() !== start.words;
+const worked = () =>
+  !start ||
+  watch.saw("drop") ||
+  !dom.isConnected(start.el) ||
+  place(start.el) !== start.place ||
+  words() !== start.words;
 
 /** A little past the middle of the goal, which is what makes a sortable list swap its rows. */
 function lean(source, goal) {

@@ -3,7 +3,9 @@ const dataTransfer = new DataTransfer();
 const send = (el, type) => {
   const { x, y, width, height } = el.getBoundingClientRect();
   const place = { clientX: x + width / 2, clientY: y + height / 2 };
-  return el.dispatchEvent(new DragEvent(type, { bubbles: true, cancelable: true, composed: true, dataTransfer, ...place }));
+  return el.dispatchEvent(
+    new DragEvent(type, { bubbles: true, cancelable: true, composed: true, dataTransfer, ...place }),
+  );
 };
 const [source, goal] = arguments;
 send(source, "dragstart");

@@ -11,7 +11,10 @@ const MOST_NOTICES = 40;
 const NEAR_PX = 60;
 
 function isRed(el) {
-  const [red, green, blue] = dom.style(el).color.match(/[\d.]+/g).map(Number);
+  const [red, green, blue] = dom
+    .style(el)
+    .color.match(/[\d.]+/g)
+    .map(Number);
   return red > 130 && green < red * 0.45 && blue < red * 0.55;
 }
 
@@ -22,9 +25,14 @@ function sentenceOf(node) {
 }
 
 function notice(el, fresh, fields) {
-  const around = sight.lineage(el).slice(0, 4).filter((node) => node !== document.body && node !== dom.root());
+  const around = sight
+    .lineage(el)
+    .slice(0, 4)
+    .filter((node) => node !== document.body && node !== dom.root());
   // A class on a wrapper that also holds the field would make the field's label an error.
-  const marked = around.some((node) => ERROR_WORDS.test(sight.hints(node)) && !fields.some((f) => dom.contains(node, f)));
+  const marked = around.some(
+    (node) => ERROR_WORDS.test(sight.hints(node)) && !fields.some((f) => dom.contains(node, f)),
+  );
   const live = Boolean(sight.within(el, LIVE));
   const red = isRed(el);
   if (!fresh && !marked && !red && !live) return null;
@@ -52,7 +60,11 @@ function notices(fields) {
 function refusal(field) {
   const ids = `${dom.attr(field, "aria-errormessage")} ${dom.attr(field, "aria-describedby")}`.split(" ");
   const notes = ids.map((id) => id && dom.byId(field, id)).filter((note) => note && sight.shown(note));
-  return { field, native: watch.invalidFields().includes(field), reason: field.validationMessage || notes.map(sight.textOf).join(" ") };
+  return {
+    field,
+    native: watch.invalidFields().includes(field),
+    reason: field.validationMessage || notes.map(sight.textOf).join(" "),
+  };
 }
 
 function page() {
@@ -60,14 +72,20 @@ function page() {
   return {
     unreachable: failed ? (document.body?.textContent.match(/\b(ERR|DNS)_[A-Z_]+/)?.[0] ?? "ERR_FAILED") : "",
     status: performance.getEntriesByType("navigation")[0]?.responseStatus ?? 0,
-    signIn: Boolean(document.querySelector("input[type=password]")),
+    signIn: dom.query(document, "input[type=password]").length > 0,
   };
 }
 
 /** `submitting` says that the action may have sent a form, even if the page has no form element. */
 function report(submitting) {
   watch.lowerGuard();
-  const found = { busy: watch.busy(), loaded: watch.isNewPage(), missed: watch.saw("miss"), changed: watch.changed(), page: page() };
+  const found = {
+    busy: watch.busy(),
+    loaded: watch.isNewPage(),
+    missed: watch.saw("miss"),
+    changed: watch.changed(),
+    page: page(),
+  };
   if (!submitting && !watch.saw("submit") && !watch.invalidFields().length) return found;
   const fields = sight.elements(dom.root(), `${sight.FIELD}, [aria-invalid]`);
   const invalid = watch.saw("submit") ? [] : watch.invalidFields();
@@ -95,9 +113,16 @@ function pressedBy(target, isEnter, isSpace) {
   if (!isEnter) return { button: null, inField: true };
   if (el.form) {
     const buttons = dom.query(dom.rootOf(el), "button, input[type=submit], input[type=image]");
-    return { button: buttons.find((one) => one.form === el.form && /submit|image/.test(one.type)) ?? null, inField: true };
+    return {
+      button: buttons.find((one) => one.form === el.form && /submit|image/.test(one.type)) ?? null,
+      inField: true,
+    };
   }
-  const near = sight.lineage(el).slice(1, 4).map((box) => sight.elements(box, "button")).find((found) => found.length);
+  const near = sight
+    .lineage(el)
+    .slice(1, 4)
+    .map((box) => sight.elements(box, "button"))
+    .find((found) => found.length);
   return { button: near?.length === 1 ? near[0] : null, inField: true };
 }
 

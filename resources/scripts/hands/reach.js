@@ -5,14 +5,30 @@ const sight = use("hands/sight");
 const watch = use("hands/watch");
 const widgets = use("hands/widgets");
 
-const TRIAL_POINTS = [[0.5, 0.5], [0.04, 0.5], [0.25, 0.5], [0.75, 0.5], [0.96, 0.5], [0.5, 0.15], [0.5, 0.85]];
+const TRIAL_POINTS = [
+  [0.5, 0.5],
+  [0.04, 0.5],
+  [0.25, 0.5],
+  [0.75, 0.5],
+  [0.96, 0.5],
+  [0.5, 0.15],
+  [0.5, 0.85],
+];
 const TALLEST_FIELD_PX = 80;
 
 /** A floating label or a placeholder drawn over a field is a part of it. */
 function dresses(hit, field) {
   if (!dom.matches(field, sight.FIELD) || dom.rect(hit).height > TALLEST_FIELD_PX) return false;
-  const box = sight.lineage(field).slice(1, 4).find((el) => dom.contains(el, hit));
-  return Boolean(box) && box !== document.body && sight.elements(box, sight.FIELD).length <= 1 && !sight.within(hit, sight.PRESSABLE);
+  const box = sight
+    .lineage(field)
+    .slice(1, 4)
+    .find((el) => dom.contains(el, hit));
+  return (
+    Boolean(box) &&
+    box !== document.body &&
+    sight.elements(box, sight.FIELD).length <= 1 &&
+    !sight.within(hit, sight.PRESSABLE)
+  );
 }
 
 /** A place where a press reaches the element and not, say, a link inside its label. */
@@ -33,10 +49,12 @@ function clearSpot(el) {
 }
 
 function isMoving(el) {
-  return document.getAnimations().some(({ playState, effect }) => {
+  return Document.prototype.getAnimations.call(document).some(({ playState, effect }) => {
     if (playState !== "running" || !Number.isFinite(effect.getComputedTiming().endTime)) return false;
     if (effect.pseudoElement || !dom.contains(effect.target, el)) return false;
-    return effect.getKeyframes().some((frame) => /transform|translate|scale|top|left|height|margin/i.test(Object.keys(frame)));
+    return effect
+      .getKeyframes()
+      .some((frame) => /transform|translate|scale|top|left|height|margin/i.test(Object.keys(frame)));
   });
 }
 
@@ -45,7 +63,8 @@ function probe(control) {
   if (!dom.isConnected(control)) return { state: "gone" };
   const el = eyes.faceOf(control) ?? control;
   // A see-through field laid over its own picture takes presses like any other.
-  const seeThrough = dom.style(el).opacity === "0" && dom.style(el).visibility === "visible" && sight.shown(dom.parent(el));
+  const seeThrough =
+    dom.style(el).opacity === "0" && dom.style(el).visibility === "visible" && sight.shown(dom.parent(el));
   if (!sight.shown(el) && !(seeThrough && dom.rect(el).width)) return { state: "hidden" };
   if (isMoving(el)) return { state: "moving" };
   let spot = clearSpot(el);
@@ -59,9 +78,8 @@ function probe(control) {
   const box = sight.inView(el);
   if (box.width <= 0 || box.height <= 0) return { state: "hidden" };
   const cover = dom.elementAt(box.left + box.width / 2, box.top + box.height / 2);
-  return found.disabled || dom.style(el).pointerEvents === "none" && dom.contains(cover, el)
-    ? { ...found, state: "disabled" }
-    : { ...found, state: "covered", cover };
+  const untouchable = dom.style(el).pointerEvents === "none" && dom.style(dom.parent(el)).pointerEvents !== "none";
+  return found.disabled || untouchable ? { ...found, state: "disabled" } : { ...found, state: "covered", cover };
 }
 
 /** Probe, and if the element is ready, start watching and say what kind of widget it is: three trips in one. */
@@ -69,8 +87,8 @@ function aim(el, toFill, guarded) {
   const control = toFill ? widgets.controlOf(el) : el;
   const { hit, ...found } = probe(control);
   if (found.state !== "ready") return { ...found, control };
-  watch.start(guarded ? hit : null);
-  return { ...found, control: control === el ? null : control, widget: widgets.describe(control) };
+  const counting = watch.start(guarded ? hit : null);
+  return { ...found, counting, control: control === el ? null : control, widget: widgets.describe(control) };
 }
 
 /** What covers a point of the document inside the frame, and where that point is out here. */

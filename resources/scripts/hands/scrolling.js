@@ -16,7 +16,8 @@ function boxFor(el, sideways) {
   const boxes = all(sideways);
   const page = boxes.find((box) => box === document.scrollingElement);
   const inner = boxes.filter((box) => box !== page);
-  const own = el && (sight.lineage(el).find((box) => inner.includes(box)) ?? inner.find((box) => dom.contains(el, box)));
+  const own =
+    el && (sight.lineage(el).find((box) => inner.includes(box)) ?? inner.find((box) => dom.contains(el, box)));
   const box = own || page || boxes[0];
   return { box: box && box !== page ? box : null, any: Boolean(box) };
 }

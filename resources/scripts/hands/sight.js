@@ -10,7 +10,7 @@ const tidy = (text) => (text ?? "").replace(/\s+/g, " ").trim();
 /** The element and those around it, innermost first. */
 function lineage(el) {
   const line = [];
-  for (let node = el; node instanceof Element; node = dom.parent(node)) line.push(node);
+  for (let node = el; node; node = dom.parent(node)) line.push(node);
   return line;
 }
 
@@ -18,7 +18,10 @@ function lineage(el) {
 function hints(el) {
   const names = ["class", "id", "name", "title", "aria-label", "alt", "data-action", "data-testid"];
   const words = names.map((name) => dom.attr(el, name)).join(" ");
-  return words.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_]+/g, " ").toLowerCase();
+  return words
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replace(/[-_]+/g, " ")
+    .toLowerCase();
 }
 
 /** Whether the element hides everything inside it. */
@@ -35,23 +38,29 @@ const shown = (el) => dom.isConnected(el) && dom.style(el).visibility === "visib
 
 /** The visible elements and text nodes under the root, in reading order, through shadow roots. */
 function visibleNodes(root = dom.root(), found = []) {
-  if (!(root instanceof Element) || conceals(root)) return found;
+  if (!dom.isElement(root) || conceals(root)) return found;
   const visible = dom.style(root).visibility === "visible";
   if (visible) found.push(root);
   if (dom.matches(root, "select, textarea, svg")) return found;
   for (const child of dom.childNodes(root)) {
-    if (!(child instanceof Text)) visibleNodes(child, found);
+    if (!dom.isText(child)) visibleNodes(child, found);
     else if (visible && child.data.trim()) found.push(child);
   }
   return found;
 }
 
-const texts = (root) => visibleNodes(root).filter((node) => node instanceof Text);
-const elements = (root, selector = "*") => visibleNodes(root).filter((n) => n instanceof Element && dom.matches(n, selector));
+const texts = (root) => visibleNodes(root).filter((node) => dom.isText(node));
+const elements = (root, selector = "*") =>
+  visibleNodes(root).filter((n) => dom.isElement(n) && dom.matches(n, selector));
 
 function textOf(el) {
   const own = el instanceof HTMLElement && !dom.shadow(el) ? Reflect.get(HTMLElement.prototype, "innerText", el) : "";
-  return tidy(own || texts(el).map((node) => node.data).join(" "));
+  return tidy(
+    own ||
+      texts(el)
+        .map((node) => node.data)
+        .join(" "),
+  );
 }
 
 /** The outermost part of the page that floats above the rest and holds the element, if any. */
@@ -85,7 +94,10 @@ const disabled = (el) => dom.matches(el, ":disabled") || Boolean(within(el, "[ar
 
 /** For the parts of a widget, which often say that they are off only by their class. */
 const unavailable = (el) =>
-  disabled(el) || lineage(el).slice(0, 2).some((node) => /(?<![:\w])(disabled|unavailable)\b(?!:)/.test(hints(node)));
+  disabled(el) ||
+  lineage(el)
+    .slice(0, 2)
+    .some((node) => /(?<![:\w])(disabled|unavailable)\b(?!:)/.test(hints(node)));
 
 const chosen = (el) =>
   dom.matches(el, "[aria-selected=true], [aria-checked=true], [aria-pressed=true], :has(:checked)") ||
@@ -93,11 +105,34 @@ const chosen = (el) =>
 
 function showsWords(root, words) {
   const pattern = tidy(words).replace(/[.*+?^${}()|[\]\\/]/g, "\\$&");
-  const text = tidy(texts(root ?? dom.root()).map((node) => node.data).join(" "));
+  const text = tidy(
+    texts(root ?? dom.root())
+      .map((node) => node.data)
+      .join(" "),
+  );
   return new RegExp(`(?<![\\p{L}\\d])${pattern}(?![\\p{L}\\d])`, "iu").test(text);
 }
 
 return {
-  FIELD, PRESSABLE, chosen, commonAncestor, conceals, disabled, distance, elements, hints, inView, layerOf, lineage, scrolls, shown,
-  showsWords, textOf, texts, tidy, unavailable, visibleNodes, within,
+  FIELD,
+  PRESSABLE,
+  chosen,
+  commonAncestor,
+  conceals,
+  disabled,
+  distance,
+  elements,
+  hints,
+  inView,
+  layerOf,
+  lineage,
+  scrolls,
+  shown,
+  showsWords,
+  textOf,
+  texts,
+  tidy,
+  unavailable,
+  visibleNodes,
+  within,
 };

@@ -17,7 +17,11 @@ function ownField(el) {
 
 /** The only field in the smallest box around the element that has any. */
 function nearestField(el) {
-  const fields = sight.lineage(el).map(fieldsIn).find((found) => found.length) ?? [];
+  const fields =
+    sight
+      .lineage(el)
+      .map(fieldsIn)
+      .find((found) => found.length) ?? [];
   return fields.length === 1 ? fields[0] : null;
 }
 
@@ -41,8 +45,14 @@ const stopExpecting = () => removeEventListener("click", noteField, true);
 function expectFiles(field) {
   received = [];
   watch.start();
-  field.addEventListener("input", () => (received = [...field.files].map((file) => file.name)), { capture: true, once: true });
-  field.addEventListener("change", () => field.files.length && (received = [...field.files].map((file) => file.name)), { capture: true, once: true });
+  field.addEventListener("input", () => (received = [...field.files].map((file) => file.name)), {
+    capture: true,
+    once: true,
+  });
+  field.addEventListener("change", () => field.files.length && (received = [...field.files].map((file) => file.name)), {
+    capture: true,
+    once: true,
+  });
   return { accept: field.accept, disabled: sight.disabled(field) };
 }
 

@@ -6,13 +6,17 @@ const GUARD_MS = 5000;
 const MOUSE_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick", "contextmenu"];
 let watch = null;
 
-/** Start watching. With `aim`, a press that would land on anything else is kept from the page. */
+/**
+ * Start watching. With `aim`, a press that would land on anything else is kept from the page.
+ * Returns whether `consequences.js` is in this document yet.
+ */
 function start(aim = null) {
   end();
-  const before = new Map(sight.visibleNodes().map((node) => [node, node instanceof Text ? node.data : null]));
+  const before = new Map(sight.visibleNodes().map((node) => [node, dom.isText(node) ? node.data : null]));
   const now = (watch = { before, ending: new AbortController(), seen: new Set(), invalid: [], address: location.href });
-  now.flagged = new Set([...before.keys()].filter((n) => n instanceof Element && dom.attr(n, "aria-invalid") === "true"));
-  const listen = (type, handle, on = window) => on.addEventListener(type, handle, { capture: true, signal: now.ending.signal });
+  now.flagged = new Set([...before.keys()].filter((n) => dom.isElement(n) && dom.attr(n, "aria-invalid") === "true"));
+  const listen = (type, handle, on = window) =>
+    on.addEventListener(type, handle, { capture: true, signal: now.ending.signal });
   now.observer = new MutationObserver((records) => {
     if (!records.some(isPagesOwn)) return;
     now.seen.add("mutation");
@@ -24,9 +28,11 @@ function start(aim = null) {
     listen("invalid", (event) => now.invalid.push(event.target), root);
   }
   if (aim) guard(aim, now, listen);
+  return answersYes("webhand-counting");
 }
 
-const isPagesOwn = (record) => ![...record.addedNodes, ...record.removedNodes].some((node) => node.localName === "webhand-overlay");
+const isPagesOwn = (record) =>
+  ![...record.addedNodes, ...record.removedNodes].some((node) => node.localName === "webhand-overlay");
 
 function guard(aim, now, listen) {
   now.guardUntil = performance.now() + GUARD_MS;
@@ -52,10 +58,13 @@ function end() {
 }
 
 /** Whether the node, or its text, was not on show when the watch began. */
-const isFresh = (node) => !watch || watch.before.get(node) !== (node instanceof Text ? node.data : null);
+const isFresh = (node) => !watch || watch.before.get(node) !== (dom.isText(node) ? node.data : null);
 
-/** Whether the page still waits for a timer or a request that our input set off. `consequences.js` answers. */
-const busy = () => !dom.dispatch(window, new Event("webhand-busy", { cancelable: true }));
+/** Events are the one channel to the page's own world. */
+const answersYes = (question) => !dom.dispatch(window, new CustomEvent(question, { cancelable: true }));
+
+/** Whether the page still waits for a timer or a request that our input set off. */
+const busy = () => answersYes("webhand-busy");
 
 function changed() {
   if (!watch || location.href !== watch.address || watch.seen.has("mutation") || watch.seen.has("change")) return true;

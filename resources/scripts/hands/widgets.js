@@ -8,9 +8,15 @@ const KINDS = [
   ["tick", "input[type=checkbox], [role=checkbox], [role=switch], [role=menuitemcheckbox]"],
   ["radio", "input[type=radio], [role=radio], [role=radiogroup]"],
   ["slider", "input[type=range], [role=slider]"],
-  ["native_date", "input:is([type=date], [type=time], [type=datetime-local], [type=month], [type=week]):not([readonly])"],
+  [
+    "native_date",
+    "input:is([type=date], [type=time], [type=datetime-local], [type=month], [type=week]):not([readonly])",
+  ],
   ["file", "input[type=file]"],
-  ["text", ":is(input:not([type=button], [type=submit], [type=reset], [type=image]), textarea):not([readonly], [aria-readonly=true])"],
+  [
+    "text",
+    ":is(input:not([type=button], [type=submit], [type=reset], [type=image]), textarea):not([readonly], [aria-readonly=true])",
+  ],
 ];
 const TICKS = "input[type=checkbox], input[type=radio], [role=checkbox], [role=radio], [role=switch]";
 
@@ -18,7 +24,9 @@ function kindOf(el) {
   const kind = KINDS.find(([, selector]) => dom.matches(el, selector))?.[0];
   if (kind) return kind;
   if (el.isContentEditable === true) return "rich_text";
-  return !dom.matches(el, "[role=listbox], [role=combobox]") && sight.elements(el, TICKS).length > 1 ? "radio" : "other";
+  return !dom.matches(el, "[role=listbox], [role=combobox]") && sight.elements(el, TICKS).length > 1
+    ? "radio"
+    : "other";
 }
 
 /** The control that a label or a wrapper stands for. */
@@ -32,52 +40,92 @@ function controlOf(el) {
 /** Whether pressing it sends a form, or may send fields that are in none. */
 function sends(el) {
   if (el.form && /^(submit|image)$/.test(el.type)) return "surely";
-  const presses = !dom.matches(el, `${sight.FIELD}, label, summary, [aria-expanded], [aria-haspopup], [role=tab], [role=option], a[href]:not([href^='#'])`);
-  return presses && sight.lineage(el).slice(1, 6).some((box) => dom.query(box, sight.FIELD).length) ? "maybe" : "";
+  const presses = !dom.matches(
+    el,
+    `${sight.FIELD}, label, summary, [aria-expanded], [aria-haspopup], [role=tab], [role=option], a[href]:not([href^='#'])`,
+  );
+  return presses &&
+    sight
+      .lineage(el)
+      .slice(1, 6)
+      .some((box) => dom.query(box, sight.FIELD).length)
+    ? "maybe"
+    : "";
 }
 
 const takesFocus = (el) => el.tabIndex >= 0 || dom.has(el, "tabindex") || el.isContentEditable === true;
 const takesSpace = (el) => takesFocus(el) && sight.shown(el) && dom.matches(el, TICKS);
 
 function describe(el) {
-  const own = `${sight.hints(el)} ${sight.hints(dom.parent(el) instanceof Element ? dom.parent(el) : el)}`;
-  const help = dom.attr(el, "aria-describedby").split(" ").map((id) => id && dom.byId(el, id)?.textContent);
+  const own = `${sight.hints(el)} ${sight.hints(dom.parent(el) ?? el)}`;
+  const help = dom
+    .attr(el, "aria-describedby")
+    .split(" ")
+    .map((id) => id && dom.byId(el, id)?.textContent);
   const labels = [...(el.labels ?? [])].map((label) => label.textContent);
-  const declared = dom.matches(el, "[role=combobox], [aria-autocomplete=list], [aria-autocomplete=both], [aria-haspopup=listbox]");
+  const declared = dom.matches(
+    el,
+    "[role=combobox], [aria-autocomplete=list], [aria-autocomplete=both], [aria-haspopup=listbox]",
+  );
   return {
     kind: kindOf(el),
     type: el instanceof HTMLInputElement ? el.type : "",
     sends: sends(el),
     focused: dom.active() === el,
     suggests: declared || /autocomplete|autosuggest|typeahead|combobox/.test(own),
-    instructions: sight.tidy([dom.attr(el, "placeholder"), dom.attr(el, "title"), dom.attr(el, "aria-label"), ...labels, ...help].join(" ")),
+    instructions: sight.tidy(
+      [dom.attr(el, "placeholder"), dom.attr(el, "title"), dom.attr(el, "aria-label"), ...labels, ...help].join(" "),
+    ),
   };
 }
 
 /** What a field holds. A code entered one character to a box is read from all its boxes. */
 function valueOf(el) {
   if (el.isContentEditable === true) return el.innerText;
-  if (el.maxLength !== 1) return typeof el.value === "string" && dom.matches(el, sight.FIELD) ? el.value : sight.textOf(el);
-  const boxes = sight.lineage(el).slice(1, 3).map((box) => sight.elements(box, "input[maxlength='1']")).find((all) => all.length > 1) ?? [el];
-  return boxes.slice(boxes.indexOf(el)).map((box) => box.value).join("");
+  if (el.maxLength !== 1)
+    return typeof el.value === "string" && dom.matches(el, sight.FIELD) ? el.value : sight.textOf(el);
+  const boxes = sight
+    .lineage(el)
+    .slice(1, 3)
+    .map((box) => sight.elements(box, "input[maxlength='1']"))
+    .find((all) => all.length > 1) ?? [el];
+  return boxes
+    .slice(boxes.indexOf(el))
+    .map((box) => box.value)
+    .join("");
 }
 
-/** The field's text, unless the page is still working on it. */
-const typed = (el) => ({ value: valueOf(el), busy: watch.busy(), changed: watch.changed() });
+let lastAsked = null;
 
-let lastTick = null;
+function remember(el) {
+  const path = sight
+    .lineage(el)
+    .reverse()
+    .slice(1)
+    .map((node) => dom.children(dom.parent(node)).indexOf(node));
+  lastAsked = { path, tag: dom.tag(el), words: sight.textOf(dom.parent(el) ?? el) };
+}
+
+/** The control that the page drew in place of the last one asked about, if any. */
+function successor() {
+  const el = lastAsked?.path.reduce((node, index) => node && dom.children(node)[index], dom.root());
+  return el && dom.tag(el) === lastAsked.tag && sight.textOf(dom.parent(el)) === lastAsked.words ? el : null;
+}
+
+/** Whether typing in the field has set anything off. */
+function reacted(el) {
+  remember(el);
+  return watch.busy() || watch.changed();
+}
+
+function focus(el) {
+  el.focus();
+  return dom.active() === el;
+}
 
 function isTicked(el) {
-  lastTick = { path: fullPath(el), words: sight.textOf(dom.parent(el) ?? el) };
+  remember(el);
   return tickState(el);
-}
-
-const fullPath = (el) => sight.lineage(el).reverse().slice(1).map((node) => dom.children(dom.parent(node)).indexOf(node));
-
-/** The state of the box that the page drew in place of the last one asked about. Null if there is none. */
-function isSuccessorTicked() {
-  const el = lastTick?.path.reduce((node, index) => node && dom.children(node)[index], dom.root());
-  return el && sight.textOf(dom.parent(el)) === lastTick.words ? tickState(el) : null;
 }
 
 function tickState(el) {
@@ -94,11 +142,18 @@ function tickState(el) {
 function group(el) {
   if (!dom.matches(el, TICKS)) return dom.query(el, TICKS);
   if (el instanceof HTMLInputElement && el.name) {
-    const named = dom.query(dom.rootOf(el), "input").filter((one) => one.name === el.name && one.form === el.form && one.type === el.type);
+    const named = dom
+      .query(dom.rootOf(el), "input")
+      .filter((one) => one.name === el.name && one.form === el.form && one.type === el.type);
     if (named.length > 1) return named;
   }
   const like = el instanceof HTMLInputElement ? `input[type=${el.type}]` : `[role=${dom.attr(el, "role")}]`;
-  return sight.lineage(el).map((box) => dom.query(box, like)).find((members) => members.length > 1) ?? [el];
+  return (
+    sight
+      .lineage(el)
+      .map((box) => dom.query(box, like))
+      .find((members) => members.length > 1) ?? [el]
+  );
 }
 
 const selectOptions = (select) => ({
@@ -124,6 +179,18 @@ function dateEntry() {
 const outOfRange = (el) => (el.validity.rangeOverflow || el.validity.rangeUnderflow ? el.validationMessage : "");
 
 return {
-  controlOf, dateEntry, describe, group, isSuccessorTicked, isTicked, optionAt, outOfRange, selectOptions, takesFocus,
-  takesSpace, typed, valueOf,
+  controlOf,
+  dateEntry,
+  describe,
+  focus,
+  group,
+  isTicked,
+  optionAt,
+  outOfRange,
+  reacted,
+  selectOptions,
+  successor,
+  takesFocus,
+  takesSpace,
+  valueOf,
 };

@@ -33,7 +33,7 @@ def navigate(moves: Moves, way: str) -> None:
     driver = moves.driver
     driver.switch_to.default_content()
     before = driver.current_url
-    moves.ask("watch", "start")
+    moves.watch()
     moves.note(f"driver.{NAVIGATIONS[way]}()")
     _load(moves, getattr(driver, NAVIGATIONS[way]), "the page")
     if way != "reload" and driver.current_url == before and not moves.ask("watch", "changed"):

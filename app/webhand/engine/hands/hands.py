@@ -5,13 +5,11 @@ from contextlib import suppress
 
 from selenium.common import exceptions
 
-from webhand.browser.drivers import add_page_script
 from webhand.browser.frames import FRAME_LOST
 from webhand.browser.page import Page
-from webhand.core.actions import Action, value_of
+from webhand.core.actions import Action, AnswerDialog, Click, Press, target_of, value_of
 from webhand.core.control import Person
 from webhand.core.errors import NeedsApprovalError, StepError
-from webhand.core.resources import resource_text
 from webhand.core.values import Values, holds_secret
 from webhand.engine.code import selenium_code
 from webhand.engine.gate import Gate
@@ -25,19 +23,20 @@ from webhand.engine.skills.moves import Moves
 
 class Hands:
     def __init__(self, page: Page, person: Person, *, attempts: int = 3, patience: float = 15) -> None:
-        """`patience` is how many seconds to wait for a target. Make the hands before opening an address."""
+        """`patience` is how many seconds to wait for a target."""
         self._page = page
         self._gate = Gate(person)
         self._tabs = Tabs(page.driver)
         self._attempts = max(1, attempts)
         self._patience = patience
         self._moves = Moves(page, self._attempts)
-        add_page_script(page.driver, resource_text("scripts/hands/consequences.js"))
+        """What was done in search of the next action's target."""
 
     def perform(self, action: Action, values: Values) -> Iterator[Effect]:
         """Incidental effects, and then the action's own. Only a refused approval, Stop and bad set-up raise."""
         self._page.stop.check()
-        moves, self._moves = self._moves, Moves(self._page, self._attempts)
+        moves = self._moves if target_of(action) else Moves(self._page, self._attempts)
+        self._moves = Moves(self._page, self._attempts)
         try:
             success, message = True, (yield from self._in_an_open_tab(action, values, moves))
         except NeedsApprovalError:
@@ -63,13 +62,16 @@ class Hands:
         self._tabs.follow(self._moves)
 
     def _in_an_open_tab(self, action: Action, values: Values, moves: Moves) -> Doing:
+        code_before = moves.code
         try:
             return (yield from Performance(moves, values, self._gate, self._tabs, self._patience).do(action))
-        except exceptions.NoSuchWindowException:
-            had_begun = bool(moves.code)
+        except exceptions.NoSuchWindowException as error:
+            had_begun = moves.code != code_before
             said = self._tabs.follow(moves)
-            if had_begun:
+            if had_begun and isinstance(action, Click | Press | AnswerDialog):
                 return said
+            if had_begun:
+                raise StepError("The tab closed before this was finished. Open it again, then retry.") from error
         return (yield from Performance(moves, values, self._gate, self._tabs, self._patience).do(action))
 
     def _explain(self, error: exceptions.WebDriverException) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator
 from dataclasses import replace
 from typing import assert_never
 
-from selenium.common.exceptions import StaleElementReferenceException, UnexpectedAlertPresentException
+from selenium.common.exceptions import UnexpectedAlertPresentException
 from selenium.webdriver import Keys
 
 from webhand.browser.drivers import downloaded_files
@@ -17,13 +17,13 @@ from webhand.engine.gate import Gate
 from webhand.engine.hands import addresses, dialogs
 from webhand.engine.hands.effect import Effect
 from webhand.engine.hands.outcome import NO_CHANGE, MissedError, conclude
-from webhand.engine.hands.reach import NOT_DELIVERED, Reach
+from webhand.engine.hands.reach import Reach
 from webhand.engine.hands.scrolling import scroll
 from webhand.engine.hands.tabs import Tabs
 from webhand.engine.keys import key_constant
 from webhand.engine.skills import drag, ticks, upload
 from webhand.engine.skills.fill import fill
-from webhand.engine.skills.moves import Moves, Node, Wanted
+from webhand.engine.skills.moves import NOT_DELIVERED, Moves, Node, Wanted
 from webhand.engine.skills.widget import Sending, Widget
 
 Doing = Generator[Effect, None, str]
@@ -104,7 +104,7 @@ class Performance:
         self._gate.allow_press(target.description)
         self._tabs.note_open()
         if isinstance(spot, Point):
-            self._moves.ask("watch", "start")
+            self._moves.watch()
             self._moves.point(spot, code.CLICKS[how])
             return self._conclude()
         # Only a click that the page never saw is made again.
@@ -112,8 +112,7 @@ class Performance:
             widget = yield from self._reach.widget(target, to_click=True)
             try:
                 self._moves.click(widget.face, how)
-            except (*NOT_DELIVERED, StaleElementReferenceException):
-                self._moves.forget_last()
+            except NOT_DELIVERED:
                 self._page.settle()
                 continue
             except UnexpectedAlertPresentException:
@@ -130,7 +129,7 @@ class Performance:
     def _hover(self, spot: actions.Spot) -> Doing:
         if isinstance(spot, Point):
             self._target(spot)
-            self._moves.ask("watch", "start")
+            self._moves.watch()
             self._moves.point(spot)
         else:
             self._moves.hover((yield from self._reach.widget(spot, only_seen=True)).face)
@@ -144,7 +143,7 @@ class Performance:
                 return skill(widget)
             except UnexpectedAlertPresentException:
                 return self._conclude()
-            except (*NOT_DELIVERED, StaleElementReferenceException):
+            except NOT_DELIVERED:
                 self._page.settle()
                 if self._moves.ask("watch", "isNewPage"):
                     return "It made the page load anew, so I could not read the value back."
@@ -190,7 +189,7 @@ class Performance:
         self._leave_frames()
         while frame := self._moves.ask("outcome", "focusedFrame"):
             self._page.driver.switch_to.frame(frame)
-        self._moves.ask("watch", "start")
+        self._moves.watch()
 
     def _allow_keys(self, keys: list[str], node: Node | None) -> Sending:
         """Enter and Space press buttons, so they pass the gate as clicks do."""

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 
 from selenium.common.exceptions import WebDriverException
-from selenium.webdriver import Keys
 from selenium.webdriver.remote.webelement import WebElement
 
 from webhand.browser.page import Page
@@ -13,6 +12,7 @@ from webhand.core.errors import StepError
 from webhand.core.observations import Element
 from webhand.core.targets import Frame
 from webhand.engine.hands.effect import Effect
+from webhand.engine.keys import key_constant
 from webhand.engine.skills.matching import fold
 from webhand.engine.skills.moves import Moves
 
@@ -64,7 +64,7 @@ class Popups:
         self._tried: set[str] = set()
         self._in_settings = False
 
-    def clear(self, cover: Cover, *, may_escape: bool) -> Effect | None:
+    def clear(self, cover: Cover, *, may_use_keys: bool) -> Effect | None:
         """Make the next move against the cover. None if there is none left to make."""
         moves = Moves(self._page, self._attempts)
         in_dialog = moves.ask("covers", "inDialog", cover.beneath)
@@ -78,12 +78,14 @@ class Popups:
                 if is_consent or rank == _DISMISSING:
                     self._in_settings |= rank == _OPENING_SETTINGS
                     return self._press(moves, element, _reason(rank, is_consent))
-        if in_dialog or not may_escape or Keys.ESCAPE in self._tried:
+        # Escape would close the dialog that the target is in. Tab closes what opened with a field's focus.
+        keys = [key for key in (("Tab",) if in_dialog else ("Escape", "Tab")) if key not in self._tried]
+        if not (keys and may_use_keys):
             return None
-        self._tried.add(Keys.ESCAPE)
+        self._tried.add(keys[0])
         self._page.driver.switch_to.default_content()
-        moves.chord(Keys.ESCAPE)
-        return Effect(Press(keys=("Escape",)), True, moves.code, "Something was covering the page.", incidental=True)
+        moves.chord(key_constant(keys[0]))
+        return Effect(Press(keys=(keys[0],)), True, moves.code, "Something was covering the page.", incidental=True)
 
     def _rank(self, element: Element) -> int | None:
         described = element.description

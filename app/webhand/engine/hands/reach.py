@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from selenium.common.exceptions import ElementClickInterceptedException, ElementNotInteractableException
 from selenium.webdriver.remote.webelement import WebElement
 
 from webhand.browser.frames import FRAME_LOST
@@ -18,12 +17,12 @@ from webhand.engine.hands.effect import Effect
 from webhand.engine.hands.popups import Cover, Popups, iframe
 from webhand.engine.hands.tabs import Tabs
 from webhand.engine.skills import long_list
-from webhand.engine.skills.moves import MOMENT, POLL, Moves, Node
+from webhand.engine.skills.moves import MOMENT, NOT_DELIVERED, POLL, Moves, Node
 from webhand.engine.skills.reveal import Revealer
 from webhand.engine.skills.widget import Widget
 
-NOT_DELIVERED = (ElementClickInterceptedException, ElementNotInteractableException)
-"""WebDriver raises these before it sends any input."""
+KEYS_AFTER = 1.0
+"""Seconds that a cover with no button gets to go by itself, as a spinner does."""
 LONGEST_QUOTE = 80
 PROBLEMS = {
     "gone": "{} is not on the page. Check that the right page is open, or name it in other words.",
@@ -58,12 +57,11 @@ class Reach:
                 found = self._look(target, to_fill, to_click, only_seen)
                 if found["state"] == "ready":
                     return self._widget(target, found)
-                # Much that is in the way, like a spinner or a fading dialog, goes by itself.
                 effect = self._deal_with(found, target, waited=time.monotonic() - last_move)
             if effect:
                 yield effect
                 last_move = time.monotonic()
-            elif time.monotonic() > max(start + self._patience, last_move + MOMENT):
+            elif time.monotonic() > max(start + self._patience, last_move + KEYS_AFTER):
                 raise self._giving_up(target, found)
             self._page.stop.sleep(POLL)
 
@@ -95,6 +93,8 @@ class Reach:
         if (handle := self._locate(target)) is None:
             return {"state": "gone"}
         found = {**self._moves.ask("reach", "aim", handle, to_fill, to_click), "handle": handle}
+        if found.get("counting") is False:
+            self._moves.count_consequences()
         if found["state"] == "covered":
             found["cover"] = Cover(found["cover"], found["control"], target.frames)
         elif found["state"] == "ready" and found["disabled"] and not only_seen:
@@ -126,9 +126,10 @@ class Reach:
     def _deal_with(self, found: dict[str, Any], target: Target, waited: float) -> Effect | None:
         match found["state"]:
             case "hidden":
+                self._moves.watch()
                 self._revealer.open_one_level(found["control"])
             case "covered":
-                return self._popups.clear(found["cover"], may_escape=waited > MOMENT)
+                return self._popups.clear(found["cover"], may_use_keys=waited > KEYS_AFTER)
             case "gone" if waited > MOMENT and not self._has_sought and target.description.name:
                 self._has_sought = True
                 self._page.driver.switch_to.default_content()

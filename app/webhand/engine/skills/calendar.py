@@ -15,6 +15,7 @@ from webhand.engine.skills.moves import Moves, Node, Wanted
 from webhand.engine.skills.widget import Widget
 
 MOST_TURNS = 1500
+FEW_TURNS = 120
 
 
 def is_open(moves: Moves, widget: Widget) -> bool:
@@ -31,13 +32,18 @@ def fill_editable(moves: Moves, widget: Widget, wanted: Wanted) -> str | None:
     """Put a date in a text field in the way that the field asks for. None if it asks for none."""
     if wanted.secret or not dates.looks_like_date(wanted.text):
         return None
-    if layout := dates.stated_layout(widget.instructions):
-        text = dates.read_date(wanted.text, layout).strftime(layout)
-        written = wanted if text == wanted.text else Wanted(text, literal(text))
-        return text_field.fill(moves, widget, written, leave=True) or f'{widget.label} holds "{text}".'
+    layout = dates.stated_layout(widget.instructions)
     moves.click(widget.face)
-    has_calendar = moves.eventually(lambda: is_open(moves, widget), moment=0.1) or open_by_button(moves, widget)
-    return pick(moves, widget, wanted.text) if has_calendar else None
+    has_calendar = moves.eventually(lambda: is_open(moves, widget), moment=0.1)
+    if not layout:
+        return pick(moves, widget, wanted.text) if has_calendar or open_by_button(moves, widget) else None
+    day = dates.read_date(wanted.text, layout)
+    # Some fields believe only their calendar, so typing is for days that it is slow to reach.
+    if has_calendar and _Pages(moves, widget, day).is_near():
+        return pick(moves, widget, wanted.text)
+    text = day.strftime(layout)
+    written = wanted if text == wanted.text else Wanted(text, literal(text))
+    return text_field.fill(moves, widget, written, leave=True) or f'{widget.label} holds "{text}".'
 
 
 def pick(moves: Moves, widget: Widget, wanted: str) -> str:
@@ -89,6 +95,9 @@ class _Pages:
         self._day = day
         self._arrows: dict[tuple[int, bool], _Arrow] = {}
         self._view: dict[str, Any] = moves.ask("calendar", "read", widget.node)
+
+    def is_near(self) -> bool:
+        return bool(self._view["yearField"]) or abs(self._gap()) <= FEW_TURNS
 
     def turn_to_month(self) -> None:
         self._use_year_field()

@@ -1,5 +1,6 @@
 """Lists that a page draws itself: drop-downs with or without roles, list boxes, and those that allow several."""
 
+from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver import Keys
 
 from webhand.core.errors import StepError
@@ -49,11 +50,17 @@ class _Dropdown:
             way()
             if moves.eventually(lambda: self._listing().options or calendar.is_open(moves, self._widget)):
                 return True
-            moves.ask("watch", "start")
+            moves.watch()
         return calendar.open_by_button(moves, self._widget)
 
     def pick(self, wanted: str) -> str | None:
         """None if no option fits."""
+        try:
+            return self._pick(wanted)
+        except StaleElementReferenceException:  # scrolling the option into view made the list draw itself anew
+            return self._pick(wanted)
+
+    def _pick(self, wanted: str) -> str | None:
         listing = self._settled_listing()
         if not any(fold(label) == fold(wanted) for label in listing.labels):
             listing = self._look_further(wanted, listing)

@@ -26,6 +26,7 @@ def fill(moves: Moves, widget: Widget, wanted: Wanted, *, leave: bool) -> str:
         case _ if not wanted.text:
             raise StepError(f"{widget.label} cannot be typed in or emptied. Choose another value for it.")
         case _:
-            if parts := moves.ask("slider", "parts", widget.node):
+            may_slide = widget.kind == "slider" or any(map(str.isdigit, wanted.text))
+            if may_slide and (parts := moves.ask("slider", "parts", widget.node)):
                 return slider.Slider(moves, widget, parts).set(wanted.text)
             return dropdown.choose(moves, widget, wanted.text)

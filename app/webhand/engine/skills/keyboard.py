@@ -54,7 +54,7 @@ def holds(shown: str, wanted: str) -> bool:
         return True
     bare_shown, bare_wanted = (_MASK_MARKS.sub("", text).casefold() for text in (shown, wanted))
     if not any(map(str.isdigit, wanted)):
-        return not wanted and not bare_shown.strip("0dmy")  # an empty mask
+        return not wanted and not bare_shown.strip("dmy")  # an empty mask
     if _AMOUNT.fullmatch(shown) or _AMOUNT.fullmatch(wanted):
         return number_in(shown) == number_in(wanted)
     country_code = re.match(r"\+(\d{1,3})\D", shown)

@@ -39,6 +39,7 @@ def scroll_until(moves: Moves, box: WebElement, found: Callable[[], bool]) -> bo
                 break
         else:
             moves.note_script(f"arguments[0].scrollTop = {round(view['top'])}", moves.node(box))
+            moves.page.settle()
             return True
     moves.ask("scrolling", "moveTo", box, first["top"])
     return False

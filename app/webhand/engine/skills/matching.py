@@ -18,7 +18,7 @@ Names = Sequence[str]
 def fold(text: str) -> str:
     """The words of the text, without case, accents or punctuation. Signs that tell `C` from `C++` stay."""
     bare = "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
-    return " ".join(re.findall(r"(?<!\S)-(?=\d)|\w+|[+#<>]", bare.casefold())) or text.strip()
+    return " ".join(re.findall(r"(?<!\S)-\d+|\w+|[+#<>]", bare.casefold())) or text.strip()
 
 
 def exact_match(wanted: str, options: Sequence[Names]) -> int | None:
@@ -28,7 +28,7 @@ def exact_match(wanted: str, options: Sequence[Names]) -> int | None:
         for index, names in enumerate(options):
             if same(names[0]) == same(wanted):
                 return index
-    return _only(options, lambda names: words in map(fold, (*names[1:], _lead(names[0]))))
+    return _only(options, lambda names: words in map(fold, (*names[1:], *_leads(names[0]))))
 
 
 def best_match(wanted: str, options: Sequence[Names]) -> int | None:
@@ -38,7 +38,7 @@ def best_match(wanted: str, options: Sequence[Names]) -> int | None:
     words = fold(wanted)
     if any(_holds(fold(names[0]), words) for names in options):
         return _only(options, lambda names: _holds(fold(names[0]), words))
-    return _only(options, lambda names: _misspells(words, fold(_lead(names[0]))))
+    return _only(options, lambda names: _misspells(words, fold(_leads(names[0])[0])))
 
 
 def several(wanted: str) -> list[str]:
@@ -62,8 +62,9 @@ def _only(options: Sequence[Names], fits: Callable[[Names], bool]) -> int | None
     return found[0] if len({options[index][0] for index in found}) == 1 else None
 
 
-def _lead(label: str) -> str:
-    return re.split(r",\s|\s*[(\n|·]|\s[-–—]\s|:\s", label)[0]
+def _leads(label: str) -> list[str]:
+    """`Lyon` and `Lyon, France` for `Lyon, France (LYS)`."""
+    return [label[: mark.start()] for mark in re.finditer(r",\s|\s*[(\n|·]|\s[-–—]\s|:\s|$", label)]
 
 
 def _holds(label: str, words: str) -> bool:

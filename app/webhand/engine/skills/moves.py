@@ -7,17 +7,26 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, TypeVar
 
-from selenium.webdriver import ActionChains
+from selenium.common import exceptions
+from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.remote.webelement import WebElement
 
 from webhand.browser.page import Page
+from webhand.core.resources import resource_text
 from webhand.core.targets import Frame, Point
 from webhand.core.values import MASK, Value, Values, holds_secret
 from webhand.engine import code
 
 T = TypeVar("T")
 
+NOT_DELIVERED = (
+    exceptions.ElementClickInterceptedException,
+    exceptions.ElementNotInteractableException,
+    exceptions.StaleElementReferenceException,
+)
+"""WebDriver raises these before it sends any input."""
+MODIFIERS = (Keys.CONTROL, Keys.SHIFT, Keys.ALT, Keys.META)
 POLL = 0.03
 MOMENT = 0.4
 """How long a page may take to react when it gives no sign of being at work."""
@@ -97,6 +106,14 @@ class Moves:
         handles = (each.handle if isinstance(each, Node) else each for each in arguments)
         return self.page.call(f"hands/{script}", function, *handles)
 
+    def watch(self) -> None:
+        """From now on, note what happens in the current frame."""
+        if not self.ask("watch", "start"):
+            self.count_consequences()
+
+    def count_consequences(self) -> None:
+        self.driver.execute_script(resource_text("scripts/hands/consequences.js"))
+
     def until(self, look: Callable[[], T], seconds: float) -> T:
         """The first true result, or the last one when time is up."""
         deadline = time.monotonic() + seconds
@@ -130,11 +147,20 @@ class Moves:
             return found["state"] in ("ready", "gone", "disabled")
 
         self.until(at_rest, 2)
+        if found.get("scrolled"):
+            self.page.settle()
         node = self.node(found.get("face") or handle)
         shown = code.awaited(f"(part := {node.code}).is_displayed() and part")
         return replace(node, code=shown, offset=found.get("offset"))
 
     def click(self, node: Node, how: str = "single") -> None:
+        try:
+            self._click(node, how)
+        except NOT_DELIVERED:
+            self.forget_last()
+            raise
+
+    def _click(self, node: Node, how: str) -> None:
         gesture = code.CLICKS[how]
         if node.offset:
             x, y = node.offset
@@ -175,7 +201,14 @@ class Moves:
     def keys(self, node: Node, *keys: str | Wanted) -> None:
         """Send text and Selenium's keys to the element."""
         self.note(f"{node.code}.send_keys({', '.join(map(self._text_code, keys))})")
-        node.handle.send_keys(*(key.text if isinstance(key, Wanted) else key for key in keys))
+        texts = [key.text if isinstance(key, Wanted) else key for key in keys]
+        try:
+            node.handle.send_keys(*texts)
+        except exceptions.ElementNotInteractableException:
+            # Chrome will not send keys to an element in a closed shadow root, but types wherever the focus is.
+            if not self.ask("widgets", "focus", node):
+                raise
+            self._send(texts)
 
     def repeat_key(self, node: Node, key: str, times: int) -> None:
         self.improvised = True
@@ -185,14 +218,7 @@ class Moves:
     def chord(self, *keys: str) -> None:
         """Press keys together, wherever the focus is."""
         self.note(code.chord_code(keys))
-        *held, last = keys
-        chain = self._chain()
-        for key in held:
-            chain.key_down(key)
-        chain.send_keys(last)
-        for key in reversed(held):
-            chain.key_up(key)
-        chain.perform()
+        self._send(keys)
 
     def script(self, source: str, *arguments: Node | Wanted | str) -> None:
         """For what no mouse or keyboard can do through WebDriver."""
@@ -214,6 +240,21 @@ class Moves:
         written = code.key_code(text)
         self.improvised |= not written.startswith("Keys.") and text != "a"  # as in Control+A
         return written
+
+    def _send(self, keys: Sequence[str]) -> None:
+        """As in `send_keys`, a modifier stays down until `Keys.NULL` or the end."""
+        chain = self._chain()
+        held: list[str] = []
+        for key in (*keys, Keys.NULL):
+            if key in MODIFIERS:
+                held.append(key)
+                chain.key_down(key)
+            elif key == Keys.NULL:
+                while held:
+                    chain.key_up(held.pop())
+            else:
+                chain.send_keys(key)
+        chain.perform()
 
     def _chain(self) -> ActionChains:
         return ActionChains(self.driver, duration=0)

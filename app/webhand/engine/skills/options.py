@@ -52,17 +52,23 @@ def take(moves: Moves, owner: Node, listing: Listing, index: int) -> str:
     if option.ticked:
         return f'"{option.label}" was already chosen.'
     moves.click(moves.part(moves.ask("options", "take", index, owner)))
-    if moves.page.dialog() or moves.eventually(lambda: _confirms(moves.ask("options", "result", option.label), option)):
+
+    def is_confirmed() -> bool:
+        return _confirms(moves.ask("options", "result", option.label), option, listing)
+
+    if moves.page.dialog() or moves.eventually(is_confirmed):
         return f'Chose "{option.label}".'
     raise StepError(f'I clicked "{option.label}", but {owner.label} does not show it as chosen. Try it by hand.')
 
 
-def _confirms(result: dict[str, Any], option: Option) -> bool:
+def _confirms(result: dict[str, Any], option: Option, listing: Listing) -> bool:
     if result.get("left"):
         return True
     shows = f" {fold(result['shows'])} "
     named = any(f" {fold(name)} " in shows for name in option.names if name)
     if result["open"]:
         return bool(result["marked"] or (named and result["shows"] != result["before"]))
-    shortened = result["shows"] != result["before"] and bool(result["shows"])
+    # A widget may show a short form of the option, such as its code, but never another option.
+    names_another = any(f" {fold(label)} " in shows for label in listing.labels)
+    shortened = result["shows"] not in ("", result["before"]) and not names_another
     return bool(named or shortened or result["command"])

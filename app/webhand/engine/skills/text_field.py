@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+from selenium.common.exceptions import StaleElementReferenceException
+
 from webhand.core.errors import StepError
 from webhand.engine.skills import keyboard
 from webhand.engine.skills.autocomplete import Suggestions
-from webhand.engine.skills.moves import Moves, Wanted
+from webhand.engine.skills.moves import Moves, Node, Wanted
 from webhand.engine.skills.widget import Widget
 
 # Many fields take their value only on losing the focus. Getting it back lets "press Enter" follow.
@@ -21,21 +23,29 @@ def fill(moves: Moves, widget: Widget, wanted: Wanted, *, leave: bool) -> str:
     shown = ""
     for way in keyboard.WAYS[: moves.attempts]:
         way(moves, field, wanted)
-        state = moves.ask("widgets", "typed", field)
-        may_suggest = widget.kind == "text" and (widget.suggests or state["busy"] or state["changed"])
+        may_suggest = (moves.ask("widgets", "reacted", field) or widget.suggests) and widget.kind == "text"
         if leave and may_suggest and (chosen := suggestions.take_match()) is not None:
             return chosen
         # A field that came with the focus may be an in-place editor, which closes when it loses it.
-        if leave and not widget.focused:
+        if leave and (not widget.focused or (widget.suggests and widget.type != "search")):
             moves.script(COMMIT, field)
-        shown = moves.ask("widgets", "valueOf", field)
+        shown = _read(moves, field)
         if keyboard.holds(shown, wanted.text):
             same = shown.split() == wanted.text.split() or wanted.secret or not wanted.text
             return "" if same else f'{widget.label} shows it as "{shown}".'
-        if suggestions.offered and wanted.text not in shown:
+        if (widget.suggests or suggestions.offered) and wanted.text not in shown:
             return suggestions.insist()
     holding = f"holds {wanted.quote(shown[:LONGEST_QUOTE])}" if shown and widget.type != "password" else "is not filled"
     raise StepError(f"{widget.label} did not take the text: it {holding}. Check what the field allows.")
+
+
+def _read(moves: Moves, field: Node) -> str:
+    try:
+        return str(moves.ask("widgets", "valueOf", field))
+    except StaleElementReferenceException:
+        if (successor := moves.ask("widgets", "successor")) is None:
+            raise
+        return str(moves.ask("widgets", "valueOf", successor))
 
 
 def _fit_for(widget: Widget, wanted: Wanted) -> Wanted:

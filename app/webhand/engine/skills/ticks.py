@@ -53,4 +53,5 @@ def _becomes(moves: Moves, box: Node, on: bool) -> bool:
         return moves.eventually(lambda: moves.ask("widgets", "isTicked", box) == on)
     except StaleElementReferenceException:
         # The page drew the box anew. One that is gone, like a finished task from its list, did its work.
-        return moves.ask("widgets", "isSuccessorTicked") in (on, None)
+        successor = moves.ask("widgets", "successor")
+        return successor is None or bool(moves.ask("widgets", "isTicked", successor) == on)
