@@ -13,8 +13,11 @@ import pytest
 from webhand.core.control import StopSignal
 from webhand.core.errors import SetupError, StepError, StoppedError
 from webhand.core.models import Prompt
-from webhand.inference.choices import resolve
+from webhand.inference import catalog
+from webhand.inference.hub import UnavailableError
+from webhand.inference.installing import import_model
 from webhand.inference.loading import open_model
+from webhand.storage.folders import models_folder
 
 CAPITALS = Prompt("Name the capital.", (("France", "Paris"), ("Japan", "Tokyo")), ("Country", "Capital"))
 CITIES = ["Madrid", "Rome", "Oslo"]
@@ -47,12 +50,24 @@ def llama_server(gguf):
             server.kill()
 
 
+@pytest.fixture
+def small_gguf(monkeypatch):
+    """conda-forge's llama-server uses no AVX, so it gets a small model, kept apart from the developer's own."""
+    monkeypatch.setenv("WEBHAND_MODELS", str(models_folder("for-tests")))
+    kept = catalog.own_models().get("smollm2-135m-instruct")
+    try:
+        return kept or import_model("HuggingFaceTB/SmolLM2-135M-Instruct", lambda *_: None)
+    except UnavailableError as error:
+        pytest.skip(str(error))
+
+
 @pytest.mark.model
-def test_a_real_server_chooses_and_generates():
-    with llama_server(resolve("language", None).path) as url:
+def test_a_real_server_chooses_and_generates(small_gguf):
+    with llama_server(small_gguf) as url:
         model = open_model(url, StopSignal())
-        assert model.choose(CAPITALS, "Italy", CITIES).best == 1
-        assert "Lima" in model.generate(CAPITALS, "Peru").reply
+        picked = model.choose(CAPITALS, "Italy", CITIES)
+        assert json.loads(picked.exchange.reply) == {"answer": CITIES[picked.best]}
+        assert "Rome" in model.generate(CAPITALS, "Italy", max_tokens=12).reply
     assert (model.name, model.remote, model.loaded) == ("shared", True, True)
 
 

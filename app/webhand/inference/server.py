@@ -18,7 +18,7 @@ from webhand.core.resources import resource_text
 from webhand.core.steps import Exchange
 
 NOT_PICKED = math.log(0.01)
-_ROOM_FOR_JSON = 32
+_ROOM_FOR_JSON = 128  # a schema leaves the model free to add white space
 _SPECIAL_TOKEN_START = re.compile(r"<(?=[|｜]|/?s>|\w+_of_turn>)|\[(?=/?INST\])")
 
 
@@ -71,25 +71,30 @@ class ServerModel:
         exchange = self._complete(
             _messages(replace(prompt, examples=tuple((q, _as_answer(a)) for q, a in prompt.examples)), question),
             max_tokens=max(len(_as_answer(option).encode()) for option in distinct) + _ROOM_FOR_JSON,
+            must_finish=True,
             response_format={"type": "json_schema", "json_schema": {"name": "pick", "strict": True, "schema": schema}},
         )
         picked = self._picked(exchange.reply, distinct)
         return Scores(tuple(0.0 if option == picked else NOT_PICKED for option in options), exchange)
 
     def generate(self, prompt: Prompt, text: str, *, grammar: str | None = None, max_tokens: int = 64) -> Exchange:
-        constraint = {"grammar": grammar} if grammar else {}
-        exchange = self._complete(_messages(prompt, _question(prompt, text)), max_tokens=max_tokens, **constraint)
-        if not prompt.labels or grammar:
-            return exchange
+        messages = _messages(prompt, _question(prompt, text))
+        if grammar:
+            return self._complete(messages, max_tokens, must_finish=True, grammar=grammar)
+        if not prompt.labels:
+            return self._complete(messages, max_tokens)
+        exchange = self._complete(messages, max_tokens, stop=["\n"])
         return replace(exchange, reply=exchange.reply.partition("\n")[0].removeprefix(f"{prompt.labels[1]}:").strip())
 
-    def _complete(self, messages: list[dict[str, str]], max_tokens: int, **constraint: object) -> Exchange:
+    def _complete(
+        self, messages: list[dict[str, str]], max_tokens: int, *, must_finish: bool = False, **constraint: object
+    ) -> Exchange:
         self.load()
         began = time.monotonic()
         body = {"model": self._model, "messages": messages, "temperature": 0, "max_tokens": max_tokens, **constraint}
         answer = self._request("chat/completions", body)
         try:
-            reply, tokens = self._reply(answer["choices"][0], must_finish=bool(constraint)), _new_tokens(answer)
+            reply, tokens = self._reply(answer["choices"][0], must_finish=must_finish), _new_tokens(answer)
         except (LookupError, TypeError, AttributeError) as error:
             raise self._failure("sent a reply in an unknown form", "Check that it is OpenAI-compatible.") from error
         shown = "\n\n".join(f"{message['role']}: {message['content']}" for message in messages)
