@@ -16,7 +16,10 @@ const observer = new MutationObserver(() => (lastChange = performance.now()));
 function watch() {
   if (!watching) {
     lastChange = performance.now();
-    const roots = dom.everyElement(20000).filter((element) => dom.tag(element) !== "webhand-overlay").map(dom.shadow);
+    const roots = dom
+      .everyElement(20000)
+      .filter((element) => dom.tag(element) !== "webhand-overlay")
+      .map(dom.shadow);
     for (const root of [document, ...roots.filter(Boolean)]) observer.observe(root, CHANGES);
   }
   watching = true;
@@ -31,13 +34,21 @@ function rest() {
 
 function isLoading() {
   const parsed = performance.getEntriesByType("navigation")[0]?.domInteractive ?? 0;
-  return document.readyState === "loading" || (document.readyState === "interactive" && performance.now() - parsed < LONGEST_LOAD);
+  return (
+    document.readyState === "loading" ||
+    (document.readyState === "interactive" && performance.now() - parsed < LONGEST_LOAD)
+  );
 }
 
 const isAnimating = () =>
-  Document.prototype.getAnimations.call(document).some(
-    (animation) => animation.playState === "running" && animation.effect?.getComputedTiming().endTime <= LONGEST_ANIMATION && moves(animation),
-  );
+  Document.prototype.getAnimations
+    .call(document)
+    .some(
+      (animation) =>
+        animation.playState === "running" &&
+        animation.effect?.getComputedTiming().endTime <= LONGEST_ANIMATION &&
+        moves(animation),
+    );
 // A button's colour fading under the pointer changes nothing that matters.
 const moves = (animation) => !/color|shadow|outline|border/.test(animation.transitionProperty ?? "");
 

@@ -2,7 +2,7 @@
 const dom = use("dom");
 const scan = use("scan");
 const { hasWords, isInline, isShown, pieces, textOf } = use("text");
-const { TICK_ROLES, holdsControl, holdsField, isField, roleOf } = use("roles");
+const { TICK_ROLES, holdsControl, holdsField, isField, labelled, roleOf } = use("roles");
 const { nativeOf, widgetFor } = use("faces");
 
 const LONGEST = 90;
@@ -11,10 +11,13 @@ const BOUNDS = new Set(["form", "body", "fieldset", "table", "main", "header", "
 
 const isCell = (element) => ["td", "th"].includes(dom.tag(element));
 const nearestCell = scan.nearest(isCell);
-const cellOf = (node) => nearestCell(dom.isText(node) ? scan.parent(node) : node);
+const elementOf = (node) => (dom.isText(node) ? scan.parent(node) : node);
+const cellOf = (node) => nearestCell(elementOf(node));
+const headingAround = scan.nearest((element) => /^(h[1-6]|legend)$/.test(dom.tag(element)));
 const isRival = (element) => isField(element) && !widgetFor(element);
-const holdsRival = (element) => holdsField(element) && dom.query(element, "*").some((inner) => isRival(inner) && isShown(inner));
-const labelsAnother = (element) => dom.tag(element) === "label" && element.control && !widgetFor(element.control);
+const holdsRival = (element) =>
+  holdsField(element) && dom.query(element, "*").some((inner) => isRival(inner) && isShown(inner));
+const labelsAnother = (element) => labelled(element) && !widgetFor(labelled(element));
 
 /** The nearest run of text on one side of a node. Null where another field comes first. */
 function textBeside(node, step) {
@@ -50,6 +53,10 @@ function inMarkup(field, step) {
   return null;
 }
 
+const isHead = scan.memo(
+  (row) => row.cells.length > 1 && [...row.cells].every((cell) => dom.tag(cell) === "th" || !textOf(cell)),
+);
+const tableOf = scan.nearest((element) => dom.tag(element) === "table");
 const columnOf = scan.memo((cell) => {
   const before = cell.previousElementSibling;
   return before ? columnOf(before) + (before.colSpan ?? 0) : 0;
@@ -59,14 +66,16 @@ const columnOf = scan.memo((cell) => {
 function overhead(field) {
   const cell = cellOf(field);
   const row = cell && scan.parent(cell);
-  const table = row && dom.closest(row, (element) => dom.tag(element) === "table");
+  const table = row && tableOf(row);
   if (!table || dom.tag(row) !== "tr") return {};
   const over = (other) => {
-    const found = other?.cells && other !== row && [...other.cells].find((one) => columnOf(one) === columnOf(cell));
+    const found = other?.cells && other !== row && scan.children(other).find((one) => columnOf(one) === columnOf(cell));
     return found && !holdsField(found) && isCaption([found]) ? [found] : null;
   };
-  const isHead = (other) => other.cells.length > 1 && [...other.cells].every((one) => dom.tag(one) === "th" || !textOf(one));
-  return { heading: isHead(table.rows[0]) && over(table.rows[0]), above: over(row.previousElementSibling) };
+  return {
+    heading: table.rows[0] && isHead(table.rows[0]) && over(table.rows[0]),
+    above: over(row.previousElementSibling),
+  };
 }
 
 const rectOf = scan.memo((node) => (dom.isText(node) ? dom.textRect(node) : scan.rect(node)));
@@ -75,7 +84,8 @@ const rectOf = scan.memo((node) => (dom.isText(node) ? dom.textRect(node) : scan
 function distance(text, field) {
   const overlap = Math.min(text.bottom, field.bottom) - Math.max(text.top, field.top);
   if (!text.width) return Infinity;
-  if (overlap > Math.min(text.height, field.height) / 2) return text.left < field.right ? Math.max(0, field.left - text.right) / 8 : Infinity;
+  if (overlap > Math.min(text.height, field.height) / 2)
+    return text.left < field.right ? Math.max(0, field.left - text.right) / 8 : Infinity;
   const aligned = text.left < field.right && text.right > field.left;
   return aligned && text.top < field.top ? 12 + Math.max(0, field.top - text.bottom) : Infinity;
 }
@@ -117,7 +127,7 @@ function isNearerAnother(text, field) {
 
 function captionNodes(field) {
   const { heading, above } = overhead(field);
-  if (TICK_ROLES.has(roleOf(field))) return [heading, inMarkup(field, 1), inMarkup(field, -1)].find(isCaption);
+  if (TICK_ROLES.has(roleOf(field))) return heading || [inMarkup(field, 1), inMarkup(field, -1)].find(isCaption);
   const before = inMarkup(field, -1);
   const inOwnCell = before?.length && cellOf(before[0]) === cellOf(field);
   if (heading && !inOwnCell) return heading;
@@ -132,8 +142,7 @@ function captionNodes(field) {
 const captionOf = scan.memo((field) => {
   const native = nativeOf(field);
   const nodes = captionNodes(field) ?? (native && captionNodes(native)) ?? [];
-  const isHeading = nodes.some((node) => dom.closest(node, (element) => /^(h[1-6]|legend)$/.test(dom.tag(element))));
-  return { text: wordsOf(nodes), isHeading };
+  return { text: wordsOf(nodes), isHeading: nodes.some((node) => headingAround(elementOf(node))) };
 });
 
 /** The text just before a group of options. */

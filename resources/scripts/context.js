@@ -11,10 +11,27 @@ const LONGEST = 80;
 const GROUP_ROLES = setOf("group radiogroup menu menubar listbox tablist toolbar tree list navigation");
 const REGIONS = {
   __proto__: null,
-  header: "header", banner: "header", nav: "nav", navigation: "nav", main: "main", aside: "aside",
-  complementary: "aside", footer: "footer", contentinfo: "footer", dialog: "dialog", alertdialog: "dialog",
+  header: "header",
+  banner: "header",
+  nav: "nav",
+  navigation: "nav",
+  main: "main",
+  aside: "aside",
+  complementary: "aside",
+  footer: "footer",
+  contentinfo: "footer",
+  dialog: "dialog",
+  alertdialog: "dialog",
 };
-const REGION_NAMES = { __proto__: null, header: "header", footer: "footer", nav: "nav", navbar: "nav", sidebar: "aside", modal: "dialog" };
+const REGION_NAMES = {
+  __proto__: null,
+  header: "header",
+  footer: "footer",
+  nav: "nav",
+  navbar: "nav",
+  sidebar: "aside",
+  modal: "dialog",
+};
 
 const article = scan.nearest((element) => ["article", "section", "main"].includes(dom.tag(element)));
 const ownRegion = scan.memo((element) => {
@@ -35,7 +52,7 @@ function regionOf(element) {
 const groupLabel = scan.memo((element) => {
   const tag = dom.tag(element);
   const title = { fieldset: "legend", details: "summary" }[tag];
-  const isPopUp = tag === "div" && scan.style(element).position === "absolute";
+  const isPopUp = tag === "div" && scan.position(element) === "absolute";
   if (!title && !isPopUp && !GROUP_ROLES.has(ariaRole(element)) && !["ul", "ol", "nav"].includes(tag)) return "";
   const legend = title && scan.children(element).find((child) => dom.tag(child) === title);
   return asLabel(ariaName(element) || (legend ? spokenText(legend) : menuTitle(element)));
@@ -46,7 +63,7 @@ function menuTitle(list) {
   if (ariaRole(list) === "radiogroup") return captionBefore(list);
   const opener = scan.beside(list, -1).find((node) => textOf(node) || (dom.isElement(node) && roleOf(node)));
   if (!opener) return "";
-  const opens = dom.isElement(opener) && roleOf(opener) && scan.style(list).position === "absolute";
+  const opens = dom.isElement(opener) && roleOf(opener) && scan.position(list) === "absolute";
   return opens ? nameOf(opener) : dom.tag(scan.parent(list)) === "li" ? textOf(opener) : "";
 }
 const labelledGroup = scan.nearest(groupLabel);
@@ -81,10 +98,11 @@ const holdsOnly = scan.memo((options) => {
 });
 
 const isHeading = (element) => /^h[1-6]$/.test(dom.tag(element)) || ariaRole(element) === "heading";
+const headingAround = scan.nearest(isHeading);
 const SCOPES = setOf("html article section form li tr");
 // A heading speaks only for the part of the page that it is in, and for hidden things only if hidden with them.
 const scope = scan.nearest(
-  (element) => SCOPES.has(dom.tag(element)) || ownRegion(element) || scan.style(element).display === "none",
+  (element) => SCOPES.has(dom.tag(element)) || ownRegion(element) || scan.display(element) === "none",
 );
 const headingsByScope = scan.memo(() => {
   const groups = new Map();
@@ -108,18 +126,24 @@ function lastBefore(headings, place) {
 function sectionOf(element) {
   const place = scan.tree().places.get(element);
   for (let around = scope(scan.parent(element)); around; around = scope(scan.parent(around))) {
-    const headings = headingsByScope().get(around) ?? [];
-    const heading = headings[lastBefore(headings, place) - 1];
-    if (heading && !dom.contains(heading, element)) return clip(textOf(heading), LONGEST);
+    const headings = headingsByScope().get(around);
+    const heading = headings?.[lastBefore(headings, place) - 1];
+    if (heading && heading !== headingAround(element)) return clip(textOf(heading), LONGEST);
     if (ownRegion(around) === "dialog") return clip(ariaName(around), LONGEST);
     if (heading || ["header", "footer"].includes(ownRegion(around))) break;
   }
   return "";
 }
 
-const holdsButton = scan.memo((element) => scan.children(element).some((child) => isButton(child) || holdsButton(child)));
-const isButton = (element) => roleOf(element) === "button" || (roleOf(element) === "clickable" && classWords(element).some((word) => /^(btn|button)$/.test(word)));
-const realForm = scan.nearest((element) => dom.tag(element) === "form" || ["form", "search"].includes(ariaRole(element)));
+const holdsButton = scan.memo((element) =>
+  scan.children(element).some((child) => isButton(child) || holdsButton(child)),
+);
+const isButton = (element) =>
+  roleOf(element) === "button" ||
+  (roleOf(element) === "clickable" && classWords(element).some((word) => /^(btn|button)$/.test(word)));
+const realForm = scan.nearest(
+  (element) => dom.tag(element) === "form" || ["form", "search"].includes(ariaRole(element)),
+);
 const formLike = scan.nearest((element) => holdsField(element) && holdsButton(element));
 
 /** Its form or, where there is none, the smallest part of the page with both a field and a button. */
@@ -129,7 +153,8 @@ function formOf(element) {
   return owner || realForm(scan.parent(element)) || inferred();
 }
 
-const submits = (element) => dom.matches(element, "input, button") && ["submit", "image"].includes(element.type) && Boolean(element.form);
+const submits = (element) =>
+  dom.matches(element, "input, button") && ["submit", "image"].includes(element.type) && Boolean(element.form);
 
 const formWords = scan.memo((form) => {
   const inside = dom.query(form, "h1, h2, h3, h4, h5, h6, legend, button, input, [role=button]").slice(0, 200);

@@ -77,7 +77,7 @@ function textRect(node) {
 /** Follow `step` from the document down through shadow roots. */
 function deepest(first, step) {
   let element = first;
-  for (let root; element && (root = shadow(element)); ) {
+  for (let root; element && (root = shadow(element));) {
     const inner = step(root);
     if (!inner || inner === element || rootOf(inner) !== root) break;
     element = inner;
@@ -88,7 +88,7 @@ function deepest(first, step) {
 /** Every element, each shadow root's after its tree's. Both worlds count elements in this order. */
 function everyElement(limit) {
   const found = [];
-  for (const roots = [document]; roots.length && found.length < limit; ) {
+  for (const roots = [document]; roots.length && found.length < limit;) {
     const root = roots.shift();
     const elements = selectAll[nodeType(root)](root, "*");
     for (let index = 0; index < elements.length && found.length < limit; index++) {
@@ -116,12 +116,32 @@ function byXPath(path) {
 /** JSON text, whatever `toJSON` methods the page has added. */
 function json(value) {
   const tampered = [[], {}, ""].some((sample) => sample.toJSON);
-  return tampered ? stringify(value, function (key) { return this[key]; }) : stringify(value);
+  return tampered
+    ? stringify(value, function (key) {
+        return this[key];
+      })
+    : stringify(value);
 }
 
 return {
-  attr, byId, byXPath, childNodes, closest, everyElement, hostOf, isElement, isText, json, ownNodes, parent,
-  parentNode, query, rootOf, shadow, tag, textRect,
+  attr,
+  byId,
+  byXPath,
+  childNodes,
+  closest,
+  everyElement,
+  hostOf,
+  isElement,
+  isText,
+  json,
+  ownNodes,
+  parent,
+  parentNode,
+  query,
+  rootOf,
+  shadow,
+  tag,
+  textRect,
   active: () => deepest(activeElement(document), (root) => root.activeElement),
   checkVisibility: method(Element, "checkVisibility"),
   children: (element) => childNodes(element).filter(isElement),

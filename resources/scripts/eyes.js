@@ -34,14 +34,12 @@ function descriptionOf(element) {
   };
 }
 
-const isDefault = (value) => value === "" || value === null || value?.length === 0;
-
+/** Leave out what Python assumes anyway, which halves the answer. */
 function withoutDefaults(record) {
-  const kept = {};
-  for (const name of Object.keys(record)) {
-    if (!isDefault(record[name]) && (record[name] !== false || ["checked", "expanded"].includes(name))) kept[name] = record[name];
+  for (const name in record) {
+    if (!record[name] && name !== "checked" && name !== "expanded") record[name] = undefined;
   }
-  return kept;
+  return record;
 }
 
 function entryOf(element) {
@@ -97,7 +95,12 @@ function holdersOf(words) {
   };
   if (sought && dom.root()) visit(dom.root());
   const surplus = (element) => (scan.isRendered(element) ? 0 : 1000) + textOf(element).length;
-  return new Set([...found].slice(0, 2000).sort((one, other) => surplus(one) - surplus(other)).slice(0, MOST_TEXTS));
+  return new Set(
+    [...found]
+      .slice(0, 2000)
+      .sort((one, other) => surplus(one) - surplus(other))
+      .slice(0, MOST_TEXTS),
+  );
 }
 
 /** The parts of a target that this document knows. */

@@ -2,30 +2,38 @@
 const dom = use("dom");
 const scan = use("scan");
 const { textOf } = use("text");
-const { TICK_ROLES, roleOf } = use("roles");
+const { TICK_ROLES, VALUE_ROLES, labelled, roleOf } = use("roles");
 
 const labelsByField = scan.memo((root) => {
   const labels = new Map();
   for (const label of dom.query(root, "label")) {
-    if (label.control) labels.set(label.control, [...(labels.get(label.control) ?? []), label]);
+    const field = labelled(label);
+    if (field) labels.set(field, [...(labels.get(field) ?? []), label]);
   }
   return labels;
 });
 const labelsOf = (element) => labelsByField(dom.rootOf(element)).get(element) ?? [];
 
-function isTuckedAway(element) {
+const scrolled = scan.memo(() => ({ x: scrollX, y: scrollY }));
+
+const isTuckedAway = scan.memo((element) => {
   if (!scan.isRendered(element)) return true;
   const { width, height, right, bottom } = scan.rect(element);
-  const { opacity, clip, clipPath, pointerEvents, zIndex } = scan.style(element);
-  const outside = right + scrollX <= 0 || bottom + scrollY <= 0;
-  const untouchable = opacity === "0" && (pointerEvents === "none" || zIndex < 0);
-  return width <= 2 || height <= 2 || outside || untouchable || clip !== "auto" || clipPath.startsWith("inset(50%");
-}
+  const style = scan.style(element);
+  if (width <= 2 || height <= 2 || right + scrolled().x <= 0 || bottom + scrolled().y <= 0) return true;
+  if (style.opacity === "0" && (style.pointerEvents === "none" || style.zIndex < 0)) return true;
+  return scan.position(element) === "absolute" && (style.clip !== "auto" || style.clipPath.startsWith("inset(50%"));
+});
 const isSeen = (element) => !isTuckedAway(element);
 
 function controlsWithin(element, depth) {
   if (roleOf(element)) return [element];
-  return depth ? scan.children(element).slice(0, 6).flatMap((child) => controlsWithin(child, depth - 1)) : [];
+  return depth
+    ? scan
+        .children(element)
+        .slice(0, 6)
+        .flatMap((child) => controlsWithin(child, depth - 1))
+    : [];
 }
 
 /** The drawn control that stands beside or around a hidden native one. */
@@ -50,22 +58,44 @@ const natives = scan.memo((root) => {
 });
 
 /** The hidden native field that this widget stands for, if any. */
-const nativeOf = (widget) => (dom.tag(widget) === "input" && TICK_ROLES.has(roleOf(widget)) ? null : natives(dom.rootOf(widget)).get(widget)) ?? null;
+const nativeOf = (widget) =>
+  (dom.tag(widget) === "input" && TICK_ROLES.has(roleOf(widget)) ? null : natives(dom.rootOf(widget)).get(widget)) ??
+  null;
 
-/** What a person sees and presses: the element, or the label of a hidden tick box or file field. */
+const isBordered = (element) => parseFloat(scan.style(element).borderBottomWidth) > 0;
+
+/** A select that is searched by typing is drawn as a box around a bare input, with the choices beside the input. */
+const shellOf = scan.memo((input) => {
+  if (dom.tag(input) !== "input" || roleOf(input) !== "combobox" || isBordered(input)) return null;
+  let around = scan.parent(input);
+  for (
+    let level = 0;
+    around && level < 6 && dom.query(around, "input:not([type=hidden]), label").length === 1;
+    level++
+  ) {
+    if (isBordered(around)) return around;
+    around = scan.parent(around);
+  }
+  return null;
+});
+
+/** What a person sees and presses: the element, the label of a hidden tick box or file field, or a select's box. */
 const faceOf = scan.memo((element) => {
+  if (shellOf(element) && scan.rect(element).width < 20) return shellOf(element);
   const pressed = dom.tag(element) === "input" && ["checkbox", "radio", "file"].includes(element.type);
   return (pressed && isTuckedAway(element) && labelsOf(element).find(isSeen)) || element;
 });
 
-const inFieldLabel = scan.nearest((element) => dom.tag(element) === "label" && Boolean(element.control));
+const inFieldLabel = scan.nearest(labelled);
+const inWidget = scan.nearest((element) => roleOf(element) === "combobox" && nativeOf(element));
 
 /** Whether the observation lists it: a control that no other stands for. */
 function isListed(element) {
   const role = roleOf(element);
   if (!role || widgetFor(element)) return false;
+  if (VALUE_ROLES.has(role) && inWidget(scan.parent(element))) return false;
   const label = !dom.matches(element, "a, button, input, select, textarea, [role]") && inFieldLabel(element);
-  return !label || !TICK_ROLES.has(roleOf(label.control)) || Boolean(nativeOf(element));
+  return !label || !TICK_ROLES.has(roleOf(labelled(label))) || Boolean(nativeOf(element));
 }
 
-return { faceOf, isListed, labelsOf, nativeOf, widgetFor };
+return { faceOf, isListed, labelsOf, nativeOf, shellOf, widgetFor };

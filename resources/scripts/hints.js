@@ -11,20 +11,36 @@ const NOISE = setOf(
     "inner outer col row xs sm md lg xl flex grid block inline pull float primary secondary default outline outlined " +
     "contained small medium large size px py mx my mt mb ml mr pt pb pl pr bg border rounded shadow font hover focus " +
     "valid invalid pristine dirty touched untouched required clearfix item link icon icons ico fa fas far fab bi mdi " +
-    "glyphicon octicon material symbols svg img image images png gif jpg jpeg webp solid regular fw www http https " +
+    "glyphicon octicon material symbols svg stroke fill img image images png gif jpg jpeg webp solid regular fw www http https " +
     "html htm php asp aspx jsp cgi com org net javascript void nofollow noopener noreferrer on off the of and is has",
 );
 
-const isGenerated = (token) => /\d[a-z]+\d|[a-z]\d+[a-z]+\d|^(css|sc|jsx|svelte|emotion)-|^[:«_]r\w*[:»_]$/i.test(token);
+const isGenerated = (token) =>
+  /\d[a-z]+\d|[a-z]\d+[a-z]+\d|^(css|sc|jsx|svelte|emotion)-|^[:«_]r\w*[:»_]$/i.test(token);
 const isWord = (word) => /^\p{L}{2,24}$/u.test(word) && !NOISE.has(word) && !/^[b-df-hj-np-tv-xz]{5,}$/.test(word);
 const wordsIn = (text) =>
-  text ? text.slice(0, 300).split(/\s+|__|\$/).filter((token) => !isGenerated(token)).flatMap(splitWords).filter(isWord) : [];
+  text
+    ? text
+        .slice(0, 300)
+        .split(/\s+|__|\$/)
+        .filter((token) => !isGenerated(token))
+        .flatMap(splitWords)
+        .filter(isWord)
+    : [];
 const wordsInCached = scan.memo(wordsIn);
+const attributeWords = (element, names) =>
+  names
+    .map((name) => dom.attr(element, name))
+    .filter(Boolean)
+    .flatMap(wordsInCached);
 const fileName = (address) => (address.startsWith("data:") ? "" : address.split("?")[0].split(/[/#]/).at(-1));
 
 function pictureWords(part) {
-  const source = dom.tag(part) === "use" ? dom.attr(part, "href") || dom.attr(part, "xlink:href") : dom.attr(part, "src");
-  const names = ["data-icon", "data-lucide", "data-feather", "data-testid", "icon", "class"].map((name) => dom.attr(part, name));
+  const source =
+    dom.tag(part) === "use" ? dom.attr(part, "href") || dom.attr(part, "xlink:href") : dom.attr(part, "src");
+  const names = ["data-icon", "data-lucide", "data-feather", "data-testid", "icon", "class"].map((name) =>
+    dom.attr(part, name),
+  );
   return [fileName(source), ...names].flatMap(wordsInCached);
 }
 
@@ -43,7 +59,10 @@ function iconWords(element) {
 function addressWords(address) {
   if (!address || address.startsWith("data:")) return [];
   const [path, query = ""] = address.replace(/^\w+:\/\/[^/]*/, "").split("?");
-  const parameters = query.split("&").slice(-3).map((pair) => pair.slice(0, 30));
+  const parameters = query
+    .split("&")
+    .slice(-3)
+    .map((pair) => pair.slice(0, 30));
   return [...path.split("/").slice(-2), ...parameters].flatMap((part) => wordsInCached(part.replace(/%\w\w/g, " ")));
 }
 
@@ -53,13 +72,13 @@ const OWN = ["rel", "name", "id", "autocomplete", "title", "data-testid", "data-
 function wrapperWords(element) {
   const above = scan.parent(element);
   if (!above || scan.children(above).length > 1 || textOf(above) !== textOf(element)) return [];
-  return ["id", "class", "title"].flatMap((name) => wordsInCached(dom.attr(above, name)));
+  return attributeWords(above, ["id", "class", "title"]);
 }
 
-function hintsOf(element) {
-  const own = OWN.flatMap((name) => wordsInCached(dom.attr(element, name))).slice(0, MOST - 4);
+const hintsOf = scan.memo((element) => {
+  const own = attributeWords(element, OWN).slice(0, MOST - 4);
   const words = [...own, ...iconWords(element), ...wrapperWords(element), ...addressWords(dom.attr(element, "href"))];
   return [...new Set(words)].slice(0, MOST).join(" ");
-}
+});
 
 return { addressWords, hintsOf, iconWords, isGenerated, wordsIn };

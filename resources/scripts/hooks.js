@@ -6,10 +6,27 @@ const PRESS = 1;
 const HOVER = 2;
 const KINDS = {
   __proto__: null,
-  click: PRESS, dblclick: PRESS, contextmenu: PRESS, mousedown: PRESS, mouseup: PRESS, pointerdown: PRESS,
-  pointerup: PRESS, touchstart: PRESS, mouseenter: HOVER, mouseover: HOVER, pointerenter: HOVER,
+  click: PRESS,
+  dblclick: PRESS,
+  contextmenu: PRESS,
+  mousedown: PRESS,
+  mouseup: PRESS,
+  pointerdown: PRESS,
+  pointerup: PRESS,
+  touchstart: PRESS,
+  mouseenter: HOVER,
+  mouseover: HOVER,
+  pointerenter: HOVER,
 };
-const HANDLER_PROPERTIES = ["click", "dblclick", "contextmenu", "mousedown", "mouseup", "pointerdown", "mouseover"];
+const HANDLER_PROPERTIES = [
+  "onclick",
+  "ondblclick",
+  "oncontextmenu",
+  "onmousedown",
+  "onmouseup",
+  "onpointerdown",
+  "onmouseover",
+];
 
 const listened = new WeakMap();
 const closedRoots = new Set();
@@ -62,10 +79,11 @@ function delegated(element) {
 }
 
 function kindsOf(element) {
+  // Reading the property would compile the attribute, and report an error if it is faulty.
+  if (dom.has(element, "onclick")) return PRESS;
   let kinds = listened.get(element) | delegated(element);
-  for (const type of HANDLER_PROPERTIES) {
-    // Reading the property would compile the attribute, which a content policy reports.
-    if (dom.has(element, `on${type}`) || typeof element[`on${type}`] === "function") kinds |= KINDS[type];
+  for (const property of HANDLER_PROPERTIES) {
+    if (typeof element[property] === "function") kinds |= KINDS[property.slice(2)];
   }
   return kinds;
 }

@@ -16,7 +16,11 @@ const css = (value) => ({ by: "css", value });
 const xpath = (value) => ({ by: "xpath", value });
 const cssText = (text) => (/^[^'\\\n\r\f]*$/.test(text) ? `'${text}'` : `'${CSS.escape(text)}'`);
 const cssTag = (element) => CSS.escape(dom.tag(element));
-const isStable = (name) => Boolean(name) && name.length <= 60 && !isGenerated(name) && !/\d{3}|[-_:]\d+($|[-_])|^(ember|mui|radix|react|headlessui)/i.test(name);
+const isStable = (name) =>
+  Boolean(name) &&
+  name.length <= 60 &&
+  !isGenerated(name) &&
+  !/\d{3}|[-_:]\d+($|[-_])|^(ember|mui|radix|react|headlessui)/i.test(name);
 
 function xpathText(text) {
   if (!text.includes("'")) return `'${text}'`;
@@ -41,7 +45,9 @@ const placesByTag = scan.memo((parent) => {
 const placeOf = (element) => placesByTag(dom.parentNode(element)).get(element);
 
 const fullXPath = scan.memo((node) =>
-  dom.isElement(node) && dom.parentNode(node) ? `${fullXPath(dom.parentNode(node))}/${xpathTag(node)}[${placeOf(node)}]` : "",
+  dom.isElement(node) && dom.parentNode(node)
+    ? `${fullXPath(dom.parentNode(node))}/${xpathTag(node)}[${placeOf(node)}]`
+    : "",
 );
 
 function matching(root, { by, value }) {
@@ -78,25 +84,40 @@ const tellingAttributes = (element) =>
 
 /** The test for an element whose whole text is this, as XPath's `normalize-space` sees it. */
 function hasText(node) {
-  const text = dom.rawText(node).replace(/[ \t\r\n]+/g, " ").replace(/^ | $/g, "");
+  const text = dom
+    .rawText(node)
+    .replace(/[ \t\r\n]+/g, " ")
+    .replace(/^ | $/g, "");
   return text && text.length <= 80 ? `[normalize-space()=${xpathText(text)}]` : "";
 }
 
 function byLabel(element) {
   const tag = xpathTag(element);
-  return labelsOf(element).filter(hasText).map((label) => {
-    const path = `//label${hasText(label)}`;
-    return xpath(dom.contains(label, element) ? `${path}//${tag}` : `//${tag}[@id=${path}/@for]`);
-  });
+  return labelsOf(element)
+    .filter(hasText)
+    .map((label) => {
+      const path = `//label${hasText(label)}`;
+      return xpath(dom.contains(label, element) ? `${path}//${tag}` : `//${tag}[@id=${path}/@for]`);
+    });
 }
 
 const stableClasses = (element) =>
-  dom.attr(element, "class").split(/\s+/).filter((name) => /^[a-z][\w-]*$/i.test(name) && isStable(name) && !/active|open|focus|hover|selected|checked|valid|dirty|touched/i.test(name));
+  dom
+    .attr(element, "class")
+    .split(/\s+/)
+    .filter(
+      (name) =>
+        /^[a-z][\w-]*$/i.test(name) &&
+        isStable(name) &&
+        !/active|open|focus|hover|selected|checked|valid|dirty|touched/i.test(name),
+    );
 
 /** Tests that tell the element from the others in its row. */
 function ownTests(element) {
   const attributes = tellingAttributes(element).map((name) => `[@${name}=${xpathText(dom.attr(element, name))}]`);
-  const classes = stableClasses(element).slice(-2).map((name) => `[contains(@class, '${name}')]`);
+  const classes = stableClasses(element)
+    .slice(-2)
+    .map((name) => `[contains(@class, '${name}')]`);
   return [!isField(element) && hasText(element), ...attributes, "", ...classes].filter((test) => test !== false);
 }
 
@@ -106,11 +127,15 @@ function byRow(element) {
   const holders = cells.map((cell) => dom.query(container, "*").find((part) => textOf(part) === cell && hasText(part)));
   if (!cells.length) return [];
   const tests = cells.map((cell, index) =>
-    holders[index] ? `[.//${xpathTag(holders[index])}${hasText(holders[index])}]` : `[contains(., ${xpathText(cell.replace(/…$/, ""))})]`,
+    holders[index]
+      ? `[.//${xpathTag(holders[index])}${hasText(holders[index])}]`
+      : `[contains(., ${xpathText(cell.replace(/…$/, ""))})]`,
   );
   const [kind] = stableClasses(container);
   const row = `//${xpathTag(container)}${kind && dom.tag(container) === "div" ? `[contains(@class, '${kind}')]` : ""}${tests.join("")}`;
-  const unique = ownTests(element).map((test) => xpath(`${row}//${xpathTag(element)}${test}`)).find((one) => finds(one, element));
+  const unique = ownTests(element)
+    .map((test) => xpath(`${row}//${xpathTag(element)}${test}`))
+    .find((one) => finds(one, element));
   return unique ? [unique] : [];
 }
 
@@ -130,9 +155,12 @@ function byStructure(element) {
   for (let node = element; dom.isElement(node); node = dom.parentNode(node)) {
     const anchor = node !== element && byIdentifiers(node).find((locator) => finds(locator, node));
     if (anchor) return css(`${anchor.value}${path}`);
-    const alone = dom.ownNodes(dom.parentNode(node)).filter((other) => dom.isElement(other) && dom.tag(other) === dom.tag(node)).length === 1;
+    const alone =
+      dom.ownNodes(dom.parentNode(node)).filter((other) => dom.isElement(other) && dom.tag(other) === dom.tag(node))
+        .length === 1;
     const step = cssTag(node) + (alone ? "" : `:nth-of-type(${placeOf(node)})`);
-    if (["html", "body", "main", "form"].includes(dom.tag(node)) && finds(css(step + path), element)) return css(step + path);
+    if (["html", "body", "main", "form"].includes(dom.tag(node)) && finds(css(step + path), element))
+      return css(step + path);
     path = ` > ${step}${path}`;
   }
   return [css(path.slice(3)), css(`:host${path}`)].find((locator) => finds(locator, element)) ?? css(path.slice(3));
@@ -149,7 +177,9 @@ function locatorsOf(element) {
     ...byText,
     ...tellingAttributes(element).map((name) => css(tag + withAttribute(element, name))),
     ...byCaption(element),
-    ...stableClasses(element).slice(0, 3).map((name) => css(`${tag}.${name}`)),
+    ...stableClasses(element)
+      .slice(0, 3)
+      .map((name) => css(`${tag}.${name}`)),
   ];
   return [...candidates.filter((locator) => finds(locator, element)).slice(0, MOST - 1), byStructure(element)];
 }
@@ -158,7 +188,11 @@ function locatorsOf(element) {
 function selectorOf(element) {
   const telling = ["title", "src"].filter((name) => /^[^?]{1,80}$/.test(dom.attr(element, name)));
   const tag = cssTag(element);
-  const candidates = [...byIdentifiers(element), ...telling.map((name) => css(tag + withAttribute(element, name))), css(tag)];
+  const candidates = [
+    ...byIdentifiers(element),
+    ...telling.map((name) => css(tag + withAttribute(element, name))),
+    css(tag),
+  ];
   return (candidates.find((locator) => finds(locator, element)) ?? byStructure(element)).value;
 }
 

@@ -14,15 +14,22 @@ const asLabel = (text) => tidy(text).replace(/^[*\s]+|[\s:*：]+$/g, "");
 
 /** The name given by `aria-labelledby` or `aria-label`. A widget often lists its own value there, which is left out. */
 function ariaName(element) {
-  const sources = dom.attr(element, "aria-labelledby").split(/\s+/).map((id) => id && dom.byId(element, id));
+  const sources = dom
+    .attr(element, "aria-labelledby")
+    .split(/\s+/)
+    .map((id) => id && dom.byId(element, id));
   const isValue = (source) => VALUE_ROLES.has(roleOf(element)) && dom.contains(element, source);
-  const texts = sources.filter((source) => source && !isValue(source)).map((source) => alternative(source) || spokenText(source));
+  const texts = sources
+    .filter((source) => source && !isValue(source))
+    .map((source) => alternative(source) || spokenText(source));
   return tidy(texts.join(" ")) || tidy(dom.attr(element, "aria-label"));
 }
 
 function labelText(field, shown) {
   const read = (label) =>
-    dom.contains(label, shown) && textOf(shown) ? pieces(label, (part) => part === shown, 3).join(" ") : spokenText(label);
+    dom.contains(label, shown) && textOf(shown)
+      ? pieces(label, (part) => part === shown, 3).join(" ")
+      : spokenText(label);
   return labelsOf(field).map(read).join(" ");
 }
 
@@ -33,7 +40,8 @@ function declaredPlaceholder(element) {
 
 /** Older pages put a field's prompt in its first value. */
 function placeholderOf(element) {
-  const prompts = dom.tag(element) === "input" && ["text", "email", "search"].includes(element.type) && !nameOf(element);
+  const prompts =
+    dom.tag(element) === "input" && ["text", "email", "search"].includes(element.type) && !nameOf(element);
   return declaredPlaceholder(element) || (prompts ? tidy(dom.attr(element, "value")) : "");
 }
 
@@ -41,7 +49,9 @@ function placeholderOf(element) {
 function openerName(field) {
   if (field.type !== "file" || scan.isRendered(field)) return "";
   const near = [-1, 1].map((step) => scan.beside(field, step, 2).find(dom.isElement));
-  const opener = [...near, scan.parent(field)].find((one) => one && ["button", "clickable", "link"].includes(roleOf(one)));
+  const opener = [...near, scan.parent(field)].find(
+    (one) => one && ["button", "clickable", "link"].includes(roleOf(one)),
+  );
   return opener ? spokenText(opener) : "";
 }
 
@@ -53,7 +63,8 @@ function splitCaption(text) {
 
 function fieldName(element) {
   const native = nativeOf(element);
-  const given = (native && (ariaName(native) || labelText(native, element))) || ariaName(element) || labelText(element, element);
+  const given =
+    (native && (ariaName(native) || labelText(native, element))) || ariaName(element) || labelText(element, element);
   if (hasWords(given)) return given;
   if (TICK_ROLES.has(roleOf(element)) && spokenText(element)) return spokenText(element);
   const { text, isHeading } = captionOf(element);
@@ -78,12 +89,15 @@ function contentName(element) {
 function controlName(element) {
   const text = ariaName(element) || tidy(contentName(element) ?? "") || asLabel(labelText(element, element));
   // A lone symbol or letter says less than a title does.
-  return hasWords(text) && !/^[a-z]$/i.test(text) ? text : tidy(dom.attr(element, "title")) || text || tidy(iconName(element));
+  return hasWords(text) && !/^[a-z]$/i.test(text)
+    ? text
+    : tidy(dom.attr(element, "title")) || text || tidy(iconName(element));
 }
 
 const nameOf = scan.memo((element) => {
   if (!roleOf(element)) return clip(textOf(element) || tidy(alternative(element)), LONGEST);
-  if (!isField(element) && !(FIELDS.has(dom.tag(element)) && element.type === "file")) return clip(controlName(element), LONGEST);
+  if (!isField(element) && !(FIELDS.has(dom.tag(element)) && element.type === "file"))
+    return clip(controlName(element), LONGEST);
   const name = asLabel(fieldName(element));
   return clip(roleOf(element) === "slider" ? asLabel(splitCaption(name).name) : name, LONGEST);
 });

@@ -6,7 +6,8 @@ const { boxOf } = use("state");
 const { nodeOf } = use("keys");
 
 const COLOUR = "#e8590c";
-const LAYER = "all: initial; position: fixed; inset: 0 auto auto 0; z-index: 2147483647; overflow: visible; pointer-events: none;";
+const LAYER =
+  "all: initial; position: fixed; inset: 0 auto auto 0; z-index: 2147483647; overflow: visible; pointer-events: none;";
 const BOX = `position: fixed; box-sizing: border-box; border: 3px solid ${COLOUR}; border-radius: 5px; box-shadow: 0 0 0 1px #fff;`;
 const BADGE = `position: absolute; left: -3px; top: -3px; padding: 0 5px; background: ${COLOUR}; color: #fff; font: bold 12px/16px sans-serif;`;
 const MARGIN = 4;
@@ -51,7 +52,8 @@ function draw(labelled) {
   follow();
 }
 
-const drawKeys = (labelled) => draw(labelled.map(([key, label]) => [nodeOf(key), label]).filter(([element]) => element));
+const drawKeys = (labelled) =>
+  draw(labelled.map(([key, label]) => [nodeOf(key), label]).filter(([element]) => element));
 
 /** The document's markup, without the outline. */
 const markup = () => dom.root().outerHTML.replace(layer?.outerHTML ?? "", "");

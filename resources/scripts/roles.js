@@ -1,26 +1,39 @@
 // Which elements are controls, and of what kind: as declared, or as their listeners, cursor and shape show.
 const dom = use("dom");
 const scan = use("scan");
-const { FIELDS, hasWords, isInline, splitWords, textOf } = use("text");
+const { FIELDS, hasWords, isInline, isShown, splitWords, textOf } = use("text");
 
 const setOf = (words) => new Set(words.split(" "));
 const CONTROL_ROLES = setOf(
   "button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton tab menuitem " +
     "menuitemcheckbox menuitemradio treeitem",
 );
-const PRESSED_WHOLE = setOf("button link checkbox radio switch option menuitem menuitemcheckbox menuitemradio textbox slider");
+const PRESSED_WHOLE = setOf(
+  "button link checkbox radio switch option menuitem menuitemcheckbox menuitemradio textbox slider",
+);
 const VALUE_ROLES = setOf("textbox searchbox combobox listbox slider spinbutton");
 const TICK_ROLES = setOf("checkbox radio switch menuitemcheckbox menuitemradio");
 const NEVER_CONTROLS = setOf("html body form iframe frame slot br main");
-const CONTAINER_ROLES = setOf("dialog alertdialog tabpanel region main tablist menu menubar tree grid toolbar radiogroup");
+const CONTAINER_ROLES = setOf(
+  "dialog alertdialog tabpanel region main tablist menu menubar tree grid toolbar radiogroup",
+);
 const INPUT_ROLES = {
   __proto__: null,
-  button: "button", submit: "button", reset: "button", image: "button", file: "button", checkbox: "checkbox",
-  radio: "radio", range: "slider", number: "spinbutton", search: "searchbox", hidden: "",
+  button: "button",
+  submit: "button",
+  reset: "button",
+  image: "button",
+  file: "button",
+  checkbox: "checkbox",
+  radio: "radio",
+  range: "slider",
+  number: "spinbutton",
+  search: "searchbox",
+  hidden: "",
 };
 const HAND_CURSORS = /pointer|grab|move|ew-resize|ns-resize|col-resize/;
 
-const ariaRole = (element) => dom.attr(element, "role").trim().split(" ")[0].toLowerCase();
+const ariaRole = scan.memo((element) => dom.attr(element, "role").trim().split(" ")[0].toLowerCase());
 const classWords = scan.memo((element) => splitWords(dom.attr(element, "class")));
 const isEditor = (element) =>
   dom.has(element, "contenteditable") && element.isContentEditable === true && !scan.parent(element)?.isContentEditable;
@@ -51,17 +64,21 @@ const declaredRole = scan.memo((element) => {
 });
 
 const cursor = scan.memo((element) => (element ? scan.style(element).cursor : ""));
-const startsHandCursor = (element) => HAND_CURSORS.test(cursor(element)) && cursor(element) !== cursor(scan.parent(element));
+const startsHandCursor = (element) =>
+  HAND_CURSORS.test(cursor(element)) && cursor(element) !== cursor(scan.parent(element));
 const isFocusable = (element) => dom.has(element, "tabindex") && Number(dom.attr(element, "tabindex")) >= 0;
 const isDraggable = (element) => dom.attr(element, "draggable") === "true";
-const showsItReacts = (element) => scan.hearsPress(element) || startsHandCursor(element) || isDraggable(element);
+const showsItReacts = scan.memo(
+  (element) => scan.hearsPress(element) || startsHandCursor(element) || isDraggable(element),
+);
 const kindOf = (element) => `${dom.tag(element)}.${dom.attr(element, "class").trim().split(/\s+/)[0]}`;
 
 /** A list that listens on behalf of its items. */
 const delegates = scan.memo((element) => {
   if (!element || NEVER_CONTROLS.has(dom.tag(element)) || declaredRole(element) || isDraggable(element)) return false;
   const items = scan.children(element);
-  if (!items.length || !(showsItReacts(element) || (isListPart(element) && delegates(scan.parent(element))))) return false;
+  if (!items.length || !(showsItReacts(element) || (isListPart(element) && delegates(scan.parent(element)))))
+    return false;
   if (items.some(isListPart) || items.every((item) => dom.tag(item) === "li")) return true;
   const kind = kindOf(items[0]);
   const alike = items.every((item) => kindOf(item) === kind && textOf(item));
@@ -73,7 +90,7 @@ const isListPart = (element) => ["tbody", "tr", "ul", "ol"].includes(dom.tag(ele
 function isHandle(element) {
   const track = scan.parent(element);
   if (!track || scan.children(element).length > 2 || textOf(element).length > 8) return false;
-  if (!["absolute", "relative"].includes(scan.style(element).position)) return false;
+  if (!["absolute", "relative"].includes(scan.position(element))) return false;
   const [knob, rail] = [scan.rect(element), scan.rect(track)];
   const [length, thickness] = [Math.max(rail.width, rail.height), Math.min(rail.width, rail.height)];
   const [long, short] = [Math.max(knob.width, knob.height), Math.min(knob.width, knob.height)];
@@ -86,7 +103,7 @@ const around = scan.nearest((element) => PRESSED_WHOLE.has(declaredRole(element)
 function reacts(element) {
   if (NEVER_CONTROLS.has(dom.tag(element)) || CONTAINER_ROLES.has(ariaRole(element))) return false;
   const above = scan.parent(element);
-  if (around(above) || labelsAField(element) || delegates(element)) return false;
+  if (around(above) || labelled(element) || delegates(element)) return false;
   if (showsItReacts(element) || delegates(above) || ariaRole(element) === "gridcell") return true;
   if (opensMenu(element)) return true;
   if (isFocusable(element) || scan.hearsHover(element)) return textOf(element).length <= 80;
@@ -96,20 +113,28 @@ function reacts(element) {
 /** The title of a menu that a style sheet opens under the pointer. */
 function opensMenu(element) {
   const parts = scan.children(scan.parent(element));
-  if (parts.length !== 2 || parts[0] !== element || !dom.query(parts[1], "a[href], button").length) return false;
-  return scan.style(parts[1]).position === "absolute" && scan.style(scan.parent(element)).position === "relative" && /^.{1,40}$/.test(textOf(element));
+  if (parts.length !== 2 || parts[0] !== element || scan.position(parts[1]) !== "absolute") return false;
+  return (
+    holdsControl(parts[1]) && scan.position(scan.parent(element)) === "relative" && /^.{1,40}$/.test(textOf(element))
+  );
 }
 
 const isThin = (element) => Math.min(scan.rect(element).width, scan.rect(element).height) <= 14;
-const labelsAField = (element) => dom.tag(element) === "label" && Boolean(element.control);
+
+/** What a label labels, which need not be a native field. Null for anything but a label. */
+const labelled = (element) =>
+  dom.tag(element) === "label" ? (element.control ?? dom.byId(element, dom.attr(element, "for"))) : null;
+const letsPointerThrough = (element) =>
+  scan.style(element).pointerEvents === "none" && scan.style(scan.parent(element)).pointerEvents !== "none";
 
 /** Text that belongs to the element and to no control inside it. */
 const hasOwnText = scan.memo((element) =>
-  scan.childNodes(element).some((node) =>
-    dom.isText(node) ? hasWords(node.data) : !roleOf(node) && !labelsAField(node) && isDisplayed(node) && hasOwnText(node),
-  ),
+  scan
+    .childNodes(element)
+    .some((node) =>
+      dom.isText(node) ? hasWords(node.data) : !roleOf(node) && !labelled(node) && isShown(node) && hasOwnText(node),
+    ),
 );
-const isDisplayed = (element) => scan.style(element).display !== "none";
 const holds = (test) => {
   const inside = scan.memo((element) => scan.children(element).some((child) => test(child) || inside(child)));
   return inside;
@@ -144,8 +169,12 @@ function looksLikeField(element) {
 
 function followsCaption(element) {
   const before = scan.beside(element, -1).find((node) => textOf(node) || (dom.isElement(node) && roleOf(node)));
-  if (!before) return scan.children(scan.parent(element))[0] === element && isSnug(element) && followsCaption(scan.parent(element));
-  if (dom.isElement(before) && (roleOf(before) || holdsControl(before) || /^h[1-3]$/.test(dom.tag(before)))) return false;
+  if (!before)
+    return (
+      scan.children(scan.parent(element))[0] === element && isSnug(element) && followsCaption(scan.parent(element))
+    );
+  if (dom.isElement(before) && (roleOf(before) || holdsControl(before) || /^h[1-3]$/.test(dom.tag(before))))
+    return false;
   return textOf(before).length <= 60 && !/[.!]$/.test(textOf(before));
 }
 const isSnug = (element) => !NEVER_CONTROLS.has(dom.tag(scan.parent(element)));
@@ -166,7 +195,8 @@ const hasPeers = (element) =>
   });
 
 function inferredRole(element) {
-  if (dom.has(element, "aria-valuenow") || (isHandle(element) && !dom.query(element, "svg, img").length)) return "slider";
+  if (dom.has(element, "aria-valuenow") || (isHandle(element) && !dom.query(element, "svg, img").length))
+    return "slider";
   if (dom.has(element, "aria-checked")) return "checkbox";
   if (!textOf(element) && classWords(element).some((word) => /^(checkbox|switch)$/.test(word))) return "checkbox";
   return isSelect(element) ? "combobox" : "clickable";
@@ -177,11 +207,11 @@ const roleOf = scan.memo((element) => {
   const role = declaredRole(element);
   // The older pattern puts the role on a wrapper around the field.
   if (role === "combobox" && !FIELDS.has(dom.tag(element)) && wrapsTextField(element)) return "";
-  return role || (reacts(element) && !isWrapper(element) ? inferredRole(element) : "");
+  return role || (reacts(element) && !letsPointerThrough(element) && !isWrapper(element) ? inferredRole(element) : "");
 });
 
 const wrapsTextField = (element) =>
   !textOf(element) && dom.query(element, "input").some((input) => declaredRole(input) && scan.rect(input).width > 20);
 const isField = (element) => VALUE_ROLES.has(roleOf(element)) || TICK_ROLES.has(roleOf(element));
 
-return { TICK_ROLES, VALUE_ROLES, ariaRole, classWords, holdsControl, holdsField, isField, kindOf, roleOf, setOf };
+return { TICK_ROLES, VALUE_ROLES, ariaRole, classWords, holdsControl, holdsField, isField, labelled, roleOf, setOf };

@@ -25,7 +25,7 @@ function append(groups, key, element) {
   else groups.set(key, [element]);
 }
 
-const looks = (element) => `${roleOf(element)} ${nameOf(element) || hintsOf(element)}`;
+const looks = scan.memo((element) => `${roleOf(element)} ${nameOf(element) || hintsOf(element)}`);
 const byLooks = scan.memo((tag) => {
   const groups = new Map();
   for (const element of byTag().get(tag) ?? []) if (roleOf(element)) append(groups, looks(element), element);
@@ -38,7 +38,9 @@ const lookAlikes = (element) => (roleOf(element) && byLooks(dom.tag(element)).ge
 /** Links to one address are one thing, however many there are. */
 const differ = scan.memo((group) => {
   const address = dom.attr(group[0], "href");
-  return group.length > 1 && (/^(#?$|javascript:)/.test(address) || group.some((one) => dom.attr(one, "href") !== address));
+  return (
+    group.length > 1 && (/^(#?$|javascript:)/.test(address) || group.some((one) => dom.attr(one, "href") !== address))
+  );
 });
 
 /** The elements that hold more than one of the group. */
@@ -60,9 +62,15 @@ const allCells = scan.memo((container) => {
 
 /** In a list of editable items, a row's words are in its fields. */
 const typedCells = (container) =>
-  isRow(container) ? dom.query(container, "input[type=text]").map((field) => dom.attr(field, "value")).filter(hasWords) : [];
+  isRow(container)
+    ? dom
+        .query(container, "input[type=text]")
+        .map((field) => dom.attr(field, "value"))
+        .filter(hasWords)
+    : [];
 
-const cellsIn = (container, element) => allCells(container).filter((cell) => cell.replace(/[\s:*]+$/, "") !== nameOf(element));
+const cellsIn = (container, element) =>
+  allCells(container).filter((cell) => cell.replace(/[\s:*]+$/, "") !== nameOf(element));
 
 function cellsApart(element, group) {
   const shared = sharedAncestors(group);
@@ -79,10 +87,12 @@ function cellsApart(element, group) {
 /** Items with no wrapper of their own: the text since the previous look-alike. */
 function cellsBefore(widest, shared, element) {
   const cells = [];
-  const holdsTwin = (node) => [node, ...dom.query(node, dom.tag(element))].some((one) => roleOf(one) && looks(one) === looks(element));
+  const holdsTwin = (node) =>
+    [node, ...dom.query(node, dom.tag(element))].some((one) => roleOf(one) && looks(one) === looks(element));
   for (const node of scan.beside(widest, -1)) {
     if (dom.isElement(node) && (shared.has(node) || holdsTwin(node))) break;
-    if (hasWords(textOf(node)) && !(dom.isElement(node) && isAction(node))) cells.unshift(clip(textOf(node), LONGEST_CELL));
+    if (hasWords(textOf(node)) && !(dom.isElement(node) && isAction(node)))
+      cells.unshift(clip(textOf(node), LONGEST_CELL));
   }
   return cells.filter((cell) => cell !== nameOf(element)).slice(-3);
 }
@@ -111,8 +121,10 @@ const rowOf = scan.memo((element) => {
   const container = nearestRow(scan.parent(element));
   if (!container || textOf(container).length > 300 || dom.query(container, "li, tr").length) return { cells: [] };
   // A row of named fields is only layout.
-  const isLayout = dom.query(container, "input, select, textarea").filter(isField).length > 1 || VALUE_ROLES.has(roleOf(element));
-  if (isLayout || (dom.tag(container) === "li" && !pieces(container, roleOf, 1).length && !isAction(element))) return { cells: [] };
+  const isLayout =
+    dom.query(container, "input, select, textarea").filter(isField).length > 1 || VALUE_ROLES.has(roleOf(element));
+  if (isLayout || (dom.tag(container) === "li" && !pieces(container, roleOf, 1).length && !isAction(element)))
+    return { cells: [] };
   // The last row left in a list still must not be taken for another.
   const needed = ["button", "clickable"].includes(roleOf(element));
   return { container, cells: cellsIn(container, element), needed };
@@ -125,7 +137,9 @@ function identity(element) {
   const place = container && scan.children(scan.parent(container)).indexOf(container);
   const numbered = cells.length > 1 && [place, place + 1].includes(Number(cells[0].replace(/^#|\.$/g, "")));
   const own = cells.slice(numbered ? 1 : 0);
-  const others = lookAlikes(element).filter((other) => other !== element).map((other) => rowOf(other).cells);
+  const others = lookAlikes(element)
+    .filter((other) => other !== element)
+    .map((other) => rowOf(other).cells);
   for (let count = 1; count < own.length; count++) {
     const start = own.slice(0, count);
     const unique = !others.some((other) => start.every((cell) => other.includes(cell)));

@@ -5,29 +5,44 @@ const MOST_NODES = 60000;
 const DEEPEST = 500;
 const UNSEEN = new Set(["head", "script", "style", "template", "noscript", "option", "optgroup", "webhand-overlay"]);
 
-let caches = null;
+/** For each argument seen in this look, what each memoised function gave for it. */
+let records = null;
+let lastKey = null;
+let lastRecord = null;
 
 /** Wrap an entry point, so that all that it calls shares one look. */
-const look = (work) => (...parameters) => {
-  if (caches) return work(...parameters);
-  caches = [];
-  try {
-    revealClosedRoots();
-    return work(...parameters);
-  } finally {
-    caches = null;
-  }
-};
+const look =
+  (work) =>
+  (...parameters) => {
+    if (records) return work(...parameters);
+    records = new Map();
+    try {
+      revealClosedRoots();
+      return work(...parameters);
+    } finally {
+      records = lastKey = lastRecord = null;
+    }
+  };
 
 let memos = 0;
+
+/** Most questions come in runs about one element, which then cost no look-up. */
+function recordOf(key) {
+  if (key !== lastKey || !lastRecord) {
+    lastKey = key;
+    lastRecord = records.get(key);
+    if (!lastRecord) records.set(key, (lastRecord = new Array(memos)));
+  }
+  return lastRecord;
+}
+
 /** A function of one argument that is computed once in a look. */
 function memo(compute) {
   const slot = memos++;
   return (key) => {
-    const cache = (caches[slot] ??= new Map());
-    let value = cache.get(key);
-    if (value === undefined) cache.set(key, (value = compute(key) ?? null));
-    return value;
+    const record = recordOf(key);
+    const known = record[slot];
+    return known === undefined ? (record[slot] = compute(key) ?? null) : known;
   };
 }
 
@@ -56,6 +71,8 @@ const listeners = memo(() => {
 });
 
 const parent = memo(dom.parent);
+const style = memo((element) => dom.style(element));
+const styled = (property) => memo((element) => style(element)[property]);
 const isSeen = (node) => dom.isText(node) || (dom.isElement(node) && !UNSEEN.has(dom.tag(node)));
 const childNodes = memo((element) => dom.childNodes(element).filter(isSeen));
 const children = memo((element) => childNodes(element).filter(dom.isElement));
@@ -92,10 +109,21 @@ function beside(node, step, most = 12) {
 }
 
 return {
-  ask, beside, childNodes, children, look, memo, nearest, parent, tree,
+  ask,
+  beside,
+  childNodes,
+  children,
+  look,
+  memo,
+  nearest,
+  parent,
+  style,
+  tree,
   hearsHover: (element) => Boolean(listeners().get(element) & 2),
   hearsPress: (element) => Boolean(listeners().get(element) & 1),
   isRendered: memo((element) => dom.checkVisibility(element, { visibilityProperty: true })),
   rect: memo(dom.rect),
-  style: memo((element) => dom.style(element)),
+  display: styled("display"),
+  overflow: styled("overflow"),
+  position: styled("position"),
 };

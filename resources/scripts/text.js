@@ -7,10 +7,15 @@ const FIELDS = new Set(["input", "select", "textarea"]);
 const TEXTLESS = new Set([...FIELDS, "iframe", "frame", "datalist", "title", "desc", "defs"]);
 
 // Private-use characters are an icon font's pictures.
-const tidy = (text) => text.replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g, "").replace(/\s+/g, " ").trim();
+const tidy = (text) =>
+  text &&
+  text
+    .replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
 const hasWords = (text) => /[\p{L}\p{N}]/u.test(text);
 const clip = (text, length) => (text.length > length ? `${text.slice(0, length - 1).trimEnd()}…` : text).toWellFormed();
-const display = scan.memo((element) => scan.style(element).display);
+const { display } = scan;
 const isInline = (element) => ["inline", "contents"].includes(display(element)) && dom.tag(element) !== "br";
 const isShown = (element) => display(element) !== "none";
 
@@ -64,7 +69,10 @@ function pieces(element, skip, most) {
     cut();
   };
   scan.childNodes(element).every((child) => (visit(child), found.length <= most));
-  return found.map((piece) => tidy(piece).replace(/^[|·•,;\s]+|[|·•,;\s]+$/g, "")).filter(hasWords).slice(0, most);
+  return found
+    .map((piece) => tidy(piece).replace(/^[|·•,;\s]+|[|·•,;\s]+$/g, ""))
+    .filter(hasWords)
+    .slice(0, most);
 }
 
 /** The lower-case words of an identifier such as `userName_2` or `btn-close`. */
@@ -75,4 +83,17 @@ const splitWords = (text) =>
     .toLowerCase()
     .match(/\p{L}+|\p{N}+/gu) ?? [];
 
-return { FIELDS, alternative, clip, fullText, hasWords, isInline, isShown, pieces, splitWords, spokenText, textOf, tidy };
+return {
+  FIELDS,
+  alternative,
+  clip,
+  fullText,
+  hasWords,
+  isInline,
+  isShown,
+  pieces,
+  splitWords,
+  spokenText,
+  textOf,
+  tidy,
+};

@@ -37,7 +37,9 @@ def test_names(show, html, names):
     assert [element.description.name for element in show(html)] == names
 
 
-LISTEN = "<script>for (const e of document.querySelectorAll('[data-on]')) e.addEventListener(e.dataset.on, () => {})</script>"
+LISTEN = """<script>
+for (const each of document.querySelectorAll('[data-on]')) each.addEventListener(each.dataset.on, () => {})
+</script>"""
 CONTROLS = {
     "listener": ("<div data-on=click><b>Open</b> it</div><p>Plain</p>", [("clickable", "Open it")]),
     "property": ("<span id=a>Open</span><script>a.onmousedown = () => {}</script>", [("clickable", "Open")]),
@@ -82,6 +84,14 @@ def test_a_widget_over_a_hidden_select_is_one_control(show):
     )
     assert (select.description.name, select.description.tag) == ("Fruit", "span")
     assert (select.value, select.options, select.visibility) == ("Pear", ("Fig", "Pear"), "visible")
+
+
+def test_a_select_that_is_searched_holds_the_choices_beside_its_input(show):
+    [select] = show(
+        "<label for=a>Tags</label><div style='border:1px solid'><div>Red</div><div>Blue</div>"
+        "<input id=a role=combobox style='border:0;width:2px;padding:0'></div>"
+    )
+    assert (select.description.name, select.value, select.visibility) == ("Tags", "Red, Blue", "visible")
 
 
 def test_a_handle_on_a_track_is_a_slider(show):

@@ -18,7 +18,8 @@ def test_frames_and_shadow_roots_are_read_in_order(any_driver, site):
     near = site.page(f"<button>Near</button><iframe src={site.url('/far', 'localhost')}></iframe>")
     any_driver.get(
         site.page(
-            f"<button>First</button><iframe src={near} width=500 height=300></iframe><x-box>Slotted</x-box><p id=shut></p>"
+            f"<button>First</button><iframe src={near} width=500 height=300></iframe>"
+            "<x-box>Slotted</x-box><p id=shut></p>"
             "<script>document.querySelector('x-box').attachShadow({mode: 'open'}).innerHTML = '<button><slot>';"
             "const root = shut.attachShadow({mode: 'closed'}); root.innerHTML = '<span>Closed</span>';"
             "root.firstChild.addEventListener('click', () => {})</script>"
@@ -39,7 +40,8 @@ def test_a_hostile_page_is_still_read(any_driver, site):
     sabotage = """
         Element.prototype.getAttribute = Element.prototype.querySelectorAll = () => { throw new Error() };
         Element.prototype.getBoundingClientRect = window.getComputedStyle = () => null;
-        Array.prototype.toJSON = () => 'no'; window.JSON = {stringify: () => 'no'}; window.Map = window.Set = undefined;"""
+        Array.prototype.toJSON = () => 'no'; window.JSON = {stringify: () => 'no'};
+        window.Map = window.Set = undefined;"""
     fields = ["id", "children", "parentNode", "localName", "nodeType", "firstChild"]
     inputs = "".join(f"<label>{name} <input name={name}></label>" for name in fields)
     site.file(sabotage.encode(), "/sabotage.js", {"Content-Type": "text/javascript"})

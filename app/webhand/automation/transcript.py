@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
+from webhand.automation.building import is_password
 from webhand.automation.format import Pause
 from webhand.core import actions
 from webhand.core.actions import Action
@@ -20,16 +21,20 @@ class _Line:
     step: Action | Pause
     key: str = ""
     """The node that it was done to."""
-    press: str = ""
+    id: str = ""
+    """The press of the mouse button that it came from."""
     visit: str = ""
     """The visit to a field that it was part of. The field's value replaces the whole visit."""
-    only_focuses: bool = False
+    focuses: bool = False
+    """It is a click that may have done no more than put the cursor in a field."""
+    picked: bool = False
+    """Its value was picked from a list."""
 
 
 def transcribe(
     messages: Sequence[Message], start: str, first_tabs: Sequence[str], open_tabs: Collection[str]
 ) -> tuple[str, list[Action | Pause]]:
-    """The address to start from, and the steps. Passwords are still plain text. `first_tabs` starts with the shown one."""
+    """The address to start from, and the steps, with passwords still plain. The shown tab is first of `first_tabs`."""
     steps = _Transcript(messages, first_tabs, open_tabs).steps()
     if steps and isinstance(first := steps[0], actions.GoTo):
         return str(first.value), steps[1:]
@@ -122,18 +127,21 @@ class _Transcript:
                 self._fill(target, message)
 
     def _fill(self, target: Target, message: Message) -> None:
-        self._lines = [line for line in self._lines if line.visit != message["visit"]]
+        adds = message["adds"]
+        self._lines = [line for line in self._lines if line.visit != message["visit"] or (adds and line.picked)]
         if message["secrecy"] == "code":
             # A code may be spread over several boxes.
             if self._last() != Pause(request=ENTER_CODE):
                 self._add(Pause(request=ENTER_CODE))
         elif message["secrecy"] == "password":
-            description = target.description.model_copy(update={"input_type": "password"})
+            # Frameworks copy a shown password into the attribute that can pass for a prompt.
+            prompt = target.description.placeholder if is_password(target) else ""
+            description = target.description.model_copy(update={"input_type": "password", "placeholder": prompt})
             hidden = target.model_copy(update={"description": description})
             self._set(actions.Type(target=hidden, value=message["value"]), message)
         else:
             verb = actions.Type if message["verb"] == "type" else actions.Choose
-            self._set(verb(target=target, value=message["value"]), message, adds=message["adds"])
+            self._set(verb(target=target, value=message["value"]), message)
 
     def _press(self, keys: tuple[str, ...], message: Message) -> None:
         typed = self._last()
@@ -150,28 +158,26 @@ class _Transcript:
         for path in paths if target else ():
             self._add(actions.Upload(target=target, value=path))
 
-    def _set(self, action: Action, message: Message, *, adds: bool = False) -> None:
+    def _set(self, action: Action, message: Message) -> None:
         """A control that is set twice running is set once."""
         last = self._last()
         is_setting = isinstance(last, actions.Type | actions.Choose | actions.Tick) and not getattr(
             last, "submit", False
         )
-        if is_setting and self._lines[-1].key == message["key"]:
+        if is_setting and self._lines[-1].key == message["key"] and not message.get("adds"):
             self._lines.pop()
-        self._add(action, {} if adds else message)
+        self._add(action, message)
 
     def _add(self, step: Action | Pause, message: Message | None = None) -> None:
-        about = message or {}
-        self._lines.append(
-            _Line(step, about.get("key", ""), about.get("id", ""), about.get("visit", ""), about.get("focuses", False))
-        )
+        about = {name: told for name, told in (message or {}).items() if name in _Line.__dataclass_fields__}
+        self._lines.append(_Line(**{**about, "step": step}))
 
     def _last(self) -> Action | Pause | None:
         return self._lines[-1].step if self._lines else None
 
     def _forget(self, press: str) -> Target | None:
         """Take back the click that turned out to begin something else, and return its target."""
-        if not (press and self._lines and self._lines[-1].press == press):
+        if not (press and self._lines and self._lines[-1].id == press):
             return None
         step = self._lines.pop().step
         return None if isinstance(step, Pause) else actions.target_of(step)
@@ -217,6 +223,4 @@ def _matters(line: _Line, after: Action | Pause | None) -> bool:
     """A click into a field counts only if it led to a click on something else. One on a file field never does."""
     if not isinstance(line.step, actions.Click) or not isinstance(line.step.target, Target):
         return True
-    return line.step.target.description.input_type != "file" and (
-        not line.only_focuses or isinstance(after, actions.Click)
-    )
+    return line.step.target.description.input_type != "file" and (not line.focuses or isinstance(after, actions.Click))

@@ -1,26 +1,32 @@
 // Which control a pointer or a key is meant for.
 const dom = use("dom");
 const scan = use("scan");
-const { VALUE_ROLES, roleOf } = use("roles");
-const { isListed, widgetFor } = use("faces");
+const { VALUE_ROLES, labelled, roleOf } = use("roles");
+const { isListed, shellOf, widgetFor } = use("faces");
 
-const isLabel = (element) => dom.tag(element) === "label" && Boolean(element.control);
 const isTyped = (element) =>
-  element.isContentEditable === true || (dom.matches(element, "input, textarea") && VALUE_ROLES.has(roleOf(element)) && element.type !== "range");
+  element.isContentEditable === true ||
+  (dom.matches(element, "input, textarea") && VALUE_ROLES.has(roleOf(element)) && element.type !== "range");
 
-/** The control that the node is part of. A label stands for its field, and a track for its nearest handle. */
+/** The control that the node is part of. A label stands for its field, a box for its input, a track for its handle. */
 function controlAt(node, x = 0, y = 0) {
-  const found = dom.closest(node, (element) => isListed(element) || isLabel(element));
-  if (found) return isLabel(found) ? (widgetFor(found.control) ?? found.control) : found;
+  const found = dom.closest(node, (element) => isListed(element) || labelled(element));
+  if (found) return labelled(found) ? (widgetFor(labelled(found)) ?? labelled(found)) : found;
+  const near = fieldsNear(node, 48);
+  const boxed = near.find((field) => shellOf(field) && dom.contains(shellOf(field), node));
+  if (boxed) return boxed;
   const away = (handle) => Math.hypot(scan.rect(handle).x - x, scan.rect(handle).y - y);
-  const [handle] = fieldsNear(node, 48).filter((field) => roleOf(field) === "slider").sort((one, other) => away(one) - away(other));
+  const [handle] = near.filter((field) => roleOf(field) === "slider").sort((one, other) => away(one) - away(other));
   return handle ?? null;
 }
 
 /** The fields in the smallest box around the node that has any, if that box is no taller than this. */
 function fieldsNear(node, tallest) {
-  for (let around = node, level = 0; around && level < 4 && scan.rect(around).height <= tallest; level++) {
-    const fields = dom.query(around, "*").slice(0, 60).filter((element) => VALUE_ROLES.has(roleOf(element)) && isListed(element));
+  for (let around = node, level = 0; around && level < 6 && scan.rect(around).height <= tallest; level++) {
+    const fields = dom
+      .query(around, "*")
+      .slice(0, 60)
+      .filter((element) => VALUE_ROLES.has(roleOf(element)) && isListed(element));
     if (fields.length) return fields;
     around = scan.parent(around);
   }

@@ -2,6 +2,7 @@
 const dom = use("dom");
 const scan = use("scan");
 const { textOf } = use("text");
+const { isField } = use("roles");
 const { controlAt } = use("recorder/aim");
 
 const LONGEST_TRAIL = 40;
@@ -18,7 +19,7 @@ function reset(shown, pressed = null) {
 
 const pass = (node) => (trail = [...trail.slice(-LONGEST_TRAIL), node]);
 
-const floats = (element) => ["absolute", "fixed"].includes(scan.style(element).position);
+const floats = (element) => ["absolute", "fixed"].includes(scan.position(element));
 
 function touches(one, other) {
   const [a, b] = [scan.rect(one), scan.rect(other)];
@@ -26,7 +27,8 @@ function touches(one, other) {
 }
 
 function opens(trigger, panel) {
-  if (!dom.isConnected(trigger) || dom.contains(panel, trigger) || !textOf(trigger) || !touches(trigger, panel)) return false;
+  if (!dom.isConnected(trigger) || dom.contains(panel, trigger) || !textOf(trigger) || !touches(trigger, panel))
+    return false;
   const family = [trigger, scan.parent(trigger)].filter(Boolean);
   return family.some((one) => one === scan.parent(panel) || scan.hearsHover(one) || dom.has(one, "aria-haspopup"));
 }
@@ -36,7 +38,9 @@ function triggersOf(node, passed = trail) {
   const panel = dom.closest(node, (element) => floats(element) && !shownBefore.has(element));
   if (!panel) return [];
   const titles = passed.map((one) => controlAt(one) ?? one);
-  const place = titles.findLastIndex((title) => textOf(title).length <= 60 && !dom.contains(title, panel) && opens(title, panel));
+  const place = titles.findLastIndex(
+    (title) => textOf(title).length <= 60 && !dom.contains(title, panel) && !isField(title) && opens(title, panel),
+  );
   if (place < 0 || titles[place] === lastPressed) return [];
   return [...triggersOf(titles[place], passed.slice(0, place)), titles[place]];
 }

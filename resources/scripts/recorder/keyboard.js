@@ -20,7 +20,9 @@ const focusedField = (event) => {
 };
 
 function reportKey(event, fields = {}) {
-  const held = Object.keys(MODIFIERS).filter((name) => event[name]).map((name) => MODIFIERS[name]);
+  const held = Object.keys(MODIFIERS)
+    .filter((name) => event[name])
+    .map((name) => MODIFIERS[name]);
   report("key", { keys: [...held, event.key], ...fields });
 }
 
@@ -50,7 +52,8 @@ function keyElsewhere(event) {
     return mouse.reportTick(control, !stateOf(control).checked);
   }
   const clicksByItself = control && dom.matches(control, "a[href], button, input, summary") && event.key === "Enter";
-  const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && event.key.length === 1 && !/[acvxlrtw=+\-0]/i.test(event.key);
+  const isShortcut =
+    (event.ctrlKey || event.metaKey || event.altKey) && event.key.length === 1 && !/[acvxlrtw=+\-0]/i.test(event.key);
   if (clicksByItself || MOVES.test(event.key) || !(COMMANDS.test(event.key) || isShortcut)) return;
   visits.end();
   reportKey(event, control && event.key !== "Escape" ? aimAt(control) : {});
@@ -76,7 +79,7 @@ function input(event) {
     if (isOwn && control === node) mouse.reportTick(node, node.checked);
   } else if (VALUE_ROLES.has(roleOf(control))) {
     const visit = visits.covering(control) ?? visits.begin(control);
-    if (visit.field !== control) return; // A list's own search box.
+    if (visit.field !== control || !(node === control || control.isContentEditable)) return; // A list's own search box.
     visit.value = null; // It has changed already.
     visits.expect({ mayEmpty: isTyped(control) });
     visits.check();

@@ -50,7 +50,8 @@ function reportIfAnswered(fields) {
 function activate(control, node, visit) {
   const fields = { id: press.id, visit: visit?.id ?? "" };
   if (!control) {
-    if (textOf(node) && textOf(node).length <= 80 && !holdsControl(node)) reportIfAnswered({ ...aimAt(node), ...fields });
+    if (textOf(node) && textOf(node).length <= 80 && !holdsControl(node))
+      reportIfAnswered({ ...aimAt(node), ...fields });
   } else if (TICK_ROLES.has(roleOf(control))) {
     if (!isNativeTick(control)) reportTick(control, !stateOf(control).checked);
   } else if (dom.tag(control) !== "select" && roleOf(control) !== "slider") {
@@ -67,15 +68,20 @@ function pointerdown(event) {
   press = { id: freshId(), control, node, x: event.clientX, y: event.clientY };
   if (event.button > MIDDLE || (control && stateOf(control).disabled)) return;
   const address = control && stateOf(control).href;
-  if (address && (event.button === MIDDLE || event.ctrlKey || event.metaKey)) return report("link_in_tab", { url: address });
+  if (address && (event.button === MIDDLE || event.ctrlKey || event.metaKey))
+    return report("link_in_tab", { url: address });
   if (event.button !== LEFT) return;
+  for (const title of hovers.triggersOf(node)) {
+    visits.end();
+    report("hover", aimAt(title));
+  }
   const wasOpen = visits.covering(node);
   const visit = (press.visit = visitFor(control, node));
-  if (!visit) for (const title of hovers.triggersOf(node)) report("hover", aimAt(title));
   hovers.reset(visits.rendered(), control ?? node);
   activate(control, node, visit);
   press.aim = control && !isTyped(control) ? aimAt(control) : null;
-  press.picks = Boolean(visit) && (Boolean(wasOpen) || roleOf(control ?? node) === "option") && !isTyped(control ?? node);
+  press.picks =
+    Boolean(visit) && (Boolean(wasOpen) || roleOf(control ?? node) === "option") && !isTyped(control ?? node);
   if (press.picks) visits.expect({ option: control ?? node });
 }
 
@@ -84,8 +90,10 @@ function pointerup(event) {
   press.stopWatching?.();
   press.moved = Math.hypot(event.clientX - press.x, event.clientY - press.y) >= SHORTEST_DRAG;
   const slider = press.visit && roleOf(press.visit.field) === "slider" && press.visit.field;
-  if (press.visit && visits.covering(press.visit.field) && (slider || press.picks)) visits.expect(slider ? {} : { option: press.control ?? press.node });
-  const isDragged = press.moved && press.aim && ["clickable", "option", "treeitem", "slider"].includes(roleOf(press.control));
+  if (press.visit && visits.covering(press.visit.field) && (slider || press.picks))
+    visits.expect(slider ? {} : { option: press.control ?? press.node });
+  const isDragged =
+    press.moved && press.aim && ["clickable", "option", "treeitem", "slider"].includes(roleOf(press.control));
   if (isDragged && !(slider && stateOf(slider).value) && (slider || !isWithin(press.control, event))) drop(event);
 }
 
@@ -100,14 +108,16 @@ function drop({ clientX, clientY }) {
   if (!press?.aim) return;
   const isDragged = (element) => dom.contains(press.control, element) || textOf(element) === textOf(press.control);
   const under = document.elementsFromPoint(clientX, clientY).find((element) => !isDragged(element));
-  const place = under && roleOf(press.control) !== "slider" && !dom.contains(under, press.control) && (controlAt(under) ?? under);
+  const place =
+    under && roleOf(press.control) !== "slider" && !dom.contains(under, press.control) && (controlAt(under) ?? under);
   const to = place ? aimAt(place).target : { x: Math.round(clientX), y: Math.round(clientY) };
   report("drag", { ...press.aim, id: press.id, to });
   press = null;
 }
 
 function dblclick() {
-  if (press?.aim && !press.visit && !TICK_ROLES.has(press.aim.target.description.role)) report("double_click", press.aim);
+  if (press?.aim && !press.visit && !TICK_ROLES.has(press.aim.target.description.role))
+    report("double_click", press.aim);
   else if (press && !press.control && scan.hearsPress(press.node)) report("double_click", aimAt(press.node));
 }
 
@@ -120,7 +130,8 @@ function contextmenu(event) {
 /** Enter or Space on the focused control. Enter in a field also clicks its form's button, which is not a step. */
 function click(event) {
   const control = event.detail === 0 && !event.pointerType && controlAt(originOf(event));
-  if (!control || control !== dom.active() || isNativeTick(control) || isTyped(control) || control === press?.control) return;
+  if (!control || control !== dom.active() || isNativeTick(control) || isTyped(control) || control === press?.control)
+    return;
   press = { id: freshId() };
   activate(control, control, visitFor(control, control));
 }
@@ -131,7 +142,8 @@ function pointerover(event) {
 }
 
 return {
-  listeners: { click, contextmenu, dblclick, drop, pointerdown, pointerover, pointerup },
+  listeners: { click, contextmenu, dblclick, pointerdown, pointerover, pointerup },
+  drop,
   forgetPress: () => (press = null),
   lastPress: () => press,
   reportTick,

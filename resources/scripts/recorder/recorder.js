@@ -10,7 +10,11 @@ const visits = use("recorder/visits");
 const noteWhatIsShown = () => hovers.reset(visits.rendered());
 const ofPerson = (listener) => (event) => event.isTrusted && listener(event);
 const LISTENERS = [
-  ...Object.entries({ ...mouse.listeners, ...keyboard.listeners }).map(([type, listener]) => [type, ofPerson(listener)]),
+  ...Object.entries({ ...mouse.listeners, ...keyboard.listeners }).map(([type, listener]) => [
+    type,
+    ofPerson(listener),
+  ]),
+  ["drop", mouse.drop], // It counts only after a real press.
   ["click", keyboard.noteFileWindow],
   ["message", hearGreeting],
   ["DOMContentLoaded", noteWhatIsShown],

@@ -31,7 +31,8 @@ function hearGreeting(event) {
   event.stopImmediatePropagation();
   const isSender = (element) => dom.matches(element, "iframe, frame") && element.contentWindow === event.source;
   const frame = scan.tree().elements.find(isSender);
-  if (frame) report("frame", { child: event.data.slice(GREETING.length), step: JSON.parse(eyes.frameStep(keyOf(frame))) });
+  if (frame)
+    report("frame", { child: event.data.slice(GREETING.length), step: JSON.parse(eyes.frameStep(keyOf(frame))) });
 }
 
 const forgetGreeting = () => (greeted = false);

@@ -4,6 +4,7 @@ const dom = use("dom");
 const scan = use("scan");
 const { textOf } = use("text");
 const { roleOf } = use("roles");
+const { shellOf } = use("faces");
 const { hintsOf } = use("hints");
 const { nameOf, placeholderOf } = use("names");
 const { isSecret, shownValue } = use("state");
@@ -13,13 +14,16 @@ const { aimAt, freshId, report } = use("recorder/reports");
 // A page may take a moment to show what was picked.
 const CHECKS = [0, 60, 250, 700];
 const PASSWORD = /pass ?(word|phrase|code)|\b(passwd|pwd)\b/i;
-const ONE_TIME_CODE = /one.?time|\b(t?otp|2fa|mfa)\b|two.?(factor|step)|(verification|authenticat\w+|confirmation|sms|login|sign.in|\d.digit) code/i;
+const ONE_TIME_CODE =
+  /one.?time|\b(t?otp|2fa|mfa)\b|two.?(factor|step)|(verification|authenticat\w+|confirmation|sms|login|sign.in|\d.digit) code/i;
 
 const passwords = new WeakSet();
 let visit = null;
 
-const rendered = () => new Set(dom.everyElement(20000).filter((element) => dom.checkVisibility(element, { visibilityProperty: true })));
-const wordsAbout = (field) => [nameOf(field), placeholderOf(field), hintsOf(field), dom.attr(field, "name")].join(" | ");
+const rendered = () =>
+  new Set(dom.everyElement(20000).filter((element) => dom.checkVisibility(element, { visibilityProperty: true })));
+const wordsAbout = (field) =>
+  [nameOf(field), placeholderOf(field), hintsOf(field), dom.attr(field, "name")].join(" | ");
 
 function isOneTimeCode(field) {
   if (dom.tag(field) !== "input") return false;
@@ -40,7 +44,15 @@ function begin(field) {
   if (visit?.field === field) return visit;
   end();
   const secrecy = isOneTimeCode(field) ? "code" : isPassword(field) ? "password" : "";
-  return (visit = { id: freshId(), field, secrecy, aim: aimAt(field), value: valueOf(field), before: rendered(), expected: null });
+  return (visit = {
+    id: freshId(),
+    field,
+    secrecy,
+    aim: aimAt(field),
+    value: valueOf(field),
+    before: rendered(),
+    expected: null,
+  });
 }
 
 function end() {
@@ -51,10 +63,12 @@ function end() {
 /** The visit, if the node is its field or part of something that has opened since it began. */
 function covering(node) {
   if (!visit || !dom.isConnected(visit.field)) return null;
-  if (dom.contains(visit.field, node)) return visit;
-  // Only what floats is a field's own. A form that has just grown is not.
-  const floats = (element) => ["absolute", "fixed"].includes(scan.style(element).position) || roleOf(element) === "listbox";
-  const isPopUp = dom.closest(node, floats) || !dom.closest(node, (element) => dom.matches(element, "input, textarea, select"));
+  if (dom.contains(shellOf(visit.field) ?? visit.field, node)) return visit;
+  // The fields and buttons of a form that has just grown are not this field's own.
+  const floats = (element) => ["absolute", "fixed"].includes(scan.position(element)) || roleOf(element) === "listbox";
+  const isPopUp =
+    dom.closest(node, floats) ||
+    !dom.closest(node, (element) => dom.matches(element, "input, textarea, select, button"));
   return !visit.before.has(node) && isPopUp && !visit.secrecy ? visit : null;
 }
 
@@ -62,7 +76,11 @@ function covering(node) {
 function expect({ mayEmpty = false, option = null } = {}) {
   const label = option && option !== visit.field ? textOf(option) : "";
   const expected = (visit.expected = { mayEmpty, label, isOption: Boolean(option) && roleOf(option) === "option" });
-  for (const delay of CHECKS) setTimeout(scan.look(() => visit?.expected === expected && check()), delay);
+  for (const delay of CHECKS)
+    setTimeout(
+      scan.look(() => visit?.expected === expected && check()),
+      delay,
+    );
 }
 
 /** Stop watching, before something that lets the page change the value for reasons of its own. */
@@ -77,15 +95,25 @@ function check() {
   const shown = valueOf(field);
   const confirms = expected.label && expected.label === shown && visit.confirmed !== expected;
   if (shown === visit.value && !confirms) return;
+  const { value, adds } = meaning(shown);
   visit.value = shown;
   visit.confirmed = expected;
-  // Some fields show a pick as a chip elsewhere, or in a short form.
-  const value = expected.isOption && (isTyped(field) ? !shown : !shown.includes(expected.label)) ? expected.label : shown;
   if (!value && !expected.mayEmpty) return;
-  const verb = isTyped(field) && !field.readOnly && value === shown ? "type" : "choose";
   const { aim, id, secrecy } = visit;
-  const adds = Boolean(value) && !shown; // The next pick will not replace this one.
-  report("value", { ...aim, visit: id, verb, secrecy, adds, value: secrecy === "code" ? "" : value });
+  const verb =
+    isTyped(field) && !field.readOnly && (value === field.value || field.isContentEditable) ? "type" : "choose";
+  const picked = Boolean(expected.label);
+  report("value", { ...aim, visit: id, verb, secrecy, picked, adds, value: secrecy === "code" ? "" : value });
+}
+
+/** The value to record when the field comes to show this, and whether it adds to the choices made before. */
+function meaning(shown) {
+  const { label, isOption } = visit.expected;
+  const items = shown.split(", ");
+  const grew = items.length > 1 && items.includes(label) && shown !== visit.field.value;
+  // A pick may show as one of several chips, somewhere else altogether, or in a short form.
+  if (grew || (isOption && !shown)) return { value: label, adds: true };
+  return { value: isOption && !isTyped(visit.field) && !shown.includes(label) ? label : shown, adds: false };
 }
 
 return { begin, check, covering, end, expect, notePasswords, rendered, settle };
