@@ -11,6 +11,7 @@ from webhand.webview.demo import register_demo_scheme, serve_demo
 _FLAGS = (
     "--allow-pre-commit-input",  # or input is dropped until the first paint
     "--site-per-process",  # a busy frame must not block its page
+    "--disable-features=PaintHolding",  # or the wheel and screenshots meet the previous page for a moment
     "--disable-smooth-scrolling",
     # A run goes on at full speed behind other windows.
     "--disable-background-timer-throttling",
