@@ -19,7 +19,7 @@ from selenium.webdriver import Chrome, ChromeOptions, ChromeService
 
 T = TypeVar("T")
 
-PATIENCE = 15  # seconds
+PATIENCE = float(os.environ.get("PATIENCE", "30"))  # seconds to wait for an element or a check
 
 # Counts the page's requests and short timers, so that nothing has to sleep for a fixed time.
 COUNT_WORK = """

@@ -14,14 +14,15 @@ from .browser import eventually, settle
 STILL_FITS = """
 const [element, says, row] = arguments;
 const squeezed = (text) => text.toLowerCase().replace(/[^\\p{L}\\p{N}]/gu, "");
-const labels = ["aria-label", "title", "value"].map((name) => element.getAttribute(name) ?? "");
-const shown = [element.textContent, element.innerText ?? "", ...labels].map(squeezed).filter(Boolean);
-const named = !says || !shown.length || element.hasAttribute("aria-labelledby")
-  || element.querySelector("img, svg, slot")
-  || shown.some((text) => text === squeezed(says) || (says.length > 60 && text.startsWith(squeezed(says))));
+const isField = element.matches("select, textarea, input:not([type=submit], [type=button])");
+const own = isField ? [...element.labels ?? []].map((label) => label.textContent)
+  : [element.textContent, element.innerText, element.getAttribute("title"), element.getAttribute("value")];
+const names = [...own, element.getAttribute("aria-label")].map((text) => squeezed(text ?? "")).filter(Boolean);
+const namedElsewhere = !names.length || element.matches("[aria-labelledby], :has(img, svg, slot)");
+const agrees = (name) => (isField || says.length > 60 ? name.includes(squeezed(says)) : name === squeezed(says));
 const around = element.closest("tr, li, article, [role=row]");
 const inRow = !around || row.split(" · ").every((cell) => squeezed(around.textContent).includes(squeezed(cell)));
-return Boolean(named) && inRow;
+return (!says || namedElsewhere || names.some(agrees)) && inRow;
 """
 SCROLL_LISTS = """
 for (const box of document.querySelectorAll("body *")) {
@@ -39,7 +40,7 @@ class Spot:
 
     label: str
     locators: Sequence[str]
-    says: str = ""  # so that another button in the same place is never taken for it
+    says: str = ""  # so that another control in the same place is never taken for it
     row: str = ""
     frames: Sequence[Sequence[str]] = ()  # for each frame, its shadow hosts and then the frame itself
     shadows: Sequence[str] = ()
@@ -79,7 +80,7 @@ def look_for(driver: Chrome, spot: Spot) -> WebElement | None:
 def find(driver: Chrome, spot: Spot) -> WebElement:
     """Wait for the element. Long lists, which hold only the rows in view, are scrolled through."""
     element = eventually(lambda: look_for(driver, spot), seconds=1)
-    element = element or eventually(lambda: look_for(driver, spot) or driver.execute_script(SCROLL_LISTS), seconds=30)
+    element = element or eventually(lambda: look_for(driver, spot) or driver.execute_script(SCROLL_LISTS))
     assert element, f"{spot.label} is not on the page."
     return element
 

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from selenium.common.exceptions import ElementClickInterceptedException
 from selenium.webdriver import ActionChains, Chrome
 from selenium.webdriver.remote.webelement import WebElement
 from selenium.webdriver.support.expected_conditions import alert_is_present
@@ -25,7 +26,8 @@ const onTop = () => {
   return element.getRootNode().elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
 };
 const free = (top) => top && (element.contains(top) || top.contains(element) && !top.matches("html, body")
-  || top.closest("label")?.control === element || element.parentNode.contains(top) && !layerOf(top));
+  || top.closest("label")?.control === element || element.getRootNode().host?.contains(top)
+  || element.parentNode.contains(top) && !layerOf(top));
 const layerOf = (node) => !node || node.contains(element) ? null
   : layerOf(node.parentElement) ?? (getComputedStyle(node).position === "fixed" ? node : null);
 if (!free(onTop())) element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
@@ -76,9 +78,11 @@ def decline(buttons: list[WebElement]) -> None:
 
 
 def press(driver: Chrome, element: WebElement) -> None:
-    """Click with the mouse, wherever in a scrolling box the element is."""
-    driver.execute_script("arguments[0].scrollIntoView({block: 'nearest', behavior: 'instant'})", element)
-    ActionChains(driver, duration=0).click(element).perform()
+    """Click, even where another part of the same widget lies on top."""
+    try:
+        element.click()
+    except ElementClickInterceptedException:
+        ActionChains(driver, duration=0).click(element).perform()
     settle(driver)
 
 

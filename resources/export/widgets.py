@@ -66,9 +66,9 @@ def pick_date(driver: Chrome, spot: Spot, text: str) -> None:
     field = ready(driver, spot)
     driver.execute_script(WATCH, field)
     press(driver, field)
-    if not driver.execute_script(CALENDAR_MOVE, 2000, 1, 1):
+    day, *others = read_dates(text) or [date.min]
+    if others or day == date.min or not driver.execute_script(CALENDAR_MOVE, day.year, day.month, day.day):
         return fill(driver, spot, text)
-    day = one_date(text)
     for _ in range(1500):
         move = eventually(lambda: driver.execute_script(CALENDAR_MOVE, day.year, day.month, day.day))
         assert move, f"The calendar of {spot.label} does not offer {text}."

@@ -4,7 +4,10 @@ from support.automations import Absent, Thesaurus
 from webhand.automation.format import Act, Check, Comparison, OnlyIf, Pause, Presence, Remember, Repeat
 from webhand.automation.page_lists import list_around, within_item
 from webhand.core.actions import Choose, Click, Type
+from webhand.core.control import Unattended
+from webhand.core.errors import NeedsApprovalError
 from webhand.core.values import Variable
+from webhand.engine.hands import Hands
 
 SEND = "onsubmit='event.preventDefault(); report([...new FormData(this).values()]); this.outerHTML = `<p>Thanks`'"
 FORM = f"""<main><h1>Borrow a bike</h1><form {SEND}><p><label>Rider <input name=a id=a></label>
@@ -42,9 +45,7 @@ def test_runs_from_any_step_on_the_open_page(bench, booking):
 
 
 def test_waits_for_a_slow_page_without_healing(bench, booking):
-    bench.serve(
-        f"<template>{FORM}</template><script>setTimeout(() => document.body.append(document.querySelector('template').content), 2500)</script><body>"
-    )
+    bench.serve(f"<body><template id=t>{FORM}</template><script>setTimeout(() => t.after(t.content), 2500)</script>")
     models = Absent()
     replay = bench.replay(booking, embedder=models, patience=30)
     assert (replay.passed, replay.repairs, models.asked) == (True, [], 0)
@@ -74,8 +75,17 @@ def test_stops_at_an_impostor_and_keeps_no_repair(bench, booking):
     assert (replay.position, len(replay.repairs), replay.repaired, bench.site.reports) == ((2,), 1, None, [])
 
 
+def test_a_risky_step_still_needs_approval(bench):
+    bench.open("<button onclick='report(1)'>Delete everything</button>")
+    bench.stepper.hands = Hands(bench.page, Unattended())
+    with pytest.raises(NeedsApprovalError):
+        bench.replay(bench.automation(Click(target=bench.at("button"))))
+    assert bench.site.reports == []
+
+
 def test_a_reworded_radio_button_is_chosen_by_its_new_label(bench):
-    radios = "<form><fieldset><legend>Size</legend><label><input type=radio name=s>Small</label><label><input type=radio name=s id=l onchange='report(1)'>{}</label></fieldset></form>"
+    radios = """<form><fieldset><legend>Size</legend><label><input type=radio name=s>Small</label>
+<label><input type=radio name=s id=l onchange='report(1)'>{}</label></fieldset></form>"""
     bench.open(radios.format("Large"))
     automation = bench.automation(Choose(target=bench.at("#l"), value="Large"))
     bench.serve(radios.format("Big"))

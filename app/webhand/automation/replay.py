@@ -65,7 +65,7 @@ class Replay:
         healer = Healer(self._page, stepper.hands, Meaning(embedder, model), targets, patience)
         self._aim = Aim(self._page, healer, strict=strict, patience=patience)
         self._values = Values()
-        self._succeeded = False
+        self._succeeded = self._failed = False
         self._told = 0
         self.position: StepPath = ()
         """The step that is running or, after a failure, the one that failed."""
@@ -87,10 +87,9 @@ class Replay:
         if first is None and self._automation.start:
             self._open_start()
         for event in self._steps(self._automation.steps, (), first or ()):
+            self._failed |= isinstance(event, Step) and not event.success and not event.incidental
             yield event
-            if isinstance(event, Step) and not event.success and not event.incidental:
-                return
-        self._succeeded = True
+        self._succeeded = not self._failed
 
     def _open_start(self) -> None:
         try:
@@ -103,7 +102,7 @@ class Replay:
     def _steps(self, steps: Sequence[SavedStep], parent: StepPath, first: StepPath) -> Iterator[StepEvent]:
         skipped = first[0] if first else 0
         for index, step in enumerate(steps[skipped:], skipped):
-            if step.enabled:
+            if step.enabled and not self._failed:
                 yield from self._step(step, (*parent, index), first[1:] if index == skipped else ())
 
     def _step(self, step: SavedStep, path: StepPath, first: StepPath) -> Iterator[StepEvent]:

@@ -11,7 +11,7 @@ from webhand.engine.code import literal
 from webhand.export.helpers import reserved_names
 
 LINE_WIDTH = 120
-_NAMED_BY_THEIR_TEXT = ("button", "link", "menuitem", "tab", "option", "clickable")
+_NAMED_BY_THEIR_TEXT = ("button", "link", "menuitem", "tab", "option", "clickable", "text")
 _TAKEN = ("start", "defaults", "secrets")
 
 
@@ -26,10 +26,10 @@ class Spots:
             return self._name(label, target, [path], [])
         locators = (without_own_text(target) if text_varies else target).locators
         usable = [_spelled(locator) for locator in locators if locator.by == "css" or not target.shadows]
-        checks = []
-        if not text_varies and about.role in _NAMED_BY_THEIR_TEXT:
-            shown = {"says": about.name, "row": about.row}
-            checks = [f"{key}={literal(text)}" for key, text in shown.items() if text]
+        labelled = about.tag in ("input", "select", "textarea")
+        named = labelled or (about.role in _NAMED_BY_THEIR_TEXT and not text_varies)
+        shown = {"says": about.name if named else "", "row": about.row}
+        checks = [f"{key}={literal(text)}" for key, text in shown.items() if text]
         return self._name(label, target, usable, checks)
 
     def name_of_list(self, items: PageList) -> str:

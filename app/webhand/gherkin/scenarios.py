@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import zip_longest
 
 from webhand.automation.format import Act, Automation, Check, SavedStep, references
 from webhand.automation.replay import Replay
@@ -14,6 +16,8 @@ from webhand.gherkin.features import Line, Scenario
 from webhand.gherkin.instructions import instructions_for
 from webhand.gherkin.outcomes import Outcomes
 from webhand.runtime.session import Session
+
+_REFUSED = "The page did not accept it."
 
 
 class Performance:
@@ -29,11 +33,14 @@ class Performance:
 
     def events(self) -> Iterator[StepEvent]:
         self._session.visit(self._start)
-        for line in self._scenario.lines:
-            for event in self._check(line) if line.is_outcome else self._act(line):
+        lines, failed = self._scenario.lines, False
+        for line, following in zip_longest(lines, lines[1:]):
+            judged = following is not None and following.is_outcome
+            for event in self._check(line) if line.is_outcome else self._act(line, judged=judged):
+                failed |= isinstance(event, Step) and not event.success and not event.incidental
                 yield event
-                if isinstance(event, Step) and not event.success and not event.incidental:
-                    return
+            if failed:
+                return
 
     def automation(self) -> Automation:
         """The scenario's actions and checks, once `events` has run to its end."""
@@ -41,10 +48,13 @@ class Performance:
         variables = {name: text for name, text in self._values.variables.items() if name in used}
         return Automation(name=self._scenario.name, start=self._start, variables={**variables}, steps=tuple(self._done))
 
-    def _act(self, line: Line) -> Iterator[StepEvent]:
+    def _act(self, line: Line, *, judged: bool) -> Iterator[StepEvent]:
+        """If a Then follows, it decides whether the page was right to refuse a form."""
         if instructions := instructions_for(line, self._start, opening=not self._done):
             self._shown_before = set(self._outcomes.lines_shown())
             for event in self._session.follow(instructions, self._values):
+                if judged and isinstance(event, Step) and event.message.startswith(_REFUSED):
+                    event = replace(event, success=True, message="The page refused it.")
                 if isinstance(event, Step) and event.action and event.success and not event.incidental:
                     self._done.append(Act(action=self._as_written(event.action, instructions)))
                 yield event

@@ -79,10 +79,26 @@ def contradict(one: str, other: str, *, buttons: bool) -> bool:
 
 
 def are_siblings(old: str, new: str) -> bool:
-    """They share a word and differ in another, as two things of one sort do: "Pet's name" and "Company name"."""
+    """One word is swapped or put in front, as with two things of one sort: "Street name" and "Company name"."""
     before, after = _core(old), _core(new)
-    narrowed = len(after - before) == 1 and terms(new)[0] not in before | _FILLERS
-    return bool(before & after) and bool(after - before) and (bool(before - after) or narrowed)
+    narrowed = terms(new)[0] not in before | _FILLERS if after else False
+    swapped = len(before - after) == 1 or (before < after and narrowed)
+    return bool(before & after) and len(after - before) == 1 and swapped and not take_one_side(old, new)
+
+
+def take_one_side(one: str, other: str) -> bool:
+    """They use different words for the same side of an opposition, such as "first" and "given"."""
+    labels = spoken(one), spoken(other)
+    for side in (side.split("|") for sides in _OPPOSITES for side in sides):
+        first, second = ({phrase for phrase in side if _says(words, phrase)} for words in labels)
+        if first and second and first != second:
+            return True
+    return False
+
+
+def start_alike(old: str, new: str) -> bool:
+    """The new label is the start of the old one, or the old one the start of the new."""
+    return all(one == other for one, other in zip(terms(old), terms(new), strict=False)) and bool(terms(new))
 
 
 def _core(label: str) -> frozenset[str]:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from webhand.automation.healing.labels import are_siblings, is_neutral, same_words
+from webhand.automation.healing.labels import are_siblings, is_neutral, same_words, start_alike, take_one_side
 from webhand.automation.healing.meaning import LEAST_OPINION, MOST_OPINION, Meaning
 from webhand.automation.healing.vetoes import Surroundings, could_be, family
 from webhand.core.observations import Element
@@ -22,6 +22,8 @@ ONLY_OF_ITS_KIND = 0.15
 ONLY_SUBMIT = 0.25
 OFFERS_THE_VALUE = 0.4
 SAME_RISK = 0.25
+SAME_SIDE = 0.2
+SAME_START = 0.1
 SAME_PLACE = 0.12
 SAME_MARKUP = 0.05
 SIBLING_FIELD, SIBLING_BUTTON = -0.2, -0.4
@@ -156,6 +158,8 @@ class Matcher:
             "row": SAME_PLACE * (pressed and bool(saved.row)),
             "value": OFFERS_THE_VALUE * any(same_words(self._sought.value, option) for option in element.options),
             "risk": SAME_RISK * (pressed and risk_of(saved) is not None and risk_of(found) == risk_of(saved)),
+            "side": SAME_SIDE * take_one_side(saved.label, found.label),
+            "start": SAME_START * start_alike(saved.label, found.label),
             "markup": SAME_MARKUP * _share_markup(saved, found),
             "sibling": (SIBLING_BUTTON if pressed and not only_submit else SIBLING_FIELD)
             * are_siblings(saved.label, found.label),

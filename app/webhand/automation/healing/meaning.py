@@ -1,6 +1,5 @@
 """How alike two labels are in meaning, by the embedder and by the language model."""
 
-import statistics
 from collections.abc import Sequence
 
 from webhand.core.errors import SetupError
@@ -38,7 +37,7 @@ class Meaning:
         likeness = {}
         for old, row in zip(olds, table.tolist(), strict=True):
             # Some embedders, and any embedder in a language that it barely knows, find everything alike.
-            floor = min(max(0.0, statistics.median_low(row) - _USUAL_UNRELATED) / (1 - _USUAL_UNRELATED), 0.99)
+            floor = min(max(0.0, sorted(row)[len(row) // 4] - _USUAL_UNRELATED) / (1 - _USUAL_UNRELATED), 0.99)
             likeness |= {(old, new): (value - floor) / (1 - floor) for new, value in zip(news, row, strict=False)}
         return likeness
 
