@@ -124,6 +124,22 @@ def test_pointing_adds_steps_that_remember_and_check(launch, site):
     assert site.wait_for_reports() == [{"town": "Oslo", "pin": ""}]
 
 
+def test_a_step_is_pointed_elsewhere_and_more_are_recorded_after_it(launch, site):
+    user = launch(site.page(FORM + "<label>Region <input id=region></label>"))
+    run_and_save(user, "Type Oslo into Town")
+    user.pick_row(STEPS, "Oslo")
+    user.press("Point again")
+    point_at(user, "#region")
+    user.menu("Add a step", "Record more")
+    user.see("Each thing you do appears here")
+    user.click_page("#apply")
+    user.see("Click Apply")
+    user.press("Stop")
+
+    user.find(STEPS)
+    assert saved_words() == ['Type "Oslo" into Region', "Click Apply"]
+
+
 def test_a_step_is_repeated_for_each_item_of_a_list(launch, site):
     row = "<li><span>{0}</span> <button onclick=\"report('{0}'); this.after('watered')\">Water</button></li>"
     plants = ["Fern", "Ivy", "Basil"]

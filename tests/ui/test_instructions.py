@@ -47,6 +47,17 @@ def test_step_by_step_does_one_action_at_a_time(launch, site):
     assert site.wait_for_reports() == [{"town": "Tromso"}]
 
 
+def test_pause_holds_before_the_next_action(launch, site):
+    user = launch(site.page(FORM))
+    user.instruct("Type Tromso into Town\nClick Apply")
+    user.press("Pause")
+    user.see("Paused")
+    assert site.reports == []
+
+    user.press("Continue")
+    assert user.ending() == "done"
+
+
 def test_stop_while_paused_does_nothing_and_gives_the_words_back(launch, site):
     user = launch(site.page(FORM))
     user.instruct("Click Apply", button="Step")
