@@ -28,7 +28,8 @@ def standard_options() -> ChromeOptions:
 class Driver(WebDriver):
     def __init__(self, executor: Any, options: ChromeOptions) -> None:
         self._calls: set[Future[Any]] = set()
-        self._recovery: threading.Thread | None = None
+        self._in_step = threading.Event()  # cleared while the browser drops an abandoned command
+        self._in_step.set()
         # Selenium's own detector would upload a file whenever typed text happens to be its path.
         super().__init__(executor, options=options, file_detector=UselessFileDetector())
 
@@ -54,11 +55,10 @@ class Driver(WebDriver):
 
     def interrupt(self) -> None:
         if calls := self._calls.copy():
-            recovery = threading.Thread(target=self._recover, daemon=True)
-            recovery.start()
-            self._recovery = recovery
+            self._in_step.clear()
             for call in calls:
                 call.cancel()
+            threading.Thread(target=self._recover, daemon=True).start()
 
     def give_up_waiting(self) -> None:
         """Make the browser drop an abandoned command, if it has a way to."""
@@ -74,8 +74,9 @@ class Driver(WebDriver):
     def add_page_script(self, source: str) -> None: ...
 
     def _answer(self, call: Future[Any], command: str, params: dict[str, Any] | None) -> None:
-        if self._recovery:
-            self._recovery.join()  # or it would drop this command too
+        self._in_step.wait()  # or it would drop this command too
+        if call.cancelled():
+            return
         with suppress(InvalidStateError):  # abandoned meanwhile
             try:
                 call.set_result(self.send(command, params))
@@ -85,6 +86,7 @@ class Driver(WebDriver):
     def _recover(self) -> None:
         with suppress(WebDriverException):
             self.give_up_waiting()
+        self._in_step.set()
 
 
 def first_line(error: WebDriverException) -> str:
