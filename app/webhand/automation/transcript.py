@@ -36,7 +36,8 @@ def transcribe(
 ) -> tuple[str, list[Action | Pause]]:
     """The address to start from, and the steps, with passwords still plain. The shown tab is first of `first_tabs`."""
     steps = _Transcript(messages, first_tabs, open_tabs).steps()
-    if steps and isinstance(first := steps[0], actions.GoTo):
+    # A blank tab or the demo shop was only on the way there.
+    if not start.startswith("http") and steps and isinstance(first := steps[0], actions.GoTo):
         return str(first.value), steps[1:]
     return start, steps
 
