@@ -137,3 +137,16 @@ def test_a_browser_that_died_says_so(tmp_path):
     with pytest.raises(errors.InvalidSessionIdException, match="closed"):
         driver.get("about:blank")
     driver.quit()
+
+
+def test_page_scripts_outlive_a_closed_pop_up(embedded, site):
+    add_page_script(embedded, "window.prepared = true")
+    embedded.get(site.page(f"<a href={site.page('Pop-up')} target=other>Open</a>"))
+    embedded.find_element(By.TAG_NAME, "a").click()
+    WebDriverWait(embedded, 10).until(lambda _: len(embedded.window_handles) == 2)
+    first, pop_up = embedded.window_handles
+    embedded.switch_to.window(pop_up)
+    embedded.close()
+    embedded.switch_to.window(first)
+    embedded.get(site.page("<script>report(window.prepared ?? false)</script>"))
+    assert site.wait_for_reports() == [True]

@@ -32,7 +32,7 @@ class Context(QObject):
         self.posted: deque[dict[str, Any]] = deque(maxlen=_MOST_UNREAD_MESSAGES)
         self.scripts = bridge_scripts()
         for script in self.scripts:
-            self.profile.scripts().insert(script)
+            script.add_to(self.profile.scripts())
 
     def note_person(self) -> None:
         self.driven = False

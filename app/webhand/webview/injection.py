@@ -4,9 +4,9 @@ import json
 import secrets
 from collections.abc import Iterable
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
-from PySide6.QtWebEngineCore import QWebEngineScript
+from PySide6.QtWebEngineCore import QWebEngineScript, QWebEngineScriptCollection
 
 from webhand.core.resources import resource_text
 
@@ -21,6 +21,20 @@ class World(IntEnum):
     ISOLATED = 1
 
 
+class Script(NamedTuple):
+    source: str
+    world: World
+
+    def add_to(self, collection: QWebEngineScriptCollection) -> None:
+        # Each collection needs its own: Qt forgets a shared script everywhere when one page that holds it closes.
+        script = QWebEngineScript()
+        script.setSourceCode(self.source)
+        script.setWorldId(self.world.value)
+        script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
+        script.setRunsOnSubFrames(True)
+        collection.insert(script)
+
+
 def world_of(source: str) -> World:
     return World.ISOLATED if source.lstrip().startswith("/* isolated */") else World.PAGE
 
@@ -32,15 +46,15 @@ def bridge_source(world: World) -> str:
     return _bundle(["runner", "elements", "pointing", "drag", "isolated-world"], {"key": KEY, "secret": SECRET})
 
 
-def bridge_scripts() -> list[QWebEngineScript]:
-    return [_script(bridge_source(world), world) for world in World]
+def bridge_scripts() -> list[Script]:
+    return [Script(bridge_source(world), world) for world in World]
 
 
-def page_script(source: str) -> QWebEngineScript:
+def page_script(source: str) -> Script:
     """Runs once in each document, though both the profile and the page hold it."""
     world, mark = world_of(source), f"_{secrets.token_hex(8)}"
     once = f'if (!document.{mark}) {{ Object.defineProperty(document, "{mark}", {{value: true}});'
-    return _script(f"{once}\n{source}\n}}", world)
+    return Script(f"{once}\n{source}\n}}", world)
 
 
 def call_source(function: str, args: Iterable[Any], call: int, takes_callback: bool) -> str:
@@ -52,12 +66,3 @@ def call_source(function: str, args: Iterable[Any], call: int, takes_callback: b
 def _bundle(names: list[str], settings: dict[str, str]) -> str:
     parts = "\n".join(resource_text(f"scripts/webview/{name}.js") for name in names)
     return f"(() => {{\n{parts}\ninstall({json.dumps(settings)});\n}})()"
-
-
-def _script(source: str, world: World) -> QWebEngineScript:
-    script = QWebEngineScript()
-    script.setSourceCode(source)
-    script.setWorldId(world.value)
-    script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
-    script.setRunsOnSubFrames(True)
-    return script

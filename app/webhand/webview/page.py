@@ -32,7 +32,7 @@ class Page(QWebEnginePage):
         self.pointed_document = ""  # the one that last felt the mouse move
         self.files_to_choose: list[str] = []
         for script in context.scripts:
-            self.scripts().insert(script)
+            script.add_to(self.scripts())
         self.progress.changed.connect(context.scheduler.wake)
         self.authenticationRequired.connect(self._sign_in_to_site)
         self.proxyAuthenticationRequired.connect(lambda _, authenticator, host: self._sign_in(host, authenticator))

@@ -58,9 +58,9 @@ class Tabs(QWidget):
         script = page_script(source)
         self.context.scripts.append(script)
         # Each of the two misses some documents, such as a pop-up's first.
-        self.context.profile.scripts().insert(script)
+        script.add_to(self.context.profile.scripts())
         for tab in self.all:
-            tab.page.scripts().insert(script)
+            script.add_to(tab.page.scripts())
 
     def _add(self, opener: Tab | None) -> Tab:
         tab = Tab(self.context, self._open_pop_up, opener)
