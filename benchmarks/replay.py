@@ -31,6 +31,7 @@ from support.site import Site
 from webhand.automation.format import Act, Automation, Check, Presence
 from webhand.automation.replay import Replay
 from webhand.browser.drivers import open_driver
+from webhand.browser.page import Page
 from webhand.core.actions import Choose, Click, Tick, Type
 from webhand.core.control import StopSignal, Unattended
 from webhand.core.values import Values
@@ -72,9 +73,10 @@ def scripted(driver, start, pictures):
             driver.save_screenshot(pictures / f"{number}.png")
 
 
-def recorded(session, start):
-    session.visit(start)
-    page = session.page
+def recorded(driver, start):
+    """With a page object of its own, so that the replay knows only what is in the automation."""
+    page = Page(driver, StopSignal())
+    driver.get(start)
 
     def at(name):
         return page.target(page.inspect(page.driver.find_element("css selector", f"#{name}")))
@@ -113,8 +115,9 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         browser = partial(open_driver, arguments.browser, headless=True, profile=None, downloads=Path(folder))
         with browser() as plain, browser() as ours:
+            with browser() as recording:
+                automation = recorded(recording, start)
             session = Session(ours, Models(StopSignal()), Unattended())
-            automation = recorded(session, start)
             for label, pictures in (("No screenshots", None), ("A screenshot after each step", Path(folder))):
                 sides = partial(scripted, plain, start, pictures), partial(replayed, session, automation, pictures)
                 _, *rounds = ([seconds(side) for side in sides] for _ in range(arguments.rounds + 1))

@@ -13,6 +13,7 @@ FIELD_LAYOUTS = (
     "<ul><li class='{style}'>{label}<br>{control}</li></ul>",
     "<table><tr><th>{label}</th><td class='{style}'>{control}</td></tr></table>",
 )
+OTHER_TICKS = ("Share my details with partners", "This is a gift", "Add insurance")
 # Look-alikes that a redesign adds in other forms.
 DECOYS = (
     "<form role=search><input type=search aria-label='Search'> <button>Go</button></form>",
@@ -70,13 +71,13 @@ class Design:
         return f"<form>{''.join(fields)}{f'<button {attributes}>{words}</button>' if words else ''}</form>"
 
     def _field(self, number, spec):
-        others = [] if spec["kind"] == "checkbox" else self.page["other_fields"]
+        others = OTHER_TICKS if spec["kind"] == "checkbox" else self.page["other_fields"]
         truth, words = self._fate(f"field{number}", spec["words"], others)
         if not words:
             return ""
         name = self._id(f"f{'abcdefghijk'[number]}")
         attributes = f"id={name} name={name} class='{self._class('control')}' data-truth={truth}"
-        kind = spec["kind"] if truth != "other" else "text"
+        kind = "text" if truth == "other" and spec["kind"] in ("select", "date", "password") else spec["kind"]
         options = "".join(f"<option>{option}</option>" for option in spec.get("options", ()))
         controls = {
             "select": f"<select {attributes}>{options}</select>",

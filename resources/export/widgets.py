@@ -1,7 +1,6 @@
 """Date pickers and sliders."""
 
 from datetime import date
-from decimal import Decimal
 
 from selenium.webdriver import ActionChains, Chrome, Keys
 
@@ -38,6 +37,19 @@ const arrows = shown.filter((node) => way.test(about(node)) && !/\\d/.test(node.
 const yearly = (node) => /year|[«»]/i.test(about(node));
 const arrow = arrows.find((node) => yearly(node) === Math.abs(away) >= 12) ?? arrows[0];
 return arrow ? { arrow } : null;
+"""
+SLIDER_RAIL = """
+let [rail] = arguments;
+const { height } = rail.getBoundingClientRect();
+while (rail.parentElement && rail.getBoundingClientRect().width < 3 * height) rail = rail.parentElement;
+return rail;
+"""
+SLIDER_TEXTS = """
+const [handle] = arguments, own = handle.getAttribute("aria-valuenow") ?? handle.value;
+let box = handle;
+for (let level = 0; level < 3; level++) box = box.parentElement ?? box;
+const nodes = [box, ...box.querySelectorAll("*")].flatMap((node) => [...node.childNodes]);
+return own ? [own] : nodes.filter((node) => node.nodeType === Node.TEXT_NODE).map((node) => node.data);
 """
 
 
@@ -79,42 +91,29 @@ def pick_date(driver: Chrome, spot: Spot, text: str) -> None:
 
 
 def set_slider(driver: Chrome, spot: Spot, text: str) -> None:
-    """Drag the handle until the number that it shows is the one wanted."""
-    handle, (wanted, *_) = ready(driver, spot), read_numbers(text)
-    texts_around = """const [handle] = arguments, own = handle.getAttribute("aria-valuenow") ?? handle.value;
-        let box = handle;
-        for (let level = 0; level < 3; level++) box = box.parentElement ?? box;
-        return own ? [own] : [box, ...box.querySelectorAll("*")].flatMap((node) => [...node.childNodes])
-          .filter((node) => node.nodeType === Node.TEXT_NODE).map((node) => node.data);"""
-    low, high = driver.execute_script(
-        """const [handle] = arguments, own = handle.getBoundingClientRect();
-        let rail = handle;
-        while (rail.parentElement && rail.getBoundingClientRect().width < 3 * own.height) rail = rail.parentElement;
-        const box = rail.getBoundingClientRect(), middle = own.x + own.width / 2;
-        return [Math.max(Math.floor(box.left - middle), -Math.floor(middle)), Math.ceil(box.right - middle)];""",
-        handle,
-    )
-    offset = 0
+    """Drag the handle, halving the distance each time, until the number that it shows is the one wanted."""
+    handle, numbers = ready(driver, spot), read_numbers(text)
+    assert numbers, f'"{text}" is not a number.'
+    rail = driver.execute_script(SLIDER_RAIL, handle)
+    high = rail.size["width"] // 2
+    low = -high
 
     def texts_at(place: int) -> list[str]:
-        nonlocal offset
-        ActionChains(driver, duration=0).move_by_offset(place - offset, 0).perform()
-        offset = place
-        return list(driver.execute_script(texts_around, handle))
+        moves = ActionChains(driver, duration=0).click_and_hold(handle).move_by_offset(1, 0)
+        moves.move_to_element_with_offset(rail, place, 0).release().perform()
+        return list(driver.execute_script(SLIDER_TEXTS, handle))
 
-    ActionChains(driver, duration=0).click_and_hold(handle).perform()
     # The text that differs between the two ends is the one that shows the value.
     ends = zip(texts_at(low), texts_at(high), strict=False)
-    caption = next((index for index, (left, right) in enumerate(ends) if left != right), 0)
-
-    def value(texts: list[str]) -> Decimal:
-        return read_numbers(texts[caption])[0]
-
-    while low <= high and (now := value(texts_at(middle := (low + high) // 2))) != wanted:
-        low, high = (middle + 1, high) if now < wanted else (low, middle - 1)
-    ActionChains(driver).release().perform()
+    caption = next((index for index, (left, right) in enumerate(ends) if left != right and read_numbers(left)), None)
+    assert caption is not None, f"{spot.label} shows no number that follows its handle."
+    while low <= high:
+        middle = (low + high) // 2
+        if (now := read_numbers(texts_at(middle)[caption])[0]) == numbers[0]:
+            break
+        low, high = (middle + 1, high) if now < numbers[0] else (low, middle - 1)
     for _ in range(200):  # a step may be finer than a pixel
-        if (now := value(driver.execute_script(texts_around, handle))) == wanted:
+        if (now := read_numbers(driver.execute_script(SLIDER_TEXTS, handle)[caption])[0]) == numbers[0]:
             return settle(driver)
-        ActionChains(driver).send_keys(Keys.RIGHT if now < wanted else Keys.LEFT).perform()
+        ActionChains(driver).send_keys(Keys.RIGHT if now < numbers[0] else Keys.LEFT).perform()
     raise AssertionError(f"{spot.label} cannot be set to {text}.")

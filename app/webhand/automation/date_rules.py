@@ -84,7 +84,7 @@ def _in_period(said: str) -> DateRule | None:
         return None
     unit, shift, day = found["unit"], _SHIFTS.get(found["shift"], 0), found["day"]
     if day is None or day in _EDGES:
-        return DateRule(unit, shift, _EDGES.get(day))
+        return DateRule(unit, shift, _EDGES[day] if day else None)
     if unit == "week" and day in WEEKDAYS:
         return DateRule(unit, shift, WEEKDAYS.index(day) + 1)
     if unit == "month" and (ordinal := re.fullmatch(r"([1-9]|[12]\d|3[01])(?:st|nd|rd|th)?", day)):

@@ -60,7 +60,7 @@ def _definitions() -> dict[str, _Definition]:
 @cache
 def _imports() -> dict[str, str]:
     """The module that each imported name comes from; empty for a module itself."""
-    modules = {}
+    modules: dict[str, str] = {}
     for source in (IMPORTS, _OTHER_IMPORTS, *_sources()):
         for node in ast.parse(source).body:
             if isinstance(node, ast.Import):

@@ -19,6 +19,7 @@ WORTH_ASKING = 0.35
 CLEAR_LEAD = 0.1
 IN_ITS_FORM = 0.1
 ONLY_OF_ITS_KIND = 0.15
+OTHER_KIND = -0.15
 ONLY_SUBMIT = 0.25
 OFFERS_THE_VALUE = 0.4
 SAME_RISK = 0.25
@@ -155,6 +156,7 @@ class Matcher:
             "form": IN_ITS_FORM * at_home,
             "submit": ONLY_SUBMIT * only_submit,
             "kind": ONLY_OF_ITS_KIND * (at_home and alone and _kind(found) == _kind(saved) != ""),
+            "other kind": OTHER_KIND * (_kind(saved) not in ("", _kind(found))),
             "row": SAME_PLACE * (pressed and bool(saved.row)),
             "value": OFFERS_THE_VALUE * any(same_words(self._sought.value, option) for option in element.options),
             "risk": SAME_RISK * (pressed and risk_of(saved) is not None and risk_of(found) == risk_of(saved)),

@@ -34,7 +34,7 @@ class Meaning:
         except SetupError as error:
             self.missing = str(error)
             return {}
-        likeness = {}
+        likeness: dict[tuple[str, str], float] = {}
         for old, row in zip(olds, table.tolist(), strict=True):
             # Some embedders, and any embedder in a language that it barely knows, find everything alike.
             floor = min(max(0.0, sorted(row)[len(row) // 4] - _USUAL_UNRELATED) / (1 - _USUAL_UNRELATED), 0.99)
