@@ -110,9 +110,13 @@ def scroll_script(direction: actions.Direction) -> str:
 def selenium_code(action: actions.Action) -> str:
     """The action as it is done on plain controls. An `Effect` has the code for the widget that was really there."""
     target = actions.target_of(action)
+    try:
+        statements = _statements(action)
+    except StepError as error:  # such as a key that does not exist: the code fails as the step would
+        return f"raise ValueError({literal(str(error))})"
     if target is None or not target.frames:
-        return _statements(action)
-    return "\n".join([*enter_frames(target.frames), _statements(action), LEAVE_FRAMES])
+        return statements
+    return "\n".join([*enter_frames(target.frames), statements, LEAVE_FRAMES])
 
 
 def _statements(action: actions.Action) -> str:

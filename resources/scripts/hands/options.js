@@ -5,9 +5,16 @@ const watch = use("hands/watch");
 const widgets = use("hands/widgets");
 
 const OPTION = "[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem]";
+const TICKED = "[aria-checked=true], :has([type=checkbox]:checked), [aria-multiselectable=true] [aria-selected=true]";
+const SEARCH_BOX = "input:is([type=text], [type=search], :not([type])):not([readonly])";
 const NEAR_PX = 48;
 let listed = [];
 let picked = null;
+
+function hasLikeSiblings(el) {
+  const kin = dom.children(dom.parent(el));
+  return kin.length > 2 && kin.every((one) => sight.kindOf(one) === sight.kindOf(el));
+}
 
 /** The row that a piece of text belongs to, in a list without roles. */
 function rowOf(node, owner) {
@@ -15,17 +22,9 @@ function rowOf(node, owner) {
   const item = line.slice(0, 4).find((el) => dom.matches(el, "li, tr, a, button, label"));
   if (item) return item;
   const sideBySide = (el) => {
-    const [around, own] = [dom.parent(el), dom.rect(el)];
-    const kin = dom.children(around);
-    const alike =
-      kin.length > 2 &&
-      kin.every(
-        (one) =>
-          dom.tag(one) === dom.tag(el) && dom.attr(one, "class").split(" ")[0] === dom.attr(el, "class").split(" ")[0],
-      );
-    return (
-      dom.style(el).display === "inline" || (!alike && dom.rect(around).height < own.height * 1.9 && kin.length > 1)
-    );
+    const around = dom.parent(el);
+    const sharesLine = dom.children(around).length > 1 && dom.rect(around).height < dom.rect(el).height * 1.9;
+    return dom.style(el).display === "inline" || (sharesLine && !hasLikeSiblings(el));
   };
   return line.find((el) => !sideBySide(el)) ?? line[0];
 }
@@ -68,43 +67,26 @@ function find(owner, typing) {
 
 const isEmphasis = (part) => dom.isElement(part) && dom.matches(part, "b, strong, mark, em, u");
 
+function describe(row) {
+  const isOwnText = (part) => dom.isText(part) || isEmphasis(part);
+  const parts = dom.childNodes(row);
+  const ownText = sight.tidy(parts.filter(isOwnText).map(dom.rawText).join(""));
+  const details = parts.filter((part) => dom.isElement(part) && !isOwnText(part));
+  return {
+    names: [sight.textOf(row), ownText, ...details.map(sight.textOf)],
+    disabled: sight.unavailable(row),
+    ticked: dom.matches(row, TICKED),
+    leaves: Boolean(sight.within(row, "a[href]:not([href^='#'], [href^='javascript:'])")),
+  };
+}
+
 function offer(rows) {
   listed = rows;
-  if (!rows.length) return { options: [], busy: watch.busy() };
-  const box = rows.length > 1 ? sight.commonAncestor(rows) : dom.parent(rows[0]);
-  const around = sight
-    .lineage(box)
-    .slice(0, 4)
-    .filter((el) => el !== document.body && el !== dom.root());
-  const search = around
-    .flatMap((el) => sight.elements(el, "input:is([type=text], [type=search], :not([type])):not([readonly])"))
-    .find(watch.isFresh);
-  const options = rows.map((row) => ({
-    names: [
-      sight.textOf(row),
-      sight.tidy(
-        dom
-          .childNodes(row)
-          .filter((part) => dom.isText(part) || isEmphasis(part))
-          .map(dom.rawText)
-          .join(""),
-      ),
-      ...dom
-        .children(row)
-        .filter((part) => !isEmphasis(part))
-        .map(sight.textOf),
-    ],
-    disabled: sight.unavailable(row),
-    ticked: dom.matches(
-      row,
-      "[aria-checked=true], :has([type=checkbox]:checked), [aria-multiselectable=true] [aria-selected=true]",
-    ),
-    leaves: Boolean(sight.within(row, "a[href]:not([href^='#'], [href^='javascript:'])")),
-  }));
+  const around = rows.length ? sight.boxesAround(sight.commonAncestor(rows.map(dom.parent)), 4) : [];
   return {
-    options,
+    options: rows.map(describe),
     busy: watch.busy(),
-    search: search ?? null,
+    search: around.flatMap((el) => sight.elements(el, SEARCH_BOX)).find(watch.isFresh) ?? null,
     scroller: around.find((el) => sight.scrolls(el)) ?? null,
   };
 }
@@ -117,14 +99,17 @@ function standing(el) {
   const list = sight.within(el, "[role=listbox], [role=tree], [role=menu], [role=tablist]") ?? el;
   const roles = sight.elements(list, `${OPTION}, [role=tab]`);
   if (roles.length) return offer(roles);
-  const scroller = sight
-    .lineage(el)
-    .slice(0, 4)
-    .find((box) => box !== document.scrollingElement && box !== document.body && sight.scrolls(box));
-  const rows = (root) => rowsOf(sight.texts(root), root);
   if (dom.matches(el, "button, input, [role=combobox], [aria-haspopup], [aria-expanded]")) return offer([]);
-  if (scroller && !sight.elements(scroller, sight.FIELD).length && dom.rect(scroller).height < innerHeight * 0.9)
-    return offer(rows(scroller));
+  const rows = (root) =>
+    rowsOf(
+      sight.texts(root).filter((node) => /[\p{L}\d]/u.test(node.data)),
+      root,
+    );
+  const isRow = sight.boxesAround(el, 2).some(hasLikeSiblings);
+  const scroller = [...sight.elements(el), ...(isRow ? sight.boxesAround(el, 4) : [])].find((box) =>
+    sight.scrolls(box),
+  );
+  if (scroller && !sight.elements(scroller, sight.FIELD).length) return offer(rows(scroller));
   const dropped = sight
     .elements(el)
     .find((part) => part !== el && dom.style(part).position === "absolute" && rows(part).length > 1);
@@ -138,10 +123,7 @@ function take(index, owner) {
     sight
       .elements(box, `${sight.FIELD}, [role=combobox], button`)
       .filter((el) => sight.distance(el, owner) > NEAR_PX / 4 && !dom.contains(sight.commonAncestor(listed), el));
-  const frame = sight
-    .lineage(owner)
-    .slice(0, 5)
-    .filter((box, level) => !level || (box !== document.body && box !== dom.root() && !others(box).length));
+  const frame = sight.boxesAround(owner, 5).filter((box) => box === owner || !others(box).length);
   picked = { option, owner, frame, rows: listed, look: dom.attr(option, "class") };
   picked.before = showing();
   return option;
@@ -156,15 +138,8 @@ function showing() {
     !rows.some((row) => dom.contains(row, dom.parent(node))) &&
     !sight.within(dom.parent(node), `${OPTION}, [aria-live]`);
   const value = dom.isConnected(owner) && dom.matches(owner, "input, textarea") ? widgets.valueOf(owner) : "";
-  return sight.tidy(
-    [
-      value,
-      ...sight
-        .texts(box)
-        .filter(outsideList)
-        .map((node) => node.data),
-    ].join(" "),
-  );
+  const texts = sight.texts(box).filter(outsideList);
+  return sight.tidy([value, ...texts.map(dom.rawText)].join(" "));
 }
 
 function result(label) {
@@ -181,7 +156,7 @@ function result(label) {
         dom.attr(option, "class") !== look &&
         !/hover|focus|highlight/.test(dom.attr(option, "class"))));
   const command = dom.matches(option, "[role^=menuitem], a[href], button:not([role])");
-  return { before, shows: showing(), open, marked, command, busy: watch.busy(), changed: watch.changed() };
+  return { before, shows: showing(), open, marked, command };
 }
 
 /** Whether the widget shows the words, or has them ticked in its list. */

@@ -25,10 +25,7 @@ function sentenceOf(node) {
 }
 
 function notice(el, fresh, fields) {
-  const around = sight
-    .lineage(el)
-    .slice(0, 4)
-    .filter((node) => node !== document.body && node !== dom.root());
+  const around = sight.boxesAround(el, 4);
   // A class on a wrapper that also holds the field would make the field's label an error.
   const marked = around.some(
     (node) => ERROR_WORDS.test(sight.hints(node)) && !fields.some((f) => dom.contains(node, f)),

@@ -42,8 +42,7 @@ function named(panel) {
 
 /** Tabs with no roles: a row of as many like controls as there are like panels, just before them. */
 function tabFor(panel) {
-  const kind = (el) => `${dom.tag(el)} ${dom.attr(el, "class").split(" ")[0]}`;
-  const panels = dom.children(dom.parent(panel)).filter((el) => kind(el) === kind(panel));
+  const panels = dom.children(dom.parent(panel)).filter((el) => sight.kindOf(el) === sight.kindOf(panel));
   const open = panels.filter(sight.shown);
   if (panels.length < 2 || open.length !== 1) return null;
   const isStrip = (el) => {

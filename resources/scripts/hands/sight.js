@@ -14,6 +14,15 @@ function lineage(el) {
   return line;
 }
 
+/** The element and the nearest boxes around it, short of the page itself. */
+const boxesAround = (el, count) =>
+  lineage(el)
+    .slice(0, count)
+    .filter((box) => box !== document.body && box !== dom.root());
+
+/** The same for elements that were made from one template. */
+const kindOf = (el) => `${dom.tag(el)} ${dom.attr(el, "class").split(" ")[0]}`;
+
 /** The words that a page's author left on an element, such as "btn next month". */
 function hints(el) {
   const names = ["class", "id", "name", "title", "aria-label", "alt", "data-action", "data-testid"];
@@ -116,6 +125,7 @@ function showsWords(root, words) {
 return {
   FIELD,
   PRESSABLE,
+  boxesAround,
   chosen,
   commonAncestor,
   conceals,
@@ -124,6 +134,7 @@ return {
   elements,
   hints,
   inView,
+  kindOf,
   layerOf,
   lineage,
   scrolls,

@@ -72,9 +72,14 @@ function changed() {
   return nodes.length !== watch.before.size || nodes.some(isFresh);
 }
 
+function onlyLostText() {
+  const texts = sight.texts();
+  return Boolean(watch) && !texts.some(isFresh) && texts.length < [...watch.before.keys()].filter(dom.isText).length;
+}
+
 const saw = (type) => watch?.seen.has(type) ?? false;
 const invalidFields = () => watch?.invalid ?? [];
 const wasFlagged = (field) => watch?.flagged.has(field) ?? false;
 const isNewPage = () => watch === null;
 
-return { busy, changed, invalidFields, isFresh, isNewPage, lowerGuard, saw, start, wasFlagged };
+return { busy, changed, invalidFields, isFresh, isNewPage, lowerGuard, onlyLostText, saw, start, wasFlagged };

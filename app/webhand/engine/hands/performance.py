@@ -139,13 +139,14 @@ class Performance:
         """Apply a skill that sets a state, and so can start again if the page redraws the control under it."""
         for _ in range(self._moves.attempts):
             widget = yield from self._reach.widget(target, to_fill=True)
+            code_before = self._moves.code
             try:
                 return skill(widget)
             except UnexpectedAlertPresentException:
                 return self._conclude()
             except NOT_DELIVERED:
                 self._page.settle()
-                if self._moves.ask("watch", "isNewPage"):
+                if self._moves.code != code_before and self._moves.ask("watch", "isNewPage"):
                     return "It made the page load anew, so I could not read the value back."
         raise StepError(f'The page keeps redrawing "{target.description.label}". Try again when it is still.')
 
@@ -153,7 +154,9 @@ class Performance:
         target = self._target(spot)
 
         def skill(widget: Widget) -> str:
-            if widget.kind == "other":  # its options are clicked, and one may be a command
+            if widget.kind == "other" and target.description.role not in ("combobox", "listbox"):
+                # It is opened with a click, and may be a menu of commands.
+                self._gate.allow_press(target.description)
                 self._gate.allow_press(Description(role="option", name=self._values.mask(wanted.text)))
             return fill(self._moves, widget, wanted, leave=not submit)
 
@@ -174,7 +177,9 @@ class Performance:
         moves = self._moves
         if not keys:
             raise StepError("No key was named. Say, for example: Press Enter.")
-        node = (yield from self._reach.widget(target)).node if target else self._enter_focused_frame()
+        node = (yield from self._reach.widget(target)).node if target else None
+        if node is None:
+            self._enter_focused_frame()
         sending = self._allow_keys(keys, node)
         self._tabs.note_open()
         if node and moves.ask("widgets", "takesFocus", node):

@@ -7,10 +7,8 @@ from webhand.engine.code import literal
 from webhand.engine.skills import keyboard, options
 from webhand.engine.skills.matching import best_match, exact_match, no_such_option
 from webhand.engine.skills.moves import LONGEST_WORK, MOMENT, POLL, Moves, Wanted
-from webhand.engine.skills.options import Listing
+from webhand.engine.skills.options import SHORTEST_QUERY, Listing
 from webhand.engine.skills.widget import Widget
-
-SHORTEST_QUERY = 3
 
 
 class Suggestions:

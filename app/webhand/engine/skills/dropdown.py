@@ -5,18 +5,19 @@ from selenium.webdriver import Keys
 
 from webhand.core.errors import StepError
 from webhand.engine.code import literal
+from webhand.engine.keys import SELECT_ALL
 from webhand.engine.skills import calendar, keyboard, long_list, options
 from webhand.engine.skills.matching import best_match, exact_match, fold, no_such_option, several
 from webhand.engine.skills.moves import LONGEST_WORK, Moves, Wanted
-from webhand.engine.skills.options import Listing
+from webhand.engine.skills.options import SHORTEST_QUERY, Listing
 from webhand.engine.skills.widget import Widget
-
-SHORTEST_QUERY = 3
 
 
 def choose(moves: Moves, widget: Widget, wanted: str) -> str:
     dropdown = _Dropdown(moves, widget)
     if not dropdown.open():
+        if fold(widget.label) == fold(wanted) and moves.ask("watch", "changed"):
+            return ""  # it was the option itself, as in a row of buttons
         raise StepError(f"{widget.label} takes no text and shows nothing to choose from. Name another control.")
     if calendar.is_open(moves, widget):
         return calendar.pick(moves, widget, wanted)
@@ -45,12 +46,19 @@ class _Dropdown:
         if moves.ask("options", "standing", face)["options"]:
             self._standing = True
             return True
-        # The first click may only have closed a list that was open already.
-        for way in (self._click, self._click, self._press_down)[: moves.attempts]:
-            way()
-            if moves.eventually(lambda: self._listing().options or calendar.is_open(moves, self._widget)):
-                return True
+        moves.click(face)
+        if self._appears():
+            return True
+        # Pressing a button twice could do its work twice, so only if the first click just closed an open list.
+        if moves.attempts > 1 and (moves.ask("watch", "onlyLostText") or self._widget.type):
             moves.watch()
+            moves.click(face)
+            if self._appears():
+                return True
+        if moves.attempts > 1 and not moves.ask("watch", "changed"):
+            moves.chord(Keys.DOWN)
+            if self._appears():
+                return True
         return calendar.open_by_button(moves, self._widget)
 
     def pick(self, wanted: str) -> str | None:
@@ -86,11 +94,9 @@ class _Dropdown:
         if not moves.until(lambda: not moves.ask("options", "isStillOpen"), 0.3):
             moves.chord(Keys.ESCAPE)
 
-    def _click(self) -> None:
-        self._moves.click(self._widget.face)
-
-    def _press_down(self) -> None:
-        self._moves.chord(Keys.DOWN)
+    def _appears(self) -> bool:
+        moves = self._moves
+        return moves.eventually(lambda: bool(self._listing().options) or calendar.is_open(moves, self._widget))
 
     def _listing(self) -> Listing:
         found = self._moves.ask("options", "standing" if self._standing else "opened", self._widget.node)
@@ -111,7 +117,7 @@ class _Dropdown:
                 self._moves.eventually(lambda: self._listing().find(wanted, exact_match) is not None)
                 if (found := self._settled_listing()).find(wanted, best_match) is not None:
                     return found
-            self._moves.keys(box, *keyboard.SELECT_ALL, Keys.BACKSPACE)
+            self._moves.keys(box, *SELECT_ALL, Keys.BACKSPACE)
         elif listing.scroller and not self._scroll_to(wanted, listing):
             known = list(dict.fromkeys(self.seen))
             if (index := best_match(wanted, [[label] for label in known])) is None:

@@ -2,7 +2,8 @@
 
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, TypeVar
@@ -154,24 +155,18 @@ class Moves:
         return replace(node, code=shown, offset=found.get("offset"))
 
     def click(self, node: Node, how: str = "single") -> None:
-        try:
-            self._click(node, how)
-        except NOT_DELIVERED:
-            self.forget_last()
-            raise
-
-    def _click(self, node: Node, how: str) -> None:
         gesture = code.CLICKS[how]
         if node.offset:
             x, y = node.offset
-            self.note(f"ActionChains(driver).move_to_element_with_offset({node.code}, {x}, {y}).{gesture}().perform()")
-            getattr(self._chain().move_to_element_with_offset(node.handle, x, y), gesture)().perform()
+            move = f"move_to_element_with_offset({node.code}, {x}, {y})"
+            with self._noting(f"ActionChains(driver).{move}.{gesture}().perform()"):
+                getattr(self._chain().move_to_element_with_offset(node.handle, x, y), gesture)().perform()
         elif how == "single":
-            self.note(f"{node.code}.click()")
-            node.handle.click()
+            with self._noting(f"{node.code}.click()"):
+                node.handle.click()
         else:
-            self.note(f"ActionChains(driver).{gesture}({node.code}).perform()")
-            getattr(self._chain(), gesture)(node.handle).perform()
+            with self._noting(f"ActionChains(driver).{gesture}({node.code}).perform()"):
+                getattr(self._chain(), gesture)(node.handle).perform()
 
     def hover(self, node: Node) -> None:
         self.note(f"ActionChains(driver).move_to_element({node.code}).perform()")
@@ -181,7 +176,7 @@ class Moves:
         """Move the pointer to a place in the viewport, and make a gesture there such as `click`."""
         self.note(code.point_code(point, *([f"{gesture}()"] if gesture else [])))
         mouse = ActionBuilder(self.driver, duration=0)
-        mouse.pointer_action.move_to_location(point.x, point.y)
+        mouse.pointer_action.move_to_location(point.x, point.y)  # type: ignore[no-untyped-call]
         if gesture:
             getattr(mouse.pointer_action, gesture)()
         mouse.perform()
@@ -200,15 +195,15 @@ class Moves:
 
     def keys(self, node: Node, *keys: str | Wanted) -> None:
         """Send text and Selenium's keys to the element."""
-        self.note(f"{node.code}.send_keys({', '.join(map(self._text_code, keys))})")
         texts = [key.text if isinstance(key, Wanted) else key for key in keys]
-        try:
-            node.handle.send_keys(*texts)
-        except exceptions.ElementNotInteractableException:
-            # Chrome will not send keys to an element in a closed shadow root, but types wherever the focus is.
-            if not self.ask("widgets", "focus", node):
-                raise
-            self._send(texts)
+        with self._noting(f"{node.code}.send_keys({', '.join(map(self._text_code, keys))})"):
+            try:
+                node.handle.send_keys(*texts)
+            except exceptions.ElementNotInteractableException:
+                # Chrome will not send keys to an element in a closed shadow root, but types wherever the focus is.
+                if not self.ask("widgets", "focus", node):
+                    raise
+                self._send(texts)
 
     def repeat_key(self, node: Node, key: str, times: int) -> None:
         self.improvised = True
@@ -233,6 +228,15 @@ class Moves:
         """Write down something that one of our own scripts has done."""
         codes = (each.code if isinstance(each, Node) else self._text_code(each) for each in arguments)
         self.note(f"driver.execute_script({', '.join([code.literal(_one_line(source)), *codes])})")
+
+    @contextmanager
+    def _noting(self, line: str) -> Iterator[None]:
+        self.note(line)
+        try:
+            yield
+        except NOT_DELIVERED:
+            self.forget_last()
+            raise
 
     def _text_code(self, text: str | Wanted) -> str:
         if isinstance(text, Wanted):

@@ -10,6 +10,9 @@ from webhand.core.errors import StepError
 from webhand.engine.skills.matching import Names, fold
 from webhand.engine.skills.moves import Moves, Node
 
+SHORTEST_QUERY = 3
+"""The letters to search a list by when the whole value finds nothing, as with a typo."""
+
 
 @dataclass(frozen=True, slots=True)
 class Option:

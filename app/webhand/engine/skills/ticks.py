@@ -50,7 +50,7 @@ def choose(moves: Moves, widget: Widget, wanted: str) -> str:
 
 def _becomes(moves: Moves, box: Node, on: bool) -> bool:
     try:
-        return moves.eventually(lambda: moves.ask("widgets", "isTicked", box) == on)
+        return bool(moves.eventually(lambda: moves.ask("widgets", "isTicked", box) == on))
     except StaleElementReferenceException:
         # The page drew the box anew. One that is gone, like a finished task from its list, did its work.
         successor = moves.ask("widgets", "successor")
