@@ -117,7 +117,7 @@ function candidates(hosts, locators) {
   return locators.map((locator) => (root ? matching(root, locator).slice(0, MOST_MATCHES) : []));
 }
 
-const forKey = (work) => (key) => dom.json(nodeOf(key) && work(nodeOf(key)));
+const forKey = (work) => (key) => nodeOf(key) && dom.json(work(nodeOf(key)));
 
 const entryPoints = {
   controlsIn: (element) => scan.tree().elements.filter((inner) => isListed(inner) && dom.contains(element, inner)),
@@ -136,6 +136,7 @@ const entryPoints = {
     const entries = [...new Set(found.flat())].map(entryOf);
     return dom.json({ entries, found: found.map((elements) => elements.map(keyOf)) });
   },
+  locateIfTop: (hosts, locators) => (window === top ? entryPoints.locate(hosts, locators) : null),
   observe: (most, milliseconds) => listing(isListed, most, milliseconds),
   roleOf,
   target: forKey(targetOf),

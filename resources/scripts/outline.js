@@ -3,7 +3,7 @@ const dom = use("dom");
 const scan = use("scan");
 const { faceOf } = use("faces");
 const { boxOf } = use("state");
-const { nodeOf } = use("keys");
+const { DOCUMENT, nodeOf } = use("keys");
 
 const COLOUR = "#e8590c";
 const LAYER =
@@ -52,8 +52,12 @@ function draw(labelled) {
   follow();
 }
 
-const drawKeys = (labelled) =>
+/** As `draw`, with keys for elements. Null if this is not the document meant. */
+function drawKeys(meant, labelled) {
+  if (meant !== DOCUMENT) return null;
   draw(labelled.map(([key, label]) => [nodeOf(key), label]).filter(([element]) => element));
+  return true;
+}
 
 /** The document's markup, without the outline. */
 const markup = () => dom.root().outerHTML.replace(layer?.outerHTML ?? "", "");

@@ -73,11 +73,16 @@ class Frames:
             self.read("frames")
         return self._paths.get(document, ())
 
+    def call_in(self, document: str, script: str, function: str, *arguments: Any) -> Any:
+        """Call a function that answers None in any other document. The driver is usually in the right one already."""
+        self._stop.check()
+        with suppress(*FRAME_LOST, exceptions.NoSuchWindowException):
+            if (answer := scripts.call(self._driver, script, function, *arguments)) is not None:
+                return answer
+        return scripts.call(self._driver, script, function, *arguments) if self.enter(document) else None
+
     def enter(self, document: str) -> bool:
         """Switch to the document, if it is still in the current tab."""
-        with suppress(*FRAME_LOST, exceptions.NoSuchWindowException):
-            if self._eyes("documentKey") == document:
-                return True
         with suppress(*FRAME_LOST):
             self._follow(self.path_to(document))
             return bool(self._eyes("documentKey") == document)

@@ -75,21 +75,22 @@ class Page:
 
     def element(self, key: str) -> Element | None:
         """A fresh description of the node with this key, if it is still in the current tab."""
-        entry = json.loads(self._about(key, "inspectKey") or "null")
-        return _element(entry) if entry else None
+        entry = self._about(key, "inspectKey")
+        return _element(json.loads(entry)) if entry else None
 
     def target(self, element: Element) -> Target:
         """The element in a form that outlives the page. The driver is left in its frame."""
         try:
             path = self._frames.path_to(document_of(element.key))
-            frames = [json.loads(self.call("eyes", "frameStep", key)) for key in self._frames.descend(path)]
-            parts = json.loads(self.call("eyes", "target", element.key))
+            steps = [self.call("eyes", "frameStep", key) for key in self._frames.descend(path)]
+            parts = self.call("eyes", "target", element.key)
         except FRAME_LOST as error:
             raise _gone(element) from error
         if parts is None:
             raise _gone(element)
         tab = self.driver.window_handles.index(self.driver.current_window_handle)
-        target = Target(**parts, frames=tuple(Frame(**frame) for frame in frames), tab=tab)
+        frames = tuple(Frame.model_validate_json(step) for step in steps)
+        target = Target(**json.loads(parts), frames=frames, tab=tab)
         self._origins.pop(target, None)
         self._origins[target] = element.key
         if len(self._origins) > REMEMBERED_TARGETS:
@@ -128,8 +129,7 @@ class Page:
             marks[document_of(element.key)].append((element.key, str(number) if len(elements) > 1 else ""))
         with suppress(*FRAME_LOST, exceptions.UnexpectedAlertPresentException, exceptions.NoSuchWindowException):
             for document, labelled in marks.items():
-                if self._frames.enter(document):
-                    self.call("outline", "drawKeys", labelled)
+                self._frames.call_in(document, "outline", "drawKeys", document, labelled)
             self._outlined = [document for document, labelled in marks.items() if labelled]
 
     def settle(self) -> None:
@@ -198,27 +198,38 @@ class Page:
         return tuple(Tab(tab.title, tab.url, handle == current) for handle, tab in self._tabs.items())
 
     def _about(self, key: str, function: str) -> Any:
-        return self.call("eyes", function, key) if self._frames.enter(document_of(key)) else None
+        return self._frames.call_in(document_of(key), "eyes", function, key)
 
     def _original(self, target: Target) -> Element | None:
         """The node that the target was made from. A list may have reused it for another item."""
-        element = self.element(self._origins[target]) if target in self._origins else None
+        if target not in self._origins:
+            return None
+        if (element := self.element(self._origins[target])) is None:
+            del self._origins[target]
         return element if element and fits(target.description, element.description) else None
 
     def _by_locators(self, target: Target, to_read: bool) -> Element | None:
-        self.driver.switch_to.default_content()
-        for frame in target.frames:
-            node = self.call("eyes", "frameAt", frame.shadows, frame.selector)
-            if node is None:
-                return None
-            self.driver.switch_to.frame(node)
-        locators = [locator.model_dump() for locator in target.locators]
-        answer = json.loads(self.call("eyes", "locate", target.shadows, locators))
+        if (found := self._candidates(target)) is None:
+            return None
+        answer = json.loads(found)
         elements = {entry["key"]: _element(entry) for entry in answer["entries"]}
         picks = (
             best_fit(target.description, [elements[key] for key in keys], to_read=to_read) for keys in answer["found"]
         )
         return min(filter(None, picks), key=lambda element: element.visibility == "hidden", default=None)
+
+    def _candidates(self, target: Target) -> Any:
+        """What the locators find, or None if the target's frame is gone."""
+        question = (target.shadows, [locator.model_dump() for locator in target.locators])
+        with suppress(*FRAME_LOST, exceptions.NoSuchWindowException):
+            if not target.frames and (found := self.call("eyes", "locateIfTop", *question)):
+                return found
+        self.driver.switch_to.default_content()
+        for frame in target.frames:
+            if (node := self.call("eyes", "frameAt", frame.shadows, frame.selector)) is None:
+                return None
+            self.driver.switch_to.frame(node)
+        return self.call("eyes", "locate", *question)
 
 
 def _element(entry: Entry, number: int = 0) -> Element:
