@@ -47,7 +47,7 @@ def fill(driver: Chrome, spot: Spot, text: str, enter: bool = False) -> None:
     """Replace what the field holds. If it then suggests that very text, take the suggestion."""
     field = ready(driver, spot)
     driver.execute_script(WATCH, field)
-    field.click()
+    press(driver, field)
     assert not field.get_property("readOnly"), f'{spot.label} cannot be typed into, and does not offer "{text}".'
     command = Keys.COMMAND if sys.platform == "darwin" else Keys.CONTROL
     ActionChains(driver).key_down(command).send_keys("a").key_up(command).send_keys(Keys.BACKSPACE).perform()

@@ -89,8 +89,7 @@ def press(driver: Chrome, element: WebElement) -> None:
 def click(driver: Chrome, spot: Spot) -> None:
     """Click, and follow a tab that opens or closes."""
     element, tab, tabs = ready(driver, spot), driver.current_window_handle, driver.window_handles
-    element.click()
-    settle(driver)
+    press(driver, element)
     now = driver.window_handles
     if opened := [handle for handle in now if handle not in tabs] or (now if tab not in now else []):
         driver.switch_to.window(opened[-1])
@@ -140,7 +139,7 @@ def upload(driver: Chrome, spot: Spot, path: str) -> None:
 def download(driver: Chrome, spot: Spot) -> None:
     """Click, and wait until a new file is whole in the current folder."""
     before = set(Path.cwd().iterdir())
-    ready(driver, spot).click()
+    press(driver, ready(driver, spot))
 
     def saved() -> bool:
         new = set(Path.cwd().iterdir()) - before

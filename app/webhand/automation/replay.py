@@ -1,23 +1,21 @@
 """An automation carried out again. No model is loaded unless a step has to be healed."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import assert_never
 
 from selenium.common.exceptions import WebDriverException
 
 from webhand.automation.aiming import Aim
-from webhand.automation.comparing import UnreadableError, holds
+from webhand.automation.conditions import Conditions
 from webhand.automation.format import (
     Act,
     Automation,
     Check,
-    Condition,
     OnlyIf,
     PageList,
     Pause,
-    Presence,
     Remember,
     Repeat,
     SavedStep,
@@ -25,7 +23,6 @@ from webhand.automation.format import (
 from webhand.automation.healing.healer import PATIENCE, Healer
 from webhand.automation.healing.meaning import Meaning
 from webhand.automation.page_lists import Item, list_remains, listed_items
-from webhand.automation.page_text import visible_text
 from webhand.automation.readings import read_list
 from webhand.automation.repairs import Repair, rewritten
 from webhand.automation.tree import StepPath, step_target, walk
@@ -37,7 +34,7 @@ from webhand.core.errors import NeedsApprovalError, SetupError, StepError
 from webhand.core.models import Embedder, LanguageModel
 from webhand.core.steps import Reasoning, Started, Step, StepEvent
 from webhand.core.targets import Target
-from webhand.core.values import Value, Values, holds_secret
+from webhand.core.values import Values, holds_secret
 from webhand.engine.stepper import Stepper
 
 EMPTY_LIST_PATIENCE = 3.0
@@ -87,7 +84,9 @@ class Replay:
         if first is None and self._automation.start:
             self._open_start()
         for event in self._steps(self._automation.steps, (), first or ()):
-            self._failed |= isinstance(event, Step) and not event.success and not event.incidental
+            if isinstance(event, Step):
+                self._failed |= not event.success and not event.incidental
+                event = replace(event, message=self._with_repairs(event.message))
             yield event
         self._succeeded = not self._failed
 
@@ -108,54 +107,51 @@ class Replay:
     def _step(self, step: SavedStep, path: StepPath, first: StepPath) -> Iterator[StepEvent]:
         self.position = path
         words, since, reasoning = step_words(step), time.monotonic(), Reasoning()
-
-        def finished(success: bool, message: str) -> Step:
-            done = Step(
-                words,
-                success,
-                seconds=time.monotonic() - since,
-                message=self._with_repairs(message),
-                reasoning=reasoning,
-            )
-            return self._stepper.finish(done, self._values)
-
         yield Started(self._values.mask(words))
+        inner: Iterable[StepEvent] = ()
         try:
-            match step:
-                case Act(action=saved):
-                    action = self._aimed(saved, reasoning)
-                    for event in self._stepper.perform(words, action, self._values, since=since, reasoning=reasoning):
-                        yield (
-                            replace(event, message=self._with_repairs(event.message))
-                            if isinstance(event, Step)
-                            else event
-                        )
-                case Remember():
-                    yield finished(True, self._remember(step, reasoning))
-                case Check(condition=condition):
-                    yield finished(*self._check(condition, reasoning))
-                case OnlyIf(condition=condition, steps=steps):
-                    self._page.settle()
-                    wanted = bool(first) or self._test(condition, reasoning)[0]
-                    yield finished(True, "Yes." if wanted else "No, so its steps are skipped.")
-                    yield from self._steps(steps if wanted else (), path, first)
-                case Repeat():
-                    items = self._items(step)
-                    yield finished(True, f"{len(items)} item{'' if len(items) == 1 else 's'}.")
-                    yield from self._repeat(step, items, path, first)
-                case Pause(request=request):
-                    taken = self._person.take_over(request)
-                    yield finished(
-                        taken, "" if taken else "This step needs you. Run it in the window, and continue there."
-                    )
-                case _:
-                    assert_never(step)
+            if isinstance(step, Act):
+                action = self._aimed(step.action, reasoning)
+                yield from self._stepper.perform(words, action, self._values, since=since, reasoning=reasoning)
+                return
+            success, message, inner = self._without_acting(step, path, first, reasoning)
         except NeedsApprovalError:
             raise
         except StepError as error:
-            yield finished(False, str(error))
+            success, message = False, str(error)
         except WebDriverException:
-            yield finished(False, "The page could not be read. Reload it, and run again from this step.")
+            success, message = False, "The page could not be read. Reload it, and run again from this step."
+        done = Step(words, success, seconds=time.monotonic() - since, message=message, reasoning=reasoning)
+        yield self._stepper.finish(done, self._values)
+        yield from inner
+
+    def _without_acting(
+        self, step: Remember | Check | OnlyIf | Repeat | Pause, path: StepPath, first: StepPath, reasoning: Reasoning
+    ) -> tuple[bool, str, Iterable[StepEvent]]:
+        """Whether the step worked, what came of it, and the events of the steps inside it, which are yet to run."""
+        self._page.settle()
+        conditions = Conditions(self._page, self._aim, self._values)
+        match step:
+            case Remember():
+                return True, self._remember(step, reasoning), ()
+            case Check(condition=condition):
+                return *conditions.check(condition, reasoning), ()
+            case OnlyIf(condition=condition, steps=steps):
+                if first or conditions.test(condition, reasoning)[0]:
+                    return True, "Yes.", self._steps(steps, path, first)
+                return True, "No, so its steps are skipped.", ()
+            case Repeat():
+                items = self._items(step)
+                return (
+                    True,
+                    f"{len(items)} item{'' if len(items) == 1 else 's'}.",
+                    self._repeat(step, items, path, first),
+                )
+            case Pause(request=request):
+                taken = self._person.take_over(request)
+                return taken, "" if taken else "This step needs you. Run it in the window, and continue there.", ()
+            case _:
+                assert_never(step)
 
     def _with_repairs(self, message: str) -> str:
         untold, self._told = self.repairs[self._told :], len(self.repairs)
@@ -171,47 +167,15 @@ class Replay:
         return rewritten(action, self._aim.repairs).model_copy(update=live)
 
     def _remember(self, step: Remember, reasoning: Reasoning) -> str:
-        self._page.settle()
         text = self._values.variables[step.name] = self._aim.text(step.target, reasoning)
         if step.result:
             self.results.setdefault(step.name, []).append(self._values.mask(text))
         return f'{step.name} is "{text[:200]}".'
 
-    def _check(self, condition: Condition, reasoning: Reasoning) -> tuple[bool, str]:
-        """A page is given time to come right, and text such as "Loading" is not yet a failure."""
-
-        def passes() -> bool:
-            try:
-                return self._test(condition, reasoning)[0]
-            except UnreadableError:
-                return False
-
-        self._page.settle()
-        on_the_page = isinstance(condition, Presence) or not isinstance(condition.subject, Value)
-        if on_the_page and self._aim.wait_for(passes):
-            return True, ""
-        passed, seen = self._test(condition, reasoning)
-        return passed, "" if passed else f"The check failed: {seen}."
-
-    def _test(self, condition: Condition, reasoning: Reasoning) -> tuple[bool, str]:
-        """Whether it holds now, and what was seen."""
-        if isinstance(condition, Presence):
-            there = self._is_there(condition.subject)
-            return there == condition.there, "it is there" if there else "it is not there"
-        subject = condition.subject
-        text = self._values.resolve(subject) if isinstance(subject, Value) else self._aim.text(subject, reasoning)
-        return holds(condition, text, self._values.resolve(condition.value)), f'it is "{text[:200]}"'
-
-    def _is_there(self, subject: Target | Value) -> bool:
-        if isinstance(subject, Target):
-            return self._aim.is_there(subject)
-        return bool(visible_text(self._page, self._values.resolve(subject)))
-
     def _items(self, step: Repeat) -> Sequence[Item | str]:
         source = step.items
         if not isinstance(source, PageList):
             return read_list(self._values.resolve(source))
-        self._page.settle()
         texts = [text for text, _ in self._aim.wait_for(lambda: listed_items(self._page, source), EMPTY_LIST_PATIENCE)]
         if not texts and not list_remains(self._page, source):
             raise StepError(f"{source.label or 'The list'} is no longer on the page. Point at one of its items again.")

@@ -60,7 +60,8 @@ class Statements:
                 kept = f"\nresults.setdefault({literal(name)}, []).append({variable})" if result else ""
                 return f"{variable} = {self._text(target)}{kept}"
             case Check(condition=condition):
-                return f"assert eventually(lambda: {self._condition(condition)}), {literal(step_words(step))}"
+                test, words = f"eventually(lambda: {self._condition(condition)})", literal(step_words(step))
+                return f"assert {test}, {words}" if len(test + words) < 100 else f"assert {test}, (\n    {words}\n)"
             case OnlyIf(condition=condition, steps=steps):
                 return f"if {self._condition(condition)}:\n{indented(self.block(steps))}"
             case Repeat():

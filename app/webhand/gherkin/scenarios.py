@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import zip_longest
 
-from webhand.automation.format import Act, Automation, Check, SavedStep, references
+from webhand.automation.format import Act, Automation, Check, Condition, SavedStep, references
+from webhand.automation.healing.healer import GRACE, POLL
 from webhand.automation.replay import Replay
 from webhand.automation.wording import condition_words
 from webhand.core.actions import Action, Type
@@ -69,11 +71,20 @@ class Performance:
             return action.model_copy(update={"value": self._values.resolve(action.value)})
         return action
 
+    def _awaited_conditions(self, line: Line) -> list[Condition]:
+        """What a Then speaks of may take a moment to appear."""
+        deadline = time.monotonic() + GRACE
+        while time.monotonic() < deadline:
+            with suppress(StepError):
+                return self._outcomes.conditions(line, self._shown_before)
+            self._session.page.stop.sleep(POLL)
+        return self._outcomes.conditions(line, self._shown_before)
+
     def _check(self, line: Line) -> Iterator[StepEvent]:
         words, since = f"{line.keyword} {line.text}", time.monotonic()
         self._session.page.settle()
         try:
-            conditions = self._outcomes.conditions(line, self._shown_before)
+            conditions = self._awaited_conditions(line)
         except StepError as error:
             failure = Step(words, False, seconds=time.monotonic() - since, message=str(error))
             yield self._stepper.finish(failure, self._values)
