@@ -1,6 +1,7 @@
 // Whether an element can be acted on now, and if not, what stands in the way.
 const dom = use("dom");
 const eyes = use("eyes");
+const { nodeOf } = use("keys");
 const sight = use("hands/sight");
 const watch = use("hands/watch");
 const widgets = use("hands/widgets");
@@ -82,13 +83,21 @@ function probe(control) {
   return found.disabled || untouchable ? { ...found, state: "disabled" } : { ...found, state: "covered", cover };
 }
 
-/** Probe, and if the element is ready, start watching and say what kind of widget it is: three trips in one. */
-function aim(el, toFill, guarded) {
+/** Probe, and if the element is ready, start watching and say what kind of widget it is: all in one trip. */
+function aim(key, toFill, guarded) {
+  const el = nodeOf(key);
+  if (!el) return { state: "gone" };
   const control = toFill ? widgets.controlOf(el) : el;
   const { hit, ...found } = probe(control);
   if (found.state !== "ready") return { ...found, control };
   const counting = watch.start(guarded ? hit : null);
-  return { ...found, counting, control: control === el ? null : control, widget: widgets.describe(control) };
+  return {
+    ...found,
+    counting,
+    handle: el,
+    control: control === el ? null : control,
+    widget: widgets.describe(control),
+  };
 }
 
 /** What covers a point of the document inside the frame, and where that point is out here. */

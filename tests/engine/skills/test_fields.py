@@ -101,7 +101,7 @@ def test_ticking(stage, box):
 def test_a_link_in_a_label_is_not_followed(stage):
     stage.open(
         "<input id=b type=checkbox hidden onchange='seen = checked'>"
-        "<label for=b>I take <a href=/x>all the long terms</a></label>"
+        "<label for=b style='display: inline-block'>I take <a href=/x>all the long terms</a></label>"
     )
     stage.do(actions.Tick(target=stage.target("#b")))
     stage.confirm(True)

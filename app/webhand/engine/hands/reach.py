@@ -10,6 +10,7 @@ from selenium.webdriver.remote.webelement import WebElement
 
 from webhand.browser.frames import FRAME_LOST
 from webhand.core.errors import StepError
+from webhand.core.observations import Element
 from webhand.core.targets import Point, Target
 from webhand.engine.code import SCROLL_INTO_VIEW, find_code
 from webhand.engine.hands.dialogs import refuse_if_open
@@ -67,10 +68,10 @@ class Reach:
 
     def handle(self, target: Target) -> WebElement:
         """The target once it exists, seen or not."""
-        handle = self._moves.until(lambda: self._locate(target), self._patience)
-        if handle is None:
+        element = self._moves.until(lambda: self._locate(target), self._patience)
+        if element is None:
             raise self._giving_up(target, {"state": "gone"})
-        return handle
+        return self._page.handle(element)
 
     def at(self, point: Point) -> Target:
         """Whatever is at that place in the viewport."""
@@ -80,19 +81,19 @@ class Reach:
             raise StepError(f"The point {point.x}, {point.y} is outside the page. Give a point within the window.")
         return self._page.target(self._page.inspect(handle))
 
-    def _locate(self, target: Target) -> WebElement | None:
+    def _locate(self, target: Target) -> Element | None:
+        """The driver is left in its frame."""
         if element := self._page.locate(target):
             self._moves.work_in(target.frames)
-            with suppress(StepError):
-                return self._page.handle(element)
+            return element
         refuse_if_open(self._page)
         self._tabs.follow(self._moves)
         return None
 
     def _look(self, target: Target, to_fill: bool, to_click: bool, only_seen: bool) -> dict[str, Any]:
-        if (handle := self._locate(target)) is None:
+        if (element := self._locate(target)) is None:
             return {"state": "gone"}
-        found = {**self._moves.ask("reach", "aim", handle, to_fill, to_click), "handle": handle}
+        found: dict[str, Any] = self._moves.ask("reach", "aim", element.key, to_fill, to_click)
         if found.get("counting") is False:
             self._moves.count_consequences()
         if found["state"] == "covered":
@@ -102,7 +103,7 @@ class Reach:
         elif found["state"] == "ready" and target.frames:
             found.update(self._over_frames(target, found["x"], found["y"]))
         if found.get("scrolled") and found["state"] == "ready":
-            self._moves.note_script(SCROLL_INTO_VIEW, Node(handle, find_code(target)))
+            self._moves.note_script(SCROLL_INTO_VIEW, Node(found["handle"], find_code(target)))
         return found
 
     def _over_frames(self, target: Target, x: float, y: float) -> dict[str, Any]:
