@@ -1,0 +1,48 @@
+"""CSV and its relatives, with any usual separator and encoding."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from charset_normalizer import from_bytes
+
+from webhand.core.errors import SetupError
+from webhand.sheets.cells import Row
+
+SEPARATORS = ",;\t|"
+# What spreadsheet programs write. Among all the encodings there are, a short file often fits a wrong one better.
+ENCODINGS = [
+    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "cp950"),
+]
+_STATED_SEPARATOR = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+_GUARDED_FORMULA = re.compile(r"^'(?=[=+@-])")
+
+
+def decode(content: bytes, source: str) -> tuple[str, str]:
+    """The text, and the name of its encoding if that had to be guessed."""
+    match = from_bytes(content, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    if match is None or "\0" in str(match):
+        raise SetupError(f"{source} is not a sheet that webhand can read. Save it as CSV UTF-8 or as .xlsx.")
+    return str(match).lstrip("\ufeff"), "" if match.encoding.startswith(("ascii", "utf")) else match.encoding
+
+
+def possible_separators(text: str) -> tuple[str, str]:
+    """The separators to try, and the text without the line in which Excel lets a file name its own."""
+    stated = _STATED_SEPARATOR.match(text)
+    return (stated[1], text[stated.end() :]) if stated else (SEPARATORS, text)
+
+
+def split_rows(text: str, separator: str, source: str, *, strict: bool = True) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
+    number = 0
+    try:
+        for number, cells in enumerate(reader, 1):
+            yield Row(number, tuple(_GUARDED_FORMULA.sub("", cell.strip()).replace("\r\n", "\n") for cell in cells))
+    except csv.Error as error:
+        if strict:
+            raise SetupError(
+                f"{source} cannot be read from row {number + 1}: a quotation mark there is out of place or never "
+                "closed. Correct it, or save the file again from a spreadsheet program."
+            ) from error

@@ -1,0 +1,102 @@
+"""From a file to named columns and numbered rows."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+
+from webhand.core.errors import SetupError
+from webhand.sheets.cells import MOST_MEGABYTES, Row, filled_rows
+from webhand.sheets.headings import TOP, column_names, find_headings, recognised
+from webhand.storage.files import read_limited
+
+ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    path: Path
+    columns: tuple[str, ...]
+    rows: tuple[Row, ...]
+    """Each has one cell for each column."""
+    problems: Mapping[int, str] = field(default_factory=dict)
+    """Why a row, by its number, cannot be trusted."""
+    worksheet: str = ""
+    worksheets: tuple[str, ...] = ()
+    guessed_encoding: str = ""
+
+    def column(self, name: str) -> list[str]:
+        index = self.columns.index(name)
+        return [row.cells[index] for row in self.rows]
+
+
+def read_sheet(path: Path, worksheet: str = "", expected: Collection[str] = ()) -> Sheet:
+    """The names that are `expected` among the headings help to find those, and the worksheet if none is named."""
+    content = read_limited(path, MOST_MEGABYTES)
+    if content.startswith(OLD_EXCEL):
+        raise SetupError(f"{path.name} is an old Excel file, or has a password. Save a copy as .xlsx, without one.")
+    if content.startswith(ZIP):
+        return _from_workbook(path, content, worksheet, expected)
+    if worksheet:
+        raise SetupError(f"{path.name} is not a workbook, so it has no worksheet called {worksheet}. Name none.")
+    return _from_text(path, content, expected)
+
+
+def _from_workbook(path: Path, content: bytes, wanted: str, expected: Collection[str]) -> Sheet:
+    from webhand.sheets.workbooks import Workbook  # openpyxl is slow to import
+
+    book = Workbook(content, path.name)
+    names = [name for name in book.worksheets if wanted.strip().casefold() in ("", name.strip().casefold())]
+    if not names:
+        raise SetupError(f"{path.name} has no worksheet called {wanted}. Choose one of: {', '.join(book.worksheets)}.")
+
+    def promise(name: str) -> tuple[int, bool]:
+        top = book.rows(name, TOP)
+        return max((recognised(row, expected) for row in top), default=0), len(top) > 1
+
+    name = max(names, key=promise) if names[1:] else names[0]
+    rows = book.rows(name)
+    width = max((len(row.cells) for row in rows), default=0)
+    sheet = _table(path, [Row(row.number, _padded(row.cells, width)) for row in rows], expected)
+    return replace(sheet, worksheet=name, worksheets=book.worksheets)
+
+
+def _from_text(path: Path, content: bytes, expected: Collection[str]) -> Sheet:
+    from webhand.sheets.delimited import decode, possible_separators, split_rows
+
+    text, guessed = decode(content, path.name)
+    separators, text = possible_separators(text)
+
+    def fit(separator: str) -> tuple[float, ...]:
+        rows = list(islice((row for row in split_rows(text, separator, "", strict=False) if any(row.cells)), 3 * TOP))
+        if not rows:
+            return ()
+        headings, *body = rows[find_headings(rows, expected) :]
+        width = len(headings.cells)
+        even = sum(len(row.cells) == width for row in body) / max(1, len(body))
+        return recognised(headings, expected), width > 1, even, width
+
+    rows = filled_rows(split_rows(text, max(separators, key=fit), path.name), path.name)
+    return replace(_table(path, rows, expected), guessed_encoding=guessed)
+
+
+def _table(path: Path, rows: Sequence[Row], expected: Collection[str]) -> Sheet:
+    headings, *body = rows[find_headings(rows, expected) :] if rows else [Row(0, ())]
+    body = [row for row in body if row.cells != headings.cells]  # Reports repeat them on each page.
+    if not body:
+        raise SetupError(f"{path.name} has no rows under its headings. It needs a row of headings, then the data.")
+    width = len(headings.cells)
+    problems = {
+        row.number: "It has more cells than there are headings. Put quotation marks round a cell with a separator in it."
+        for row in body
+        if any(row.cells[width:])
+    }
+    body = [Row(row.number, _padded(row.cells, width)) for row in body]
+    used = [index for index in range(width) if headings.cells[index] or any(row.cells[index] for row in body)]
+    names = column_names(headings.cells)
+    kept = tuple(Row(row.number, tuple(row.cells[index] for index in used)) for row in body)
+    return Sheet(path, tuple(names[index] for index in used), kept, problems)
+
+
+def _padded(cells: tuple[str, ...], width: int) -> tuple[str, ...]:
+    return cells[:width] + ("",) * (width - len(cells))
