@@ -22,7 +22,7 @@ from worded_pages import element_meant, load_pages
 from webhand.core.observations import Observation
 from webhand.core.resources import resource_path
 from webhand.core.steps import Reasoning
-from webhand.engine.grounding import Grounder, close_calls, ranked
+from webhand.engine.grounding import Grounder, close_calls, leaders, ranked
 from webhand.engine.understanding.commands import plain
 from webhand.engine.understanding.free_wording import PAGE_CANDIDATES
 from webhand.engine.understanding.interpreter import intent_of
@@ -32,18 +32,17 @@ from webhand.retrieval.retriever import Match, Retriever
 from webhand.retrieval.weights import WEIGHTS_FILE, Weights
 
 FOLDS = 5
-ABSENT_SHARE = 0.3
-"""How much an example counts with its element removed."""
+ABSENT_SHARE = {"command": 0.3, "free": 0.08}
+"""How much an example counts with its element removed. Free wording comes from someone looking at the page."""
 SHRINKAGE = 0.03
 STAGE_SHRINKAGE = 0.25
-JUDGED_SHRINKAGE = 0.6
+JUDGED_SHRINKAGE = 0.3
 FREELY_REFITTED = ("any", "model", "model's lead")
 # Evidence that could only ever speak for a candidate, or against it. Few examples might otherwise say the opposite.
 ONLY_FOR = ("said", "head ", "place ", "words ", "bm25", "for a field", "model")
 ONLY_AGAINST = ("not said", "unasked", "unlike", "hidden", "for no field")
 # Habits of the examples, not of the words: they may tip a close call, but never outvote what was said.
-HABITS = ("already done", "in page frame", "in same form", "comes next")
-LARGEST_HABIT = 1.8
+LARGEST_HABITS = {"already done": 4, "in page frame": 2, "in same form": 1.5, "leaves the form": 1.5, "comes next": 1.5}
 
 
 @dataclass(frozen=True)
@@ -98,8 +97,8 @@ def fit(examples: Sequence[Example], prior: Weights, shrinkage: float) -> Weight
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         total, slope = pull @ (weights - start) ** 2 / 2, pull * (weights - start)
-        for table, answer in zip(tables, answers, strict=True):
-            scores, share = table @ weights, ABSENT_SHARE if answer[-1] else 1
+        for one, table, answer in zip(usable, tables, answers, strict=True):
+            scores, share = table @ weights, 1 if one.right else ABSENT_SHARE[one.stage]
             every, right = np.logaddexp.reduce(scores), np.logaddexp.reduce(scores[answer])
             total += share * (every - right)
             slope += share * (np.exp(scores - every) @ table - np.exp(scores[answer] - right) @ table[answer])
@@ -110,8 +109,8 @@ def fit(examples: Sequence[Example], prior: Weights, shrinkage: float) -> Weight
 
 
 def _bounds(name: str) -> tuple[float | None, float | None]:
-    if name in HABITS:
-        return -LARGEST_HABIT, LARGEST_HABIT
+    if name in LARGEST_HABITS:
+        return -LARGEST_HABITS[name], LARGEST_HABITS[name]
     if any(part in name for part in ONLY_AGAINST):
         return None, 0
     return (0 if any(part in name for part in ONLY_FOR) else None), None
@@ -142,7 +141,7 @@ def outcome(example: Example, weights: dict[str, Weights], grounder: Grounder | 
     """The choice, and whether the model had a say in it."""
     heard = judged(example, weights, grounder) if grounder else None
     ranking = ranked((heard or example).matches, weights[f"{example.stage}, judged" if heard else example.stage])
-    return (ranking[0][0] if ranking and ranking[0][1] >= 0 else None), heard is not None
+    return next(iter(leaders(ranking)), None), heard is not None
 
 
 def cross_validate(examples: Sequence[Example], grounder: Grounder | None) -> list[tuple[Example, Match | None, bool]]:

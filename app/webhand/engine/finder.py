@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Sequence
 
 from webhand.core import actions
 from webhand.core.actions import Action
@@ -20,10 +21,11 @@ from webhand.retrieval.query import LITERAL, Query
 from webhand.retrieval.retriever import Match
 from webhand.retrieval.words import spoken
 
-PATIENCE = 5.0
+PATIENCE = 6.0
 """Seconds to give a page to produce an element that is not there yet."""
 POLL = 0.25
 MOST_CHOICES = 9
+LOADING = ("loading", "please wait")
 
 
 class Finder:
@@ -39,7 +41,7 @@ class Finder:
         if action := self._interpreter.untargeted(clause, observation, reasoning):
             return action
         reading = self._read(clause, observation, reasoning)
-        match = self._one_of(reading, clause)
+        match = self._one_of(reading, plain(clause))
         if match.candidate.action:
             return match.candidate.action
         element = match.candidate.element
@@ -53,28 +55,44 @@ class Finder:
         return intent.action(target)
 
     def _read(self, clause: str, observation: Observation, reasoning: Reasoning) -> Reading:
+        """Read the clause, and again whenever new controls appear before something is found."""
         deadline = time.monotonic() + PATIENCE
-        sought = False
-        while True:
-            reading = self._read_once(clause, observation, reasoning)
-            if reading.elements and (reading.by_name or not self._has_changed(observation)):
-                return reading
-            if not reading.elements and not sought:
-                sought = True
-                if self._seek(clause):
-                    observation = self._page.observe()
-                    continue
-            if (changed := self._next_change(observation, deadline)) is None:
-                return reading
-            observation = changed
-
-    def _read_once(self, clause: str, observation: Observation, reasoning: Reasoning) -> Reading:
-        if reading := self._interpreter.literally(clause, observation, self._recent, reasoning):
+        reading = self._outright(clause, observation, reasoning)
+        while reading is None and time.monotonic() < deadline and self._says_it_is_loading():
+            self._page.stop.sleep(POLL)
+            reading = self._outright(clause, observation := self._page.observe(), reasoning)
+        if reading and reading.elements:
             return reading
-        if reading := self._as_text(clause, ("hover", "scroll", "drag", "double-click", "right-click"), reasoning):
+        if self._seek(clause):
+            observation = self._page.observe()
+        reading = self._in_any_way(clause, observation, reasoning)
+        if not reading.elements and (
+            match := self._ask(f"Did you mean one of these by “{clause}”?", reading.grounding.near)
+        ):
+            return Reading(reading.intent, Grounding((match,)))
+        while True:
+            # The models take a while, so even a good choice may be out of date by now.
+            earlier, observation = observation, self._page.observe()
+            if _controls(observation) - _controls(earlier):
+                reading = self._in_any_way(clause, observation, reasoning)
+            if reading.elements or time.monotonic() > deadline:
+                return reading
+            self._page.stop.sleep(POLL)
+
+    def _outright(self, clause: str, observation: Observation, reasoning: Reasoning) -> Reading | None:
+        return self._interpreter.literally(clause, observation, self._recent, reasoning) or self._as_text(
+            clause, ("hover", "scroll", "drag", "double-click", "right-click"), reasoning
+        )
+
+    def _in_any_way(self, clause: str, observation: Observation, reasoning: Reasoning) -> Reading:
+        if reading := self._outright(clause, observation, reasoning):
             return reading
         reading = self._interpreter.by_meaning(clause, observation, self._recent, reasoning)
         return reading if reading.elements else self._as_text(clause, ("click",), reasoning) or reading
+
+    def _says_it_is_loading(self) -> bool:
+        notices = (element for words in LOADING for element in self._page.find_text(words))
+        return any(one.visibility == "visible" and one.description.name.lower().startswith(LOADING) for one in notices)
 
     def _as_text(self, clause: str, verbs: tuple[str, ...], reasoning: Reasoning) -> Reading | None:
         """Text that shows no sign of being a control may still be pointed at, by its exact words."""
@@ -86,7 +104,7 @@ class Finder:
             if found:
                 reasoning.summary = "The page shows exactly those words."
                 matches = tuple(Match(Candidate(element, Kind.BUTTON), {}) for element in found)
-                return Reading(intent, Grounding(matches, matches), by_name=True)
+                return Reading(intent, Grounding(matches, matches))
         return None
 
     def _seek(self, clause: str) -> bool:
@@ -100,39 +118,30 @@ class Finder:
         wanted = max(specifics, key=len, default="").rstrip(",.")
         return bool(wanted) and not self._page.find_text(wanted) and self._hands.seek(wanted)
 
-    def _has_changed(self, observation: Observation) -> bool:
-        """Whether the controls changed while the models were thinking, so that the choice may be out of date."""
-        return _keys(self._page.observe()) != _keys(observation)
-
-    def _next_change(self, observation: Observation, deadline: float) -> Observation | None:
-        while time.monotonic() < deadline:
-            fresh = self._page.observe()
-            if _keys(fresh) != _keys(observation):
-                return fresh
-            self._page.stop.sleep(POLL)
-        return None
-
-    def _one_of(self, reading: Reading, clause: str) -> Match:
+    def _one_of(self, reading: Reading, words: str) -> Match:
         best = reading.grounding.best
         if not best:
             raise StepError(
-                f"Nothing on this page fits “{plain(clause)}”, so I did nothing. "
+                f"Nothing on this page fits “{words}”, so I did nothing. "
                 "Try the words that the page shows, or do this step by hand."
             )
-        if len(best) == 1:
-            return best[0]
-        choices = best[:MOST_CHOICES]
+        if match := best[0] if len(best) == 1 else self._ask(f"Which one do you mean by “{words}”?", best):
+            return match
+        raise StepError(
+            f"{len(best)} things on this page fit “{words}” equally, so I did nothing. "
+            "Say which, such as “the second” or “next to …”."
+        )
+
+    def _ask(self, question: str, matches: Sequence[Match]) -> Match | None:
+        choices = [match for match in matches if match.candidate.kind is not Kind.PAGE][:MOST_CHOICES]
+        if not choices:
+            return None
         self._page.outline([match.candidate.element for match in choices])
         try:
-            picked = self._person.pick(f"Which one do you mean by “{plain(clause)}”?", [*map(describe, choices)])
+            picked = self._person.pick(question, [*map(describe, choices)])
         finally:
             self._page.outline(())
-        if picked is None:
-            raise StepError(
-                f"{len(best)} things on this page fit “{plain(clause)}” equally, so I did nothing. "
-                "Say which, such as “the second” or “next to …”."
-            )
-        return choices[picked]
+        return None if picked is None else choices[picked]
 
 
 def _is_pointable(element: Element, words: str, intent: Intent) -> bool:
@@ -141,5 +150,5 @@ def _is_pointable(element: Element, words: str, intent: Intent) -> bool:
     return element.visibility != "hidden" and spoken(described.name) == spoken(words) and not is_title
 
 
-def _keys(observation: Observation) -> list[tuple[str, bool]]:
-    return [(element.key, element.visibility == "hidden") for element in observation.elements]
+def _controls(observation: Observation) -> set[tuple[str, str]]:
+    return {(one.key, one.description.name) for one in observation.elements if one.visibility != "hidden"}

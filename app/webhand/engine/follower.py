@@ -51,6 +51,7 @@ class Follower:
         clause, since, reasoning = pending.pop(0), time.monotonic(), Reasoning()
         yield Started(values.mask(clause))
         try:
+            self._stepper.hands.follow_tabs()
             observation = self._stepper.page.observe()
             reasoning.timings["observing"] = time.monotonic() - since
             if self._writer:

@@ -24,6 +24,7 @@ SURE = 0.9
 HOPELESS = 0.02
 """A candidate below this share of the leader's probability is not worth the model's time."""
 MOST_JUDGED = 5
+WORTH_ASKING = 0.08
 TIE = 0.02
 PAGER_EVIDENCE = 0.85
 PRONOUNS = {("it",), ("that",), ("this",), ("them",), ("there",), ("that", "one"), ("it", "again")}
@@ -44,6 +45,8 @@ class Grounding:
     """Empty when nothing fits, and several when they fit equally."""
     retrieved: tuple[Match, ...] = ()
     """Retrieval's ranking, before the model had its say."""
+    near: tuple[Match, ...] = ()
+    """Too doubtful to act on, but worth showing to the person."""
 
 
 class Grounder:
@@ -65,6 +68,9 @@ class Grounder:
             return _settled(meant, "It is the one from the step before.", reasoning) if meant else None
         if intent.verb and (named := exact_matches(intent.words, fitting)):
             return _settled(_likeliest(named, intent, recent), "You called it by its name.", reasoning)
+        if intent.verb == intent.words == "search" and (boxes := [one for one in fitting if one.is_search]):
+            shown = [one for one in boxes if one.element.visibility != "hidden"] or boxes
+            return _settled(_likeliest(shown, intent, recent)[:1], "It is the page's search box.", reasoning)
         if intent.verb in ("click", None) and (way := way_asked(intent.words)):
             scored = pager_scores(way, fitting)[:10]
             reasoning.summary = f"It is the link most like one to the {way} page."
@@ -87,12 +93,10 @@ class Grounder:
         if self._model and (close := close_calls(ranking)):
             ranking = ranked(self.judge(said, close, reasoning), self._weights[f"{stage}, judged"])
             reasoning.summary = "Several were close, and the model found this one likeliest."
-        best = _leaders(ranking)
-        reasoning.candidates = [
-            Considered(describe(match), probability, match in best)
-            for (match, _), probability in zip(ranking[:10], _probabilities(ranking), strict=False)
-        ]
-        return Grounding(best, retrieval_order)
+        best = leaders(ranking)
+        odds = [(match, share) for (match, _), share in zip(ranking[:10], _probabilities(ranking), strict=False)]
+        reasoning.candidates = [Considered(describe(match), share, match in best) for match, share in odds]
+        return Grounding(best, retrieval_order, tuple(match for match, share in odds if share >= WORTH_ASKING))
 
     def retrieve(self, intent: Intent, candidates: Sequence[Candidate], recent: Recent) -> list[Match]:
         fitting = [candidate for candidate in candidates if candidate.kind in intent.kinds]
@@ -188,8 +192,9 @@ def _probabilities(ranking: Sequence[tuple[Match, float]]) -> list[float]:
     return [math.exp(score) / total for _, score in ranking]
 
 
-def _leaders(ranking: Sequence[tuple[Match, float]]) -> tuple[Match, ...]:
-    if not ranking or ranking[0][1] < 0:
+def leaders(ranking: Sequence[tuple[Match, float]]) -> tuple[Match, ...]:
+    """The best, unless it is likelier that nothing on the page is meant."""
+    if sum(_probabilities(ranking)) < 0.5:
         return ()
     tied = [match for match, score in ranking if ranking[0][1] - score < TIE]
     return tuple(tied[:1] if _lead_to_one_place([match.candidate for match in tied]) else tied)

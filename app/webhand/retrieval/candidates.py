@@ -62,6 +62,12 @@ class Candidate:
         return (described.name or described.placeholder)[:LONGEST_TEXT]
 
     @property
+    def is_search(self) -> bool:
+        """Whether the page itself calls it a search box, so that what is typed there should be sent."""
+        described = self.element.description
+        return "search" in f"{described.role} {self.name} {described.hints}".lower()
+
+    @property
     def details(self) -> str:
         described = self.element.description
         placeholder = described.placeholder if described.placeholder != self.name else ""

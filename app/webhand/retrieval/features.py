@@ -23,14 +23,16 @@ class Wording:
         self._options = {candidate: [terms(option) for option in candidate.element.options] for candidate in candidates}
         self._frequency = Counter(term for candidate in candidates for term in set(candidate.all_terms))
         vocabulary = {term for options in self._options.values() for option in options for term in option}
-        self._likeness = Likeness(query.words, vocabulary | self._frequency.keys())
+        vocabulary |= self._frequency.keys()
+        self._likeness = Likeness(query.words, vocabulary)
+        self._naming = Likeness(query.naming, vocabulary)
 
     def option_said(self, candidate: Candidate) -> str | None:
         """The option of a list that the query mentions in full; the longest, if several."""
         said = [
             (len(words), option)
             for option, words in zip(candidate.element.options, self._options[candidate], strict=True)
-            if self._likeness.mentioned(words) >= 0.8
+            if self._naming.mentioned(words) >= 0.8
         ]
         return max(said, key=lambda pair: pair[0])[1] if said else None
 
@@ -43,8 +45,8 @@ class Wording:
         left_over = 1 - found(query.specifics, everything) if query.specifics else 0.0
         takes_value = candidate.kind in TAKES_VALUE
         return {
-            "name said": self._likeness.mentioned(name),
-            "name said in full": self._likeness.mentioned(name) >= 0.8,
+            "name said": self._naming.mentioned(name),
+            "name said in full": self._naming.mentioned(name) >= 0.8,
             "head in name": found(self._head, name),
             "head in notes": found(self._head, notes),
             "head in description": found(self._head, name + details),
@@ -74,6 +76,10 @@ def standing(candidate: Candidate, recent: Recent) -> Features:
         "hidden": element.visibility == "hidden",
         "in page frame": element.description.region in ("header", "nav", "footer"),
         "in same form": in_same_form,
+        "leaves the form": last is not None
+        and bool(last.form)
+        and not in_same_form
+        and candidate.kind is not Kind.PAGE,
         "comes next": in_same_form and last is not None and 0 < element.number - last.number <= 2,
         "already done": element.key in recent.keys,
     }

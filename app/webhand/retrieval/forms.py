@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from webhand.core.observations import Element
 
+SIGNS_IN = "sign in, login"
+SEARCHES = "search, look for, find"
 TYPE_NOTES = {
     "email": "email address",
     "password": "password",
     "tel": "phone number",
-    "search": "search",
+    "search": SEARCHES,
     "url": "web address",
     "date": "date",
     "file": "upload file",
@@ -32,9 +34,10 @@ def read_forms(elements: Sequence[Element]) -> dict[str, FormFacts]:
     facts = {element.key: FormFacts(" ".join(_own_notes(element))) for element in forms.pop("", [])}
     for members in forms.values():
         fields = [member for member in members if _takes_text(member)]
-        purpose = _purpose(fields)
+        purpose = _purpose(fields, len(members))
         for member in members:
-            facts[member.key] = FormFacts(" ".join([*_own_notes(member), *_notes_in_form(member, fields)]), purpose)
+            notes = dict.fromkeys([*_own_notes(member), *_notes_in_form(member, fields, purpose)])
+            facts[member.key] = FormFacts(" ".join(notes), purpose)
     return facts
 
 
@@ -57,15 +60,15 @@ def _asks_the_same(one: Element, other: Element) -> bool:
     return _is_about(one, "mail") and _is_about(other, "mail")
 
 
-def _purpose(fields: list[Element]) -> str:
+def _purpose(fields: list[Element], size: int) -> str:
     passwords = sum(map(_is_password, fields))
     if passwords:
-        return "sign in, login" if passwords == 1 and len(fields) <= 2 else "sign up, register, create account"
+        return SIGNS_IN if passwords == 1 and len(fields) <= 2 else "sign up, register, create account"
     if any(field.description.tag == "textarea" for field in fields):
         return "contact, send a message"
     if any(_is_about(field, "mail") for field in fields):
         return "subscribe, mailing list"
-    return "search" if len(fields) == 1 else ""
+    return "search" if len(fields) == 1 and (size <= 3 or _is_about(fields[0], "search")) else ""
 
 
 def _own_notes(element: Element) -> Iterator[str]:
@@ -77,9 +80,8 @@ def _own_notes(element: Element) -> Iterator[str]:
         yield "submit"
 
 
-def _notes_in_form(element: Element, fields: list[Element]) -> Iterator[str]:
-    passwords = sum(map(_is_password, fields))
-    signs_in = passwords == 1 and len(fields) <= 2
+def _notes_in_form(element: Element, fields: list[Element], purpose: str) -> Iterator[str]:
+    signs_in = purpose == SIGNS_IN
     if element.description.role == "checkbox" and signs_in:
         yield "remember me, stay signed in"
     if element not in fields:
@@ -89,5 +91,5 @@ def _notes_in_form(element: Element, fields: list[Element]) -> Iterator[str]:
         yield "repeat, confirm"
     if signs_in and not _is_password(element):
         yield "username or email"
-    if _purpose(fields) == "search":
-        yield "search"
+    if purpose == "search":
+        yield SEARCHES

@@ -23,7 +23,7 @@ def meaning_features(query: Query, candidates: Sequence[Candidate], embedder: Em
     passages = embedder.embed(texts)
     index = faiss.IndexFlatIP(passages.shape[1])
     index.add(passages)
-    queries = embedder.embed([query.words, query.head, query.place or query.words], "query")
+    queries = embedder.embed([query.naming, query.head, query.place or query.words], "query")
     words, head, place = map(
         _rescaled, (_by_text(texts, *row) for row in zip(*index.search(queries, len(texts)), strict=True))
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from webhand.retrieval.words import FUNCTION_WORDS, naming_terms, spoken, terms
 
 PLACE = re.compile(r"(?<=\S),? (?:in|on|at|under|below|from|for|of|inside|within|near|beside|by|next to) (?=\S)")
+PART_OF_PAGE = re.compile(r"\b(form|section|menu|table|list|panel|dialog|\w*bar|header|footer)$", re.IGNORECASE)
 LITERAL = re.compile(r"\S*\d\S*|\S+@\S+|(?<=\S )[^\W\da-z_][^\W\d_]*")
 
 
@@ -31,6 +32,11 @@ class Query:
         head, place = (words[: joint.start()], words[joint.end() :]) if joint else (words, "")
         literals = [word for found in LITERAL.findall(words) for word in spoken(found) if word not in FUNCTION_WORDS]
         return cls(words, head, place, terms(" ".join(literals)) if literals else (), brings_value)
+
+    @property
+    def naming(self) -> str:
+        """The words that may be in the element's own name: all, unless some plainly say where it is."""
+        return self.head if PART_OF_PAGE.search(self.place) else self.words
 
     @property
     def terms(self) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from webhand.core.models import Embedder
 from webhand.retrieval.candidates import Candidate, Kind, Recent
 from webhand.retrieval.features import Features, Wording, standing
 from webhand.retrieval.query import Query
-from webhand.retrieval.words import terms
+from webhand.retrieval.words import naming_terms, terms
 
 MOST_EMBEDDED = 48
 """Embedding costs about 5 ms a control on a small CPU, so a large page is first narrowed by words and kind."""
@@ -60,11 +60,12 @@ def _bm25(query: Query, candidates: Sequence[Candidate]) -> list[float]:
     import bm25s  # slow to import, as FAISS is
 
     documents = [[*terms(candidate.name), *candidate.all_terms] or [""] for candidate in candidates]
-    if not set(query.terms) & {term for document in documents for term in document}:
+    asked = naming_terms(query.naming)
+    if not set(asked) & {term for document in documents for term in document}:
         return [0.0] * len(candidates)
     index = bm25s.BM25()
     index.index(documents, show_progress=False)
-    scores = index.get_scores(list(query.terms))
+    scores = index.get_scores(list(asked))
     return [float(score) for score in scores / scores.max()]
 
 

@@ -1,4 +1,4 @@
-"""How much each piece of evidence counts. `benchmarks/fit_weights.py` fits them."""
+"""How much each piece of evidence counts. `benchmarks/grounding/fit_weights.py` fits them."""
 
 import json
 from collections.abc import Mapping

@@ -11,7 +11,7 @@ from webhand.core.steps import Reasoning
 from webhand.core.targets import Description
 from webhand.core.values import PLACEHOLDER
 from webhand.engine.prompts import load_prompt
-from webhand.engine.understanding.intents import Intent
+from webhand.engine.understanding.intents import Intent, Verb
 from webhand.engine.understanding.quotes import quotations
 from webhand.engine.understanding.spans import copy_span
 from webhand.retrieval.candidates import Candidate, Kind
@@ -46,7 +46,7 @@ class FreeWording:
         candidate = match.candidate
         match candidate.kind:
             case Kind.FIELD:
-                verb = "search" if "search" in spoken(candidate.notes) else "type"
+                verb: Verb = "search" if candidate.is_search else "type"
                 return Intent(verb, said, self._value(said, candidate.name or candidate.details))
             case Kind.LIST:
                 return Intent("choose", said, match.option or self._option(said, candidate))

@@ -1,5 +1,6 @@
 """One clause, read against one observation."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -12,6 +13,7 @@ from webhand.engine.understanding.commands import plain, readings
 from webhand.engine.understanding.free_wording import PAGE_CANDIDATES, FreeWording
 from webhand.engine.understanding.intents import Intent
 from webhand.engine.understanding.page_commands import page_command
+from webhand.engine.understanding.quotes import quotations
 from webhand.retrieval.candidates import Candidate, Kind, Recent, candidates_of
 from webhand.retrieval.retriever import Match
 from webhand.retrieval.words import spoken
@@ -21,7 +23,6 @@ from webhand.retrieval.words import spoken
 class Reading:
     intent: Intent
     grounding: Grounding
-    by_name: bool = False
 
     @property
     def elements(self) -> list[Element]:
@@ -45,13 +46,13 @@ class Interpreter:
         """The reading as a command that names its element outright, if there is one. It uses neither model."""
         candidates = candidates_of(observation.elements)
         said = plain(clause)
-        for intent in [*readings(said), Intent("click", said, loose=True), Intent(None, said)]:
+        for intent in [*_as_label(said, candidates), *readings(said), Intent(None, said)]:
             if reading := _as_option(intent, candidates, reasoning):
                 return reading
             if (grounding := self._grounder.by_name(intent, candidates, recent, reasoning)) and _fits(
                 intent, grounding
             ):
-                return Reading(intent, grounding, by_name=True)
+                return Reading(intent, grounding)
         return None
 
     def by_meaning(self, clause: str, observation: Observation, recent: Recent, reasoning: Reasoning) -> Reading:
@@ -70,8 +71,15 @@ def intent_of(said: str) -> Intent:
     return next((intent for intent in readings(said) if not intent.loose), Intent(None, said))
 
 
+def _as_label(said: str, candidates: Sequence[Candidate]) -> list[Intent]:
+    """A button's own words, such as "Select all" or "Download it", ask for that button."""
+    words = re.sub(r" (it|this|that|them)$", "", said)
+    is_label = any(one.kind is Kind.BUTTON and spoken(one.name) == spoken(words) for one in candidates)
+    return [Intent("click", words, loose=True)] if is_label and not quotations(said) else []
+
+
 def _fits(intent: Intent, grounding: Grounding) -> bool:
-    """A field's bare name is no command, and "move X to Y" is one only for a slider."""
+    """A loose "open X" is no click on a field, nor "move X to Y" a drag of anything but a slider."""
     if not intent.loose:
         return True
     candidates = [match.candidate for match in grounding.best]
@@ -96,4 +104,4 @@ def _as_option(intent: Intent, candidates: Sequence[Candidate], reasoning: Reaso
     reasoning.summary = "It is the only one that offers that choice."
     matches = (Match(offering[0], {}),)
     chosen = replace(intent, verb="choose", value=intent.value or intent.words.strip("\"'“”"))
-    return Reading(chosen, Grounding(matches, matches), by_name=True)
+    return Reading(chosen, Grounding(matches, matches))

@@ -102,6 +102,6 @@ _COMMANDS: tuple[tuple[str, Reader], ...] = (
     (r"(?:open )?(?:a )?new tab", lambda *_: actions.NewTab()),
     (r"close (?:the |this )?(?:current )?tab", lambda *_: actions.CloseTab()),
     (r"(?:switch|go)(?: back)?(?: to)?(?: the)?(?: (?P<before>.+?))? tab(?: (?P<after>.+))?", _switch_tab),
-    (r"(?:press|hit) (?P<keys>.+)", _press),
+    (r"(?:press|hit|tap|push) (?P<keys>.+)", _press),
     (r"click (?:at |on )?(?:the point )?\(?(?P<x>\d+), ?(?P<y>\d+)\)?", _click_point),
 )
