@@ -40,12 +40,18 @@ def button_after_redesign(old, new, **models):
         ("Subscribe", "Unsubscribe"),
         ("Save", "Save draft"),
         ("Continue", "Pay now"),
+        ("Continue", "Back"),
         ("Delete", "Delete all"),
         ("Go to page 2", "Go to page 3"),
     ],
 )
 def test_a_button_that_means_something_else_is_never_taken(old, new):
     assert button_after_redesign(old, new) is None
+
+
+@pytest.mark.parametrize(("old", "new"), [("Create a shop", "Open a shop"), ("Request a call", "Call me back")])
+def test_a_forms_only_button_may_be_reworded(old, new):
+    assert button_after_redesign(old, new)
 
 
 def test_a_forms_only_button_may_become_a_plain_submit_with_no_model_at_all():

@@ -27,7 +27,7 @@ _OPPOSITES = (
         "sign out|log out|logout",
     ),
     ("import|upload", "export|download"),
-    ("add|create|new", "edit|change|update|modify", "view|show|open"),
+    ("add|create|new", "edit|change|update|modify", "view|show"),
     ("yes|accept|approve|allow|agree", "no|deny|disagree"),
     ("enable|activate|show|expand", "disable|deactivate|hide|collapse"),
     ("buy|deposit", "sell|withdraw"),
@@ -36,13 +36,13 @@ _OPPOSITES = (
 # Each entry changes the meaning when one label has it and the other does not.
 _QUALIFIERS = (
     "not|no|never|don t|without|opt out",
-    "all|every|everything",
+    "all|everything",
 )
 _FIELD_QUALIFIERS = ("confirm|repeat|again|retype|re enter|verify|confirmation", "other|second|alternative|additional")
 _BUTTON_QUALIFIERS = (
     "cancel|abort|discard|withdraw|revoke|stop|decline|reject|close",
     "reset|clear|empty|start over|undo",
-    "back|previous",
+    "go back|back to|previous",
     "draft|later|skip|preview",
     "forgot|forgotten",
 )
@@ -61,7 +61,7 @@ def is_neutral(button: str) -> bool:
 
 
 def contradict(one: str, other: str, *, buttons: bool) -> bool:
-    first, second = spoken(one), spoken(other)
+    first, second = _expanded(one), _expanded(other)
     if same_words(one, other):
         return False
     numbers = [{word for word in words if word.isdigit()} for words in (first, second)]
@@ -99,6 +99,14 @@ def take_one_side(one: str, other: str) -> bool:
 def start_alike(old: str, new: str) -> bool:
     """The new label is the start of the old one, or the old one the start of the new."""
     return all(one == other for one, other in zip(terms(old), terms(new), strict=False)) and bool(terms(new))
+
+
+def _expanded(label: str) -> tuple[str, ...]:
+    """The label's words, with "Order no." and a bare "Back" written out."""
+    words = spoken(label)
+    if words == ("back",):
+        return ("go", "back")
+    return (*words[:-1], "number") if len(words) > 1 and words[-1] == "no" else words
 
 
 def _core(label: str) -> frozenset[str]:
