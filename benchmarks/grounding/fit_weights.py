@@ -22,7 +22,7 @@ from worded_pages import element_meant, load_pages
 from webhand.core.observations import Observation
 from webhand.core.resources import resource_path
 from webhand.core.steps import Reasoning
-from webhand.engine.grounding import Grounder, close_calls, leaders, ranked
+from webhand.engine.grounding import Grounder, close_calls, leaders, ranked, stage_of
 from webhand.engine.understanding.commands import plain
 from webhand.engine.understanding.free_wording import PAGE_CANDIDATES
 from webhand.engine.understanding.interpreter import intent_of
@@ -65,8 +65,7 @@ def gather(cases: Path, bench: Bench, grounder: Grounder) -> Iterator[Example]:
             candidates = candidates_of(tuple(element for element in seen.elements if element.key not in gone))
             candidates += [one for one in PAGE_CANDIDATES if one.element.key not in gone]
             matches = grounder.retrieve(intent, candidates, recent)
-            stage = "command" if intent.verb else "free"
-            yield Example(source, site, plain(said), stage, matches, frozenset(right - gone))
+            yield Example(source, site, plain(said), stage_of(intent), matches, frozenset(right - gone))
 
     for case in load_cases(cases):
         seen = bench.observe(case.html())

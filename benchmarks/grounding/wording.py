@@ -13,7 +13,7 @@ from worded_pages import Meant, element_meant, load_pages
 from webhand.core.observations import Observation
 from webhand.core.steps import Reasoning
 from webhand.engine.grounding import Grounder
-from webhand.engine.understanding.clauses import first_clause, sentences
+from webhand.engine.understanding.clauses import sentences
 from webhand.engine.understanding.free_wording import PAGE_STEPS
 from webhand.engine.understanding.interpreter import Interpreter
 from webhand.retrieval.candidates import Kind, Recent
@@ -28,7 +28,7 @@ def understood(said: str, seen: Observation, recent: Recent, bench: Bench) -> It
     interpreter, reasoning = Interpreter(Grounder(Retriever(bench), bench), bench), Reasoning()
     for rest in sentences(said):
         while rest:
-            clause, rest = first_clause(rest, seen, bench, reasoning)
+            clause, rest = interpreter.first_clause(rest, seen, recent, reasoning)
             if action := interpreter.untargeted(clause, seen, reasoning):
                 yield next(((name, (), True) for name, step in PAGE_STEPS.items() if step == action), None)
                 continue

@@ -36,6 +36,9 @@ class Finder:
         self._person = person
         self._recent = Recent()
 
+    def first_clause(self, sentence: str, observation: Observation, reasoning: Reasoning) -> tuple[str, str]:
+        return self._interpreter.first_clause(sentence, observation, self._recent, reasoning)
+
     def action(self, clause: str, observation: Observation, reasoning: Reasoning) -> Action:
         """Raises `StepError`, with nothing touched, when the page holds nothing that fits."""
         if action := self._interpreter.untargeted(clause, observation, reasoning):

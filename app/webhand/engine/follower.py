@@ -15,7 +15,7 @@ from webhand.engine.code_mode.writer import CodeWriter
 from webhand.engine.finder import Finder
 from webhand.engine.grounding import Grounder
 from webhand.engine.stepper import Stepper
-from webhand.engine.understanding.clauses import first_clause, sentences
+from webhand.engine.understanding.clauses import sentences
 from webhand.engine.understanding.interpreter import Interpreter
 from webhand.retrieval.retriever import Retriever
 
@@ -37,7 +37,6 @@ class Follower:
         """With a writer, the model writes Selenium for each sentence in place of answering closed questions."""
         self._writer = writer
         self._stepper = stepper
-        self._model = model
         self._finder = Finder(stepper, Interpreter(Grounder(retriever or Retriever(embedder), model), model), person)
 
     def follow(self, instructions: Sequence[str], values: Values) -> Iterator[StepEvent]:
@@ -57,7 +56,7 @@ class Follower:
             if self._writer:
                 decided = self._writer.actions(clause, self._stepper.page, reasoning)
             else:
-                clause, rest = first_clause(clause, observation, self._model, reasoning)
+                clause, rest = self._finder.first_clause(clause, observation, reasoning)
                 pending[:0] = [rest] if rest else []
                 decided = iter([self._finder.action(clause, observation, reasoning)])
             for action in decided:

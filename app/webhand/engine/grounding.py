@@ -84,7 +84,7 @@ class Grounder:
     ) -> Grounding:
         """The element that the words most likely mean, unless it is likelier that they mean none."""
         started = time.monotonic()
-        stage = "command" if intent.verb else "free"
+        stage = stage_of(intent)
         retrieved = self.retrieve(intent, candidates, recent)
         ranking = ranked(retrieved, self._weights[stage])
         reasoning.timings["retrieval"] = time.monotonic() - started
@@ -97,6 +97,11 @@ class Grounder:
         odds = [(match, share) for (match, _), share in zip(ranking[:10], _probabilities(ranking), strict=False)]
         reasoning.candidates = [Considered(describe(match), share, match in best) for match, share in odds]
         return Grounding(best, retrieval_order, tuple(match for match, share in odds if share >= WORTH_ASKING))
+
+    def guess(self, intent: Intent, candidates: Sequence[Candidate], recent: Recent) -> Match | None:
+        """Retrieval's first choice, if that is more likely right than not."""
+        ranking = ranked(self.retrieve(intent, candidates, recent), self._weights[stage_of(intent)])
+        return ranking[0][0] if ranking and _probabilities(ranking)[0] > 0.5 else None
 
     def retrieve(self, intent: Intent, candidates: Sequence[Candidate], recent: Recent) -> list[Match]:
         fitting = [candidate for candidate in candidates if candidate.kind in intent.kinds]
@@ -130,6 +135,10 @@ USUAL_KINDS: dict[str | None, tuple[Kind, ...]] = {
     "choose": (Kind.LIST, Kind.RADIO),
     "tick": (Kind.TICK,),
 }
+
+
+def stage_of(intent: Intent) -> str:
+    return "command" if intent.verb else "free"
 
 
 def describe(match: Match) -> str:

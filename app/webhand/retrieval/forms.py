@@ -11,7 +11,7 @@ SEARCHES = "search, look for, find"
 TYPE_NOTES = {
     "email": "email address",
     "password": "password",
-    "tel": "phone number",
+    "tel": "phone",
     "search": SEARCHES,
     "url": "web address",
     "date": "date",

@@ -1,11 +1,9 @@
 """Several actions in one instruction."""
 
 import re
+from collections.abc import Callable
 
-from webhand.core.models import LanguageModel
 from webhand.core.observations import Observation
-from webhand.core.steps import Reasoning
-from webhand.engine.prompts import load_prompt
 from webhand.engine.understanding.commands import plain, readings
 from webhand.engine.understanding.page_commands import page_command
 from webhand.engine.understanding.quotes import masked
@@ -13,6 +11,7 @@ from webhand.retrieval.words import holds_phrase, spoken
 
 CERTAIN_BREAK = re.compile(r"\s*[\n;]\s*|[,.]? (?:and then|then|after that,?|and finally,?) ", re.IGNORECASE)
 POSSIBLE_BREAK = re.compile(r",? and |, |(?<=\w{3})[.!] (?=\S)", re.IGNORECASE)
+SAYS_WHERE = re.compile(r"(in|on|at|under|from|next to|near|inside) ", re.IGNORECASE)
 Words = tuple[str, ...]
 LIST_MARK = re.compile(r"^(?:\d+[.)]|[-•*]) +")
 
@@ -24,9 +23,7 @@ def sentences(instruction: str) -> list[str]:
     return [LIST_MARK.sub("", part.strip()) for part in parts if part.strip()]
 
 
-def first_clause(
-    sentence: str, observation: Observation, model: LanguageModel, reasoning: Reasoning
-) -> tuple[str, str]:
+def first_clause(sentence: str, observation: Observation, are_two_steps: Callable[[str, str], bool]) -> tuple[str, str]:
     """The sentence's first step, and what remains. An "and" or a comma may as well be inside a label or a value."""
     labels = [spoken(text) for one in observation.elements for text in (one.description.name, *one.options)]
     for joint in POSSIBLE_BREAK.finditer(masked(sentence)):
@@ -39,7 +36,7 @@ def first_clause(
             return before, after
         if _is_command(sentence, observation) and not _is_command(before, observation):
             continue
-        if _could_be_step(after) and _could_be_step(before) and _two_steps(before, after, model, reasoning):
+        if _could_be_step(after) and _could_be_step(before) and are_two_steps(before, after):
             return before, after
     return sentence, ""
 
@@ -57,11 +54,6 @@ def _is_command(text: str, observation: Observation) -> bool:
 
 
 def _could_be_step(text: str) -> bool:
-    """Names and numbers alone, as in "Lyon, France", are parts of a value."""
-    return any(word.islower() for word in masked(plain(text)).split())
-
-
-def _two_steps(before: str, after: str, model: LanguageModel, reasoning: Reasoning) -> bool:
-    scores = model.choose(load_prompt("split"), f"{before} | {after}", ("one", "two"))
-    reasoning.exchanges.append(scores.exchange)
-    return scores.best == 1
+    """Names and numbers alone, as in "Lyon, France", are parts of a value, and "in the menu" only says where."""
+    words = masked(plain(text))
+    return any(word.islower() for word in words.split()) and not SAYS_WHERE.match(words)

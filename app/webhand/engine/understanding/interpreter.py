@@ -9,6 +9,8 @@ from webhand.core.models import LanguageModel
 from webhand.core.observations import Element, Observation
 from webhand.core.steps import Reasoning
 from webhand.engine.grounding import Grounder, Grounding
+from webhand.engine.prompts import load_prompt
+from webhand.engine.understanding import clauses
 from webhand.engine.understanding.commands import plain, readings
 from webhand.engine.understanding.free_wording import PAGE_CANDIDATES, FreeWording
 from webhand.engine.understanding.intents import Intent
@@ -33,6 +35,21 @@ class Interpreter:
     def __init__(self, grounder: Grounder, model: LanguageModel) -> None:
         self._grounder = grounder
         self._model = model
+
+    def first_clause(
+        self, sentence: str, observation: Observation, recent: Recent, reasoning: Reasoning
+    ) -> tuple[str, str]:
+        """The sentence's first step, and what remains."""
+
+        def are_two_steps(before: str, after: str) -> bool:
+            first, second = (self._plainly_about(part, observation, recent) for part in (before, after))
+            if first and second:
+                return first != second
+            scores = self._model.choose(load_prompt("split"), f"{before} | {after}", ("one", "two"))
+            reasoning.exchanges.append(scores.exchange)
+            return scores.best == 1
+
+        return clauses.first_clause(sentence, observation, are_two_steps)
 
     def untargeted(self, clause: str, observation: Observation, reasoning: Reasoning) -> Action | None:
         """The action, when the clause answers an open dialog or needs no element."""
@@ -64,6 +81,12 @@ class Interpreter:
     def complete(self, intent: Intent, match: Match, reasoning: Reasoning) -> Intent:
         """The intent with its verb and value, which free wording has only once its element is known."""
         return intent if intent.verb else FreeWording(self._model, reasoning).intent(intent.words, match)
+
+    def _plainly_about(self, clause: str, observation: Observation, recent: Recent) -> str | None:
+        """The key of the element that retrieval alone takes the clause to mean."""
+        intent = intent_of(plain(clause))
+        match = self._grounder.guess(intent, candidates_of(observation.elements), recent)
+        return match.candidate.element.key if match else None
 
 
 def intent_of(said: str) -> Intent:
