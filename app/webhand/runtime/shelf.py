@@ -1,5 +1,6 @@
 """The library as the window sees it: what is listed, and the one automation that is open for editing."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -79,13 +80,17 @@ class Shelf:
             self._library.save(path, repaired)
             self.refresh()
 
-    def parse(self, text: str) -> Value:
+    def parse(self, text: str, new_names: Sequence[str] = ()) -> Value:
         """A value for the open automation, in which `{name}` is one of its variables."""
         automation = self.editor.automation
-        names = [name for name in names_in_use(automation) if name not in secret_names(automation)]
+        names = [name for name in (*names_in_use(automation), *new_names) if name not in secret_names(automation)]
         if unknown := [name for name in PLACEHOLDER.findall(text) if name not in names]:
             raise SetupError(f"There is no variable called {unknown[0]}. Use fixed text now, then make it a variable.")
         return Values(dict.fromkeys(names, "")).parse(text)
+
+    def parse_freely(self, text: str) -> Value:
+        """The same, but a name may be new: an only-if can test a sheet's column that no step types."""
+        return self.parse(text, PLACEHOLDER.findall(text))
 
     def _is_open(self, path: Path) -> bool:
         return self.opened.value is not None and self.opened.value.path == path

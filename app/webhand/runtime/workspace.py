@@ -1,6 +1,7 @@
 """Everything that the window can ask for, wired together."""
 
 from webhand.runtime.replays import Replays
+from webhand.runtime.rows_runs import RowRuns
 from webhand.runtime.runner import Runner
 from webhand.runtime.shelf import Shelf
 from webhand.runtime.typed_runs import TypedRuns
@@ -13,3 +14,4 @@ class Workspace:
         self.shelf = Shelf(runner.state)
         self.typed_runs = TypedRuns(runner, self.shelf.add)
         self.replays = Replays(runner, self.shelf)
+        self.rows = RowRuns(runner, self.replays)

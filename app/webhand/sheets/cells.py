@@ -25,6 +25,10 @@ class Row(NamedTuple):
     cells: tuple[str, ...]
 
 
+def tidy(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\N{NO-BREAK SPACE}", " ").strip()
+
+
 def filled_rows(rows: Iterable[Row], source: str) -> list[Row]:
     """The rows that hold something. A sheet past a limit is refused without being read to its end."""
     kept: list[Row] = []

@@ -2,30 +2,32 @@
 
 import csv
 import io
+import locale
 import re
 from collections.abc import Iterator
 
 from charset_normalizer import from_bytes
 
 from webhand.core.errors import SetupError
-from webhand.sheets.cells import Row
+from webhand.sheets.cells import Row, tidy
 
 SEPARATORS = ",;\t|"
-# What spreadsheet programs write. Among all the encodings there are, a short file often fits a wrong one better.
-ENCODINGS = [
-    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
-    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "cp950"),
-]
+UNICODE = ("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
+OTHER_SCRIPTS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030")
 _STATED_SEPARATOR = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _GUARDED_FORMULA = re.compile(r"^'(?=[=+@-])")
 
 
 def decode(content: bytes, source: str) -> tuple[str, str]:
     """The text, and the name of its encoding if that had to be guessed."""
-    match = from_bytes(content, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    # A list of names cannot tell one Latin code page from another. Excel saves in this computer's, so that is the one.
+    latin = locale.getencoding() if locale.getencoding().startswith("cp") else "cp1252"
+    matches = from_bytes(content, cp_isolation=[*UNICODE, latin, *OTHER_SCRIPTS], preemptive_behaviour=False)
+    likeliest = {*UNICODE, latin}
+    match = min(matches, key=lambda each: (each.chaos, likeliest.isdisjoint(each.could_be_from_charset)), default=None)
     if match is None or "\0" in str(match):
         raise SetupError(f"{source} is not a sheet that webhand can read. Save it as CSV UTF-8 or as .xlsx.")
-    return str(match).lstrip("\ufeff"), "" if match.encoding.startswith(("ascii", "utf")) else match.encoding
+    return str(match).lstrip("\ufeff"), "" if match.encoding in UNICODE else match.encoding
 
 
 def possible_separators(text: str) -> tuple[str, str]:
@@ -39,7 +41,7 @@ def split_rows(text: str, separator: str, source: str, *, strict: bool = True) -
     number = 0
     try:
         for number, cells in enumerate(reader, 1):
-            yield Row(number, tuple(_GUARDED_FORMULA.sub("", cell.strip()).replace("\r\n", "\n") for cell in cells))
+            yield Row(number, tuple(_GUARDED_FORMULA.sub("", tidy(cell)) for cell in cells))
     except csv.Error as error:
         if strict:
             raise SetupError(

@@ -1,5 +1,6 @@
 """From a file to named columns and numbered rows."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -8,9 +9,11 @@ from pathlib import Path
 from webhand.core.errors import SetupError
 from webhand.sheets.cells import MOST_MEGABYTES, Row, filled_rows
 from webhand.sheets.headings import TOP, column_names, find_headings, recognised
+from webhand.sheets.spellings import number_readings
 from webhand.storage.files import read_limited
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_TOTAL = re.compile(r"(grand )?(totals?|totale|totaal|sum|summe|gesamt|suma|summa|итого|合计):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +26,8 @@ class Sheet:
     """Why a row, by its number, cannot be trusted."""
     worksheet: str = ""
     worksheets: tuple[str, ...] = ()
-    guessed_encoding: str = ""
+    notices: tuple[str, ...] = ()
+    """What was guessed or left out."""
 
     def column(self, name: str) -> list[str]:
         index = self.columns.index(name)
@@ -77,7 +81,9 @@ def _from_text(path: Path, content: bytes, expected: Collection[str]) -> Sheet:
         return recognised(headings, expected), width > 1, even, width
 
     rows = filled_rows(split_rows(text, max(separators, key=fit), path.name), path.name)
-    return replace(_table(path, rows, expected), guessed_encoding=guessed)
+    sheet = _table(path, rows, expected)
+    guess = f"{path.name} was read as {guessed}. If any letters look wrong, save it as CSV UTF-8."
+    return replace(sheet, notices=(*sheet.notices, guess)) if guessed else sheet
 
 
 def _table(path: Path, rows: Sequence[Row], expected: Collection[str]) -> Sheet:
@@ -85,9 +91,10 @@ def _table(path: Path, rows: Sequence[Row], expected: Collection[str]) -> Sheet:
     body = [row for row in body if row.cells != headings.cells]  # Reports repeat them on each page.
     if not body:
         raise SetupError(f"{path.name} has no rows under its headings. It needs a row of headings, then the data.")
+    notices = (f"Row {body.pop().number} holds totals, so it is left out.",) if _ends_in_totals(body) else ()
     width = len(headings.cells)
     problems = {
-        row.number: "It has more cells than there are headings. Put quotation marks round a cell with a separator in it."
+        row.number: "It has more cells than there are headings. A cell that holds a separator needs quotation marks."
         for row in body
         if any(row.cells[width:])
     }
@@ -95,7 +102,12 @@ def _table(path: Path, rows: Sequence[Row], expected: Collection[str]) -> Sheet:
     used = [index for index in range(width) if headings.cells[index] or any(row.cells[index] for row in body)]
     names = column_names(headings.cells)
     kept = tuple(Row(row.number, tuple(row.cells[index] for index in used)) for row in body)
-    return Sheet(path, tuple(names[index] for index in used), kept, problems)
+    return Sheet(path, tuple(names[index] for index in used), kept, problems, notices=notices)
+
+
+def _ends_in_totals(rows: Sequence[Row]) -> bool:
+    label, *sums = filter(None, rows[-1].cells)
+    return len(rows) > 1 and bool(sums) and bool(_TOTAL.fullmatch(label)) and all(map(number_readings, sums))
 
 
 def _padded(cells: tuple[str, ...], width: int) -> tuple[str, ...]:

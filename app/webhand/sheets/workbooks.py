@@ -15,7 +15,7 @@ from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
 from webhand.core.errors import SetupError
-from webhand.sheets.cells import MOST_COLUMNS, MOST_UNPACKED_MEGABYTES, Broken, Figure, Row, filled_rows
+from webhand.sheets.cells import MOST_COLUMNS, MOST_UNPACKED_MEGABYTES, Broken, Figure, Row, filled_rows, tidy
 
 EXCEL_ROWS = 1_048_576
 _PADDED = re.compile(r"0[0 -]*0")
@@ -67,7 +67,7 @@ def _text(cell: Any, written: Any) -> str:
         case None:
             return Broken("#FORMULA") if written.data_type == "f" and cell.data_type == "n" else ""
         case str(text):
-            return Broken(text) if cell.data_type == "e" else unescape(text).replace("\r\n", "\n").strip()
+            return Broken(text) if cell.data_type == "e" else tidy(unescape(text))
         case bool(truth):
             return str(truth).upper()
         case int(number) | float(number):

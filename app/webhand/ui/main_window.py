@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QSplitter
 from webhand.automation.library import Entry
 from webhand.runtime import showing
 from webhand.runtime.places import downloads_folder, profiles_folder
+from webhand.runtime.rows_runs import Board
 from webhand.runtime.runner import Runner
 from webhand.runtime.state import Phase
 from webhand.runtime.workspace import Workspace
@@ -23,6 +24,7 @@ from webhand.ui.browser_pane import BrowserPane
 from webhand.ui.composer import Composer
 from webhand.ui.parts import column, frame
 from webhand.ui.prompts import Prompts
+from webhand.ui.spreadsheets.rows_panel import RowsPanel
 from webhand.ui.status_bar import StatusBar
 from webhand.ui.steps_panel import StepsPanel
 from webhand.ui.tabs import Tabs
@@ -80,7 +82,9 @@ class MainWindow(QMainWindow):
         workspace, state = self.workspace, self.workspace.state
         self._steps = StepsPanel(state, self._try_example)
         self._editor, self._past_run = EditorPanel(workspace), PastRunView(state)
-        self._right = Tabs({"Steps": self._steps, "Automation": self._editor, "Past run": self._past_run}, RIGHT)
+        self._rows = RowsPanel(state, workspace.rows)
+        pages = {"Steps": self._steps, "Rows": self._rows, "Automation": self._editor, "Past run": self._past_run}
+        self._right = Tabs(pages, RIGHT)
         left = Tabs({"Automations": LibraryPanel(workspace), "History": HistoryPanel(state, self._show_past_run)}, LEFT)
         panes = QSplitter(childrenCollapsible=False, handleWidth=1)
         for pane in (left, BrowserPane(self.browser, self._runner), self._right):
@@ -98,6 +102,7 @@ class MainWindow(QMainWindow):
         shelf.opened.listen(self._show_automation)
         shelf.edited.listen(lambda _: self._show_edit())
         state.phase.listen(self._follow_phase)
+        self.workspace.rows.board.listen(self._show_rows)
         self._runner.models.chosen.listen(lambda choice: self._settings.setValue("model", choice))
         QShortcut("Ctrl+K", self, self._composer.box.setFocus)
 
@@ -131,6 +136,12 @@ class MainWindow(QMainWindow):
             self._right.turn_to(self._editor)
         else:
             self._right.put_away(self._editor)
+
+    def _show_rows(self, board: Board | None) -> None:
+        if board:
+            self._right.turn_to(self._rows)
+        else:
+            self._right.put_away(self._rows)
 
     def _show_past_run(self, run: PastRun | None) -> None:
         if run:

@@ -76,7 +76,7 @@ class Adding:
         ask_for_condition(self._parent, "Check that", start, parse, lambda test: self._insert(Check(condition=test)))
 
     def _only_if(self, subject: Target | str) -> None:
-        start, parse = Presence(subject=subject), self._shelf.parse
+        start, parse = Presence(subject=subject), self._shelf.parse_freely
         ask_for_condition(self._parent, "Only if", start, parse, lambda test: self._insert(OnlyIf(condition=test)))
 
     def _repeat(self, items: PageList) -> None:

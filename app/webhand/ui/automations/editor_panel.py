@@ -16,6 +16,7 @@ from webhand.ui.automations.entry_menu import ask_for_name, fill_entry_menu
 from webhand.ui.automations.inspector import Inspector
 from webhand.ui.automations.step_tree import StepTree
 from webhand.ui.parts import STRETCH, Label, button, column, empty, frame, icon_button, nothing, row, with_menu
+from webhand.ui.spreadsheets.choosing import choose_sheet
 from webhand.ui.value_form import ask_for_values
 
 MARGINS = (12, 0, 12, 10)
@@ -56,7 +57,8 @@ class EditorPanel(QStackedWidget):
             self._redo,
             spacing=4,
         )
-        self.addWidget(frame(column(top, tools, self._tree, self._inspector, margins=MARGINS)))
+        rows = row(button("Run for every row…", self._run_rows, "table", "link"), STRETCH)
+        self.addWidget(frame(column(top, tools, rows, self._tree, self._inspector, margins=MARGINS)))
         delete = button("Delete it", guarded(lambda: self._shelf.delete(self._entry)), "trash-can-outline")
         title = Label("This file cannot be opened", "title")
         self.addWidget(frame(column(title, self._problem, row(delete, STRETCH), STRETCH, margins=MARGINS)))
@@ -105,6 +107,10 @@ class EditorPanel(QStackedWidget):
         saved = Saved(self._entry.path, automation)
         variables, secrets = variables_to_ask(automation), secrets_to_ask(automation)
         ask_for_values(self, variables, secrets, lambda given: replays.run(saved, given, first))
+
+    def _run_rows(self) -> None:
+        self._tree.setFocus()
+        choose_sheet(self, self._workspace.rows, Saved(self._entry.path, self._shelf.editor.automation))
 
     def _fill_menu(self, menu: QMenu) -> None:
         fill_entry_menu(menu, self, self._workspace, self._entry)

@@ -119,14 +119,14 @@ class Inspector(QFrame):
         showing.point_at_element(self._workspace.runner, inside, lambda to: self._editor.retarget(self._path, to))
 
     def _change(self) -> None:
-        step, parse = self._step, self._workspace.shelf.parse
+        step, shelf = self._step, self._workspace.shelf
         if isinstance(step, Remember):
             step_forms.ask_what_to_remember(self, step, self._replace)
         elif isinstance(step, Pause):
             about = "What to tell you when the run gets here."
             step_forms.ask_for_text(self, "Pause for me", about, step.request, lambda text: self._update(request=text))
         elif isinstance(step, Check | OnlyIf):
-            title = "Check that" if isinstance(step, Check) else "Only if"
+            title, parse = ("Check that", shelf.parse) if isinstance(step, Check) else ("Only if", shelf.parse_freely)
             ask_for_condition(self, title, step.condition, parse, lambda test: self._update(condition=test))
 
     def _update(self, **fields: object) -> None:

@@ -1,0 +1,1 @@
+"""An automation run once for every row of a sheet."""

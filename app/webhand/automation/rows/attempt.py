@@ -1,0 +1,96 @@
+"""One row's replay, watched so that it is always known whether the site may have taken the row."""
+
+from collections.abc import Iterator
+
+from webhand.automation.replay import Replay
+from webhand.automation.rows.ledger import Ledger
+from webhand.automation.rows.plan import PlannedRow
+from webhand.automation.rows.stages import presses, types_password
+from webhand.automation.rows.standings import RowStatus
+from webhand.automation.rows.surroundings import Surroundings
+from webhand.automation.variables import made_names
+from webhand.core.actions import Action, AnswerDialog
+from webhand.core.errors import StepError
+from webhand.core.steps import Aimed, RunResult, Started, Step, StepEvent
+from webhand.core.values import Values
+
+NOT_ACCEPTED = "The page did not accept it."
+SIGNED_OUT = "The site is asking you to sign in."
+IN_FLIGHT = "webhand was cut off in the middle of this row."
+LOOK = "See whether the site has it."
+
+
+class Attempt:
+    def __init__(self, ledger: Ledger, row: PlannedRow, replay: Replay, values: Values, place: Surroundings) -> None:
+        self._ledger, self._row, self._replay, self._values, self._place = ledger, row, replay, values, place
+        plan = ledger.plan
+        self._submits = len(plan.automation.steps) if plan.layout.submits is None else plan.layout.submits
+        self._expects_password = types_password(plan.automation.steps[plan.layout.once :])
+        self._in_flight = False
+        self._submissions = 0
+        """The presses made from the step that submits onwards."""
+        self._submitting = False
+        """The latest step is one of them."""
+        self.signed_out = False
+
+    def events(self) -> Iterator[StepEvent]:
+        self._place.tidy()
+        new_page, last = True, None
+        for event in self._replay.run(self._values):
+            if isinstance(event, Started):
+                if new_page and not self._submissions:
+                    self._refuse_sign_in_page()
+                new_page = self._submitting = False
+            yield event
+            if isinstance(event, Aimed) and presses(event.action):  # It is done only when the next event is asked for.
+                self._before_pressing(event.action)
+                new_page = True
+            elif isinstance(event, Step) and not event.incidental:
+                last = event
+        # A site that has signed us out answers a submission with its sign-in page, and the click itself goes well.
+        if last and (last.action or not last.success):
+            self._refuse_sign_in_page()
+
+    def conclude(self, result: RunResult) -> RowStatus:
+        """Put what came of it in the ledger."""
+        why = "It was stopped." if result.status == "stopped" else trouble(result)
+        status: RowStatus
+        if result.status == "done":
+            status, why = "rehearsed" if self._ledger.plan.choices.rehearse else "done", ""
+        elif self._submissions > (1 if self._submitting and _was_refused(result) else 0):
+            status, why = "unsure", f"{why} {LOOK}"
+        else:
+            status = "waiting" if self.signed_out or result.status != "failed" else "failed"
+        self._ledger.note(self._row.number, status, why, self._remembered())
+        return status
+
+    def _before_pressing(self, action: Action) -> None:
+        if not self._in_flight:
+            self._ledger.note(self._row.number, "unsure", f"{IN_FLIGHT} {LOOK}")
+            self._in_flight = True
+        self._submitting = self._replay.position[0] >= self._submits
+        # Agreeing to "Are you sure?" only finishes the press that asked it.
+        if self._submitting and not (isinstance(action, AnswerDialog) and self._submissions):
+            self._submissions += 1
+
+    def _refuse_sign_in_page(self) -> None:
+        if not self._expects_password and self._place.asks_to_sign_in():
+            self.signed_out = True
+            raise StepError(SIGNED_OUT)
+
+    def _remembered(self) -> dict[str, str]:
+        variables, names = self._values.variables, made_names(self._ledger.plan.automation)
+        latest = {name: self._values.mask(variables[name]) for name in names if name in variables}
+        return latest | {name: "; ".join(texts) for name, texts in self._replay.results.items()}
+
+
+def _was_refused(result: RunResult) -> bool:
+    """By the person or by the site, so that the last press certainly came to nothing."""
+    return result.status == "needs_approval" or any(NOT_ACCEPTED in step.message for step in result.steps[-1:])
+
+
+def trouble(result: RunResult) -> str:
+    """The step that failed, and why."""
+    if not result.steps or (last := result.steps[-1]).success:
+        return ""
+    return last.message if last.message == SIGNED_OUT else f"{last.instruction}: {last.message}"

@@ -1,0 +1,143 @@
+"""Every row's values, worked out and checked before anything runs."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from webhand.automation.format import Automation
+from webhand.automation.rows.cells import read_column, same_text
+from webhand.automation.rows.choices import Choices
+from webhand.automation.rows.needs import Need, match_columns, needs_of
+from webhand.automation.rows.stages import sign_in_length, submitting_step
+from webhand.automation.variables import names_in_use
+from webhand.core.errors import SetupError
+from webhand.core.values import MASK
+from webhand.sheets.cells import Row
+from webhand.sheets.headings import heading_key
+from webhand.sheets.reading import Sheet
+from webhand.sheets.spellings import date_readings
+
+
+class MissingColumnError(SetupError):
+    def __init__(self, sheet: Sheet, names: Sequence[str]) -> None:
+        self.names = names
+        super().__init__(
+            f"{sheet.path.name} has no column for {', '.join(names)}. Its columns are: {', '.join(sheet.columns)}."
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class PlannedRow:
+    number: int
+    key: str
+    """Stays the same when the row moves, or when a cell that is not used changes."""
+    values: Mapping[str, str]
+    problem: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """How the automation and the sheet fit together, even if a column is still missing."""
+
+    once: int
+    submits: int | None
+    needs: Sequence[Need]
+    columns: Mapping[str, str]
+    """By the name of each need that has one."""
+
+    @property
+    def supplied(self) -> list[Need]:
+        return [need for need in self.needs if need.name in self.columns]
+
+    def masked(self, sheet: Sheet, row: Row) -> list[str]:
+        """The row's cells, fit to show or to save."""
+        secret = {self.columns[need.name] for need in self.supplied if need.kind == "secret"}
+        return [MASK if column in secret else cell for column, cell in zip(sheet.columns, row.cells, strict=True)]
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    automation: Automation
+    sheet: Sheet
+    choices: Choices
+    layout: Layout
+    rows: Sequence[PlannedRow]
+    recorded: int | None
+    """The number of the row that the automation was recorded with, if the sheet has it."""
+
+
+def lay_out(automation: Automation, sheet: Sheet, choices: Choices) -> Layout:
+    once = _usual_once(automation, sheet, choices) if choices.once is None else choices.once
+    if not 0 <= once < len(automation.steps):
+        raise SetupError(f"That leaves none of the steps of {automation.name} for the rows. Run fewer of them once.")
+    submits = submitting_step(automation.steps, once) if choices.submits is None else choices.submits
+    if submits is not None and not once <= submits < len(automation.steps):
+        raise SetupError(f"The step that submits must be one of steps {once + 1} to {len(automation.steps)}.")
+    needs = needs_of(automation, once)
+    free = [need for need in needs if need.name not in choices.fixed]
+    chosen = {name: column and _column(sheet, column) for name, column in choices.columns.items()}
+    columns = {name: column for name, column in (match_columns(free, sheet.columns) | chosen).items() if column}
+    return Layout(once, submits, needs, {need.name: columns[need.name] for need in free if need.name in columns})
+
+
+def make_plan(automation: Automation, sheet: Sheet, choices: Choices) -> Plan:
+    """Raises `MissingColumnError`, `AmbiguousError` or another `SetupError`. A bad cell spoils only its row."""
+    layout = lay_out(automation, sheet, choices)
+    _check(automation, sheet, choices, layout)
+    cells = {name: sheet.column(column) for name, column in layout.columns.items()}
+    readings = {
+        need.name: read_column(need, layout.columns[need.name], cells[need.name], choices) for need in layout.supplied
+    }
+    public = [cells[need.name] for need in layout.supplied if need.kind != "secret"]
+    rows, seen = [], Counter[str]()
+    for index, row in enumerate(sheet.rows):
+        digest = hashlib.sha256(json.dumps([column[index] for column in public]).encode()).hexdigest()[:20]
+        seen[digest] += 1
+        values = {name: column[index].text for name, column in readings.items()}
+        problems = [sheet.problems.get(row.number), *(column[index].problem for column in readings.values())]
+        if any(column[index] for column in cells.values()):  # Notes beside the table are not a row to enter.
+            rows.append(PlannedRow(row.number, f"{digest}-{seen[digest]}", values, next(filter(None, problems), "")))
+    if not rows:
+        raise SetupError(f"The columns that are used are empty in every row of {sheet.path.name}. Fill them in first.")
+    return Plan(automation, sheet, choices, layout, rows, _recorded_row(layout, rows))
+
+
+def _usual_once(automation: Automation, sheet: Sheet, choices: Choices) -> int:
+    """Signing in is done once, unless the sheet has a password for each row."""
+    secrets = [need for need in needs_of(automation) if need.kind == "secret" and need.name not in choices.fixed]
+    in_sheet = match_columns(secrets, sheet.columns) or any(choices.columns.get(need.name) for need in secrets)
+    return 0 if in_sheet else sign_in_length(automation.steps)
+
+
+def _column(sheet: Sheet, wanted: str) -> str:
+    alike = (column for column in sheet.columns if heading_key(column) == heading_key(wanted))
+    if found := wanted if wanted in sheet.columns else next(alike, None):
+        return found
+    raise SetupError(f"{sheet.path.name} has no column called {wanted}. Choose one of: {', '.join(sheet.columns)}.")
+
+
+def _check(automation: Automation, sheet: Sheet, choices: Choices, layout: Layout) -> None:
+    names = [need.name for need in layout.needs]
+    for name in (*choices.columns, *choices.maps):
+        if name not in (*names, *names_in_use(automation), *(need.name for need in needs_of(automation))):
+            raise SetupError(f"{automation.name} takes nothing called {name}. Choose one of: {', '.join(names)}.")
+    if not names:
+        raise SetupError(f"{automation.name} would do the same for every row. Make a variable of each value first.")
+    given = {*layout.columns, *choices.fixed}
+    missing = [need.name for need in layout.needs if need.required and need.name not in given]
+    if missing or not layout.columns:
+        raise MissingColumnError(sheet, missing or names)
+    if choices.rehearse and layout.submits is None:
+        raise SetupError(f"No step of {automation.name} submits anything, so a rehearsal would be the real thing.")
+
+
+def _recorded_row(layout: Layout, rows: Sequence[PlannedRow]) -> int | None:
+    def is_recorded(need: Need, value: str) -> bool:
+        dates = date_readings(need.recorded).values() if need.kind == "date" else ()
+        return same_text(value, need.recorded) or value in dates
+
+    told = [need for need in layout.supplied if need.recorded and need.required]
+    alike = (row for row in rows if told and all(is_recorded(need, row.values[need.name]) for need in told))
+    return next((row.number for row in alike), None)

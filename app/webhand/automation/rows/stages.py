@@ -1,0 +1,74 @@
+"""Which steps run once before the rows, and which one submits a row."""
+
+import re
+from collections.abc import Sequence
+
+from webhand.automation.building import is_password
+from webhand.automation.format import Act, SavedStep, references
+from webhand.automation.tree import walk
+from webhand.core import actions
+from webhand.core.actions import Action, target_of
+from webhand.core.values import Variable
+from webhand.engine.gate import risk_of
+
+_FILLING = actions.Type | actions.Choose | actions.Tick | actions.Upload
+_SUBMITS = re.compile(
+    r"\b(submit|save|send|create|confirm|finish|register|enrol+|publish|speichern|senden|absenden|enregistrer|envoyer"
+    r"|guardar|enviar|salva|invia|opslaan|verzenden)\b",
+    re.IGNORECASE,
+)
+
+
+def presses(action: Action) -> bool:
+    """Whether the action could make the site do something."""
+    match action:
+        case actions.Press(keys=keys):
+            return bool({"Enter", " ", "Control", "Meta"} & set(keys))
+        case actions.Type(submit=submit):
+            return submit
+        case actions.AnswerDialog(accept=accept):
+            return accept
+    return isinstance(action, actions.Click | actions.Drag | actions.Download)
+
+
+def types_password(steps: Sequence[SavedStep]) -> bool:
+    return any(is_password(target_of(action)) for action in _actions(steps))
+
+
+def sign_in_length(steps: Sequence[SavedStep]) -> int:
+    """How many of the first steps sign in: a name and a password, with a variable still to be used after them."""
+    password = next((index for index, step in enumerate(steps) if types_password([step])), len(steps))
+    end = next((index + 1 for index in range(password, len(steps)) if any(map(presses, _actions([steps[index]])))), 0)
+    typed = sum(isinstance(action, actions.Type) for action in _actions(steps[:end]))
+    return end if typed <= 2 and any(isinstance(found, Variable) for found in references(steps[end:])) else 0
+
+
+def pressing_steps(steps: Sequence[SavedStep], first: int) -> list[int]:
+    return [index for index in range(first, len(steps)) if any(map(presses, _actions([steps[index]])))]
+
+
+def submitting_step(steps: Sequence[SavedStep], first: int) -> int | None:
+    """The earliest press that may submit: one that says so, or the one after the last field. None if nothing does.
+
+    To guess too early only shortens a rehearsal. To guess too late would make it real.
+    """
+    filled = [index for index in range(first, len(steps)) if _fills(steps[index])]
+    for index in pressing_steps(steps, filled[0] if filled else first):
+        if not filled or index >= filled[-1] or any(map(_says_it_submits, _actions([steps[index]]))):
+            return index
+    return next(iter(pressing_steps(steps, first)), None)
+
+
+def _fills(step: SavedStep) -> bool:
+    return any(isinstance(action, _FILLING) for action in _actions([step]))
+
+
+def _says_it_submits(action: Action) -> bool:
+    target = target_of(action)
+    if target is None or not presses(action):
+        return False
+    return bool(_SUBMITS.search(target.description.label) or risk_of(target.description))
+
+
+def _actions(steps: Sequence[SavedStep]) -> list[Action]:
+    return [step.action for _, step in walk(steps, enabled_only=True) if isinstance(step, Act)]

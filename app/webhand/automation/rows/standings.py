@@ -1,0 +1,37 @@
+"""How each row stands."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Literal, TypeAlias
+
+from pydantic import Field
+
+from webhand.core.record import Record
+
+RowStatus: TypeAlias = Literal["done", "rehearsed", "skipped", "failed", "unsure", "waiting"]
+STATUS_WORDS: dict[RowStatus, str] = {
+    "done": "done",
+    "rehearsed": "rehearsed",
+    "skipped": "skipped",
+    "failed": "failed",
+    "unsure": "to check",
+    "waiting": "not run",
+}
+LEFT: tuple[RowStatus, ...] = ("waiting", "failed")
+FINISHED: tuple[RowStatus, ...] = ("done", "rehearsed", "skipped")
+
+
+class Standing(Record):
+    """A `failed` row was certainly not taken by the site. An `unsure` one may have been, and is never run unasked."""
+
+    key: str
+    row: int
+    status: RowStatus = "waiting"
+    note: str = ""
+    remembered: dict[str, str] = Field(default_factory=dict)
+
+
+def tally(standings: Iterable[Standing]) -> str:
+    """Such as `197 done, 2 failed, 1 to check`."""
+    counts = Counter(standing.status for standing in standings)
+    return ", ".join(f"{counts[status]:,} {words}" for status, words in STATUS_WORDS.items() if counts[status])

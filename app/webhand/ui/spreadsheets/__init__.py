@@ -1,0 +1,1 @@
+"""Running an automation for every row of a sheet."""

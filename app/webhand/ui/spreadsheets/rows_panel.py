@@ -1,0 +1,123 @@
+"""The rows of a run: how far it is, how each stands, and what can be done about those that are left."""
+
+from collections import Counter
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QProgressBar, QTreeWidgetItem
+
+from webhand.automation.rows.standings import STATUS_WORDS, RowStatus, Standing, tally
+from webhand.runtime.failures import without_commands
+from webhand.runtime.rows_runs import Board, RowRuns
+from webhand.runtime.state import State
+from webhand.ui.outcome_card import reveal
+from webhand.ui.parts import STRETCH, Item, Label, button, column, empty, frame, row
+from webhand.ui.spreadsheets.table import Table
+from webhand.ui.theme import icon
+
+MARKS: dict[RowStatus, tuple[str, str]] = {
+    "done": ("check-circle", "good"),
+    "rehearsed": ("check-circle-outline", "good"),
+    "skipped": ("skip-next-circle-outline", "soft"),
+    "failed": ("close-circle", "bad"),
+    "unsure": ("help-circle", "warn"),
+    "waiting": ("circle-outline", "faint"),
+}
+NUMBER, STATUS = 0, 1
+STATUS_WIDTH = 110
+
+
+class RowsPanel(QFrame):
+    def __init__(self, state: State, runs: RowRuns) -> None:
+        super().__init__()
+        self._state, self._runs = state, runs
+        self._items: dict[int, QTreeWidgetItem] = {}
+        self._title, self._tally, self._halted = Label(look="strong"), Label(look="soft"), Label(look="warn")
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setAccessibleName("Rows finished")
+        self._table = Table("Rows")
+        self._table.currentItemChanged.connect(lambda: self._show_below())
+        self._below = column()
+        parts = (self._title, self._bar, self._tally, self._halted, self._table, self._below)
+        self.setLayout(column(*parts, margins=(12, 0, 12, 10)))
+        runs.board.listen(self._show_board)
+        runs.begun.listen(self._show_begun)
+        runs.ended.listen(self._show_ended)
+        state.phase.listen(lambda _: self._show_below())
+
+    def _show_board(self, board: Board | None) -> None:
+        if board is None:
+            return
+        plan = board.plan
+        self._title.say(f"{'Rehearsal: ' * plan.choices.rehearse}{plan.automation.name}, for {plan.sheet.path.name}")
+        self._halted.say(board.halted)
+        named = [need.name for need in plan.layout.supplied if need.kind != "secret"][:1]
+        lines = [[str(each.number), "", *(each.values[name] for name in named)] for each in plan.rows]
+        items = self._table.fill(["Row", "Status", *named], lines)
+        self._items = dict(zip(board.standings, items, strict=True))
+        self._table.setColumnWidth(STATUS, STATUS_WIDTH)
+        for standing in board.standings.values():
+            self._mark(standing)
+        self._show_progress(board)
+        troubled = [each.row for status in ("unsure", "failed") for each in _with(board, status)]
+        if troubled:
+            self._table.setCurrentItem(self._items[troubled[0]])
+        self._show_below()
+
+    def _show_begun(self, number: int) -> None:
+        item = self._items[number]
+        item.setText(STATUS, "running")
+        item.setIcon(STATUS, icon("play-circle", "accent"))
+        if not self._table.underMouse():
+            self._table.scrollToItem(item)
+
+    def _show_ended(self, standing: Standing) -> None:
+        self._mark(standing)
+        if board := self._runs.board.value:
+            self._show_progress(board)
+        if self._items[standing.row] is self._table.currentItem():
+            self._show_below()
+
+    def _mark(self, standing: Standing) -> None:
+        self._items[standing.row].setText(STATUS, STATUS_WORDS[standing.status])
+        self._items[standing.row].setIcon(STATUS, icon(*MARKS[standing.status]))
+
+    def _show_progress(self, board: Board) -> None:
+        self._bar.setRange(0, len(board.standings))
+        self._bar.setValue(len(board.standings) - len(_with(board, "waiting")))
+        self._tally.say(tally(board.standings.values()))
+
+    def _show_below(self) -> None:
+        empty(self._below)
+        board, item, idle = self._runs.board.value, self._table.currentItem(), self._state.phase.value == "idle"
+        if board and item and (standing := board.standings.get(int(item.text(NUMBER)))):
+            self._below.addWidget(self._details(standing, idle=idle))
+        if board and idle:
+            self._below.addWidget(frame(column(*self._next_moves(board), spacing=6)))
+
+    def _details(self, standing: Standing, *, idle: bool) -> QFrame:
+        lines = [without_commands(standing.note), *(f"{name}: {text}" for name, text in standing.remembered.items())]
+        heading = Label(f"Row {standing.row}: {STATUS_WORDS[standing.status]}", "strong")
+        items: list[Item] = [heading, Label("\n".join(line[:400] for line in lines if line))]
+        if standing.status == "unsure" and idle:
+            settle = partial(self._runs.settle, standing.row)
+            answers = (("The site has it", True), ("It is not there", False))
+            items.append(row(*(button(words, partial(settle, entered=entered)) for words, entered in answers)))
+        return frame(column(*items, margins=10, spacing=6), "card")
+
+    def _next_moves(self, board: Board) -> list[Item]:
+        runs, counts = self._runs, Counter(standing.status for standing in board.standings.values())
+        moves = []
+        if board.plan.choices.rehearse:
+            moves.append(button("Run them for real", runs.run_for_real, "play", "primary"))
+        else:
+            if counts["waiting"]:
+                moves.append(button("Carry on", partial(runs.take_up, "waiting"), "play", "primary"))
+            if counts["failed"]:
+                moves.append(button("Retry the failed rows", partial(runs.take_up, "failed"), "refresh"))
+        results = button("Open the results", partial(reveal, board.results), "table", "link")
+        folder = button("Show the folder", partial(reveal, board.results.parent), look="link")
+        return [row(*moves), Label(f"Results are in {board.results.name}", "small"), row(results, folder, STRETCH)]
+
+
+def _with(board: Board, status: str) -> list[Standing]:
+    return [standing for standing in board.standings.values() if standing.status == status]

@@ -1,0 +1,206 @@
+"""Setting up a run for every row: the worksheet, each variable's column, the options, and a preview."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QFrame, QWidget
+from shiboken6 import isValid
+
+from webhand.automation.rows.needs import Need
+from webhand.automation.rows.stages import pressing_steps
+from webhand.automation.wording import step_words
+from webhand.core.errors import SetupError
+from webhand.core.values import MASK
+from webhand.runtime.rows_draft import Draft
+from webhand.runtime.rows_runs import RowRuns
+from webhand.ui.dialogs import show_dialog
+from webhand.ui.parts import STRETCH, CardList, Item, Label, button, column, drop_down, frame, relabel, row, set_shown
+from webhand.ui.spreadsheets.replacements_form import ask_for_replacements
+from webhand.ui.spreadsheets.table import Table
+from webhand.ui.theme import icon
+from webhand.ui.value_form import ask_for_values
+
+T = TypeVar("T")
+WIDTH, HEIGHT = 1040, 640
+CHOICES_WIDTH = 450
+PREVIEW_ROWS = 200
+SHORT = 44
+WAYS = {"dmy": "Day first", "mdy": "Month first", "point": "Decimal point", "comma": "Decimal comma"}
+
+
+class SetupForm(QFrame):
+    def __init__(self, parent: QWidget, runs: RowRuns, draft: Draft) -> None:
+        super().__init__()
+        self._runs, self._draft = runs, draft
+        self._choices = CardList("How the sheet is used", margins=(0, 0, 10, 0))
+        self._choices.setFixedWidth(CHOICES_WIDTH)
+        self._preview = Table("Preview")
+        self._summary, self._notices, self._problem = Label(look="strong"), Label(look="small"), Label(look="bad")
+        self._skip, self._start_over = QCheckBox(), QCheckBox()
+        self._skip.clicked.connect(lambda: self._change(skip_recorded=self._skip.isChecked()))
+        relabel(self._start_over, "Start over, and run every row again")
+        self._rehearse = button("Rehearse", partial(self._begin, rehearse=True))
+        self._run = button("Run the rows", partial(self._begin, rehearse=False), "play", "primary")
+        preview = column(self._summary, self._preview, self._skip, self._notices, self._start_over)
+        buttons = row(
+            self._problem, STRETCH, button("Cancel", lambda: self._dialog.reject()), self._rehearse, self._run
+        )
+        buttons.setStretchFactor(self._problem, 99)
+        title = f"Run “{draft.saved.automation.name}” for every row of {draft.sheet.path.name}"
+        self.setLayout(column(Label(title, "title"), row(self._choices, preview), buttons, spacing=14))
+        self._dialog = show_dialog(parent, "Run for every row", column(self, margins=20), WIDTH)
+        self._dialog.resize(WIDTH, HEIGHT)
+        self._show()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The wheel scrolls the choices. It must not change the one that it passes over."""
+        if is_wheel := event.type() == QEvent.Type.Wheel:
+            event.ignore()
+        return is_wheel
+
+    def _show(self) -> None:
+        """Every choice can change the others, so they are laid out afresh, with the focus left where it was."""
+        draft, focused = self._draft, self.focusWidget()
+        form = QFormLayout()
+        if draft.sheet.worksheets[1:]:
+            names = {name: name for name in draft.sheet.worksheets}
+            _add(form, "Worksheet", _chooser("Worksheet", names, draft.sheet.worksheet, self._read_worksheet))
+        self._add_columns(form)
+        self._add_spellings(form)
+        self._add_steps(form)
+        self._choices.clear()
+        self._choices.add(choices := frame(form))
+        for widget in choices.findChildren(QComboBox):
+            widget.installEventFilter(self)
+            if focused and widget.accessibleName() == focused.accessibleName():
+                widget.setFocus()
+        self._show_preview()
+
+    def _change(self, **choices: object) -> None:
+        self._draft.change(**choices)
+        self._show()
+
+    def _add_columns(self, form: QFormLayout) -> None:
+        draft = self._draft
+        form.addRow(Label("Which column holds what", "strong"))
+        for need in draft.layout.needs:
+            options: dict[str | None, str] = {name: name for name in draft.sheet.columns}
+            options[""] = _without_a_column(need)
+            chosen = draft.layout.columns.get(need.name, "")
+            missing = not chosen and need.required and need.name not in draft.choices.fixed
+            options = {None: "Choose a column…", **options} if missing else options
+            box = _chooser(f"Column for {need.name}", options, None if missing else chosen, partial(self._use, need))
+            replace = button("Replace…", partial(self._replace_values, need), look="link")
+            replace.setAccessibleName(f"Replace values for {need.name}")
+            replace.setEnabled(bool(chosen) and need.kind != "secret")
+            _add(form, need.label if need.tick else need.name, box, replace, look="bad" if missing else "")
+
+    def _add_spellings(self, form: QFormLayout) -> None:
+        draft = self._draft
+        for name, doubt in draft.doubts.items():
+            ways = {way: f"{WAYS[way]}: {reading}" for way, reading in doubt.readings.items()}
+            options: dict[str | None, str] = {None: "Choose what it means…"}
+            options.update({**ways, "text": "Type it as it is written"} if name == "dates" else ways)
+            box = _chooser(f"The sheet’s {name}", options, getattr(draft.choices, name), partial(self._answer, name))
+            _add(form, f"“{doubt.cell}”", box)
+
+    def _add_steps(self, form: QFormLayout) -> None:
+        draft, steps = self._draft, self._draft.saved.automation.steps
+        words = [f"{number}. {step_words(step)}"[:SHORT] for number, step in enumerate(steps, 1)]
+        form.addRow(frame(column(Label("Steps", "strong"), margins=(0, 10, 0, 0))))
+        first = _chooser("Each row starts at", dict(enumerate(words)), draft.layout.once, self._start_rows_at)
+        _add(form, "Each row starts at", first)
+        form.addRow(Label("Steps before it, such as signing in, run only once.", "small"))
+        if draft.layout.submits is not None:
+            presses = {index: words[index] for index in pressing_steps(steps, draft.layout.once)}
+            box = _chooser("It is submitted by", presses, draft.layout.submits, lambda to: self._change(submits=to))
+            _add(form, "It is submitted by", box)
+            form.addRow(Label("A rehearsal stops just before this step.", "small"))
+
+    def _show_preview(self) -> None:
+        draft, plan = self._draft, self._draft.plan
+        unfinished = draft.unfinished()
+        self._problem.say(draft.problem)
+        self._notices.say(" ".join([*draft.sheet.notices, unfinished]).strip())
+        set_shown(self._start_over, bool(unfinished))
+        recorded = plan and plan.recorded
+        relabel(self._skip, f"Skip row {recorded}, which was entered while recording")
+        self._skip.setChecked(draft.choices.skip_recorded)
+        set_shown(self._skip, bool(recorded))
+        self._run.setEnabled(plan is not None)
+        self._rehearse.setEnabled(plan is not None and draft.layout.submits is not None)
+        if plan is None:
+            self._summary.say("The sheet as it is")
+            lines = [
+                [str(each.number), *draft.layout.masked(draft.sheet, each)] for each in draft.sheet.rows[:PREVIEW_ROWS]
+            ]
+            self._preview.fill(["Row", *draft.sheet.columns], lines)
+            return
+        bad, needs = [each for each in plan.rows if each.problem], plan.layout.supplied
+        rows = [*bad, *(each for each in plan.rows if not each.problem)][:PREVIEW_ROWS]
+        count = f"What will be entered: {len(plan.rows):,} row{'s' * (len(plan.rows) > 1)}"
+        self._summary.say(f"{count}. {len(bad):,} cannot run. Row {bad[0].number}: {bad[0].problem}" if bad else count)
+        lines = [
+            [str(each.number), *(MASK if need.kind == "secret" else each.values[need.name] for need in needs)]
+            for each in rows
+        ]
+        for item in self._preview.fill(["Row", *(need.name for need in needs)], lines)[: len(bad)]:
+            item.setIcon(0, icon("alert-circle", "bad"))
+
+    def _use(self, need: Need, chosen: str | None) -> None:
+        self._draft.use_column(need, chosen or "")
+        self._show()
+
+    def _answer(self, name: str, way: str | None) -> None:
+        self._change(**{name: way})
+
+    def _start_rows_at(self, index: int) -> None:
+        self._change(once=index, submits=None)
+
+    def _replace_values(self, need: Need) -> None:
+        def use(pairs: dict[str, str]) -> None:
+            self._draft.replace_values(need, pairs)
+            self._show()
+
+        ask_for_replacements(self, need, self._draft.cells_of(need), self._draft.choices.maps.get(need.name, {}), use)
+
+    def _read_worksheet(self, name: str) -> None:
+        def show(read: Draft | SetupError) -> None:
+            if isValid(self):
+                self.setEnabled(True)
+                self._draft = read if isinstance(read, Draft) else self._draft
+                self._show()
+                self._problem.say(str(read) if isinstance(read, SetupError) else read.problem)
+
+        self.setEnabled(False)
+        self._runs.read(self._draft.saved, self._draft.sheet.path, name, show)
+
+    def _begin(self, *, rehearse: bool) -> None:
+        def run(given: dict[str, str]) -> None:
+            self._runs.run(self._draft, given, rehearse=rehearse, start_over=self._start_over.isChecked())
+            self._dialog.accept()
+
+        ask_for_values(self, *self._draft.left_to_ask(), run)
+
+
+def _without_a_column(need: Need) -> str:
+    if need.kind == "secret":
+        return "None: ask me once"
+    if need.tick:
+        return f"None: always {'tick' if need.recorded == 'yes' else 'untick'} it"
+    return f"None: always “{need.recorded[:24]}”" if need.recorded else "None: always blank"
+
+
+def _chooser(name: str, options: Mapping[T, str], chosen: T, change: Callable[[T], object]) -> QComboBox:
+    box = drop_down(name, options, chosen)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.currentIndexChanged.connect(lambda index: change(list(options)[index]))
+    return box
+
+
+def _add(form: QFormLayout, words: str, box: QComboBox, *beside: Item, look: str = "") -> None:
+    line = row(box, *beside, spacing=4)
+    line.setStretch(0, 1)
+    form.addRow(Label(words[:24], look, wrap=False), line)

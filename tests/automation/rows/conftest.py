@@ -1,0 +1,18 @@
+import pytest
+
+from support.school import HEADINGS, enrolment
+from webhand.automation.rows.choices import Choices
+from webhand.automation.rows.needs import expected_headings
+from webhand.automation.rows.plan import make_plan
+from webhand.sheets.reading import read_sheet
+
+
+@pytest.fixture
+def plan_for(tmp_path):
+    def planned(*lines, headings=HEADINGS, automation=None, **choices):
+        automation = automation or enrolment()
+        path = tmp_path / "pupils.csv"
+        path.write_text(headings + "\n".join(lines), encoding="utf-8")
+        return make_plan(automation, read_sheet(path, expected=expected_headings(automation)), Choices(**choices))
+
+    return planned

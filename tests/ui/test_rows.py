@@ -1,0 +1,121 @@
+from datetime import date
+
+from openpyxl import Workbook, load_workbook
+from PySide6.QtWidgets import QComboBox
+
+from support.school import HEADINGS, PASSWORD, enrolment
+from webhand.automation.library import Library
+from webhand.sheets.reading import read_sheet
+
+
+def choose(user, name, words):
+    box = user.find(name, QComboBox)
+    box.setCurrentIndex(next(index for index in range(box.count()) if words in box.itemText(index)))
+
+
+def save_pupils(path):
+    book = Workbook()
+    book.active.title = "Last year"
+    for line in (["Pupil", "Locker"], ["Old Hand", 1]):
+        book.active.append(line)
+    sheet = book.create_sheet("New pupils")
+    for line in (
+        ["Autumn intake"],
+        [],
+        ["PUPIL", "Birthday", "Gender", "Lunch", "Bus", "No."],
+        ["Ines Vale", date(2019, 5, 24), "F", "x", None, 7],
+        ["Zoë Adair", "01/02/2019", "F", "yes", "Yes", 12],
+        ["Tom Reyes", date(2018, 12, 3), "M", None, None, "none"],
+        ["=Kit Oke", None, None, "no", "no", None],
+    ):
+        sheet.append(line)
+    sheet["F4"].number_format = sheet["F5"].number_format = "000"
+    sheet["A7"].data_type = "s"
+    book.save(path)
+
+
+def test_enter_pupils_from_excel_into_a_form_of_two_pages_behind_a_sign_in(launch, school, tmp_path):
+    sheet = tmp_path / "pupils.xlsx"
+    save_pupils(sheet)
+    Library().add(enrolment(school.start))
+    user = launch(school.start)
+    user.pick_row("Automations", "Enrol a pupil")
+    user.press("Run for every row…")
+    user.pick_file(sheet)
+
+    choose(user, "Worksheet", "Last year")
+    user.see("Choose a column for born, sex, bus.")
+    choose(user, "Worksheet", "New pupils")
+    user.see("Choose a column for born, sex, locker.")
+    for name, heading in (("born", "Birthday"), ("sex", "Gender"), ("locker", "No.")):
+        choose(user, f"Column for {name}", heading)
+    user.see("could mean 1 February 2019 or 2 January 2019")
+    choose(user, "The sheet’s dates", "Day first")
+    user.press("Replace values for sex")
+    user.fill("In place of F", "Female")
+    user.fill("In place of M", "Male")
+    user.press("Use them")
+    assert user.find("Skip row 4, which was entered while recording").isChecked()
+    previewed = user.find("Preview").topLevelItem(1)
+    assert [previewed.text(index) for index in range(5)] == ["5", "Zoë Adair", "2019-02-01", "Female", "012"]
+    user.press("Rehearse")
+    user.fill("password", PASSWORD)
+    user.press("Run")
+    assert (user.ending(), school.pupils) == ("done", [])
+    user.see("3 rehearsed, 1 skipped")
+
+    user.press("Run them for real")
+    assert user.ending() == "failed"
+    user.see("2 done, 1 skipped, 1 failed")
+    user.see("Row 6: failed")
+    assert school.pupils == [
+        {
+            "name": "Zoë Adair",
+            "born": "2019-02-01",
+            "sex": "Female",
+            "locker": "012",
+            "lunch": "yes",
+            "stop": "Main gate",
+        },
+        {"name": "=Kit Oke", "sex": "Not given"},
+    ]
+
+    book = load_workbook(sheet)
+    book["New pupils"]["F6"] = 30
+    book.save(sheet)
+    user.press("Retry the failed rows")
+    assert user.ending() == "done"
+    assert school.pupils[2:] == [{"name": "Tom Reyes", "born": "2018-12-03", "sex": "Male", "locker": "30"}]
+    results = read_sheet(tmp_path / "pupils results.xlsx")
+    assert results.column("Status") == ["skipped", "done", "done", "done"]
+    assert (results.column("number"), school.sign_ins) == (["", "P1", "P3", "P2"], 1)
+
+
+def test_a_row_that_the_site_may_have_waits_for_the_person(launch, school, site, tmp_path, monkeypatch):
+    def fail_after_enrolling(request):
+        enrol(request)
+        return 500, {}, b"Something broke"
+
+    monkeypatch.setenv("WEBHAND_SECRET_PASSWORD", PASSWORD)
+    enrol = site.routes["/enrol"]
+    site.route("/enrol", fail_after_enrolling)
+    (tmp_path / "pupils.csv").write_text(f"{HEADINGS}Ada,,,1,,")
+    Library().add(enrolment(school.start))
+    user = launch(school.start)
+    user.pick_row("Automations", "Enrol a pupil")
+    user.press("Run for every row…")
+    user.pick_file(tmp_path / "pupils.csv")
+    user.press("Run the rows")
+    assert user.ending() == "failed"
+    user.see("Row 2: to check")
+    assert not user.all("Retry the failed rows")
+
+    user.press("Automation")
+    user.press("Run for every row…")
+    user.pick_file(tmp_path / "pupils.csv")
+    user.see("An earlier run was left unfinished: 1 to check.")
+    user.press("Run the rows")
+    assert user.ending() == "failed"
+    user.press("The site has it")
+    user.see("1 done")
+    assert school.names == ["Ada"]
