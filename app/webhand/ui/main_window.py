@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QByteArray, QEventLoop, QObject, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QShortcut
-from PySide6.QtWidgets import QMainWindow, QSplitter
+from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from webhand.automation.library import Entry
 from webhand.runtime import showing
@@ -83,7 +83,12 @@ class MainWindow(QMainWindow):
         self._steps = StepsPanel(state, self._try_example)
         self._editor, self._past_run = EditorPanel(workspace), PastRunView(state)
         self._rows = RowsPanel(state, workspace.rows)
-        pages = {"Steps": self._steps, "Rows": self._rows, "Automation": self._editor, "Past run": self._past_run}
+        pages: dict[str, QWidget] = {
+            "Steps": self._steps,
+            "Rows": self._rows,
+            "Automation": self._editor,
+            "Past run": self._past_run,
+        }
         self._right = Tabs(pages, RIGHT)
         left = Tabs({"Automations": LibraryPanel(workspace), "History": HistoryPanel(state, self._show_past_run)}, LEFT)
         panes = QSplitter(childrenCollapsible=False, handleWidth=1)
