@@ -59,7 +59,17 @@ class Stepper:
         """The step with a screenshot, and with no secret in its text."""
         message = values.mask(step.message)
         self.page.last_error = "" if step.success else message
-        return replace(step, instruction=values.mask(step.instruction), message=message, screenshot=self._photograph())
+        exchanges = [
+            replace(exchange, prompt=values.mask(exchange.prompt), reply=values.mask(exchange.reply))
+            for exchange in step.reasoning.exchanges
+        ]
+        return replace(
+            step,
+            instruction=values.mask(step.instruction),
+            message=message,
+            reasoning=replace(step.reasoning, exchanges=exchanges),
+            screenshot=self._photograph(),
+        )
 
     def _outline(self, action: Action) -> None:
         # A target that is not there yet is for the hands to wait for, and to report.

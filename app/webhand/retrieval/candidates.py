@@ -65,7 +65,8 @@ class Candidate:
     def is_search(self) -> bool:
         """Whether the page itself calls it a search box, so that what is typed there should be sent."""
         described = self.element.description
-        return "search" in f"{described.role} {self.name} {described.hints}".lower()
+        stands_alone = self.purpose == "search" or not self.element.form
+        return "search" in f"{described.role} {self.name} {described.hints * stands_alone}".lower()
 
     @property
     def details(self) -> str:

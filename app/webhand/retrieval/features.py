@@ -43,6 +43,8 @@ class Wording:
         everything = candidate.all_terms + terms(option or "")
         row = [term for term in terms(described.row) if term not in name and self._frequency[term] <= 4]
         left_over = 1 - found(query.specifics, everything) if query.specifics else 0.0
+        # The first word is mostly the verb, which no element needs to account for.
+        spare = min(1.0, (1 - found(query.terms[1:], everything)) * len(query.terms[1:]) / 2)
         takes_value = candidate.kind in TAKES_VALUE
         return {
             "name said": self._naming.mentioned(name),
@@ -61,6 +63,8 @@ class Wording:
             "option not said": bool(candidate.element.options) and option is None and bool(left_over),
             "value for a field": takes_value and bool(query.brings_value or left_over),
             "value for no field": 0.0 if takes_value else max(left_over, query.brings_value),
+            "words to spare, for a field": takes_value * spare,
+            "words to spare, for no field": (not takes_value) * spare,
             "repeats unasked": "repeat" in notes and not self._likeness.mentioned(terms("repeat confirm again retype")),
         }
 

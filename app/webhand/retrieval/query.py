@@ -7,7 +7,7 @@ from webhand.retrieval.words import FUNCTION_WORDS, naming_terms, spoken, terms
 
 PLACE = re.compile(r"(?<=\S),? (?:in|on|at|under|below|from|for|of|inside|within|near|beside|by|next to) (?=\S)")
 PART_OF_PAGE = re.compile(r"\b(form|section|menu|table|list|panel|dialog|\w*bar|header|footer)$", re.IGNORECASE)
-LITERAL = re.compile(r"\S*\d\S*|\S+@\S+|(?<=\S )[^\W\da-z_][^\W\d_]*")
+LITERAL = re.compile(r"\S*\d\S*|\S+[@_./-]\w\S*|(?<=\S )[^\W\da-z_][^\W\d_]*")
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,7 +47,7 @@ class FreeWording:
         match candidate.kind:
             case Kind.FIELD:
                 verb: Verb = "search" if candidate.is_search else "type"
-                return Intent(verb, said, self._value(said, candidate.name or candidate.details))
+                return Intent(verb, said, match.option or self._value(said, candidate.name or candidate.details))
             case Kind.LIST:
                 return Intent("choose", said, match.option or self._option(said, candidate))
             case Kind.TICK:
