@@ -7,9 +7,13 @@ from webhand.automation.rows.choices import Choices
 from webhand.automation.rows.ledger import open_ledger
 from webhand.automation.rows.plan import make_plan
 from webhand.core.control import StopSignal, Unattended
+from webhand.core.errors import SetupError
+from webhand.core.values import Variable
 from webhand.runtime.models import Models
 from webhand.runtime.rows import Clerk
 from webhand.runtime.session import Session
+from webhand.runtime.shelf import Shelf
+from webhand.runtime.state import State
 from webhand.sheets.reading import read_sheet
 
 
@@ -74,3 +78,23 @@ def test_a_sign_in_page_pauses_and_a_submission_that_met_one_is_not_called_done(
     assert statuses(enter("Ada,,,1,,", "Bo,,,2,,", "Cy,,,3,,", person=SigningIn())) == "done unsure done"
     assert school.names == ["Ada", "Cy"]
     assert asked == ["Paused. The site is asking you to sign in."] * 2
+
+
+def test_an_alert_left_by_one_row_does_not_spoil_the_next(enter, school, site):
+    def with_a_fussy_form(request):
+        status, headers, html = second_page(request)
+        check = b"locker.value || (alert('Error: please enter a locker'), false)"
+        return status, headers, html.replace(b"action=/enrol", b'action=/enrol onsubmit="return %s"' % check)
+
+    second_page = site.routes["/second"]
+    site.route("/second", with_a_fussy_form)
+    assert statuses(enter("Ada,,,,,", "Bo,,,2,,")) == "failed done"
+    assert school.names == ["Bo"]
+
+
+def test_an_only_if_can_name_a_column_that_no_step_types():
+    shelf = Shelf(State())
+    shelf.add(enrolment())
+    assert shelf.parse_freely("{boarder}") == Variable(variable="boarder")
+    with pytest.raises(SetupError, match="no variable called password"):
+        shelf.parse_freely("{password}")
