@@ -1,6 +1,6 @@
 """Fit the weights of the evidence, and cross-validate them over sites.
 
-    python benchmarks/grounding/fit_weights.py CASES [--cache FOLDER] [--write]
+    python benchmarks/grounding/fit_weights.py CASES... [--cache FOLDER] [--write]
 
 CASES is in the format of `webhand eval grounding`; the instructions of `fitting.toml` are added to it. Each example is
 also used with its right element removed, which teaches the weights when to decline.
@@ -56,7 +56,7 @@ class Example:
     """Keys of the right elements. Empty once they are removed."""
 
 
-def gather(cases: Path, bench: Bench, grounder: Grounder) -> Iterator[Example]:
+def gather(files: Sequence[Path], bench: Bench, grounder: Grounder) -> Iterator[Example]:
     def both(
         source: str, site: str, said: str, seen: Observation, right: set[str], recent: Recent
     ) -> Iterator[Example]:
@@ -67,10 +67,10 @@ def gather(cases: Path, bench: Bench, grounder: Grounder) -> Iterator[Example]:
             matches = grounder.retrieve(intent, candidates, recent)
             yield Example(source, site, plain(said), stage_of(intent), matches, frozenset(right - gone))
 
-    for case in load_cases(cases):
+    for source, case in ((f"{file.parent.name}/{file.stem}", case) for file in files for case in load_cases(file)):
         seen = bench.observe(case.html())
         right = {element.key for element in seen.elements if element.xpath in case.xpaths}
-        yield from both(cases.parent.name, Path(case.page).name, case.instruction, seen, right, Recent())
+        yield from both(source, Path(case.page).name, case.instruction, seen, right, Recent())
     for page in load_pages("fitting"):
         seen = bench.observe(page.html.encode())
         for errand in page.errands:
@@ -167,7 +167,7 @@ def report(results: Sequence[tuple[Example, Match | None, bool]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("cases", type=Path)
+    parser.add_argument("cases", type=Path, nargs="+")
     parser.add_argument("--cache", type=Path)
     parser.add_argument("--write", action="store_true", help=f"replace resources/{WEIGHTS_FILE}")
     arguments = parser.parse_args()

@@ -18,8 +18,13 @@ function measure(xpaths) {
   });
 }
 
+// Other links to the same address go too: choosing one of them would be no mistake.
 function remove(xpaths) {
-  for (const node of xpaths.map(find)) if (node instanceof Element) Element.prototype.remove.call(node);
+  const nodes = xpaths.map(find).filter((node) => node instanceof Element);
+  const leadsSomewhere = (node) => /^(?!#|javascript:)./.test(node.getAttribute("href") ?? "");
+  const addresses = new Set(nodes.filter(leadsSomewhere).map((node) => node.href));
+  const twins = [...document.links].filter((link) => addresses.has(link.href));
+  for (const node of [...nodes, ...twins]) Element.prototype.remove.call(node);
 }
 
 return { measure, remove };

@@ -79,7 +79,7 @@ def test_the_python_engine_answers_in_the_pages_words(hub, model, embedder):
 
 
 def test_code_mode_performs_the_models_code_as_typed_actions(hub, site):
-    model = Scripted("""<<box = driver.find_element(By.ID, "filter")\nbox.send_keys("llama", Keys.RETURN)>>""")
+    model = Scripted("""<<box = driver.find_element(By.ID, "filter")\nbox.send_keys("lla", "ma", Keys.RETURN)>>""")
     template, extractor = "{instruction} ON {html}", lambda reply: reply.strip("<>")
     engine = ActionEngine(hub, model, Untouchable(), prompt_template=template, extractor=extractor)
     assert engine.dispatch_instruction(NAVIGATION, 'Type "llama" into Filter').success

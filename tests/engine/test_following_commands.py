@@ -54,6 +54,8 @@ def test_a_form_is_filled_in(follow, site):
         ("Click Visit in the row for Oslo West", "Oslo West"),
         ("Click Visit next to Oslo", "Oslo"),
         ("Click the last Visit button", "Bergen"),
+        ("Visit the second item", "Oslo"),
+        ("Click Visit for the third to last result", "Oslo West"),
     ],
 )
 def test_look_alikes_are_told_apart(follow, site, instruction, city):
@@ -108,6 +110,26 @@ def test_a_password_given_in_the_instruction_is_not_repeated(follow):
     (step,) = follow(FORM, 'Type "7-owls" into PIN')
     assert step.success
     assert "7-owls" not in repr(step)
+
+
+def test_punctuation_and_doubled_braces_are_typed(follow, site):
+    follow(FORM, "Set Name to Is it me?", 'Type "Dear {{name}}" into First name', "Save and continue")
+    (sent,) = site.wait_for_reports()
+    assert (sent["who"], sent["first"]) == ("Is it me?", "Dear {name}")
+
+
+@pytest.mark.parametrize(
+    ("answer", "reply"), [('Answer "Yes Minister"', "Yes Minister"), ('Answer "OK"', "draft"), ("Cancel", None)]
+)
+def test_a_prompt_is_answered(follow, site, answer, reply):
+    follow("<button onclick=\"report(prompt('Title?', 'draft'))\">Ask</button>", "Click Ask", answer)
+    assert site.wait_for_reports() == [reply]
+
+
+def test_a_step_for_the_page_is_not_given_to_an_open_prompt(follow, site):
+    steps = follow("<button onclick=\"report(prompt('Title?'))\">Ask</button>", "Click Ask", 'Type "Ida" into Owner')
+    assert "waiting for an answer" in steps[-1].message
+    assert site.reports == []
 
 
 def test_a_field_named_with_no_value_is_left_alone(follow):

@@ -37,9 +37,11 @@ def test_nothing_is_touched_when_nothing_fits(say, site, instruction):
     assert site.reports == []
 
 
-def test_a_missing_row_is_not_replaced_by_its_neighbour(say, site):
-    rows = "".join(f"<tr><td>Parcel {n}<td><button onclick='report({n})'>Track</button>" for n in (101, 102, 104))
-    (step,) = say(f"<table>{rows}</table>", "Click Track for parcel 103")
+@pytest.mark.parametrize("missing", ["parcel 103", "Parcel A", "Ann Jones"])
+def test_a_missing_row_is_not_replaced_by_its_neighbour(say, site, missing):
+    cells = ("Parcel 102<td>Bob Jones<td>Ann Lee", "Parcel B<td>Sam Roy<td>Kim Yu")
+    rows = "".join(f"<tr><td>{row}<td><button onclick='report(1)'>Track</button>" for row in cells)
+    (step,) = say(f"<table>{rows}</table>", f"Click Track next to {missing}")
     assert not step.success
     assert site.reports == []
 

@@ -36,6 +36,8 @@ seeded = settings(derandomize=True, max_examples=200, deadline=None, database=No
         ("Press Delete", None),
         ("Open minutes.pdf", None),
         ("Go to the Billing tab", None),
+        ("Go to the 2024 tab", None),
+        ("Wait for six seconds!", actions.Wait(seconds=6)),
         ("14.50", None),
         ("name:Ida", None),
     ],

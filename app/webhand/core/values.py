@@ -8,7 +8,8 @@ from typing import TypeAlias
 from webhand.core.errors import SetupError
 from webhand.core.record import Record
 
-PLACEHOLDER = re.compile(r"\{([^\W\d][\w -]*)\}")
+PLACEHOLDER = re.compile(r"(?<!\{)\{([^\W\d][\w -]*)\}(?!\})")
+ESCAPED = re.compile(r"\{(\{[^\W\d][\w -]*\})\}")
 MASK = "••••••"
 
 
@@ -47,7 +48,7 @@ def spell(value: Value) -> str:
         case Joined(parts=parts):
             return "".join(map(spell, parts))
         case _:
-            return value
+            return PLACEHOLDER.sub(r"{\g<0>}", value)
 
 
 class Values:
@@ -63,9 +64,13 @@ class Values:
         self._secrets: dict[str, str] = {}
 
     def parse(self, text: str) -> Value:
-        """Turn each `{name}` in the text into a reference."""
+        """Turn each `{name}` in the text into a reference. `{{name}}` is that text itself, in single braces."""
         pieces = PLACEHOLDER.split(text)
-        parts = [self._reference(piece) if index % 2 else piece for index, piece in enumerate(pieces) if piece]
+        parts = [
+            self._reference(piece) if index % 2 else ESCAPED.sub(r"\1", piece)
+            for index, piece in enumerate(pieces)
+            if piece
+        ]
         if len(parts) > 1:
             return Joined(parts=tuple(parts))
         return parts[0] if parts else ""

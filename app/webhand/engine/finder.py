@@ -17,7 +17,7 @@ from webhand.engine.understanding.intents import Intent
 from webhand.engine.understanding.interpreter import Interpreter, Reading
 from webhand.engine.understanding.quotes import quotations, unquoted
 from webhand.retrieval.candidates import Candidate, Kind, Recent
-from webhand.retrieval.query import LITERAL, Query
+from webhand.retrieval.query import Query
 from webhand.retrieval.retriever import Match
 from webhand.retrieval.words import spoken
 
@@ -115,10 +115,7 @@ class Finder:
         said = plain(clause)
         if any(intent.verb in ("type", "search", "upload") for intent in readings(said)):
             return False
-        specifics = quotations(said) or [
-            " ".join(run.split()) for run in re.findall(rf"(?:(?:{LITERAL.pattern}) ?)+", said)
-        ]
-        wanted = max(specifics, key=len, default="").rstrip(",.")
+        wanted = max(quotations(said) or Query.of(said).mentions, key=len, default="")
         return bool(wanted) and not self._page.find_text(wanted) and self._hands.seek(wanted)
 
     def _one_of(self, reading: Reading, words: str) -> Match:

@@ -1,5 +1,6 @@
 """Instructions in plain words, followed one step at a time."""
 
+import re
 import time
 from collections.abc import Generator, Iterator, Sequence
 
@@ -16,10 +17,12 @@ from webhand.engine.finder import Finder
 from webhand.engine.grounding import Grounder
 from webhand.engine.stepper import Stepper
 from webhand.engine.understanding.clauses import sentences
+from webhand.engine.understanding.commands import plain, readings
 from webhand.engine.understanding.interpreter import Interpreter
 from webhand.retrieval.retriever import Retriever
 
 LONGEST_INSTRUCTION = 20_000
+PASSWORD = re.compile(r"^(?:the |my )?(?:\w+ )?(?:pass(?:word|code|phrase)|pin)(?: field| box)?$", re.IGNORECASE)
 UNREADABLE = "The page could not be read. Reload it and try again."
 
 
@@ -94,4 +97,8 @@ def _checked(instructions: Sequence[str], values: Values) -> list[str]:
     found = [sentence for instruction in instructions for sentence in sentences(instruction)]
     if not found:
         raise SetupError("The instruction is empty. Say what to do, such as: Click Sign in")
+    # Known now, a password is masked even if the run never reaches its field.
+    for intent in (intent for sentence in found for intent in readings(plain(sentence))):
+        if intent.verb == "type" and intent.value and PASSWORD.search(intent.words) and "{" not in intent.value:
+            values.keep_password(intent.value)
     return found

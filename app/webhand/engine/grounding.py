@@ -66,7 +66,9 @@ class Grounder:
             meant = [one for one in fitting if recent.last and one.element.key == recent.last.key]
             meant = meant or [one for one in fitting if one.element.focused]
             return _settled(meant, "It is the one from the step before.", reasoning) if meant else None
-        if intent.verb and (named := exact_matches(intent.words, fitting)):
+        mentions = Query.of(intent.words).mentions
+        named = exact_matches(intent.words, fitting) if intent.verb else []
+        if named := [one for one in named if not one.is_another_item(mentions)]:
             return _settled(_likeliest(named, intent, recent), "You called it by its name.", reasoning)
         if intent.verb == intent.words == "search" and (boxes := [one for one in fitting if one.is_search]):
             shown = [one for one in boxes if one.element.visibility != "hidden"] or boxes
@@ -105,11 +107,13 @@ class Grounder:
 
     def retrieve(self, intent: Intent, candidates: Sequence[Candidate], recent: Recent) -> list[Match]:
         fitting = [candidate for candidate in candidates if candidate.kind in intent.kinds]
-        matches = self._retriever.retrieve(_query(intent, fitting), fitting, recent)
+        query = _query(intent, fitting)
+        fitting = [candidate for candidate in fitting if not candidate.is_another_item(query.mentions)]
+        matches = self._retriever.retrieve(query, fitting, recent)
         for match in matches:
             match.features["any"] = 1.0
             match.features["kind unlike verb"] = match.candidate.kind not in USUAL_KINDS.get(intent.verb, Kind)
-        return [match for match in matches if not _is_another_item(match)]
+        return matches
 
     def judge(self, said: str, matches: Sequence[Match], reasoning: Reasoning) -> list[Match]:
         """The matches, with how much likelier each makes the person's words than no step in particular does."""
@@ -175,19 +179,14 @@ def _shortened(text: str, words: int) -> str:
 
 
 def _query(intent: Intent, candidates: Sequence[Candidate]) -> Query:
-    """In free wording, a quotation that is on no control is a value, and says nothing of where it goes."""
-    if intent.verb:
+    """Where no value was parsed, a quotation that is on no control is the value, and says nothing of where it goes."""
+    if not intent.lacks_value:
         return Query.of(intent.words)
     labels = {spoken(text) for one in candidates for text in (one.name, *one.element.options)}
     blanked = masked(intent.words)
     if FILLER not in blanked or any(spoken(quotation) in labels for quotation in quotations(intent.words)):
         return Query.of(intent.words)
     return Query.of(" ".join(blanked.replace(FILLER, "").split()), brings_value=True)
-
-
-def _is_another_item(match: Match) -> bool:
-    """One of many look-alikes, and not the one whose name or number was given."""
-    return match.candidate.look_alikes > 1 and match.features["value for no field"] > 0.25
 
 
 def ranked(matches: Sequence[Match], weights: Weights) -> list[tuple[Match, float]]:
@@ -242,7 +241,7 @@ def _by_place(intent: Intent, candidates: Sequence[Candidate], reasoning: Reason
     series = series_for(ordinal, candidates)
     if not series:
         return None
-    meant = series[ordinal.index :][:1]
+    meant = [series[ordinal.index]] if -len(series) <= ordinal.index < len(series) else []
     return _settled(meant, f"It is at that place in a list of {len(series)}.", reasoning)
 
 

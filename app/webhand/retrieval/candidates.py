@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
 from webhand.core.actions import Action
 from webhand.core.observations import Element
 from webhand.retrieval.forms import FormFacts, read_forms
-from webhand.retrieval.words import terms
+from webhand.retrieval.words import holds_roughly, spoken, terms
 
 FIELD_ROLES = frozenset({"textbox", "searchbox", "spinbutton", "slider"})
 TICK_ROLES = frozenset({"checkbox", "switch", "menuitemcheckbox"})
@@ -67,6 +68,14 @@ class Candidate:
         described = self.element.description
         stands_alone = self.purpose == "search" or not self.element.form
         return "search" in f"{described.role} {self.name} {described.hints * stands_alone}".lower()
+
+    def is_another_item(self, mentions: Sequence[str]) -> bool:
+        """Whether it is one of several look-alikes, and lacks a name or number that was given."""
+        if not self.look_alikes or self.kind in (Kind.FIELD, Kind.LIST):
+            return False
+        name, around = spoken(self.name), spoken(f"{self.element.description.row} {self.context}")
+        landmarks = ([word for word in spoken(mention) if word not in name] for mention in mentions)
+        return not all(holds_roughly(around, landmark) for landmark in landmarks)
 
     @property
     def details(self) -> str:

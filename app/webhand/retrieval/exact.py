@@ -28,13 +28,12 @@ def _fit(said: tuple[str, ...], candidate: Candidate) -> tuple[int, ...] | None:
         return None
     rest = f" {' '.join(said)} ".replace(f" {' '.join(name)} ", " ", 1).split()
     rest = _without_filler(rest)
-    around = spoken(f"{described.row} {candidate.context}")
-    if rest and not set(terms(" ".join(rest))) <= set(terms(" ".join(around))):
-        return None
     if rest and _without_filler(said)[0] not in name and said[0] != name[0]:
         return None  # In "Delete next to Oslo", a link called Oslo is the landmark, not the target.
     # "Next" is a name of its own, but a mere part of speech in "Edit next to Ada".
     meaningful = len(_without_filler(name))
     cells = [_without_filler(spoken(cell)) for cell in described.row.split(" · ")]
     in_row = (rest in cells) + holds_phrase([word for cell in cells for word in cell], rest)
+    if rest and not in_row and not set(terms(" ".join(rest))) <= set(terms(candidate.context)):
+        return None
     return (meaningful, len(name), in_row, candidate.element.visibility != "hidden", name == spoken(candidate.name))

@@ -1,5 +1,6 @@
 """The evidence for each candidate, as named numbers near 0 to 1. Fitted weights turn them into a score."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -10,6 +11,8 @@ from webhand.retrieval.words import Likeness, naming_terms, terms
 
 Features: TypeAlias = dict[str, float]
 
+ASKS_AGAIN = re.compile(r"\b(again|confirm\w*|repeat|re-?(type|enter)|verify|once more)\b", re.IGNORECASE)
+ASKS_SECRET = re.compile(r"\b(pass\w*|pin|secret)\b", re.IGNORECASE)
 TAKES_VALUE = (Kind.FIELD, Kind.LIST)
 
 
@@ -26,6 +29,8 @@ class Wording:
         vocabulary |= self._frequency.keys()
         self._likeness = Likeness(query.words, vocabulary)
         self._naming = Likeness(query.naming, vocabulary)
+        self._asks_again = bool(ASKS_AGAIN.search(query.naming))
+        self._asks_secret = bool(ASKS_SECRET.search(query.naming))
 
     def option_said(self, candidate: Candidate) -> str | None:
         """The option of a list that the query mentions in full; the longest, if several."""
@@ -65,7 +70,12 @@ class Wording:
             "value for no field": 0.0 if takes_value else max(left_over, query.brings_value),
             "words to spare, for a field": takes_value * spare,
             "words to spare, for no field": (not takes_value) * spare,
-            "repeats unasked": "repeat" in notes and not self._likeness.mentioned(terms("repeat confirm again retype")),
+            "confirms unasked": "confirm" in notes and not self._asks_again,
+            "confirms, unlike what is asked": self._asks_again and takes_value and "confirm" not in notes,
+            "secret unlike what is asked": takes_value and self._asks_secret != (described.input_type == "password"),
+            "name unlike in part": len(name) > 1
+            and 0 < self._naming.mentioned(name) < 0.8
+            and 0 < found(self._head, name + details) < 0.8,
         }
 
 

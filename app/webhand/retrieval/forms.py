@@ -83,13 +83,13 @@ def _own_notes(element: Element) -> Iterator[str]:
 def _notes_in_form(element: Element, fields: list[Element], purpose: str) -> Iterator[str]:
     signs_in = purpose == SIGNS_IN
     if element.description.role == "checkbox" and signs_in:
-        yield "remember me, stay signed in"
+        yield "remember me, keep logged in"
     if element not in fields:
         return
     earlier = fields[: fields.index(element)]
     if earlier and _asks_the_same(element, earlier[-1]):
-        yield "repeat, confirm"
+        yield "confirm, repeat"
     if signs_in and not _is_password(element):
-        yield "username or email"
+        yield "username, email"
     if purpose == "search":
         yield SEARCHES

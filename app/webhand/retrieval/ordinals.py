@@ -8,43 +8,48 @@ from math import log
 from statistics import mean
 
 from webhand.retrieval.candidates import Candidate, shape_of
-from webhand.retrieval.words import naming_terms, spoken, terms
+from webhand.retrieval.words import CONTROL_WORDS, spoken, terms
 
 PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 ORDINAL = re.compile(rf"\b(?:(?P<word>{'|'.join(PLACES)}|last)|(?P<number>[1-9]\d*)(?:st|nd|rd|th))\b", re.IGNORECASE)
-# Nouns for a member of whatever list the page is mainly about.
-ANY_ITEM = frozenset(terms("result item one product article hit match search page"))
+FROM_THE_END = re.compile(r"[- ](?:to|from)[- ]last\b| from the (?:bottom|end)\b", re.IGNORECASE)
+# Nouns for a member of whatever list the page is mainly about, and words that ask only for it to be opened.
+ANY_ITEM = frozenset(terms("result item one product article hit match link row entry option"))
+NEUTRAL = frozenset(
+    terms("open show view see like want take choose pick select click go search page " + " ".join(CONTROL_WORDS))
+)
 PAGE_FRAME = ("header", "nav", "footer", "aside")
 
 
 @dataclass(frozen=True, slots=True)
 class Ordinal:
     index: int
-    """From 0, or -1 for the last."""
+    """From 0, or from -1 when counting from the end."""
     phrase: tuple[str, ...]
     """The ordinal and the word after it."""
+    before: str
     counted: str
     """The words after it, which say what is counted."""
 
 
 def ordinal_in(words: str) -> Ordinal | None:
+    words, backwards = FROM_THE_END.subn("", words)
     match = ORDINAL.search(words)
     if match is None:
         return None
-    word = (match["word"] or "").lower()
+    word, counted = (match["word"] or "").lower(), words[match.end() :].strip()
     index = int(match["number"]) - 1 if match["number"] else -1 if word == "last" else PLACES.index(word)
-    phrase = spoken(match[0]) + spoken(words[match.end() :])[:1]
-    return Ordinal(index, phrase, words[match.end() :].strip())
+    phrase = spoken(match[0]) + spoken(counted)[:1]
+    return Ordinal(-1 - index if backwards else index, phrase, words[: match.start()], counted)
 
 
 def series_for(ordinal: Ordinal, candidates: Sequence[Candidate]) -> list[Candidate]:
     """The list that the ordinal counts along, one candidate for each item. Empty if no list fits the words."""
-    if not ordinal.counted:
-        return []  # "on the 4th" is a date
-    wanted = set(naming_terms(ordinal.counted)) - ANY_ITEM
-    generic = not wanted or bool(ANY_ITEM & set(terms(ordinal.counted)))
+    wanted = set(terms(f"{ordinal.before} {ordinal.counted}")) - ANY_ITEM - NEUTRAL
+    if not wanted and not ANY_ITEM.intersection(terms(ordinal.counted)):
+        return []
     fits = [(_fit(series, wanted), series) for series in _all_series(candidates)]
-    fits = [(fit, series) for fit, series in fits if fit >= 0.5 or generic]
+    fits = [(fit, series) for fit, series in fits if fit >= 0.5 or not wanted]
     return max(fits, key=lambda pair: 10 * pair[0] + _prominence(pair[1]), default=(0, []))[1]
 
 

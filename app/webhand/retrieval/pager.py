@@ -8,9 +8,10 @@ from webhand.retrieval.candidates import Candidate, Kind
 
 Way: TypeAlias = Literal["next", "previous"]
 
+_PAGES = r"(\d+ |set of |results |search )?(page|results)\b"
 ASKS: dict[Way, str] = {
-    "next": r"\b(next|following|forward (a|one))\b|\bpage forward\b|\bturn the page\b",
-    "previous": r"\b(prev|previous|preceding|prior|earlier)\b|\bpage before\b",
+    "next": rf"\b(next|following|forward (a|one)) {_PAGES}|\bpage (forward|after this)\b|\bturn the page\b",
+    "previous": rf"\b(prev|previous|preceding|prior|earlier) {_PAGES}|\bpage before\b",
 }
 LABELS: dict[Way, str] = {
     "next": r"\bnext|forward|weiter|n[äa]chste|\bvor(wärts)?\b|suivant|siguiente|pr[óo]xim|seguinte|successiv"
@@ -37,10 +38,7 @@ NEARBY = 3
 
 def way_asked(words: str) -> Way | None:
     """Which way the words ask to turn the page, if they do."""
-    words = words.lower()
-    if not re.search(r"\b(pages?|results)\b", words):
-        return None
-    return next((way for way, pattern in ASKS.items() if re.search(pattern, words)), None)
+    return next((way for way, pattern in ASKS.items() if re.search(pattern, words, re.IGNORECASE)), None)
 
 
 def pager_scores(way: Way, candidates: Sequence[Candidate]) -> list[tuple[Candidate, float]]:

@@ -25,13 +25,18 @@ class Query:
     @classmethod
     def of(cls, words: str, *, brings_value: bool = False) -> "Query":
         joints = [joint for joint in PLACE.finditer(words) if not PLACE.match(words, joint.end() - 1)]
-        # An article marks where a place begins: "Notes for teachers in the form".
+        # An article marks where a place begins: "Reason for leaving in the form".
         joint = next(
             (joint for joint in joints if words.startswith("the ", joint.end())), joints[0] if joints else None
         )
         head, place = (words[: joint.start()], words[joint.end() :]) if joint else (words, "")
         literals = [word for found in LITERAL.findall(words) for word in spoken(found) if word not in FUNCTION_WORDS]
         return cls(words, head, place, terms(" ".join(literals)) if literals else (), brings_value)
+
+    @property
+    def mentions(self) -> list[str]:
+        """Its runs of names and numbers, such as "Plan B" or "Ann Lee"."""
+        return [run.strip(" ,.") for run in re.findall(rf"(?:(?:{LITERAL.pattern}) ?)+", self.words)]
 
     @property
     def naming(self) -> str:

@@ -48,11 +48,11 @@ class Retriever:
 
 
 def _compare_places(matches: Sequence[Match]) -> None:
-    """How far each falls short of the part of the page that fits the named place best."""
+    """How far each falls short of the part of the page that fits the named place best, if any fits it well."""
     for name in ("place in context", "place means context"):
         best = max(match.features[name] for match in matches)
         for match in matches:
-            match.features[f"{name}, against the best"] = match.features[name] - best
+            match.features[f"{name}, against the best"] = (match.features[name] - best) * best
 
 
 def _bm25(query: Query, candidates: Sequence[Candidate]) -> list[float]:

@@ -55,6 +55,15 @@ def holds_phrase(words: Sequence[str], phrase: Sequence[str]) -> bool:
     return bool(phrase) and f" {' '.join(phrase)} " in f" {' '.join(words)} "
 
 
+def holds_roughly(words: Sequence[str], phrase: Sequence[str]) -> bool:
+    """As `holds_phrase`, but a long word may have one typo."""
+
+    def alike(word: str, said: str) -> bool:
+        return word == said or (len(said) >= SHORTEST_WITH_TYPO and said.isalpha() and OSA.distance(word, said) == 1)
+
+    return any(all(map(alike, words[start:], phrase)) for start in range(len(words) - len(phrase) + 1))
+
+
 class Likeness:
     """How like each word of a page is to each word of an instruction, allowing for typos and compounds."""
 

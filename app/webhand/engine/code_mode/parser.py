@@ -64,7 +64,7 @@ class CodeParser:
             case _, "clear", []:
                 yield actions.Type(target=self._target(owner), value="")
             case _, "send_keys", _:
-                yield from (self._keys(self._target(owner), argument) for argument in arguments)
+                yield from (self._keys(self._target(owner), argument) for argument in _strings_joined(arguments))
             case _:
                 raise _refused(statement)
 
@@ -91,6 +91,18 @@ class CodeParser:
 
     def _resolved(self, expression: ast.expr) -> ast.expr:
         return self._named.get(expression.id, expression) if isinstance(expression, ast.Name) else expression
+
+
+def _strings_joined(arguments: list[ast.expr]) -> list[ast.expr]:
+    """Selenium adds each string to the last, whereas a Type replaces the field's text."""
+    joined: list[ast.expr] = []
+    for argument in arguments:
+        match joined[-1:], argument:
+            case [ast.Constant(value=str(earlier))], ast.Constant(value=str(text)):
+                joined[-1] = ast.Constant(earlier + text)
+            case _:
+                joined.append(argument)
+    return joined
 
 
 def _refused(node: ast.AST) -> StepError:

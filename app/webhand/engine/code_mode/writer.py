@@ -62,9 +62,13 @@ class CodeWriter:
         reasoning.summary = "The model wrote Selenium code for it."
         for action in CodeParser(partial(_find, page)).actions(self._extractor(exchange.reply)):
             # The model has read the page, so an address that the person never gave may be the page's idea.
-            if isinstance(action, GoTo) and str(action.value).split("//")[-1].rstrip("/") not in instruction:
+            if isinstance(action, GoTo) and _bare(str(action.value)) not in map(_bare, instruction.split()):
                 raise StepError("The model wanted to open an address that you did not give. Reword the step.")
             yield action
+
+
+def _bare(address: str) -> str:
+    return re.sub(r"^https?://", "", address.strip("\"'“”,.")).rstrip("/")
 
 
 def _find(page: Page, strategy: str, selector: str) -> Target:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from os.path import expanduser, isfile  # unlike pathlib, these never raise on nonsense
 
 from webhand.engine.understanding.intents import Intent, Verb
 from webhand.engine.understanding.keys import parse_keys
@@ -10,7 +11,7 @@ from webhand.engine.understanding.quotes import is_marked, masked, unquoted
 
 COURTESY = re.compile(
     r"^(?:(?:please|kindly|now|next|first|finally|also|and|then|just|ok|okay|(?:can|could|would|will) you)\b,? )+"
-    r"(?=\S)|(?:,? (?:please|thanks|thank you))?[.!?,; ]*$",
+    r"(?=\S)|,? (?:please|thanks|thank you)[.!? ]*$|(?<=[\"'”’}])[.!? ]+$|[.,; ]+$",
     re.IGNORECASE,
 )
 # "Enter the password" names a field; it does not ask for those two words to be typed.
@@ -40,6 +41,7 @@ FORMS = (
     Form("search", "search", "for", value_first=False, loose=True),
     Form("type", "type(?: in)?|enter|write|input|paste", "into|in to"),
     Form("type", "type(?: in)?|enter|write|input|paste", "in|as|for|under"),
+    Form("type", "type|enter|write", "to|on", loose=True),
     Form("type", "put|fill(?: in)?", "into|in|as|for", loose=True),
     Form("type", "fill(?: in| out)?|replace", "with", value_first=False, loose=True),
     Form("type", "set|change|update", "to|as", value_first=False, loose=True),
@@ -51,7 +53,7 @@ FORMS = (
     Form("tick", "check|turn on|switch on|enable|choose|select|pick", loose=True),
     Form("drag", "drag(?: and drop)?", "to|onto|into|over", value_first=False),
     Form("drag", "slide|move", "to", value_first=False, loose=True),
-    Form("upload", "upload|attach", "with|to|as|in|into|using|for|via"),
+    Form("upload", "upload|attach", "with|to|as|in|into|using|for|via", loose=True),
     Form("download", "download", loose=True),
     Form("scroll", "scroll", "in|inside|within"),
     Form("scroll", "scroll(?: down| up)? to"),
@@ -67,7 +69,8 @@ def plain(text: str) -> str:
 def readings(text: str) -> list[Intent]:
     """Every way to read the text as a literal command, likeliest first. Only the page can tell them apart."""
     found = [*_without_target(text), *(intent for form in FORMS for intent in _read(form, text))]
-    if (path := FILE.search(text)) and not any(intent.verb in ("upload", "type", "search") for intent in found):
+    path = FILE.search(text)
+    if path and all(intent.loose for intent in found) and isfile(expanduser(path[1] or path[2])):  # noqa: PTH111, PTH113
         return [Intent("upload", text.replace(path[0], " "), path[1] or path[2])]
     return found
 
@@ -95,7 +98,9 @@ def _read(form: Form, text: str) -> Iterator[Intent]:
         value, words = (before, after) if form.value_first else (after, before)
         if form.verb == "press" and not parse_keys(value):
             continue
-        if form.verb == "scroll":
+        if form.verb == "upload" and FILE.search(value):
+            yield Intent("upload", words, unquoted(value))
+        elif form.verb == "scroll":
             if way := re.fullmatch(r"(?:to the )?(up|down|left|right|top|bottom)", value.lower()):
                 yield Intent("scroll", words, way[1])
         elif form.verb in ("type", "choose") and form.value_first and DESCRIBED.match(value):

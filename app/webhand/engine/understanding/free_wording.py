@@ -5,18 +5,20 @@ from collections.abc import Sequence
 
 from webhand.core import actions
 from webhand.core.actions import Action
+from webhand.core.errors import StepError
 from webhand.core.models import LanguageModel
 from webhand.core.observations import Dialog, Element
 from webhand.core.steps import Reasoning
 from webhand.core.targets import Description
 from webhand.core.values import PLACEHOLDER
 from webhand.engine.prompts import load_prompt
+from webhand.engine.understanding.commands import readings
 from webhand.engine.understanding.intents import Intent, Verb
 from webhand.engine.understanding.quotes import quotations
 from webhand.engine.understanding.spans import copy_span
 from webhand.retrieval.candidates import Candidate, Kind
 from webhand.retrieval.retriever import Match
-from webhand.retrieval.words import spoken
+from webhand.retrieval.words import naming_terms, spoken, terms
 
 MOST_OPTIONS_JUDGED = 12
 PAGE_STEPS: dict[str, Action] = {
@@ -32,8 +34,12 @@ PAGE_CANDIDATES = tuple(
     Candidate(Element(-1, name, Description(role="page", name=name)), Kind.PAGE, action=action)
     for name, action in PAGE_STEPS.items()
 )
-ACCEPT = r"(?:(?:answer|click|press|say|choose) )?\W?(?:ok|okay|yes|accept|confirm|agree)\b"
-DISMISS = r"(?:(?:answer|click|press|say|choose) )?\W?(?:cancel|no|dismiss|decline|close)\b"
+DIALOG_BUTTON = re.compile(
+    r"(?:(?:answer|click|press|say|choose) )?(?:on )?(?:the )?"
+    r"(?:(?P<accept>ok|okay|yes|accept|confirm|agree|enter$)|cancel|no|dismiss|decline|close|escape)\b",
+    re.IGNORECASE,
+)
+DIALOG_WORDS = frozenset(terms("it dialog prompt popup pop box question answer alert"))
 
 
 class FreeWording:
@@ -47,7 +53,7 @@ class FreeWording:
         match candidate.kind:
             case Kind.FIELD:
                 verb: Verb = "search" if candidate.is_search else "type"
-                return Intent(verb, said, match.option or self._value(said, candidate.name or candidate.details))
+                return Intent(verb, said, match.option or self._value_for(said, candidate))
             case Kind.LIST:
                 return Intent("choose", said, match.option or self._option(said, candidate))
             case Kind.TICK:
@@ -62,17 +68,27 @@ class FreeWording:
 
     def answer(self, said: str, dialog: Dialog) -> Action:
         """The answer to a box that the page has opened."""
-        if re.match(ACCEPT, said, re.IGNORECASE):
-            return actions.AnswerDialog()
-        if re.match(DISMISS, said, re.IGNORECASE):
-            return actions.AnswerDialog(accept=False)
-        if marked := _marked_values(said):
+        marked = _marked_values(said)
+        if button := DIALOG_BUTTON.fullmatch(marked[0]) if marked else DIALOG_BUTTON.match(said):
+            return actions.AnswerDialog(accept=bool(button["accept"]))
+        command = next((intent for intent in readings(said) if not intent.loose), None)
+        if command and not set(terms(command.words)) & {*terms(dialog.text), *DIALOG_WORDS}:
+            raise StepError(f"The page is waiting for an answer to “{dialog.text}”. Answer OK or Cancel first.")
+        if marked:
             return actions.AnswerDialog(value=marked[0])
         asked = " ".join(dialog.text.split()[:30])
         reply = self._choose("dialog", f"{said}\nThe page asks: {asked}", ("agrees", "refuses", "gives text"))
         if reply == "gives text":
             return actions.AnswerDialog(value=self._value(said, asked))
         return actions.AnswerDialog(accept=reply == "agrees")
+
+    def _value_for(self, said: str, candidate: Candidate) -> str | None:
+        """None when the words only name the field, as "Enter the password" does."""
+        if not _marked_values(said) and set(naming_terms(said)) <= set(candidate.all_terms):
+            return None
+        value = self._value(said, candidate.name or candidate.details)
+        names_it = value and not _marked_values(said) and set(terms(value)) <= set(terms(candidate.name))
+        return None if names_it else value
 
     def _value(self, said: str, field: str) -> str | None:
         if marked := [value for value in _marked_values(said) if spoken(value) != spoken(field)]:
@@ -82,7 +98,7 @@ class FreeWording:
     def _option(self, said: str, candidate: Candidate) -> str | None:
         options = candidate.element.options
         if not 0 < len(options) <= MOST_OPTIONS_JUDGED or _marked_values(said):
-            return self._value(said, candidate.name)
+            return self._value_for(said, candidate)
         steps = {f'choose "{option}" for "{candidate.name}"': option for option in options}
         return steps.get(self._choose("ground", said, [f'choose "{candidate.name}"', *steps]))
 

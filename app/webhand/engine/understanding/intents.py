@@ -54,6 +54,11 @@ class Intent:
     def kinds(self) -> frozenset[Kind]:
         return KINDS.get(self.verb, frozenset(Kind) - {Kind.PAGE})
 
+    @property
+    def lacks_value(self) -> bool:
+        """Whether a value may still be among its words."""
+        return self.value is None and self.verb in (None, "type", "choose")
+
     def action(self, target: Target) -> Action:
         match self.verb:
             case "double-click":

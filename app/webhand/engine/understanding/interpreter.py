@@ -18,7 +18,7 @@ from webhand.engine.understanding.page_commands import page_command
 from webhand.engine.understanding.quotes import quotations
 from webhand.retrieval.candidates import Candidate, Kind, Recent, candidates_of
 from webhand.retrieval.retriever import Match
-from webhand.retrieval.words import spoken
+from webhand.retrieval.words import spoken, terms
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +80,10 @@ class Interpreter:
 
     def complete(self, intent: Intent, match: Match, reasoning: Reasoning) -> Intent:
         """The intent with its verb and value, which free wording has only once its element is known."""
-        return intent if intent.verb else FreeWording(self._model, reasoning).intent(intent.words, match)
+        if not intent.lacks_value:
+            return intent
+        read = FreeWording(self._model, reasoning).intent(intent.words, match)
+        return replace(intent, value=read.value) if intent.verb and match.candidate.kind is not Kind.RADIO else read
 
     def _plainly_about(self, clause: str, observation: Observation, recent: Recent) -> str | None:
         """The key of the element that retrieval alone takes the clause to mean."""
@@ -95,7 +98,7 @@ def intent_of(said: str) -> Intent:
 
 
 def _as_label(said: str, candidates: Sequence[Candidate]) -> list[Intent]:
-    """A button's own words, such as "Select all" or "Download it", ask for that button."""
+    """A button's own words, such as "Select all" or "Open it", ask for that button."""
     words = re.sub(r" (it|this|that|them)$", "", said)
     is_label = any(one.kind is Kind.BUTTON and spoken(one.name) == spoken(words) for one in candidates)
     return [Intent("click", words, loose=True)] if is_label and not quotations(said) else []
@@ -111,14 +114,22 @@ def _fits(intent: Intent, grounding: Grounding) -> bool:
     return intent.verb != "drag" or all(candidate.element.description.role == "slider" for candidate in candidates)
 
 
+def _answers_another_question(intent: Intent, radio: Candidate) -> bool:
+    """Many groups offer a "Yes", so a stock answer counts only in the group that was named."""
+    described = radio.element.description
+    question = terms(f"{described.group} {described.row}")
+    is_stock = re.fullmatch(r"yes|no|none|other|\d+", radio.name, re.IGNORECASE)
+    return bool(is_stock and question) and not set(question) & set(terms(intent.words))
+
+
 def _as_option(intent: Intent, candidates: Sequence[Candidate], reasoning: Reasoning) -> Reading | None:
-    """Read "Choose Norway", or "Choose Small as the size", by the one list or radio button that offers it."""
+    """Read "Choose Peru", or "Choose Small as the size", by the one list or radio button that offers it."""
     if intent.verb not in ("choose", "tick"):
         return None
     wanted = spoken(intent.value or intent.words)
     radios = [one for one in candidates if one.kind is Kind.RADIO and spoken(one.name) == wanted]
     lists = [one for one in candidates if wanted in map(spoken, one.element.options)]
-    if intent.verb == "choose" and len(radios) == 1 and not lists:
+    if intent.verb == "choose" and len(radios) == 1 and not lists and not _answers_another_question(intent, radios[0]):
         offering = radios
     elif intent.loose and len(lists) == 1 and not any(spoken(one.name) == wanted for one in candidates):
         offering = lists

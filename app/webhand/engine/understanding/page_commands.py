@@ -17,7 +17,18 @@ from webhand.retrieval.ordinals import ordinal_in
 
 HOST = r"localhost|\d+(?:\.\d+){3}|(?:[\w-]+\.)+[a-z]{2,}"
 ADDRESS = rf"""["“']?(?P<address>[a-z-]+://\S+?|about:blank|(?:{HOST})(?:[:/?#]\S*?)?|\{{[^}}]+\}})["”']?"""
-NUMBERS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "ten": 10, "a few": 3, "half a": 0.5}
+COUNTING = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+NUMBERS = {
+    **{word: number for number, word in enumerate(COUNTING, 1)},
+    "a": 1,
+    "a couple of": 2,
+    "a few": 3,
+    "half a": 0.5,
+    "fifteen": 15,
+    "twenty": 20,
+    "thirty": 30,
+    "sixty": 60,
+}
 UNITS = {"ms": 0.001, "mil": 0.001, "min": 60.0}
 SIMILAR_TITLE = 80
 
@@ -26,6 +37,7 @@ Reader = Callable[[re.Match[str], Sequence[Tab]], Action | None]
 
 def page_command(text: str, tabs: Sequence[Tab] = ()) -> Action | None:
     """The action, if the text is such a command. Its value is still plain text, `{names}` included."""
+    text = text.rstrip("!?")
     for pattern, read in _COMMANDS:
         if (match := re.fullmatch(pattern, text, re.IGNORECASE)) and (action := read(match, tabs)):
             return action
@@ -50,10 +62,16 @@ def _wait(match: re.Match[str], _: Sequence[Tab]) -> Action:
     return actions.Wait(seconds=seconds)
 
 
+def _wait_for_text(match: re.Match[str], _: Sequence[Tab]) -> Action:
+    if re.search(r"\b(disappears?|(go|goes) away|is gone)$", match["text"]):
+        raise StepError("I can wait for words to appear, but not to disappear. Name what the page shows afterwards.")
+    return actions.WaitForText(value=unquoted(match["text"]))
+
+
 def _switch_tab(match: re.Match[str], tabs: Sequence[Tab]) -> Action | None:
     which = unquoted(match["before"] or match["after"] or "next").lower()
     current = next((index for index, tab in enumerate(tabs) if tab.current), 0)
-    if which.isdigit():
+    if match["after"] and re.fullmatch(r"[1-9]\d?", which):
         return actions.SwitchTab(tab=int(which) - 1)
     if len(tabs) < 2:
         return None  # With one browser tab open, the words mean a tab drawn by the page.
@@ -97,7 +115,7 @@ _COMMANDS: tuple[tuple[str, Reader], ...] = (
     (
         r"wait (?:for|until|till) (?:you see |the page (?:says|shows) |the (?:text|words?|message) )?(?P<text>.+?)"
         r"(?: (?:to appear|appears|shows(?: up)?|is (?:shown|visible|displayed)))?",
-        lambda match, _: actions.WaitForText(value=unquoted(match["text"])),
+        _wait_for_text,
     ),
     (r"(?:open )?(?:a )?new tab", lambda *_: actions.NewTab()),
     (r"close (?:the |this )?(?:current )?tab", lambda *_: actions.CloseTab()),

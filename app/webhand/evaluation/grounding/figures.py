@@ -31,6 +31,7 @@ class Contestant:
             "embedder": self.embedder,
             "cases": len(trials),
             "top1": mean(trial.right for trial in trials),
+            "top1_without_ties": mean(trial.right and not trial.tied for trial in trials),
             **{f"recall_at_{k}": mean((trial.rank or k + 1) <= k for trial in trials) for k in (1, 5, 10)},
             "declined": mean(trial.xpath is None for trial in trials),
             "tied": mean(trial.tied for trial in trials),
