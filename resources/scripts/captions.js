@@ -125,6 +125,18 @@ function isNearerAnother(text, field) {
   return between.some((other) => distance(rectOf(text), scan.rect(other)) < distance(rectOf(text), scan.rect(field)));
 }
 
+/** Of a row of boxes for one character each, only the first bears the caption. */
+const continuesCode = (field) => field.maxLength === 1 && scan.beside(field, -1).find(dom.isElement)?.maxLength === 1;
+
+/** A caption under a field, in a box that holds just the two. */
+function underneath(field) {
+  const box = scan.parent(field);
+  if (!box || dom.attr(field, "placeholder") || dom.query(box, "input, select, textarea").length > 1) return null;
+  const nodes = textBeside(field, 1)?.filter((node) => textOf(node));
+  const isAll = isCaption(nodes) && wordsOf(nodes) === textOf(box) && wordsOf(nodes).split(" ").length <= 4;
+  return isAll && rectOf(nodes[0]).top >= scan.rect(field).bottom - 2 ? nodes : null;
+}
+
 function captionNodes(field) {
   const { heading, above } = overhead(field);
   if (TICK_ROLES.has(roleOf(field))) return heading || [inMarkup(field, 1), inMarkup(field, -1)].find(isCaption);
@@ -133,7 +145,8 @@ function captionNodes(field) {
   if (heading && !inOwnCell) return heading;
   const written = [before, above].find(isCaption);
   if (written && written === above) return above;
-  if (!scan.isRendered(field)) return written;
+  if (!scan.isRendered(field) || continuesCode(field)) return written;
+  if (!before && underneath(field)) return underneath(field);
   if (written?.some((node) => distance(rectOf(node), scan.rect(field)) <= NEAR)) return written;
   return onScreen(field) ?? written;
 }

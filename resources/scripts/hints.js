@@ -11,7 +11,7 @@ const NOISE = setOf(
     "inner outer col row xs sm md lg xl flex grid block inline pull float primary secondary default outline outlined " +
     "contained small medium large size px py mx my mt mb ml mr pt pb pl pr bg border rounded shadow font hover focus " +
     "valid invalid pristine dirty touched untouched required clearfix item link icon icons ico fa fas far fab bi mdi " +
-    "glyphicon octicon material symbols svg stroke fill img image images png gif jpg jpeg webp solid regular fw www http https " +
+    "ic glyphicon octicon material symbols svg stroke fill img image images png gif jpg jpeg webp solid regular fw www http https " +
     "html htm php asp aspx jsp cgi com org net javascript void nofollow noopener noreferrer on off the of and is has",
 );
 

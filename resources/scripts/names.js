@@ -2,7 +2,7 @@
 const dom = use("dom");
 const scan = use("scan");
 const { FIELDS, alternative, clip, hasWords, pieces, spokenText, textOf, tidy } = use("text");
-const { TICK_ROLES, VALUE_ROLES, holdsControl, isField, roleOf } = use("roles");
+const { TICK_ROLES, VALUE_ROLES, holdsControl, isField, isSelectButton, roleOf } = use("roles");
 const { labelsOf, nativeOf } = use("faces");
 const { captionOf } = use("captions");
 const { iconWords, wordsIn } = use("hints");
@@ -40,6 +40,7 @@ function declaredPlaceholder(element) {
 
 /** Older pages put a field's prompt in its first value. */
 function placeholderOf(element) {
+  if (isSelectButton(element)) return textOf(element);
   const prompts =
     dom.tag(element) === "input" && ["text", "email", "search"].includes(element.type) && !nameOf(element);
   return declaredPlaceholder(element) || (prompts ? tidy(dom.attr(element, "value")) : "");
@@ -61,7 +62,14 @@ function splitCaption(text) {
   return name ? { name, value } : { name: text, value: "" };
 }
 
+/** An editor that is a whole frame has its caption in the page around it. */
+function frameCaption(element) {
+  const frame = dom.tag(element) === "body" && window.frameElement;
+  return frame ? captionOf(frame).text || dom.attr(frame, "title") : "";
+}
+
 function fieldName(element) {
+  if (frameCaption(element)) return frameCaption(element);
   const native = nativeOf(element);
   const given =
     (native && (ariaName(native) || labelText(native, element))) || ariaName(element) || labelText(element, element);

@@ -31,12 +31,15 @@ const INPUT_ROLES = {
   search: "searchbox",
   hidden: "",
 };
+const CHOICE_PROMPT = /^(please )?(select|choose|pick)(…|\.{3}| one\W*| an? (date|day|option)\W*)$|[▾▼⌄˅▿▽⏷]$/i;
 const HAND_CURSORS = /pointer|grab|move|ew-resize|ns-resize|col-resize/;
 
 const ariaRole = scan.memo((element) => dom.attr(element, "role").trim().split(" ")[0].toLowerCase());
 const classWords = scan.memo((element) => splitWords(dom.attr(element, "class")));
 const isEditor = (element) =>
-  dom.has(element, "contenteditable") && element.isContentEditable === true && !scan.parent(element)?.isContentEditable;
+  dom.has(element, "contenteditable")
+    ? element.isContentEditable === true && !scan.parent(element)?.isContentEditable
+    : dom.tag(element) === "body" && document.designMode === "on";
 
 function nativeRole(element) {
   switch (dom.tag(element)) {
@@ -187,6 +190,15 @@ function isSelect(element) {
   return (named || hasCaret(element) || (!isInline(element) && looksLikeField(element))) && followsCaption(element);
 }
 
+/** A plain button that stands for a select or a date field: its caption names it, and its own text is the choice. */
+const isSelectButton = scan.memo((element) => {
+  if (dom.tag(element) !== "button" || declaredRole(element) !== "button" || !hasWords(textOf(element))) return false;
+  if (element.form && element.type === "submit") return false;
+  return (CHOICE_PROMPT.test(textOf(element)) || hasOwnLabel(element)) && followsCaption(element);
+});
+const hasOwnLabel = (element) =>
+  scan.beside(element, -1, 2).some((node) => dom.isElement(node) && labelled(node) === element);
+
 /** One of a run of like items, as in an open list. */
 const hasPeers = (element) =>
   [-1, 1].some((step) => {
@@ -194,17 +206,27 @@ const hasPeers = (element) =>
     return next && kindOf(next) === kindOf(element) && (showsItReacts(next) || delegates(scan.parent(next)));
   });
 
+const isDrawnTick = (element) => !textOf(element) && classWords(element).some((word) => /^(checkbox|switch)$/.test(word));
+
+/** An empty little box and its words, pressed as one. */
+function startsWithTick(element) {
+  const [box] = scan.children(element);
+  if (!box || textOf(box) || roleOf(box) || holdsControl(box) || scan.rect(box).width > 48) return false;
+  return [...classWords(element), ...classWords(box)].some((word) => /^(checkbox|tickbox|chk)$/.test(word));
+}
+
 function inferredRole(element) {
   if (dom.has(element, "aria-valuenow") || (isHandle(element) && !dom.query(element, "svg, img").length))
     return "slider";
   if (dom.has(element, "aria-checked")) return "checkbox";
-  if (!textOf(element) && classWords(element).some((word) => /^(checkbox|switch)$/.test(word))) return "checkbox";
+  if (isDrawnTick(element) || startsWithTick(element)) return "checkbox";
   return isSelect(element) ? "combobox" : "clickable";
 }
 
 /** The role of a control, or "" for anything else. */
 const roleOf = scan.memo((element) => {
   const role = declaredRole(element);
+  if (role === "button" && isSelectButton(element)) return "combobox";
   // The older pattern puts the role on a wrapper around the field.
   if (role === "combobox" && !FIELDS.has(dom.tag(element)) && wrapsTextField(element)) return "";
   return role || (reacts(element) && !letsPointerThrough(element) && !isWrapper(element) ? inferredRole(element) : "");
@@ -214,4 +236,16 @@ const wrapsTextField = (element) =>
   !textOf(element) && dom.query(element, "input").some((input) => declaredRole(input) && scan.rect(input).width > 20);
 const isField = (element) => VALUE_ROLES.has(roleOf(element)) || TICK_ROLES.has(roleOf(element));
 
-return { TICK_ROLES, VALUE_ROLES, ariaRole, classWords, holdsControl, holdsField, isField, labelled, roleOf, setOf };
+return {
+  TICK_ROLES,
+  VALUE_ROLES,
+  ariaRole,
+  classWords,
+  holdsControl,
+  holdsField,
+  isField,
+  isSelectButton,
+  labelled,
+  roleOf,
+  setOf,
+};

@@ -154,3 +154,18 @@ def test_visibility(show):
         "<button style=margin-top:4000px>offscreen</button>"
     )
     assert [element.visibility for element in elements] == [element.description.name for element in elements]
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ("<div>Day out</div><button>Pick a date</button>", [("combobox", "Day out")]),
+        ("<label for=b>Shade</label><button id=b>Teal</button>", [("combobox", "Shade")]),
+        ("<div>Gold plan</div><button>Select</button>", [("button", "Select")]),
+        ("<div style='cursor: pointer'><i class=checkbox></i> Insured</div>", [("checkbox", "Insured")]),
+        ("<p><input><br>Town</p><p><input><br>County</p>", [("textbox", "Town"), ("textbox", "County")]),
+        ("<p>Your code</p><input maxlength=1 size=1><input maxlength=1>", [("textbox", "Your code"), ("textbox", "")]),
+    ],
+)
+def test_controls_that_only_their_surroundings_explain(show, html, expected):
+    assert summary(show(html)) == expected

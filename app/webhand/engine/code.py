@@ -38,7 +38,7 @@ SCROLLS = {
 CLICKS = {"single": "click", "double": "double_click", "right": "context_click"}
 NAVIGATIONS = {"back": "back", "forward": "forward", "reload": "refresh"}
 
-_KEY_NAMES = {key: name for name, key in reversed(vars(Keys).items()) if name.isupper()}
+_KEY_NAMES = {key: name for name, key in reversed(dict(vars(Keys)).items()) if name.isupper()}
 
 
 def literal(text: str) -> str:

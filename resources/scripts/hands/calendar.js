@@ -7,6 +7,11 @@ const LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "
 const BACK = /\b(prev(ious)?|back|earlier|left|zurück|vorherige\w*|précédent|anterior)\b|[‹«<←◀◄❮]/;
 const FORWARD = /\b(next|forward|later|right|weiter|nächste\w*|suivant|siguiente)\b|[›»>→▶►❯]/;
 const CONFIRM = /^(ok|okay|apply|done|set|select|confirm)$/i;
+const UNITS = {
+  day: /\b(day|dd|tag|jour|día)\b/i,
+  month: /\b(month|mm|monat|mois|mes)\b/i,
+  year: /\b(year|yyyy|jahr|année|año)\b/i,
+};
 let monthNames = null;
 
 /** Long names, then short ones, which can be mistaken for days of the week. */
@@ -120,25 +125,30 @@ function arrows(box, shown) {
       ),
   );
   const single = outer.filter((el) => sight.elements(el, sight.PRESSABLE).every((one) => one === el));
-  const middle = dom.rect(box).left + dom.rect(box).width / 2;
   const described = single.map((el) => {
     const words = sight.elements(el).map(says).join(" ");
     const way = FORWARD.test(words) - BACK.test(words);
-    const guess =
-      dom.rect(el).bottom <= gridTop && !/\p{L}/u.test(sight.textOf(el)) && !/close|clear|today|×/.test(words)
-        ? Math.sign(dom.rect(el).left - middle)
-        : 0;
     return {
       el,
       way,
-      guess,
+      bare: dom.rect(el).bottom <= gridTop && !/\p{L}/u.test(sight.textOf(el)) && !/close|clear|today|×/.test(words),
       far: /year|jahr|année|año|super|double|[«»]|<<|>>/.test(words),
       disabled: sight.unavailable(el),
     };
   });
   const certain = described.filter((one) => one.way);
-  return certain.length ? certain : described.filter((one) => one.guess).map((one) => ({ ...one, way: one.guess }));
+  return certain.length ? certain : byPlace(described.filter((one) => one.bare));
 }
+
+/** Arrows that say nothing of themselves: those on the left go back, and the outer two of four turn the year. */
+const byPlace = (bare) =>
+  bare
+    .toSorted((a, b) => dom.rect(a.el).left - dom.rect(b.el).left)
+    .map((one, place) => ({
+      ...one,
+      way: place < (bare.length - 1) / 2 ? -1 : 1,
+      far: one.far || (bare.length === 4 && place % 3 === 0),
+    }));
 
 function read(field) {
   const shown = months(field);
@@ -186,4 +196,20 @@ const buttonBeside = (field) =>
         !dom.matches(el, "input, label"),
     ) ?? null;
 
-return { buttonBeside, day, read };
+/** The three fields of a date, in the page's order and each with its unit, if the field is one of them. */
+function dateParts(field) {
+  const fields = sight
+    .lineage(field)
+    .slice(1, 5)
+    .map((box) => sight.elements(box, "input, select"))
+    .find((all) => all.length >= 3);
+  const unitOf = (el) => {
+    const said = [el.labels?.[0]?.textContent, el.placeholder, el.options?.[0]?.text, sight.hints(el)].join(" ");
+    const units = Object.keys(UNITS).filter((unit) => UNITS[unit].test(said));
+    return units.length === 1 ? units[0] : null;
+  };
+  const parts = (fields ?? []).map((el) => [unitOf(el), el]).filter(([unit]) => unit);
+  return parts.length === 3 && new Map(parts).size === 3 && unitOf(field) ? parts : null;
+}
+
+return { buttonBeside, dateParts, day, read };

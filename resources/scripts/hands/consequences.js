@@ -19,9 +19,10 @@
   const finish = (work) => pending.delete(work) && causeNow(work.links);
   const wrap = (owner, name, apply) => (owner[name] = new Proxy(owner[name], { apply }));
 
-  for (const type of ["pointerdown", "click", "keydown", "keyup", "input", "change", "mouseover", "scroll", "drop"]) {
+  for (const type of ["pointerdown", "click", "keydown", "keyup", "input", "change", "mouseover", "drop"]) {
     addEventListener(type, (event) => event.isTrusted && causeNow(0), true);
   }
+  addEventListener("scroll", () => causeNow(0), true); // webhand sends this one itself, ahead of the browser
   addEventListener("webhand-counting", (event) => event.preventDefault());
   addEventListener("webhand-busy", (event) => {
     for (const work of pending) if (performance.now() > work.until) pending.delete(work);

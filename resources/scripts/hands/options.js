@@ -31,6 +31,9 @@ function rowOf(node, owner) {
 
 const rowsOf = (nodes, owner) => [...new Set(nodes.map((node) => rowOf(node, owner)).filter(Boolean))];
 
+/** A field with suggestions of its own switches the browser's off. */
+const suggestsAlone = (field) => dom.matches(field, "input[autocomplete=off]:not([type=search])");
+
 /** The box that the row floats in, if that box is close to the owner, or is a dialog. */
 function popupOf(row, owner, typing) {
   const line = sight.lineage(row).filter((el) => !dom.contains(el, owner));
@@ -46,7 +49,7 @@ function popupOf(row, owner, typing) {
   const offered =
     dom.style(row).cursor === "pointer" ||
     /suggest|option|complet/.test(line.map(sight.hints).join(" ")) ||
-    (dom.matches(row, "li, button") && dom.matches(owner, "[autocomplete=off]:not([type=search])"));
+    (dom.matches(row, "li, tr, button") && suggestsAlone(owner));
   return near && (!typing || offered) ? line.at(-1) : null;
 }
 
@@ -167,4 +170,4 @@ const isHeld = (words) =>
 
 const isStillOpen = () => listed.some(sight.shown);
 
-return { isHeld, isStillOpen, opened, result, standing, take };
+return { isHeld, isStillOpen, opened, result, standing, suggestsAlone, take };

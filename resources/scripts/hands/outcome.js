@@ -4,24 +4,35 @@ const sight = use("hands/sight");
 const watch = use("hands/watch");
 const widgets = use("hands/widgets");
 
-const ERROR_WORDS = /\b(errors?|err|invalid|danger|negative|fail(ed|ure)?)\b(?!:)/;
+const ERROR_WORDS = /\b(error\w*|err|invalid|danger|negative|fail(ed|ure)?)\b(?!:)/;
 const LIVE = "[role=alert], [role=status], [role=alertdialog], [aria-live], output";
 const LONGEST_NOTICE = 300;
 const MOST_NOTICES = 40;
 const NEAR_PX = 60;
 
-function isRed(el) {
-  const [red, green, blue] = dom
-    .style(el)
-    .color.match(/[\d.]+/g)
-    .map(Number);
+function isRed(colour) {
+  const [red, green, blue] = colour.match(/[\d.]+/g).map(Number);
   return red > 130 && green < red * 0.45 && blue < red * 0.55;
 }
+
+/** A red box that has just appeared, and is no part of the page's own design. */
+const isRedStrip = (box, fields) =>
+  watch.isFresh(box) &&
+  !watch.isNewPage() &&
+  isRed(dom.style(box).backgroundColor) &&
+  !fields.some((field) => dom.contains(box, field));
 
 /** The element that holds the whole sentence that a text node is part of. */
 function sentenceOf(node) {
   const line = sight.lineage(dom.parent(node));
   return line.find((el) => !dom.matches(el, ":is(b, i, em, strong, code, u):not([class], [style], [role])")) ?? line[0];
+}
+
+/** As the lines do in a summary of what is wrong with a form. */
+function linksToField(el) {
+  const link = sight.within(el, "a[href^='#']");
+  const goal = link && dom.byId(link, dom.attr(link, "href").slice(1));
+  return Boolean(goal) && dom.matches(goal, sight.FIELD);
 }
 
 function notice(el, fresh, fields) {
@@ -31,10 +42,10 @@ function notice(el, fresh, fields) {
     (node) => ERROR_WORDS.test(sight.hints(node)) && !fields.some((f) => dom.contains(node, f)),
   );
   const live = Boolean(sight.within(el, LIVE));
-  const red = isRed(el);
+  const red = isRed(dom.style(el).color) || around.some((box) => isRedStrip(box, fields));
   if (!fresh && !marked && !red && !live) return null;
   const by_field = (marked || red) && fields.some((field) => sight.distance(field, el) < NEAR_PX);
-  return { text: sight.textOf(el), fresh, marked, red, live, by_field };
+  return { text: sight.textOf(el), fresh, marked, red, live, by_field, links_to_field: linksToField(el) };
 }
 
 function notices(fields) {
@@ -45,10 +56,10 @@ function notices(fields) {
   }
   const all = [...sentences]
     .filter(([el]) => !sight.within(el, "button, [role=button], [contenteditable]"))
-    .filter(([el]) => !sight.within(el, "a[href], td, th") || sight.within(el, `form, ${LIVE}`))
+    .filter(([el]) => !sight.within(el, "a[href], td, th") || sight.within(el, `form, ${LIVE}`) || linksToField(el))
     .map(([el, fresh]) => notice(el, fresh, fields))
     .filter((found) => found && /\p{L}{2}/u.test(found.text) && found.text.length <= LONGEST_NOTICE);
-  const styled = all.filter((found) => found.marked || found.red || found.live);
+  const styled = all.filter((found) => found.marked || found.red || found.live || found.links_to_field);
   const plain = all.filter((found) => !styled.includes(found));
   // Among much new text, as on a new page, a plain sentence is content and not a message.
   return [...styled, ...(plain.length <= 3 && !watch.isNewPage() ? plain : [])].slice(0, MOST_NOTICES);
@@ -86,7 +97,7 @@ function report(submitting) {
   if (!submitting && !watch.saw("submit") && !watch.invalidFields().length) return found;
   const fields = sight.elements(dom.root(), `${sight.FIELD}, [aria-invalid]`);
   const invalid = watch.saw("submit") ? [] : watch.invalidFields();
-  const flagged = fields.filter((field) => dom.attr(field, "aria-invalid") === "true");
+  const flagged = fields.filter(sight.flagged);
   const sent = submitting === "surely" || watch.saw("submit");
   const refused = [...invalid, ...flagged.filter((field) => sent || !watch.wasFlagged(field))];
   const scene = {

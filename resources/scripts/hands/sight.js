@@ -112,6 +112,11 @@ const chosen = (el) =>
   dom.matches(el, "[aria-selected=true], [aria-checked=true], [aria-pressed=true], :has(:checked)") ||
   /(^|[\s_-])(selected|checked|chosen|picked|active|current)(\s|$)/.test(dom.attr(el, "class"));
 
+/** Whether a field is marked as wrong, if only by its colour. */
+const flagged = (el) =>
+  dom.attr(el, "aria-invalid") === "true" ||
+  /(^|\s|--|\b(is|has|input|field)[-_])(invalid|error)(\s|$)/.test(dom.attr(el, "class"));
+
 function showsWords(root, words) {
   const pattern = tidy(words).replace(/[.*+?^${}()|[\]\\/]/g, "\\$&");
   const text = tidy(
@@ -132,6 +137,7 @@ return {
   disabled,
   distance,
   elements,
+  flagged,
   hints,
   inView,
   kindOf,

@@ -6,6 +6,9 @@ const GUARD_MS = 5000;
 const MOUSE_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick", "contextmenu"];
 let watch = null;
 
+/** A link to "#" goes nowhere. */
+const address = () => location.href.replace(/#$/, "");
+
 /**
  * Start watching. With `aim`, a press that would land on anything else is kept from the page.
  * Returns whether `consequences.js` is in this document yet.
@@ -13,8 +16,8 @@ let watch = null;
 function start(aim = null) {
   end();
   const before = new Map(sight.visibleNodes().map((node) => [node, dom.isText(node) ? node.data : null]));
-  const now = (watch = { before, ending: new AbortController(), seen: new Set(), invalid: [], address: location.href });
-  now.flagged = new Set([...before.keys()].filter((n) => dom.isElement(n) && dom.attr(n, "aria-invalid") === "true"));
+  const now = (watch = { before, ending: new AbortController(), seen: new Set(), invalid: [], address: address() });
+  now.flagged = new Set([...before.keys()].filter((n) => dom.isElement(n) && sight.flagged(n)));
   const listen = (type, handle, on = window) =>
     on.addEventListener(type, handle, { capture: true, signal: now.ending.signal });
   now.observer = new MutationObserver((records) => {
@@ -67,7 +70,7 @@ const answersYes = (question) => !dom.dispatch(window, new CustomEvent(question,
 const busy = () => answersYes("webhand-busy");
 
 function changed() {
-  if (!watch || location.href !== watch.address || watch.seen.has("mutation") || watch.seen.has("change")) return true;
+  if (!watch || address() !== watch.address || watch.seen.has("mutation") || watch.seen.has("change")) return true;
   const nodes = sight.visibleNodes();
   return nodes.length !== watch.before.size || nodes.some(isFresh);
 }

@@ -19,6 +19,7 @@ const KINDS = [
   ],
 ];
 const TICKS = "input[type=checkbox], input[type=radio], [role=checkbox], [role=radio], [role=switch]";
+const NOTE_PX = 24;
 
 function kindOf(el) {
   const kind = KINDS.find(([, selector]) => dom.matches(el, selector))?.[0];
@@ -56,12 +57,23 @@ function sends(el) {
 const takesFocus = (el) => el.tabIndex >= 0 || dom.has(el, "tabindex") || el.isContentEditable === true;
 const takesSpace = (el) => takesFocus(el) && sight.shown(el) && dom.matches(el, TICKS);
 
+/** The words just after a field, such as "Use the form DD/MM/YYYY". */
+function noteAfter(field) {
+  const nodes = sight.visibleNodes(sight.lineage(field).slice(0, 3).at(-1));
+  const next = nodes.slice(nodes.indexOf(field) + 1).find((node) => dom.isText(node) || dom.matches(node, sight.FIELD));
+  if (!next || !dom.isText(next)) return "";
+  const label = sight.within(dom.parent(next), "label");
+  return (!label || label.control === field) && sight.distance(dom.parent(next), field) < NOTE_PX ? next.data : "";
+}
+
 function describe(el) {
+  if (dom.matches(el, sight.FIELD)) remember(el);
   const own = `${sight.hints(el)} ${sight.hints(dom.parent(el) ?? el)}`;
   const help = dom
     .attr(el, "aria-describedby")
     .split(" ")
     .map((id) => id && dom.byId(el, id)?.textContent);
+  if (kindOf(el) === "text") help.push(noteAfter(el));
   const labels = [...(el.labels ?? [])].map((label) => label.textContent);
   const declared = dom.matches(
     el,

@@ -18,6 +18,8 @@ def form(reaction):
         ("note.role = 'status'; setTimeout(() => note.append('It could not be saved'), 600)", "could not be saved"),
         ("note.role = 'alert'; note.append('Der Name ist ungültig')", "ungültig"),
         ("who.ariaInvalid = true", "Name: not valid"),
+        ("who.className = 'is-invalid'", "Name: not valid"),
+        ("note.innerHTML = '<span style=background:firebrick;color:white>Nobody by that name'", "Nobody by that name"),
         ("alert('A name is required')", "A name is required"),
     ],
 )
@@ -36,6 +38,7 @@ def test_a_complaint_fails_the_step_in_the_pages_words(stage, reaction, words):
         "note.innerHTML = '<p style=margin-top:200px;color:red>Sale: mugs half price'",
         "note.role = 'status'; note.append('Your pick-up is now on Friday')",
         "note.innerHTML = 'Enter your street <input>'",
+        "note.role = 'alert'; note.append('No further action is required.')",
         "alert('All done')",
     ],
 )
@@ -66,6 +69,9 @@ def test_a_complaint_without_a_form_element(stage):
     ("answer", "status", "words"),
     [
         ("<p class='flash error'>No such user</p><input type=password>", 200, "No such user"),
+        ("<ul class=errorlist><li>Unknown domain</ul><input>", 200, "Unknown domain"),
+        ("<a href=#u>Enter your name</a><input id=u>", 200, "Enter your name"),
+        ("<a href=#u>Skip to search</a><input id=u>", 200, None),
         ("<h1>Oops</h1>", 500, "error 500"),
         ("<p>Enter a word to search</p><input><p style='color: red'>* required field", 200, None),
     ],

@@ -66,3 +66,25 @@ def test_days_that_cannot_be_picked(stage, text, words):
     stage.open(calendar(ARROWS))
     assert words in stage.refusal(stage.choosing(text, "#f"))
     assert stage.seen is None
+
+
+def test_wordless_arrows_side_by_side(stage):
+    bare = "<button onclick='turn({})'><svg width=9 height=9></svg></button>"
+    stage.open(calendar(bare.format(-1) + bare.format(1) + "${title}"))
+    stage.do(stage.choosing("9 August 2030", "#f"))
+    assert stage.seen == "2030-08-09"
+
+
+def test_a_layout_stated_beside_the_field(stage):
+    stage.open("<input id=f oninput='seen = value'> <small>Write it as MM/DD/YYYY</small>")
+    stage.do(stage.typing("4 March 2031", "#f"))
+    assert stage.seen == "03/04/2031"
+
+
+def test_a_date_in_three_parts(stage):
+    stage.open("""<p onchange='seen = [f.value, m.value, y.value]'><input id=f placeholder=DD>
+        <select id=m name=birth_month></select><label>Year <input id=y></label></p>
+        <script>for (const name of '-- Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' '))
+        m.add(new Option(name)); f.oninput = () => f.dispatchEvent(new Event('change', {bubbles: true}))</script>""")
+    stage.do(stage.typing("4 March 1991", "#f"))
+    stage.confirm(["04", "Mar", "1991"])

@@ -155,3 +155,24 @@ def test_a_date_is_written_as_a_text_field_asks(stage, hint, held):
     stage.open(f"<input id=f placeholder='{hint}' oninput='seen = value'>")
     stage.do(stage.typing("9 May 2031", "#f"))
     stage.confirm(held)
+
+
+def test_a_field_that_is_drawn_anew_for_every_key(stage):
+    stage.open("""<p id=p><input id=f></p><script>p.oninput = e => { seen = e.target.value;
+        p.innerHTML = `<input id=f value="${seen}">`; f.focus(); f.setSelectionRange(99, 99) }</script>""")
+    stage.do(stage.typing("Newt", "#f"))
+    assert stage.seen == "Newt"
+
+
+def test_what_the_page_takes_back_is_not_done(stage):
+    stage.open("""<input id=f onchange="setTimeout(() => value = '', 200)">
+        <input id=t type=checkbox onchange='setTimeout(() => checked = false, 200)'>""")
+    assert "did not take" in stage.refusal(stage.typing("AB", "#f"))
+    assert "does not show as ticked" in stage.refusal(actions.Tick(target=stage.target("#t"), on=True))
+
+
+def test_an_editor_that_is_a_whole_frame(stage):
+    stage.open("""<div>Story</div><iframe id=f></iframe><script>const inner = f.contentDocument;
+        inner.designMode = 'on'; inner.oninput = () => seen = inner.body.innerText.trim()</script>""")
+    stage.do(stage.typing("Once", "Story"))
+    assert stage.seen == "Once"

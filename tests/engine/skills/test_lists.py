@@ -181,3 +181,18 @@ def test_nothing_risky_is_pressed_to_reveal_a_target(stage):
     stage.be_impatient()
     assert "hidden" in stage.refusal(actions.Click(target=stage.target("Export")))
     assert stage.seen is None
+
+
+def test_suggestions_that_are_found_only_by_the_first_part(stage):
+    stage.open("""<input id=f><div id=l style='position: absolute'></div><script>
+        f.oninput = () => setTimeout(() => l.innerHTML = f.value == 'Cork' ? '<p>Cork, Ireland<p>Cork, Ohio' : '', 400);
+        l.onclick = e => { seen = f.value = e.target.innerText; l.innerHTML = '' }</script>""")
+    stage.do(stage.typing("Cork, Ohio", "#f"))
+    assert stage.seen == "Cork, Ohio"
+
+
+def test_seeking_in_a_list_that_loads_slowly(stage):
+    stage.open("""<ul id=l style='height: 99px; overflow: auto'></ul><script>let n = 0, loading;
+        const more = () => { for (let i = 0; i < 15; i++) l.innerHTML += `<li>Crate ${++n}`; loading = null }; more();
+        l.onscroll = () => { if (l.scrollTop + 120 > l.scrollHeight) loading ??= setTimeout(more, 400) }</script>""")
+    assert stage.hands.seek("Crate 40")

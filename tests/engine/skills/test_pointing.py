@@ -90,3 +90,9 @@ def test_dragging(stage, card):
 def test_a_drag_that_moves_nothing(stage):
     stage.open(f"<div id=card>Task</div>{BIN}")
     assert "nothing moved" in stage.refusal(actions.Drag(target=stage.target("#card"), to=stage.target("#bin")))
+
+
+def test_a_slider_that_shows_another_scale_than_its_own(stage):
+    stage.open("<input id=f type=range value=0 oninput='seen = o.value = `$${value * 10}`'><output id=o>$0</output>")
+    stage.do(stage.choosing("$80", "#f"))
+    assert stage.seen == "$80"

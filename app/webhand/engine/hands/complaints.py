@@ -9,12 +9,14 @@ from webhand.engine.skills.matching import fold
 _FAILURE = re.compile(
     r"(?<!no )(?<!0 )(?<!without )\b(errors?|invalid|incorrect|wrong|failed|failure|unsuccessful|denied|has expired"
     r"|(was|been) declined|(is|are) (required|missing|mandatory|taken)|(do|does) ?(not|n t) match|try again"
+    r"|there (is|was) a problem"
     r"|(can ?not|can t|could ?not|couldn t|unable to)(?! (wait|be undone))|too (short|long|weak|many|large|small)"
     r"|(not|isn t|wasn t) (a |an |be |been )?(valid|correct|right|allowed|recogni[sz]ed|accepted|saved|sent|submitted)"
     r"|already (been )?(taken|exists|in use|used|registered)|fehler|ungultig\w*|falsch\w*|erforderlich|pflichtfeld"
     r"|erreur|invalide|obligatoire|incorrecte|obligatorio|invalid[oa]|incorrect[oa]|(no es|non) valid[oa]|errore"
     r"|obbligatorio|erro|obrigatorio|ongeldig\w*|verplicht|ogiltig\w*|bład|ошибка)\b|^required( field)?$|错误|エラー"
 )
+_REASSURANCE = re.compile(r"\b(no( \w+){1,3}|nothing( else| more)?) (is|are) required\b")
 _ASKING = "enter|fill|choose|select|pick|provide|tick|correct|complete|give|accept|agree|fix|type|write|attach|upload"
 _REQUEST = re.compile(
     rf"^({_ASKING}) |\bplease ({_ASKING}|check|add|use)\b"
@@ -40,6 +42,7 @@ class Notice:
     live: bool
     """It is in an alert or a status line."""
     by_field: bool
+    links_to_field: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +57,7 @@ class Scene:
 
 
 def says_failure(text: str) -> bool:
-    return bool(_FAILURE.search(fold(text)))
+    return bool(_FAILURE.search(_REASSURANCE.sub("", fold(text))))
 
 
 def asks_for_correction(text: str) -> bool:
@@ -68,8 +71,8 @@ def complains(notice: Notice, scene: Scene) -> bool:
     same_form = scene.has_fields and not scene.has_new_fields
     if (notice.marked and scene.has_fields) or (notice.red and notice.by_field and same_form):
         return says_failure(text) or not _says_success(text)
-    if notice.marked or notice.red or notice.live:
-        may_ask = same_form or (notice.red and scene.has_fields)
+    if notice.marked or notice.red or notice.live or notice.links_to_field:
+        may_ask = same_form or notice.links_to_field or (notice.red and scene.has_fields)
         return asks_for_correction(text) if may_ask and notice.fresh else says_failure(text)
     return same_form and asks_for_correction(text)
 

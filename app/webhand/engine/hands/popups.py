@@ -16,12 +16,16 @@ from webhand.engine.keys import key_constant
 from webhand.engine.skills.matching import fold
 from webhand.engine.skills.moves import Moves
 
-ABOUT_CONSENT = re.compile(r"cookie|consent|privac|track|gdpr|datenschutz|confidentialit|traceur|kakor|evaste|partners")
+ABOUT_CONSENT = re.compile(
+    r"cookie|consent|privac|track|gdpr|partners|analytics|advertis|on your device|personal (data|information)"
+    r"|datenschutz|confidentialit|traceur|kakor|evaste"
+)
 # All are matched against folded text: lower case, with no accents or punctuation.
 REFUSE = re.compile(
     r"\b(reject|decline|refuse|deny|disagree|opt out|do not (accept|agree|allow|consent|sell)|don t (accept|allow)"
     r"|without (accept|agree|consent)\w*|(necessary|essentials?|required|functional)( cookies)?( only)?$"
-    r"|only (strictly |use |accept )?(the )?(necessary|essential|required)|ablehnen|ohne (einwillig|zustimm)\w*"
+    r"|(only|just) (strictly |use |accept )?(the )?(necessary|essentials?|required|basics?|minimum)"
+    r"|ablehnen|ohne (einwillig|zustimm)\w*"
     r"|nur (technisch )?(notwendig|essen|erforder)\w*|refuser|sans accepter|necessaires|essentiels|rechazar"
     r"|sin aceptar|necesarias|rifiut\w+|senza accettare|necessari|rejeitar|recusar|necessarios|weiger\w*|afwijzen"
     r"|noodzakelijk\w*|avvisa|neka|nodvandiga|afvis|avvis|nødvendige|hylkaa|odrzuc\w*|niezbedne|отклонить)\b|拒绝|拒否"
@@ -40,7 +44,7 @@ SAVE = re.compile(
 )
 AGREE = re.compile(
     r"\b(ok|okay|got it|underst\w+|accept\w*|agree|allow|akzeptieren|zustimmen|verstanden|einverstanden|aceptar"
-    r"|entendido|accett\w+|aceitar|akkoord|godkann\w*|akceptuj\w*|принять)\b|同意"
+    r"|yes|sounds good|entendido|accett\w+|aceitar|akkoord|godkann\w*|akceptuj\w*|принять)\b|同意"
 )
 _PRESSABLE = ("button", "link", "clickable")
 _REFUSING, _SAVING, _DISMISSING, _OPENING_SETTINGS, _AGREEING = range(5)

@@ -16,6 +16,7 @@ class Suggestions:
         self._moves = moves
         self._widget = widget
         self._wanted = wanted
+        self._page_worked = False
         self.offered: list[str] = []
         """Every suggestion seen so far."""
 
@@ -27,7 +28,7 @@ class Suggestions:
         index = listing.find(self._wanted.text, exact_match)
         # A list that is searched by town finds nothing for "Lyon, France".
         lead = re.split(r",|\s[(–—-]", self._wanted.text)[0]
-        if index is None and lead != self._wanted.text and (self._widget.suggests or self.offered):
+        if index is None and lead != self._wanted.text and self._may_be_a_search():
             listing = self._search(lead)
             if (index := listing.find(self._wanted.text, exact_match)) is None:
                 keyboard.type_over(self._moves, self._widget.node, self._wanted)
@@ -45,6 +46,12 @@ class Suggestions:
         keyboard.type_over(self._moves, self._widget.node, Wanted("", '""'))
         raise no_such_option(text, self._widget.label, listing.labels or self.offered)
 
+    def _may_be_a_search(self) -> bool:
+        widget = self._widget
+        if widget.suggests or self.offered or (self._page_worked and widget.type == "text"):
+            return True
+        return bool(self._moves.ask("options", "suggestsAlone", widget.node))
+
     def _search(self, query: str) -> Listing:
         self._moves.improvised = True
         keyboard.type_over(self._moves, self._widget.node, Wanted(query, literal(query)))
@@ -56,6 +63,7 @@ class Suggestions:
         while True:
             listing = Listing.read(self._moves.ask("options", "opened", self._widget.node, True))
             now = time.monotonic()
+            self._page_worked |= listing.busy
             last_busy = now if listing.busy else last_busy
             matched = listing.find(self._wanted.text, exact_match) is not None
             patience = MOMENT if self._widget.suggests and not matched else 0 if last_busy == start else 2 * POLL

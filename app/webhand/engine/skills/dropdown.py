@@ -8,7 +8,7 @@ from webhand.engine.code import literal
 from webhand.engine.keys import SELECT_ALL
 from webhand.engine.skills import calendar, keyboard, long_list, options
 from webhand.engine.skills.matching import best_match, exact_match, fold, no_such_option, several
-from webhand.engine.skills.moves import LONGEST_WORK, Moves, Wanted
+from webhand.engine.skills.moves import Moves, Wanted
 from webhand.engine.skills.options import SHORTEST_QUERY, Listing
 from webhand.engine.skills.widget import Widget
 
@@ -105,7 +105,7 @@ class _Dropdown:
         return listing
 
     def _settled_listing(self) -> Listing:
-        self._moves.until(lambda: not self._moves.ask("watch", "busy"), LONGEST_WORK)
+        self._moves.await_work()
         return self._listing()
 
     def _look_further(self, wanted: str, listing: Listing) -> Listing:

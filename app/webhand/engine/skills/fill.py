@@ -1,7 +1,7 @@
 """Making a control hold a value. The widget decides the skill."""
 
 from webhand.core.errors import StepError
-from webhand.engine.skills import calendar, dropdown, native_date, native_select, slider, text_field, ticks
+from webhand.engine.skills import calendar, date_parts, dropdown, native_date, native_select, slider, text_field, ticks
 from webhand.engine.skills.moves import Moves, Wanted
 from webhand.engine.skills.widget import Widget
 
@@ -11,6 +11,8 @@ def fill(moves: Moves, widget: Widget, wanted: Wanted, *, leave: bool) -> str:
 
     With `leave`, the field is finished with. Without, Enter is about to be pressed in it.
     """
+    if widget.kind in ("text", "select") and (said := date_parts.fill(moves, widget, wanted)):
+        return said
     match widget.kind:
         case "text" | "rich_text":
             dated = calendar.fill_editable(moves, widget, wanted) if widget.kind == "text" else None

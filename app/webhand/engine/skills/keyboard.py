@@ -36,7 +36,7 @@ def type_slowly(moves: Moves, field: Node, wanted: Wanted) -> None:
             moves.chord(character)
         else:
             _write(moves, field, character)
-        moves.until(lambda: not moves.ask("watch", "busy"), 0.2)
+        moves.await_work(0.2)
 
 
 def paste(moves: Moves, field: Node, wanted: Wanted) -> None:

@@ -17,6 +17,7 @@ STRIDE = 0.9
 
 def seek(moves: Moves, words: str) -> bool:
     """Scroll the boxes of the current frame until the words are on the page."""
+    moves.watch()
     return any(
         scroll_until(moves, box, lambda box=box: moves.ask("sight", "showsWords", box, words))  # type: ignore[misc]
         for box in moves.ask("scrolling", "all")

@@ -33,6 +33,8 @@ MOMENT = 0.4
 """How long a page may take to react when it gives no sign of being at work."""
 LONGEST_WORK = 8.0
 """How long to wait for timers and requests that our input set off."""
+SECOND_THOUGHTS = 2.0
+"""How long to let a busy page take back a value that it has accepted."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +134,10 @@ class Moves:
                 return look()
             self.page.stop.sleep(POLL)
         return result
+
+    def await_work(self, seconds: float = LONGEST_WORK) -> None:
+        """Let the page finish with the timers and requests that our input set off."""
+        self.until(lambda: not self.ask("watch", "busy"), seconds)
 
     def node(self, handle: WebElement) -> Node:
         """Any element of the current frame."""

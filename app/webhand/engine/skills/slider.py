@@ -1,5 +1,6 @@
 """Sliders: native, with ARIA, or with nothing but a handle and a number somewhere near."""
 
+import re
 from decimal import Decimal
 from typing import Any
 
@@ -27,7 +28,7 @@ class Slider:
         if (goal := number_in(wanted)) is None:
             raise StepError(f'{self._widget.label} is a slider, and "{wanted}" is not a number. Give it a number.')
         self._moves.improvised = True
-        self._find_readout(goal)
+        self._find_readout(goal, unit=re.sub(r"[\d\s.,-]", "", wanted).casefold())
         for way in (self._press_keys, self._drag, self._press_keys):
             if self._value() != goal:
                 way(goal)
@@ -50,13 +51,16 @@ class Slider:
         spoken = number_in(self._state["text"])
         return Decimal(self._state["now"]) if spoken is None else spoken
 
-    def _find_readout(self, goal: Decimal) -> None:
+    def _find_readout(self, goal: Decimal, unit: str) -> None:
         """Unless the slider gives its value on the scale that is meant, move it and see which number follows."""
         state = self._state
         if number_in(state["text"]) is not None:
             return
         if state["now"] and Decimal(state["least"] or 0) <= goal <= Decimal(state["most"] or goal):
-            return
+            # A slider from 0 to 100 may stand for $0 to $1000.
+            shows_unit = bool(unit) and any(unit in text.casefold() for text in state["nearby"])
+            if not shows_unit or Decimal(state["now"]) in set(self._nearby()) - {Decimal(0)}:
+                return
         for place in (0.5, 0.2):
             before = self._nearby()
             self._drag_to(place)
@@ -83,9 +87,9 @@ class Slider:
             return
         before = self._value()
         self._press(goal, 1)
-        if (step := abs(self._value() - before)) and 0 < (
-            times := round(abs(goal - self._value()) / step)
-        ) <= MOST_PRESSES:
+        step = abs(self._value() - before)
+        times = round(abs(goal - self._value()) / step) if step else 0
+        if 0 < times <= MOST_PRESSES:
             self._press(goal, times)
 
     def _press(self, goal: Decimal, times: int) -> None:

@@ -7,7 +7,7 @@ from selenium.common.exceptions import StaleElementReferenceException
 from webhand.core.errors import StepError
 from webhand.engine.skills import keyboard
 from webhand.engine.skills.autocomplete import Suggestions
-from webhand.engine.skills.moves import Moves, Node, Wanted
+from webhand.engine.skills.moves import SECOND_THOUGHTS, Moves, Node, Wanted
 from webhand.engine.skills.widget import Widget
 
 # Many fields take their value only on losing the focus. Getting it back lets "press Enter" follow.
@@ -23,12 +23,19 @@ def fill(moves: Moves, widget: Widget, wanted: Wanted, *, leave: bool) -> str:
     shown = ""
     for way in keyboard.WAYS[: moves.attempts]:
         way(moves, field, wanted)
-        may_suggest = (moves.ask("widgets", "reacted", field) or widget.suggests) and widget.kind == "text"
+        try:
+            reacted = moves.ask("widgets", "reacted", field)
+        except StaleElementReferenceException:  # the page draws the field anew for every key
+            if keyboard.holds(_read(moves, field), wanted.text):
+                return ""
+            raise
+        may_suggest = (reacted or widget.suggests) and widget.kind == "text"
         if leave and may_suggest and (chosen := suggestions.take_match()) is not None:
             return chosen
         # A field that came with the focus may be an in-place editor, which closes when it loses it.
         if leave and (not widget.focused or (widget.suggests and widget.type != "search")):
             moves.script(COMMIT, field)
+            moves.await_work(SECOND_THOUGHTS)
         shown = _read(moves, field)
         if keyboard.holds(shown, wanted.text):
             same = shown.split() == wanted.text.split() or wanted.secret or not wanted.text

@@ -5,7 +5,7 @@ from selenium.webdriver import Keys
 
 from webhand.core.errors import StepError
 from webhand.engine.skills.matching import best_match, fold, no_such_option, several
-from webhand.engine.skills.moves import Moves, Node
+from webhand.engine.skills.moves import SECOND_THOUGHTS, Moves, Node
 from webhand.engine.skills.widget import Widget
 
 ANSWERS = {
@@ -49,6 +49,7 @@ def choose(moves: Moves, widget: Widget, wanted: str) -> str:
 
 
 def _becomes(moves: Moves, box: Node, on: bool) -> bool:
+    moves.await_work(SECOND_THOUGHTS)
     try:
         return bool(moves.eventually(lambda: moves.ask("widgets", "isTicked", box) == on))
     except StaleElementReferenceException:

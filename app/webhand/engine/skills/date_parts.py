@@ -1,0 +1,47 @@
+"""Dates that are asked for in three fields: day, month and year."""
+
+from selenium.webdriver.remote.webelement import WebElement
+
+from webhand.core.errors import StepError
+from webhand.engine.code import literal
+from webhand.engine.skills import dates, keyboard, native_select
+from webhand.engine.skills.moves import Moves, Node, Wanted
+from webhand.engine.skills.numbers import number_in
+from webhand.engine.skills.widget import Widget
+
+MONTHS = 12
+DIRECTIVES = {"day": "%d", "month": "%m", "year": "%Y"}
+
+
+def fill(moves: Moves, widget: Widget, wanted: Wanted) -> str | None:
+    """Through any of the three. None unless the value is a whole date and the widget a part of one."""
+    if wanted.secret or not dates.looks_like_date(wanted.text):
+        return None
+    parts: list[tuple[str, WebElement]] | None = moves.ask("calendar", "dateParts", widget.node)
+    if not parts:
+        return None
+    day = dates.read_date(wanted.text, " ".join(DIRECTIVES[unit] for unit, _ in parts))
+    # The year and the month decide which days a list offers.
+    for unit in ("year", "month", "day"):
+        handle = dict(parts)[unit]
+        enter = _choose if handle.tag_name == "select" else _type
+        enter(moves, moves.part(handle), unit, getattr(day, unit))
+    return f"Entered {dates.spell_date(day)}."
+
+
+def _choose(moves: Moves, select: Node, unit: str, number: int) -> None:
+    labels = [option["names"][0] for option in moves.ask("widgets", "selectOptions", select)["options"]]
+    numbers = [number_in(label) for label in labels]
+    if number in numbers:
+        native_select.pick(moves, select, numbers.index(number))
+    elif unit == "month" and len(labels) in (MONTHS, MONTHS + 1):  # by name, perhaps after a prompt
+        native_select.pick(moves, select, len(labels) - MONTHS + number - 1)
+    else:
+        raise StepError(f"The list for the {unit} does not offer {number}. Give another date.")
+
+
+def _type(moves: Moves, field: Node, unit: str, number: int) -> None:
+    text = f"{number:02}"
+    keyboard.type_over(moves, field, Wanted(text, literal(text)))
+    if number_in(moves.ask("widgets", "valueOf", field)) != number:
+        raise StepError(f"The field for the {unit} did not take {number}. Check what it allows.")
