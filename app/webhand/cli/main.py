@@ -7,6 +7,7 @@ import typer
 
 from webhand.cli import automations, evaluate, models, options
 from webhand.cli.output import note
+from webhand.cli.replay import replay
 from webhand.cli.run import run
 from webhand.core.errors import SetupError
 from webhand.runtime.failures import explain
@@ -15,7 +16,7 @@ NOT_DONE, BAD_INPUT = 1, 2
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(run)
-app.command()(automations.replay)
+app.command()(replay)
 app.command()(automations.export)
 app.command()(automations.gherkin)
 app.add_typer(evaluate.app, name="eval")

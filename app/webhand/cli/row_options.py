@@ -1,0 +1,131 @@
+"""The options of `webhand replay --data`, and the plan that they make."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
+
+import typer
+
+from webhand.core.errors import SetupError
+
+if TYPE_CHECKING:
+    from webhand.automation.format import Automation
+    from webhand.automation.rows.choices import Choices
+    from webhand.automation.rows.plan import Plan
+
+MOST_WORKERS = 16
+CURES = {
+    "dates": "Say which with --dates dmy (day first) or --dates mdy (month first).",
+    "decimals": "Say which with --decimals point or --decimals comma.",
+}
+
+
+class DateOrder(StrEnum):
+    DMY = "dmy"
+    MDY = "mdy"
+    TEXT = "text"
+
+
+class DecimalMark(StrEnum):
+    POINT = "point"
+    COMMA = "comma"
+
+
+def _option(name: str, metavar: str | None, words: str, **limits: Any) -> Any:
+    return typer.Option(name, metavar=metavar, help=words, **limits)
+
+
+Data: TypeAlias = Annotated[Path | None, _option("--data", "SHEET", "Run once for every row of this CSV or xlsx file.")]
+Out: TypeAlias = Annotated[Path | None, _option("--out", "SHEET", "Write each row's status: .csv, .xlsx or .json.")]
+Worksheet: TypeAlias = Annotated[str | None, _option("--worksheet", "NAME", "The worksheet that holds the rows.")]
+Columns: TypeAlias = Annotated[list[str] | None, _option("--column", "NAME=HEADING", "The column that holds {NAME}.")]
+Maps: TypeAlias = Annotated[list[str] | None, _option("--map", "NAME:CELL=VALUE", "Such as sex:F=Female.")]
+Dates: TypeAlias = Annotated[DateOrder | None, _option("--dates", None, "Day or month first, or type them as text.")]
+Decimals: TypeAlias = Annotated[DecimalMark | None, _option("--decimals", None, "The sheet's decimal mark.")]
+Once: TypeAlias = Annotated[int | None, _option("--once", "N", "Run the first N steps once, before the rows.", min=0)]
+Submits: TypeAlias = Annotated[int | None, _option("--submits", "N", "The step that submits a row.", min=1)]
+SkipRecorded: TypeAlias = Annotated[bool, _option("--skip-recorded", None, "Leave out the row that was recorded.")]
+Rehearse: TypeAlias = Annotated[bool, _option("--rehearse", None, "Fill in each row, but submit none.")]
+RetryFailed: TypeAlias = Annotated[bool, _option("--retry-failed", None, "Run only the rows that failed last time.")]
+Entered: TypeAlias = Annotated[list[int] | None, _option("--entered", "ROW", "A row to check that the site has.")]
+NotEntered: TypeAlias = Annotated[list[int] | None, _option("--not-entered", "ROW", "One that it lacks: run it again.")]
+StartOver: TypeAlias = Annotated[bool, _option("--start-over", None, "Forget an unfinished run, and run every row.")]
+Workers: TypeAlias = Annotated[
+    int | None, _option("--workers", "N", "Spread the rows over N browsers.", min=1, max=MOST_WORKERS)
+]
+
+
+@dataclass(frozen=True, slots=True)
+class RowOptions:
+    """Each is named as its option is."""
+
+    out: Path | None
+    worksheet: str | None
+    column: Sequence[str] | None
+    map: Sequence[str] | None
+    dates: DateOrder | None
+    decimals: DecimalMark | None
+    once: int | None
+    submits: int | None
+    skip_recorded: bool
+    rehearse: bool
+    retry_failed: bool
+    entered: Sequence[int] | None
+    not_entered: Sequence[int] | None
+    start_over: bool
+    workers: int | None
+
+    def refuse_any(self) -> None:
+        for option in fields(self):
+            if getattr(self, option.name):
+                raise SetupError(f"--{option.name.replace('_', '-')} is for the rows of a sheet. Add --data SHEET.")
+
+    def plan(self, automation: "Automation", data: Path, fixed: Mapping[str, str]) -> "Plan":
+        """Everything that can be wrong with the input is found here, before a browser opens."""
+        from webhand.automation.rows.needs import expected_headings
+        from webhand.automation.rows.plan import MissingColumnError, make_plan
+        from webhand.automation.rows.tailoring import check_supplies
+        from webhand.runtime.inputs import find_secret
+        from webhand.sheets.reading import read_sheet
+        from webhand.sheets.spellings import AmbiguousError
+
+        choices = self._choices(fixed)
+        sheet = read_sheet(data, self.worksheet or "", {*expected_headings(automation), *choices.columns.values()})
+        try:
+            plan = make_plan(automation, sheet, choices)
+        except MissingColumnError as error:
+            name = error.names[0]
+            cure = f"Add it, name it with --column {name}=HEADING, or use one value for all with --set {name}=VALUE."
+            raise SetupError(f"{error} {cure}") from error
+        except AmbiguousError as error:
+            raise SetupError(f"{error} {CURES[error.kind]}") from error
+        check_supplies(plan, find_secret)
+        return plan
+
+    def _choices(self, fixed: Mapping[str, str]) -> "Choices":
+        from webhand.automation.rows.choices import Choices
+
+        maps: dict[str, dict[str, str]] = {}
+        for written in self.map or ():
+            name, pair = _halves(written, ":", "--map sex:F=Female")
+            cell, value = _halves(pair, "=", "--map sex:F=Female")
+            maps.setdefault(name, {})[cell] = value
+        said = {
+            "columns": dict(_halves(written, "=", "--column town=City") for written in self.column or ()),
+            "fixed": fixed,
+            "maps": maps,
+            "dates": self.dates and self.dates.value,
+            "decimals": self.decimals and self.decimals.value,
+            "once": self.once,
+            "submits": self.submits and self.submits - 1,
+        }
+        return Choices.model_validate({**said, "skip_recorded": self.skip_recorded, "rehearse": self.rehearse})
+
+
+def _halves(written: str, mark: str, example: str) -> tuple[str, str]:
+    left, found, right = written.partition(mark)
+    if not found or not left.strip():
+        raise SetupError(f'"{written}" lacks a part. Write it as in {example}.')
+    return left.strip(), right.strip()
