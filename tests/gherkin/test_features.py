@@ -11,6 +11,7 @@ from webhand.core.values import Values
 from webhand.gherkin.features import Line, read_feature
 from webhand.gherkin.instructions import instructions_for
 from webhand.gherkin.outcomes import Outcomes
+from webhand.gherkin.sightings import sightings
 
 DOOR = """<title>The door</title><form onsubmit="event.preventDefault(); report(who.value);
 said.textContent = word.value == 'sesame' ? `Hello, ${who.value}` : 'Wrong word'">
@@ -34,11 +35,11 @@ FEATURE = """Feature: The door
 """
 
 
-def gherkin(text, site, folder, capsys):
+def gherkin(text, site, folder, capsys, *options):
     (folder / "door.feature").write_text(text, encoding="utf-8-sig", newline="\r\n")
     arguments = [str(folder / "door.feature"), "--url", site.page(DOOR), "--out", str(folder / "test_door.py")]
     with pytest.raises(SystemExit) as ended:
-        main(["gherkin", *arguments, "--headless", "--json", "--model", str(folder / "none.gguf")])
+        main(["gherkin", *arguments, *options, "--headless", "--json", "--model", str(folder / "none.gguf")])
     return ended.value.code, json.loads(capsys.readouterr().out)
 
 
@@ -48,6 +49,13 @@ def test_scenarios_become_tests_that_are_run(site, tmp_path, capsys):
     assert "2 passed" in result["pytest"]
     assert site.reports == ["Ali"] * 4
     assert (tmp_path / "test_door.py").read_text(encoding="utf-8").count("assert eventually(lambda: ") >= 4
+
+
+def test_a_password_given_by_name_stays_out_of_the_test(site, tmp_path, capsys):
+    steps = 'When I type {key} into Word\nAnd I click Knock\nThen I see "Hello" but not "{key}"'
+    code, result = gherkin(f"Feature: A\nScenario: B\n{steps}", site, tmp_path, capsys, "--set", "key=sesame")
+    assert (code, "1 passed" in result["pytest"]) == (0, True)
+    assert "sesame" not in (tmp_path / "test_door.py").read_text(encoding="utf-8") + json.dumps(result)
 
 
 def test_nothing_is_written_for_a_then_that_cannot_be_checked(site, tmp_path, capsys):
@@ -75,6 +83,42 @@ def test_a_bad_feature_is_explained(text, message, tmp_path):
 )
 def test_steps_become_instructions(line, instructions):
     assert instructions_for(line, "http://site.test/start", opening=False) == instructions
+
+
+@pytest.mark.parametrize(
+    ("text", "instructions"),
+    [
+        ("I am on the basket page", []),
+        ("I open the home page", []),
+        ("I go to the basket page", ["go to the basket page"]),
+        ("I open the loan application", ["open the loan application"]),
+    ],
+)
+def test_an_opening_line_is_skipped_only_if_it_means_the_start_page(text, instructions):
+    assert instructions_for(Line("Given", text, False), "http://site.test/", opening=True) == instructions
+
+
+@pytest.mark.parametrize(
+    ("then", "expected"),
+    [
+        ('I see "a" but not "b"', {"a": True, "b": False}),
+        ('I see "a" with no "b"', {"a": True, "b": False}),
+        ('I don\'t see "a" or "b"', {"a": False, "b": False}),
+        ('"a", "b" and "c" are no longer shown', {"a": False, "b": False, "c": False}),
+        ('I should see an error message saying "No, and no"', {"No, and no": True}),
+        ('the order summary should show "a"', {"a": True}),
+        ('the "a" button is not visible', {"a": False}),
+        ('I see "a" with no errors', {}),
+        ('I see "a" before "b"', {}),
+        ('I see "a" under "b"', {}),
+        ('I see "a" in "b"', {}),
+        ('I see "a" or "b"', {}),
+        ('I see "a" not "b"', {}),
+        ('the "a" button is greyed out', {}),
+    ],
+)
+def test_each_quotation_has_its_own_negation_and_nothing_is_dropped(then, expected):
+    assert dict(sightings(then)) == expected
 
 
 RECEIPT = """<title>Receipt</title><p>Booking confirmed. Your number is 4410.</p><p>Seats left: 7</p>

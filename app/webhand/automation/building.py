@@ -17,11 +17,16 @@ def automation_from_run(name: str, start: str, steps: Iterable[Step], values: Va
     actions = [step.action for step in steps if step.action and step.success and not step.incidental]
     if not actions:
         raise SetupError("The run did nothing that could be saved. Run some steps first.")
-    passwords = _passwords(actions, values)
-    saved = tuple(Act(action=_without_secrets(action, passwords, values)) for action in actions)
+    saved = tuple(Act(action=action) for action in without_passwords(actions, values))
     used = [found.variable for found in references(saved) if isinstance(found, Variable)]
     defaults = {variable: values.variables[variable] for variable in used if variable in values.variables}
     return Automation(name=name, start=_without_credentials(start), variables={**defaults}, steps=saved)
+
+
+def without_passwords(actions: Sequence[Action], values: Values) -> list[Action]:
+    """The actions with a secret in place of whatever went into a password field."""
+    passwords = _passwords(actions, values)
+    return [_without_secrets(action, passwords, values) for action in actions]
 
 
 def is_password(target: Target | None) -> bool:

@@ -15,7 +15,8 @@ _ARRIVAL = re.compile(
 )
 _ADDRESS = re.compile(r"https?://\S+|/\S*|[\w/-]+\.(?:html?|php|aspx?)\b\S*")
 _THE_SITE = re.compile(
-    r"\b(?:am|is|are|'m) (?:on|at|viewing)\b|\bis open$|\b(?:home ?page|site|website|app|application)$", re.IGNORECASE
+    r"\b(?:am|is|are|'m) (?:on|at|viewing)\b|\bis open$|\b(?:home ?page|site|website|the (?:web )?app(?:lication)?)$",
+    re.IGNORECASE,
 )
 _FILL_WITH = re.compile(r'fill(?: in)? (?P<field>.+?) with (?P<value>".*")', re.IGNORECASE | re.DOTALL)
 _HEADINGS = {"field", "label", "name", "key"}, {"value", "text"}
@@ -30,7 +31,7 @@ def instructions_for(line: Line, start: str, *, opening: bool) -> list[str]:
         places = [*quotations(text), text.rpartition(" ")[2]]
         if address := next(filter(_ADDRESS.fullmatch, places), None):
             return [f"Go to {urljoin(start, address)}"]
-        if opening and (_THE_SITE.search(masked(text)) or text.endswith(" page")):
+        if opening and _THE_SITE.search(masked(text)):
             return []
     command = _as_command(text)
     if line.passage is not None:

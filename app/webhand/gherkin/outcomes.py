@@ -15,6 +15,7 @@ from webhand.core.values import Values
 from webhand.engine.understanding.quotes import is_marked, masked, quotations, unquoted
 from webhand.gherkin.features import Line
 from webhand.gherkin.instructions import table_pairs
+from webhand.gherkin.sightings import FRAMING, NEGATION, sightings
 from webhand.retrieval.words import terms
 
 ALIKE_ENOUGH = 0.6
@@ -45,7 +46,6 @@ _STATEMENT = re.compile(
     + r")(?:(?<= )| )(?P<value>.+)",
     re.IGNORECASE,
 )
-_NEGATION = re.compile(r"\b(not|no|never|cannot|disappears?|gone|absent|hidden|removed from)\b|n't\b", re.IGNORECASE)
 _STATES = {
     "checked": "yes",
     "ticked": "yes",
@@ -58,12 +58,6 @@ _STATES = {
 _CONTROL = re.compile(r" (field|box|checkbox|tick box|input|list|dropdown|option)$", re.IGNORECASE)
 _WHOLE_PAGE = re.compile(r"(I|we|they|he|she|user|visitor|customer|there|it|page|screen|site)", re.IGNORECASE)
 _UNCHECKABLE = re.compile(r"\b(enabled|disabled|first|last|sorted|twice|times|\d+)\b", re.IGNORECASE)
-_FRAMING = frozenset(
-    terms(
-        "should must will see seen shown displayed visible appear page screen "
-        "message text say told has have been get user successfully not no longer"
-    )
-)
 
 
 class Outcomes:
@@ -81,16 +75,19 @@ class Outcomes:
     def conditions(self, line: Line, shown_before: Collection[str]) -> list[Condition]:
         """`shown_before` is what the page said before the last action."""
         text = line.text.strip().removesuffix(".").removesuffix(":")
-        there = not _NEGATION.search(masked(text))
+        there = not NEGATION.search(masked(text))
         if line.table or line.passage is not None:
             return self._listed(line, there)
         if comparison := self._comparison(text):
             return [comparison]
-        only_presence = not _UNCHECKABLE.search(masked(text))
-        if only_presence and (quoted := quotations(text) or (self._told(text, shown_before) if there else [])):
-            return [Presence(subject=self._values.parse(words), there=there) for words in quoted]
+        if there and not quotations(text) and not _UNCHECKABLE.search(text):
+            seen = [(words, True) for words in self._told(text, shown_before)]
+        else:
+            seen = sightings(text)
+        if seen:
+            return [Presence(subject=self._values.parse(words), there=shown) for words, shown in seen]
         raise StepError(
-            "I cannot tell what to look for on the page. Put the page's own words in quotes, "
+            "I cannot tell what to look for on the page. Quote the page's own words and add nothing else, "
             'as in: Then I see "Thank you", or: Then the total is below 50.'
         )
 
@@ -158,9 +155,9 @@ class Outcomes:
         lines = [line for line in self.lines_shown() if line not in shown_before][:MOST_LINES]
         sentences = [part for line in lines for part in re.split(r"(?<=[.!?]) ", line)]
         sentences = [
-            each for each in sentences if not contradict(text, each, buttons=False) and not _NEGATION.search(each)
+            each for each in sentences if not contradict(text, each, buttons=False) and not NEGATION.search(each)
         ]
-        wanted = set(terms(text)) - _FRAMING
+        wanted = set(terms(text)) - FRAMING
         fitting = [each for each in sentences if wanted and wanted <= set(terms(each))]
         if not fitting and sentences:
             likeness = (self._embedder.embed(sentences) @ self._embedder.embed([text])[0]).tolist()

@@ -3,8 +3,11 @@
 import os
 import subprocess
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+
+from webhand.core.values import secret_variable
 
 SECONDS_FOR_EACH_TEST = 300
 
@@ -15,7 +18,7 @@ class Proof:
     output: str
 
 
-def run_tests(path: Path, count: int) -> Proof:
+def run_tests(path: Path, count: int, secrets: Mapping[str, str]) -> Proof:
     """By themselves: no plug-in or setting from the folder around the file takes part."""
     options = ["-q", "--tb=line", "--noconftest", "-p", "no:cacheprovider", "-c", os.devnull, "--import-mode=importlib"]
     command = [
@@ -29,6 +32,7 @@ def run_tests(path: Path, count: int) -> Proof:
         str(path.absolute()),
     ]
     environment = {name: value for name, value in os.environ.items() if name not in ("START_URL", "PYTEST_ADDOPTS")}
+    environment |= {secret_variable(name): text for name, text in secrets.items()}
     try:
         ended = subprocess.run(
             command,

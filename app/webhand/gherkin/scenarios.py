@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import zip_longest
 
+from webhand.automation.building import without_passwords
 from webhand.automation.format import Act, Automation, Check, Condition, SavedStep, references
 from webhand.automation.healing.healer import GRACE, POLL
-from webhand.automation.replay import Replay
 from webhand.automation.wording import condition_words
 from webhand.core.actions import Action, Type
 from webhand.core.errors import StepError
@@ -62,14 +62,16 @@ class Performance:
                 yield event
 
     def _as_written(self, action: Action, instructions: list[str]) -> Action:
-        """A password that the feature file spells out is test data. Only a `{name}` stays a secret."""
-        if (
-            isinstance(action, Type)
-            and isinstance(action.value, Secret)
-            and spell(action.value) not in " ".join(instructions)
-        ):
+        """A password that the feature file spells out is test data. A `{name}` typed as a password is a secret."""
+        if not isinstance(action, Type):
+            return action
+        if isinstance(action.value, Secret) and spell(action.value) not in " ".join(instructions):
             return action.model_copy(update={"value": self._values.resolve(action.value)})
-        return action
+        [kept] = without_passwords([action], self._values)
+        for found in references([kept]):
+            if isinstance(found, Secret):
+                self._values.variables.pop(found.secret, None)  # so that later lines mean the secret too
+        return kept
 
     def _awaited_conditions(self, line: Line) -> list[Condition]:
         """What a Then speaks of may take a moment to appear."""
@@ -91,8 +93,4 @@ class Performance:
             return
         checks = tuple(Check(condition=each, words=f"{words} [{condition_words(each)}]") for each in conditions)
         self._done += checks
-        models = self._session.models
-        replay = Replay(
-            Automation(name=words, steps=checks), self._stepper, models.embedder, models.language, self._session.person
-        )
-        yield from replay.run(self._values)
+        yield from self._session.replay(Automation(name=words, steps=checks)).run(self._values)
