@@ -40,6 +40,14 @@ def test_steps_run_and_are_reported_and_saved_without_the_secret(webhand, site, 
     assert "hunter2" not in out + err + saved.read_text()
 
 
+def test_a_password_that_the_run_never_reached_is_not_in_the_history(webhand, site, home):
+    steps = ["--step", "Click Delete my account", "--step", "Type hunter2 into Magic word"]
+    assert webhand("run", "--url", site.page("<button>Delete my account</button>"), *steps, "--headless")[0] == 1
+    kept = b"".join(path.read_bytes() for path in home.glob("history*"))
+    assert b"Click Delete my account" in kept
+    assert b"hunter2" not in kept
+
+
 def test_a_risky_step_needs_yes(webhand, site):
     page = site.page("<button onclick='report({}); this.remove()'>Delete my account</button>")
     command = ["run", "Click Delete my account", "--url", page, "--headless", "--json"]

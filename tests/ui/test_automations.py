@@ -38,6 +38,15 @@ def point_at(user, selector):
     user.wait(lambda: user.state.phase.value == "idle")
 
 
+def test_passwords_typed_in_separate_runs_are_separate_secrets(launch, site):
+    user = launch(site.page("".join(f"<p><label>{age} key <input type=password></label>" for age in ("Old", "New"))))
+    user.instruct("Type hunter2 into Old key")
+    assert user.ending() == "done"
+    run_and_save(user, "Type swordfish into New key")
+
+    assert saved_words() == ['Type "{password}" into Old key', 'Type "{password_2}" into New key']
+
+
 def test_record_a_form_make_a_variable_and_replay_with_another_value(launch, site, home):
     user = launch(site.page(FORM))
     user.press("Record")

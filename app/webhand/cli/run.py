@@ -15,6 +15,7 @@ from webhand.core.steps import RunResult
 from webhand.core.values import Values
 from webhand.runtime.inputs import run_values
 from webhand.runtime.models import check_model
+from webhand.runtime.titles import title_of
 from webhand.storage.history import History
 
 
@@ -54,7 +55,7 @@ def run(
         model=model,
         embedder=embedder,
     )
-    _add_to_history(values.mask(", ".join(instructions)), result, started)
+    _add_to_history(title_of(result.steps, values), result, started)
     if save and result.status == "done":
         try:
             _save(result, save, url or "", values)

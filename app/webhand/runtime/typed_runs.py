@@ -13,6 +13,7 @@ from webhand.core.values import PLACEHOLDER, Values
 from webhand.runtime.inputs import find_secret, run_values
 from webhand.runtime.runner import Runner
 from webhand.runtime.state import Heading, Offer, Outcome
+from webhand.runtime.titles import title_of
 
 if TYPE_CHECKING:
     from webhand.runtime.session import Session
@@ -24,6 +25,8 @@ SECRET_NAME = re.compile(r"pass(word|phrase|code)|secret|token|\bpin\b", re.IGNO
 @dataclass
 class _Trail:
     start: str
+    values: Values = field(default_factory=lambda: run_values({}))
+    """One for all its runs, so that two passwords never get one name."""
     end: str = ""
     steps: list[Step] = field(default_factory=list)
 
@@ -48,26 +51,29 @@ class TypedRuns:
             raise SetupError("Nothing to do yet. Type what you want done, such as “search for blue mugs”.")
         secrets = {name: value for name, value in given.items() if SECRET_NAME.search(name)}
         self._variables.update({name: value for name, value in given.items() if name not in secrets})
-        values = run_values(self._variables)
-        for name, value in secrets.items():
-            values.keep_secret(name, value)
-        self._runner.run(lambda session: self._follow(session, instructions, values, address), stepwise=stepwise)
+        self._runner.run(lambda session: self._follow(session, instructions, secrets, address), stepwise=stepwise)
 
-    def _follow(self, session: "Session", instructions: list[str], values: Values, address: str | None) -> Outcome:
+    def _follow(
+        self, session: "Session", instructions: list[str], secrets: Mapping[str, str], address: str | None
+    ) -> Outcome:
         trail, here = self._trail, address or session.address()
         if trail is None or address or here != trail.end:
             trail = self._trail = _Trail(here)
             self._runner.tell(self._runner.state.heading, Heading("What you asked for", "typed"))
+        values = trail.values
+        values.variables.update(self._variables)
+        for name, text in secrets.items():
+            values.keep_secret(name, text)
         outcome = self._runner.perform(session, session.follow(instructions, values, address))
         trail.steps += outcome.result.steps
         trail.end = session.address()
-        self._runner.keep(values.mask(", ".join(instructions)), outcome)
-        name = values.mask(instructions[0])[:LONGEST_NAME]
-        return replace(outcome, offers=tuple(self._offers(name, trail, values, outcome)))
+        self._runner.keep(title_of(outcome.result.steps, values), outcome)
+        return replace(outcome, offers=tuple(self._offers(trail, outcome)))
 
-    def _offers(self, name: str, trail: _Trail, values: Values, outcome: Outcome) -> Iterator[Offer]:
+    def _offers(self, trail: _Trail, outcome: Outcome) -> Iterator[Offer]:
         if any(step.success and step.action for step in trail.steps):
-            steps = tuple(trail.steps)
+            steps, values = tuple(trail.steps), trail.values
+            name = title_of([next(step for step in steps if not step.incidental)], values)[:LONGEST_NAME]
             yield Offer("Save as automation", lambda: self._save(automation_from_run(name, trail.start, steps, values)))
         # Some sites turn the built-in browser away.
         built_in = self._runner.state.browser.value == "embedded"
