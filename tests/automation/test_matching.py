@@ -65,6 +65,34 @@ def test_a_field_belongs_to_one_step():
     assert match(saved("Alias", form="Join"), fields, others[1:]) == fields[1]
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (saved("Hull colour"), "Hull length"),
+        (saved("Berth"), "Berth owner"),
+        (saved("Sail on", input_type="date"), "Sail to"),
+    ],
+)
+def test_the_model_cannot_promote_a_related_field(old, new):
+    class Eager:
+        def choose(self, prompt, text, options):
+            return Scores((12,) * (len(options) - 1) + (0,), Exchange(text, "", 0, 0))
+
+    class Middling(Meaning):
+        def likeness(self, olds, news):
+            return {(old.label, new): 0.4}
+
+    sought = Sought(old.model_copy(update={"form": "Moor"}), [saved("Town", form="Moor")])
+    assert Matcher(sought, [control("Town"), control(new)]).by_meaning(Middling(Absent(), Eager()), Reasoning()) is None
+
+
+def test_the_same_words_in_a_little_form_beside_the_reworded_one_are_not_it():
+    others = [saved(name, form="Moor") for name in ("Boat", "Length", "Draught", "Flag", "Nights")]
+    reworded = [control(name) for name in ("Vessel", "Metres", "Depth", "Country", "Stay", "Skipper")]
+    little = [control("Name", form="news"), control("Join", "button", form="news")]
+    assert Matcher(Sought(saved("Name", form="Moor"), others), reworded + little).by_words(Reasoning()) is None
+
+
 def test_a_password_goes_only_to_a_password_field():
     assert match(saved("Password", input_type="password"), [control("Password", input_type="text")]) is None
 

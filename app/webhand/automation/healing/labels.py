@@ -86,6 +86,11 @@ def are_siblings(old: str, new: str) -> bool:
     return bool(before & after) and len(after - before) == 1 and swapped and not take_one_side(old, new)
 
 
+def adds_a_subject(old: str, new: str, context: str) -> bool:
+    """It keeps the old words and brings one that was nowhere around them: "Phone" and "Phone model"."""
+    return _core(old) < _core(new) and not _core(new) <= _core(old) | set(terms(context))
+
+
 def take_one_side(one: str, other: str) -> bool:
     """They use different words for the same side of an opposition, such as "first" and "given"."""
     labels = spoken(one), spoken(other)

@@ -2,9 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from webhand.automation.healing.labels import are_siblings, is_neutral, same_words, start_alike, take_one_side
+from webhand.automation.healing.labels import (
+    adds_a_subject,
+    are_siblings,
+    is_neutral,
+    same_words,
+    start_alike,
+    take_one_side,
+)
 from webhand.automation.healing.meaning import LEAST_OPINION, MOST_OPINION, Meaning
 from webhand.automation.healing.vetoes import Surroundings, could_be, family
 from webhand.core.observations import Element
@@ -27,6 +34,7 @@ SAME_SIDE = 0.2
 SAME_START = 0.1
 SAME_PLACE = 0.12
 SAME_MARKUP = 0.05
+"""It only breaks ties: whatever takes a target's place often takes its id too."""
 SIBLING_FIELD, SIBLING_BUTTON = -0.2, -0.4
 # Without a language model to confirm it, a close call needs this much more.
 UNCONFIRMED_FIELD, UNCONFIRMED_BUTTON = -0.1, -0.2
@@ -60,11 +68,12 @@ class Matcher:
             element for element in self._free if could_be(saved, element) and not self._is_anothers(element)
         ]
         self._likeness: Mapping[tuple[str, str], float] = {}
+        self._too_small = self._forms_too_small()
         self.home = self._find_home()
 
     def allows(self, element: Element) -> bool:
         """Nothing about where the element stands says that it is a look-alike."""
-        return self._surroundings.allow(element, self.home)
+        return element.form not in self._too_small and self._surroundings.allow(element, self.home)
 
     def by_words(self, reasoning: Reasoning) -> Element | None:
         """With no model: the same words in a place that fits, or a form's only button now saying just "Submit"."""
@@ -84,17 +93,37 @@ class Matcher:
         ranked = sorted(scores, key=scores.__getitem__, reverse=True)[:MOST_ASKED]
         close = {element: scores[element] for element in ranked if scores[element] >= WORTH_ASKING}
         reasoning.summary = "The page has changed. This is what now means the same."
-        if close and not _beyond_doubt(list(close.values())):
+        if close and (self._is_neighbour(ranked[0]) or not _beyond_doubt(list(close.values()))):
             opinions = meaning.opinions(self._saved.label, [element.description.label for element in close], reasoning)
             doubt = UNCONFIRMED_BUTTON if family(self._saved) == "button" else UNCONFIRMED_FIELD
             close = {e: close[e] + opinion for e, opinion in zip(close, opinions or [doubt] * len(close), strict=True)}
-        return _clear_best(close, reasoning)
+        best = _clear_best(close, reasoning)
+        # A shared word sways the model just as it swayed the embedder, so here the model may object but not persuade.
+        if best and self._is_neighbour(best) and scores[best] < ENOUGH:
+            reasoning.candidates = [replace(each, chosen=False) for each in reasoning.candidates]
+            return None
+        return best
+
+    def _is_neighbour(self, element: Element) -> bool:
+        """It shares words with the target in the way that a related thing would."""
+        saved, found = self._saved, element.description
+        if are_siblings(saved.label, found.label) or (saved.input_type == "date" != found.input_type):
+            return True
+        return not saved.row and adds_a_subject(saved.label, found.label, f"{saved.form} {saved.section} {saved.group}")
 
     def _is_anothers(self, element: Element) -> bool:
         label = element.description.label
         if same_words(self._saved.label, label):
             return False
         return any(same_words(other.label, label) and could_be(other, element) for other in self._sought.others)
+
+    def _forms_too_small(self) -> set[str]:
+        """A little form beside one that has room for the steps is another form, whatever words it shares."""
+        sizes = Counter(e.form for e in self._elements if e.form)
+        if max(sizes.values(), default=0) < len(self._peers):
+            return set()
+        unchanged = {e.form for e in self._elements if e.description.form == self._saved.form}
+        return {form for form, size in sizes.items() if 2 * size <= len(self._peers) + 1} - unchanged
 
     def _find_home(self) -> str | None:
         """The key of the form that holds the targets which shared a form with this one."""
@@ -105,7 +134,8 @@ class Matcher:
                 votes.update(
                     {e.form for e in self._free if e.form and self._alike(peer, e) >= ENOUGH and could_be(peer, e)}
                 )
-            votes = Counter({form: count for form, count in votes.items() if 3 * count >= len(self._peers)})
+            enough = {form for form, count in votes.items() if 3 * count >= len(self._peers)} - self._too_small
+            votes = Counter({form: votes[form] for form in enough})
         best = votes.most_common(2)
         return best[0][0] if best and (len(best) == 1 or best[0][1] > best[1][1]) else None
 
@@ -161,8 +191,7 @@ class Matcher:
             "value": OFFERS_THE_VALUE * any(same_words(self._sought.value, option) for option in element.options),
             "risk": SAME_RISK * (pressed and risk_of(saved) is not None and risk_of(found) == risk_of(saved)),
             "side": SAME_SIDE * take_one_side(saved.label, found.label),
-            "start": SAME_START * start_alike(saved.label, found.label),
-            "markup": SAME_MARKUP * _share_markup(saved, found),
+            "start": SAME_START * (start_alike(saved.label, found.label) and not self._is_neighbour(element)),
             "sibling": (SIBLING_BUTTON if pressed and not only_submit else SIBLING_FIELD)
             * are_siblings(saved.label, found.label),
         }
