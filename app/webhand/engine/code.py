@@ -137,10 +137,8 @@ def _statements(action: actions.Action) -> str:
             return _fill(target, value)
         case actions.Tick(target=target, on=on):
             return f"box = {find_code(target)}\nif {'not ' if on else ''}box.is_selected():\n    box.click()"
-        case actions.Press(keys=keys, target=None):
-            return chord_code([key_constant(key) for key in keys])
-        case actions.Press(keys=keys, target=Target() as target):
-            return f"{find_code(target)}.send_keys({', '.join(key_code(key_constant(key)) for key in keys)})"
+        case actions.Press(keys=keys, target=field):
+            return _press([key_constant(key) for key in keys], field)
         case actions.Drag(target=source, to=goal):
             return f"ActionChains(driver).drag_and_drop({_element(source)}, {_element(goal)}).perform()"
         case actions.Scroll(direction=direction, target=spot):
@@ -167,6 +165,10 @@ def _statements(action: actions.Action) -> str:
             return awaited(f'{value_code(value)} in driver.find_element(By.TAG_NAME, "body").text', seconds)
         case _:
             assert_never(action)
+
+
+def _press(keys: list[str], target: Target | None) -> str:
+    return f"{find_code(target)}.send_keys({', '.join(map(key_code, keys))})" if target else chord_code(keys)
 
 
 def _fill(spot: actions.Spot, value: Value) -> str:

@@ -1,5 +1,7 @@
 """Dates that are asked for in three fields: day, month and year."""
 
+from decimal import Decimal
+
 from selenium.webdriver.remote.webelement import WebElement
 
 from webhand.core.errors import StepError
@@ -33,7 +35,7 @@ def _choose(moves: Moves, select: Node, unit: str, number: int) -> None:
     labels = [option["names"][0] for option in moves.ask("widgets", "selectOptions", select)["options"]]
     numbers = [number_in(label) for label in labels]
     if number in numbers:
-        native_select.pick(moves, select, numbers.index(number))
+        native_select.pick(moves, select, numbers.index(Decimal(number)))
     elif unit == "month" and len(labels) in (MONTHS, MONTHS + 1):  # by name, perhaps after a prompt
         native_select.pick(moves, select, len(labels) - MONTHS + number - 1)
     else:
