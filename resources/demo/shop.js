@@ -40,7 +40,7 @@ function showHeader() {
       make("a", { href: "index.html", className: "brand" }, "Kiln & Kettle"),
       make("form", { action: "index.html", role: "search" }, words, make("button", {}, "Search")),
       make("nav", {},
-        make("a", { href: "workshop.html" }, "Classes"),
+        make("a", { href: "repairs.html" }, "Repairs"),
         account,
         make("a", { href: "basket.html", id: "basket-link" }))));
   saveBasket();
@@ -110,11 +110,11 @@ const PAGES = {
     byId("total").textContent = `Total ${money(lines.reduce((sum, line) => sum + line.price * line.quantity, 0))}`;
   },
 
-  workshop() {
-    onSubmit("booking", ({ name, studio, date, level, apron }) => {
-      byId("booking").hidden = true;
-      byId("outcome").textContent = `Thank you, ${name}. Your place in the ${level} class in ${studio}`
-        + `${date ? ` on ${date}` : ""} is saved.${apron ? " An apron will be waiting." : ""}`;
+  repairs() {
+    onSubmit("repair", ({ owner, fault, metal, day, descale }) => {
+      byId("repair").hidden = true;
+      byId("outcome").textContent = `Thank you, ${owner}. We will mend the ${fault} of your ${metal.toLowerCase()} kettle`
+        + `${descale ? ", and descale it" : ""}.${day ? ` We will collect it on ${day}.` : ""}`;
     });
   },
 

@@ -224,7 +224,7 @@ def test_an_example_fills_in_the_demo_shop(launch):
     user.press(EXAMPLES[-1][1])
 
     assert user.ending() == "done"
-    assert "Ada Lovelace. Your place in the beginner class in Kyoto" in user.script("outcome.textContent")
+    assert "Ada Lovelace. We will mend the leak of your copper kettle" in user.script("outcome.textContent")
 
 
 @pytest.mark.model

@@ -17,7 +17,7 @@ CARDS_WITH_CODE = 2
 EXAMPLES = (
     ("magnify", "Search for blue mugs, then open the second result"),
     ("sort", "Sort by lowest price, then go to the next page"),
-    ("form-textbox", "Click Classes\nType Ada Lovelace into Full name\nChoose Kyoto in Studio\nClick Save my place"),
+    ("form-textbox", "Click Repairs\nType Ada Lovelace into Owner\nChoose Copper in Made of\nClick Request repair"),
 )
 
 
