@@ -7,8 +7,8 @@ from webhand.browser.drivers import open_driver
 from webhand.browser.page import Page
 from webhand.core.control import StopSignal, Unattended
 from webhand.engine.hands import Hands
+from webhand.engine.start import open_start_page
 from webhand.runtime.places import downloads_folder
-from webhand.runtime.session import open_start_page
 
 
 class SeleniumDriver:

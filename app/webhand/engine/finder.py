@@ -23,6 +23,8 @@ from webhand.retrieval.words import spoken
 
 PATIENCE = 6.0
 """Seconds to give a page to produce an element that is not there yet."""
+DIALOG_PATIENCE = 2.0
+ANSWERS_DIALOG = re.compile(r"answer |(accept|dismiss|confirm|cancel) the (alert|dialog|prompt)", re.IGNORECASE)
 POLL = 0.25
 MOST_CHOICES = 9
 LOADING = ("loading", "please wait")
@@ -41,6 +43,8 @@ class Finder:
 
     def action(self, clause: str, observation: Observation, reasoning: Reasoning) -> Action:
         """Raises `StepError`, with nothing touched, when the page holds nothing that fits."""
+        if ANSWERS_DIALOG.match(plain(clause)):
+            observation = self._with_dialog(observation)
         if action := self._interpreter.untargeted(clause, observation, reasoning):
             return action
         reading = self._read(clause, observation, reasoning)
@@ -81,6 +85,14 @@ class Finder:
             if reading.elements or time.monotonic() > deadline:
                 return reading
             self._page.stop.sleep(POLL)
+
+    def _with_dialog(self, observation: Observation) -> Observation:
+        """A page may ask its question a moment after the click that led to it."""
+        deadline = time.monotonic() + DIALOG_PATIENCE
+        while observation.dialog is None and time.monotonic() < deadline:
+            self._page.stop.sleep(POLL)
+            observation = self._page.observe()
+        return observation
 
     def _outright(self, clause: str, observation: Observation, reasoning: Reasoning) -> Reading | None:
         return self._interpreter.literally(clause, observation, self._recent, reasoning) or self._as_text(

@@ -32,7 +32,7 @@ def kind_of(element: Element) -> Kind:
     described = element.description
     if described.input_type == "file":
         return Kind.FILE
-    if described.role in TICK_ROLES:
+    if described.role in TICK_ROLES or (described.role == "button" and element.checked is not None):
         return Kind.TICK
     if described.role in RADIO_ROLES:
         return Kind.RADIO

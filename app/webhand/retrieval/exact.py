@@ -20,9 +20,14 @@ def _without_filler(words: Sequence[str]) -> list[str]:
     return [word for word in words if word not in FILLER]
 
 
+def _stands_for_group(candidate: Candidate) -> bool:
+    """A radio button is set through its group, and a date in three parts through any one of them."""
+    return candidate.kind is Kind.RADIO or candidate.name.lower() in ("day", "dd")
+
+
 def _fit(said: tuple[str, ...], candidate: Candidate) -> tuple[int, ...] | None:
     described = candidate.element.description
-    names = (candidate.name, described.placeholder, described.group if candidate.kind is Kind.RADIO else "")
+    names = (candidate.name, described.placeholder, described.group if _stands_for_group(candidate) else "")
     name = next((name for name in map(spoken, names) if holds_phrase(said, name)), None)
     if name is None:
         return None
