@@ -110,7 +110,8 @@ def gherkin(
     if out.suffix != ".py":
         raise SetupError("pytest runs only files whose names end in .py. Give --out such a name.")
     feature, start = read_feature(file), normalise_address(url)
-    new_values = partial(run_values, options.variables_from(assignments))
+    given = options.variables_from(assignments)
+    new_values = partial(run_values, given)
     models, person = Models(StopSignal(), model, embedder), person_at_terminal(yes=yes, headless=headless)
     performed = list(
         perform_feature(feature, start, new_values, models, person, show_progress, browser=browser, headless=headless)
@@ -122,7 +123,7 @@ def gherkin(
     automations = [automation for _, automation in performed]
     write_atomically(out, pytest_file(feature.name, automations).encode())
     note(f"Wrote {out}. Running it.")
-    proof = run_tests(out, len(automations))
+    proof = run_tests(out, len(automations), secrets=given)  # Any of them may have been typed as a password.
     for line in proof.output.splitlines()[-20:]:
         note(line)
     _finish_group(
@@ -141,17 +142,13 @@ def _replay_file(
 ) -> "Verdict":
     from webhand.automation.files import save_automation
     from webhand.automation.groups import Verdict
-    from webhand.automation.replay import Replay
     from webhand.storage.history import History
 
     started, replays = datetime.now(), []
     wanted = automation.model_copy(update={"start": start or automation.start})
 
     def job(session: "Session") -> Iterator[StepEvent]:
-        models = session.models
-        replays.append(
-            Replay(wanted, session.new_stepper(), models.embedder, models.language, session.person, strict=strict)
-        )
+        replays.append(session.replay(wanted, strict=strict))
         return replays[0].run(values)
 
     result = run(job)

@@ -12,29 +12,19 @@ from webhand.automation.format import Automation
 from webhand.automation.replay import Replay
 from webhand.browser.drivers import downloaded_files, interrupt, open_driver
 from webhand.browser.page import Page
-from webhand.core.actions import GoTo
 from webhand.core.control import Person, StopSignal
-from webhand.core.errors import SetupError, StepError, WebhandError
+from webhand.core.errors import WebhandError
 from webhand.core.steps import RunResult, StepEvent
 from webhand.core.values import Values
 from webhand.engine.code_mode.writer import CodeWriter
 from webhand.engine.follower import Follower
 from webhand.engine.hands import Hands
+from webhand.engine.start import open_start_page
 from webhand.engine.stepper import Stepper
 from webhand.retrieval.retriever import Retriever
 from webhand.runtime.models import Models
 from webhand.runtime.places import downloads_folder, new_screenshots_folder, profiles_folder
 from webhand.runtime.results import conclude
-
-
-def open_start_page(hands: Hands, address: str) -> None:
-    """Open the page that a run starts on. That is set-up, not one of its steps."""
-    try:
-        *_, arrival = hands.perform(GoTo(value=address), Values())
-    except StepError as error:
-        raise SetupError(str(error)) from error
-    if not arrival.success:
-        raise SetupError(arrival.message)
 
 
 class Session:
