@@ -3,9 +3,12 @@ import pytest
 from support.automations import Absent, Thesaurus
 from webhand.automation.format import Act, Check, Comparison, OnlyIf, Pause, Presence, Remember, Repeat
 from webhand.automation.page_lists import list_around, within_item
+from webhand.automation.replay import Replay
+from webhand.automation.variables import values_for
 from webhand.core.actions import Choose, Click, Type
 from webhand.core.control import Unattended
 from webhand.core.errors import NeedsApprovalError
+from webhand.core.steps import Aimed
 from webhand.core.values import Variable
 from webhand.engine.hands import Hands
 
@@ -36,6 +39,17 @@ def test_replays_with_other_values_and_asks_no_model(bench, booking):
     assert replay.passed
     assert bench.site.wait_for_reports() == [["Bo", "Quay"]]
     assert (models.asked, replay.repaired) == (0, None)
+
+
+def test_each_action_is_outlined_and_no_outline_is_left(bench, booking):
+    def is_outlined():
+        return bool(bench.page.driver.find_elements("css selector", "webhand-overlay"))
+
+    events = Replay(booking, bench.stepper, Absent(), Absent(), bench.person).run(values_for(booking, None))
+    aimed = (is_outlined() for event in events if isinstance(event, Aimed))
+    assert [next(aimed), next(aimed)] == [True, True]
+    events.close()
+    assert not is_outlined()
 
 
 def test_runs_from_any_step_on_the_open_page(bench, booking):

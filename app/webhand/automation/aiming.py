@@ -30,14 +30,15 @@ class Aim:
         self.item: Item | None = None
         """The item of the list that steps are being repeated for."""
 
-    def target(self, saved: Target, reasoning: Reasoning, value: str = "") -> Target:
-        """A target that the hands will find."""
+    def target(self, saved: Target, reasoning: Reasoning, value: str = "") -> tuple[Target, Element]:
+        """A target that the hands will find, and where it is now."""
         if item_path(saved):
-            return self._page.target(self._in_item(saved))
-        if saved in self.repairs and self._page.locate(self.repairs[saved].after):
-            return self.repairs[saved].after
+            part = self._in_item(saved)
+            return self._page.target(part), part
+        if saved in self.repairs and (element := self._page.locate(self.repairs[saved].after)):
+            return self.repairs[saved].after, element
         found = self._healer.find(saved, reasoning, value)
-        return self._repair(saved, self._page.target(found.element)) if found.healed else saved
+        return (self._repair(saved, self._page.target(found.element)) if found.healed else saved), found.element
 
     def text(self, saved: Target | PageFact, reasoning: Reasoning) -> str:
         if isinstance(saved, PageFact):

@@ -28,13 +28,15 @@ from webhand.automation.repairs import Repair, rewritten
 from webhand.automation.tree import StepPath, step_target, walk
 from webhand.automation.variables import check_values
 from webhand.automation.wording import step_words
-from webhand.core.actions import Action, Choose, GoTo
+from webhand.core.actions import Action, Choose
 from webhand.core.control import Person
-from webhand.core.errors import NeedsApprovalError, SetupError, StepError
+from webhand.core.errors import NeedsApprovalError, StepError
 from webhand.core.models import Embedder, LanguageModel
+from webhand.core.observations import Element
 from webhand.core.steps import Reasoning, Started, Step, StepEvent
 from webhand.core.targets import Target
 from webhand.core.values import Values, holds_secret
+from webhand.engine.start import open_start_page
 from webhand.engine.stepper import Stepper
 
 EMPTY_LIST_PATIENCE = 3.0
@@ -82,21 +84,16 @@ class Replay:
         self._values = values
         check_values(self._automation, values, first)
         if first is None and self._automation.start:
-            self._open_start()
-        for event in self._steps(self._automation.steps, (), first or ()):
-            if isinstance(event, Step):
-                self._failed |= not event.success and not event.incidental
-                event = replace(event, message=self._with_repairs(event.message))
-            yield event
-        self._succeeded = not self._failed
-
-    def _open_start(self) -> None:
+            open_start_page(self._stepper.hands, self._automation.start)
         try:
-            *_, arrival = self._stepper.hands.perform(GoTo(value=self._automation.start), Values())
-        except StepError as error:
-            raise SetupError(str(error)) from error
-        if not arrival.success:
-            raise SetupError(arrival.message)
+            for event in self._steps(self._automation.steps, (), first or ()):
+                if isinstance(event, Step):
+                    self._failed |= not event.success and not event.incidental
+                    event = replace(event, message=self._with_repairs(event.message))
+                yield event
+        finally:
+            self._stepper.clear_outline()
+        self._succeeded = not self._failed
 
     def _steps(self, steps: Sequence[SavedStep], parent: StepPath, first: StepPath) -> Iterator[StepEvent]:
         skipped = first[0] if first else 0
@@ -111,9 +108,12 @@ class Replay:
         inner: Iterable[StepEvent] = ()
         try:
             if isinstance(step, Act):
-                action = self._aimed(step.action, reasoning)
-                yield from self._stepper.perform(words, action, self._values, since=since, reasoning=reasoning)
+                action, located = self._aimed(step.action, reasoning)
+                yield from self._stepper.perform(
+                    words, action, self._values, since=since, reasoning=reasoning, located=located, keep_outline=True
+                )
                 return
+            self._stepper.clear_outline()
             success, message, inner = self._without_acting(step, path, first, reasoning)
         except NeedsApprovalError:
             raise
@@ -121,6 +121,7 @@ class Replay:
             success, message = False, str(error)
         except WebDriverException:
             success, message = False, "The page could not be read. Reload it, and run again from this step."
+        self._stepper.clear_outline()
         done = Step(words, success, seconds=time.monotonic() - since, message=message, reasoning=reasoning)
         yield self._stepper.finish(done, self._values)
         yield from inner
@@ -157,14 +158,15 @@ class Replay:
         untold, self._told = self.repairs[self._told :], len(self.repairs)
         return " ".join([*(f"Healed: {repair.words}" for repair in untold), message]).strip()
 
-    def _aimed(self, action: Action, reasoning: Reasoning) -> Action:
-        """The action, aimed at what its targets are now."""
+    def _aimed(self, action: Action, reasoning: Reasoning) -> tuple[Action, Element | None]:
+        """The action, aimed at what its targets are now, and the element that it acts on."""
         chosen = (
             self._values.resolve(action.value) if isinstance(action, Choose) and not holds_secret(action.value) else ""
         )
         saved = {name: part for name, part in action if isinstance(part, Target)}
-        live = {name: self._aim.target(target, reasoning, chosen) for name, target in saved.items()}
-        return rewritten(action, self._aim.repairs).model_copy(update=live)
+        aimed = {name: self._aim.target(target, reasoning, chosen) for name, target in saved.items()}
+        live = rewritten(action, self._aim.repairs).model_copy(update={name: aimed[name][0] for name in aimed})
+        return live, aimed["target"][1] if "target" in aimed else None
 
     def _remember(self, step: Remember, reasoning: Reasoning) -> str:
         text = self._values.variables[step.name] = self._aim.text(step.target, reasoning)

@@ -12,6 +12,7 @@ from selenium.common.exceptions import WebDriverException
 from webhand.browser.page import Page
 from webhand.core.actions import Action, target_of
 from webhand.core.errors import NeedsApprovalError, StepError
+from webhand.core.observations import Element
 from webhand.core.steps import Aimed, Reasoning, Step, StepEvent
 from webhand.core.values import Values
 from webhand.core.wording import in_words
@@ -26,14 +27,23 @@ class Stepper:
         self._screenshots = screenshots
 
     def perform(
-        self, instruction: str, action: Action, values: Values, *, since: float, reasoning: Reasoning | None = None
+        self,
+        instruction: str,
+        action: Action,
+        values: Values,
+        *,
+        since: float,
+        reasoning: Reasoning | None = None,
+        located: Element | None = None,
+        keep_outline: bool = False,
     ) -> Generator[StepEvent, None, bool]:
         """Yield `Aimed`, a step for each obstacle cleared, and the step itself, and return whether it worked.
 
-        Time spent paused between events is not counted.
+        Time spent paused between events is not counted. Two things spare a trip to the browser: `located`, the
+        action's target if the caller has just found it, and `keep_outline`, for a caller that will `clear_outline`.
         """
         code = selenium_code(action)
-        self._outline(action)
+        self._outline(action, located)
         step = Step(
             instruction, False, code, time.monotonic() - since, action=action, reasoning=reasoning or Reasoning()
         )
@@ -51,9 +61,13 @@ class Stepper:
                 raise
             return False
         finally:
-            with suppress(WebDriverException, StepError):
-                self.page.outline(())
+            if not keep_outline:
+                self.clear_outline()
         return worked
+
+    def clear_outline(self) -> None:
+        with suppress(WebDriverException, StepError):
+            self.page.outline(())
 
     def finish(self, step: Step, values: Values) -> Step:
         """The step with a screenshot, and with no secret in its text."""
@@ -71,11 +85,12 @@ class Stepper:
             screenshot=self._photograph(),
         )
 
-    def _outline(self, action: Action) -> None:
+    def _outline(self, action: Action, located: Element | None) -> None:
         # A target that is not there yet is for the hands to wait for, and to report.
         with suppress(WebDriverException, StepError):
-            if (target := target_of(action)) and (element := self.page.locate(target)):
-                self.page.outline([element])
+            target = target_of(action)
+            element = located or (self.page.locate(target) if target else None)
+            self.page.outline([element] if element else ())
 
     def _photograph(self) -> Path | None:
         if self._screenshots is None:
