@@ -31,7 +31,9 @@ def test_a_repair_is_saved_and_neither_model_is_loaded(site, tmp_path):
     path = saved(tmp_path / "bell.json", site, "#old")
     missing = ["--model", str(tmp_path / "none.gguf"), "--embedder", str(tmp_path / "none")]
     command = [sys.executable, "-X", "importtime", "-c", "from webhand.cli.main import main; main()"]
-    ran = subprocess.run([*command, "replay", path, "--headless", "--json", *missing], capture_output=True, text=True, check=True)
+    ran = subprocess.run(
+        [*command, "replay", path, "--headless", "--json", *missing], capture_output=True, text=True, check=True
+    )
     assert (json.loads(ran.stdout)["model"], site.reports) == (None, [1])
     assert " torch" not in ran.stderr
     assert load_automation(path).steps[0].action.target.locators[0].value == "#ring"

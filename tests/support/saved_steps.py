@@ -60,14 +60,20 @@ steps = st.recursive(
         st.builds(saved.Check, condition=conditions, **common),
         st.builds(saved.Pause, request=texts, **common),
     ),
-    lambda inner: st.builds(saved.OnlyIf, condition=conditions, steps=few(inner), **common)
-    | st.builds(saved.Repeat, items=values | st.builds(saved.PageList, selector=texts), name=texts, steps=few(inner)),
+    lambda inner: (
+        st.builds(saved.OnlyIf, condition=conditions, steps=few(inner), **common)
+        | st.builds(
+            saved.Repeat, items=values | st.builds(saved.PageList, selector=texts), name=texts, steps=few(inner)
+        )
+    ),
     max_leaves=4,
 )
 automations = st.builds(
     saved.Automation,
     name=texts,
     start=texts.map("https://example.org/{}".format),
-    variables=st.dictionaries(texts, texts | st.builds(saved.RelativeDate, date=st.sampled_from(SUGGESTIONS)), max_size=2),
+    variables=st.dictionaries(
+        texts, texts | st.builds(saved.RelativeDate, date=st.sampled_from(SUGGESTIONS)), max_size=2
+    ),
     steps=st.lists(steps, max_size=4).map(tuple),
 )

@@ -12,7 +12,6 @@ import typer
 
 from webhand.cli import options
 from webhand.cli.output import finish, note, print_json, result_json, show_progress
-from webhand.cli.sessions import carry_out
 from webhand.cli.terminal import person_at_terminal
 from webhand.core.addresses import normalise_address
 from webhand.core.control import StopSignal
@@ -32,20 +31,15 @@ class Format(StrEnum):
     PYTEST = "pytest"
 
 
-def replay(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="An automation, or several as a group.")],
-    url: options.Url = None,
-    assignments: options.Assignments = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Fail if any step would have to be repaired.")] = False,
-    report: Annotated[
-        Path | None, typer.Option("--report", metavar="FILE", help="Write a pass or fail report: text, or JUnit .xml.")
-    ] = None,
-    headless: options.Headless = False,
-    as_json: options.AsJson = False,
-    yes: options.Yes = False,
-    model: options.Model = None,
-    embedder: options.Embedder = None,
-    browser: options.Browser = "embedded",
+def replay_files(
+    files: Sequence[Path],
+    run: Callable[..., RunResult],
+    *,
+    url: str | None,
+    assignments: list[str] | None,
+    strict: bool,
+    report: Path | None,
+    as_json: bool,
 ) -> None:
     """Run a saved automation again. Repairs are saved in its file once the run succeeds."""
     from webhand.automation.files import load_automation
@@ -55,7 +49,6 @@ def replay(
     automations = [load_automation(path) for path in files]
     values = values_for_group(automations, options.variables_from(assignments), find_secret)
     start = url and normalise_address(url)
-    run = partial(carry_out, browser=browser, headless=headless, yes=yes, model=model, embedder=embedder)
     verdicts: list[Verdict] = []
     for path, automation, own_values in zip(files, automations, values, strict=True):
         verdicts.append(_replay_file(path, automation, own_values, run, start=start, strict=strict))

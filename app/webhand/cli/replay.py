@@ -1,11 +1,13 @@
 """`webhand replay`: automations run as they are, or one of them for every row of a sheet."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from webhand.cli import automations, options, row_options
+from webhand.cli.sessions import carry_out
 from webhand.core.addresses import normalise_address
 from webhand.core.errors import SetupError
 
@@ -61,7 +63,10 @@ def replay(
     )
     if data is None:
         for_rows.refuse_any()
-        automations.replay(files, url, assignments, strict, report, headless, as_json, yes, model, embedder, browser)
+        run = partial(carry_out, browser=browser, headless=headless, yes=yes, model=model, embedder=embedder)
+        automations.replay_files(
+            files, run, url=url, assignments=assignments, strict=strict, report=report, as_json=as_json
+        )
         return
     if files[1:] or report:
         raise SetupError("--data runs one automation, and reports with --out. Name one file, and no --report.")

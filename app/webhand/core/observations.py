@@ -17,6 +17,9 @@ class Box(NamedTuple):
     height: float
 
 
+NOWHERE = Box(0, 0, 0, 0)
+
+
 @dataclass(frozen=True, slots=True)
 class Element:
     """A control, or a piece of text, on the live page."""
@@ -29,7 +32,7 @@ class Element:
     xpath: str = ""
     """The full positional path within its document, such as `/html[1]/body[1]/a[2]`."""
     visibility: Visibility = "visible"
-    box: Box = Box(0, 0, 0, 0)
+    box: Box = NOWHERE
     value: str = ""
     """What it holds or shows. Always empty for a password."""
     options: tuple[str, ...] = ()

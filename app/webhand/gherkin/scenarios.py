@@ -14,12 +14,11 @@ from webhand.core.actions import Action, Type
 from webhand.core.errors import StepError
 from webhand.core.steps import Step, StepEvent
 from webhand.core.values import Secret, Values, Variable, spell
+from webhand.engine.hands.effect import NOT_ACCEPTED
 from webhand.gherkin.features import Line, Scenario
 from webhand.gherkin.instructions import instructions_for
 from webhand.gherkin.outcomes import Outcomes
 from webhand.runtime.session import Session
-
-_REFUSED = "The page did not accept it."
 
 
 class Performance:
@@ -55,7 +54,7 @@ class Performance:
         if instructions := instructions_for(line, self._start, opening=not self._done):
             self._shown_before = set(self._outcomes.lines_shown())
             for event in self._session.follow(instructions, self._values):
-                if judged and isinstance(event, Step) and event.message.startswith(_REFUSED):
+                if judged and isinstance(event, Step) and event.message.startswith(NOT_ACCEPTED):
                     event = replace(event, success=True, message="The page refused it.")
                 if isinstance(event, Step) and event.action and event.success and not event.incidental:
                     self._done.append(Act(action=self._as_written(event.action, instructions)))

@@ -13,8 +13,8 @@ from webhand.core.actions import Action, AnswerDialog
 from webhand.core.errors import StepError
 from webhand.core.steps import Aimed, RunResult, Started, Step, StepEvent
 from webhand.core.values import Values
+from webhand.engine.hands.effect import NOT_ACCEPTED
 
-NOT_ACCEPTED = "The page did not accept it."
 SIGNED_OUT = "The site is asking you to sign in."
 IN_FLIGHT = "webhand was cut off in the middle of this row."
 LOOK = "See whether the site has it."

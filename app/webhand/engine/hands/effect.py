@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from webhand.core.actions import Action
 
+NOT_ACCEPTED = "The page did not accept it."
+"""How a message starts when a form was sent and refused, so that callers know nothing was taken."""
+
 
 @dataclass(frozen=True, slots=True)
 class Effect:

@@ -10,6 +10,7 @@ from webhand.core.errors import StepError
 from webhand.engine.hands.addresses import check_page
 from webhand.engine.hands.complaints import Notice, Scene, asks_for_correction, complains, says_failure
 from webhand.engine.hands.dialogs import asking
+from webhand.engine.hands.effect import NOT_ACCEPTED
 from webhand.engine.hands.tabs import Tabs
 from webhand.engine.skills.moves import LONGEST_WORK, POLL, Moves
 from webhand.engine.skills.widget import Sending
@@ -35,7 +36,7 @@ def conclude(moves: Moves, tabs: Tabs, sending: Sending) -> str:
     if moved := tabs.follow(moves):
         return moved
     if complaint := _complaint(moves, report):
-        raise StepError(f"The page did not accept it. It says: {complaint} Correct that, then try again.")
+        raise StepError(f"{NOT_ACCEPTED} It says: {complaint} Correct that, then try again.")
     if report["loaded"]:
         check_page(moves, report["page"], "the page that this leads to")
     return "" if report["changed"] else NO_CHANGE
@@ -69,7 +70,7 @@ def _question(moves: Moves, sending: Sending) -> str:
         return ""
     refuses = asks_for_correction if sending == "surely" else says_failure
     if sending and "?" not in dialog.text and not dialog.text.endswith(":") and refuses(dialog.text):
-        raise StepError(f'The page did not accept it. It says: "{dialog.text}" Answer OK, and correct that.')
+        raise StepError(f'{NOT_ACCEPTED} It says: "{dialog.text}" Answer OK, and correct that.')
     return asking(dialog)
 
 
