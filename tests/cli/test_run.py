@@ -89,8 +89,12 @@ def test_an_unreachable_address_is_bad_input(webhand, site):
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 def test_ctrl_c_ends_as_stopped_and_no_qt_is_imported(site):
-    program = "import sys; sys.modules['PySide6'] = None; from webhand.cli.main import main; main()"
-    steps = ["--step", "Scroll down", "--step", "Wait 600 seconds"]
+    program = (
+        # A test run started in the background would pass on its deafness to Ctrl-C.
+        "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "sys.modules['PySide6'] = None; from webhand.cli.main import main; main()"
+    )
+    steps = ["--step", "Scroll down", "--step", "Wait 100 seconds"]
     command = [sys.executable, "-c", program, "run", "--url", site.page(FORM), *steps, "--headless", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         first_step = process.stderr.readline()
