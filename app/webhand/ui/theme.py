@@ -3,12 +3,12 @@
 from functools import cache
 from string import Template
 
-import qtawesome
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from webhand.core.resources import resource_path, resource_text
+from webhand.webview.icons import font_icon
 
 TONES = {  # name: (light, dark)
     "window": ("#f5f6f9", "#17181d"),
@@ -50,8 +50,7 @@ def colour(tone: str) -> QColor:
 
 @cache
 def icon(name: str, tone: str = "soft") -> QIcon:
-    drawn: QIcon = qtawesome.icon(f"mdi6.{name}", color=colour(tone), color_disabled=colour("faint"))
-    return drawn
+    return font_icon(name, colour(tone), colour("faint"))
 
 
 def app_icon() -> QIcon:

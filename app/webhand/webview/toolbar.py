@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-import qtawesome
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeySequence, QPalette
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QTabBar, QToolButton, QVBoxLayout, QWidget
 
+from webhand.webview.icons import font_icon
 from webhand.webview.tabs import Tabs
 
 _LONGEST_TITLE = 28
@@ -19,11 +19,11 @@ class Toolbar(QWidget):
         super().__init__()
         self._tabs = tabs
         self._icons: dict[QToolButton, str] = {}
-        self._back = self._button("Back", "mdi6.arrow-left", "Alt+Left", lambda: self._go("back"))
-        self._forward = self._button("Forward", "mdi6.arrow-right", "Alt+Right", lambda: self._go("forward"))
-        self._reload = self._button("Reload", "mdi6.refresh", "Ctrl+R", lambda: self._go("reload"))
-        self._stop = self._button("Stop loading", "mdi6.close", "", lambda: tabs.shown.view.stop())
-        self._new = self._button("New tab", "mdi6.plus", "Ctrl+T", self._open_tab)
+        self._back = self._button("Back", "arrow-left", "Alt+Left", lambda: self._go("back"))
+        self._forward = self._button("Forward", "arrow-right", "Alt+Right", lambda: self._go("forward"))
+        self._reload = self._button("Reload", "refresh", "Ctrl+R", lambda: self._go("reload"))
+        self._stop = self._button("Stop loading", "close", "", lambda: tabs.shown.view.stop())
+        self._new = self._button("New tab", "plus", "Ctrl+T", self._open_tab)
         self._address = QLineEdit(placeholderText="Type an address, such as example.com")
         self._address.setAccessibleName("Address")
         self._address.returnPressed.connect(self._enter_address)
@@ -79,7 +79,7 @@ class Toolbar(QWidget):
             palette.color(group, role) for group in (palette.ColorGroup.Active, palette.ColorGroup.Disabled)
         )
         for button, name in self._icons.items():
-            button.setIcon(qtawesome.icon(name, color=usual, color_disabled=disabled))
+            button.setIcon(font_icon(name, usual, disabled))
 
     def _refresh(self) -> None:
         tab = self._tabs.shown
