@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
 
-from gherkin import Compiler, Parser
 from gherkin.errors import CompositeParserException, ParserError
 
+from gherkin import Compiler, Parser
 from webhand.core.errors import SetupError
 from webhand.storage.files import read_limited
 
