@@ -10,7 +10,8 @@ from webhand.engine.understanding.keys import parse_keys
 from webhand.engine.understanding.quotes import is_marked, masked, unquoted
 
 COURTESY = re.compile(
-    r"^(?:(?:please|kindly|now|next|first|finally|also|and|then|just|ok|okay|(?:can|could|would|will) you)\b,? )+"
+    r"^(?:(?:please|kindly|now|next|first|finally|also|and|then|just|ok|okay|(?:go ahead|go|try) and"
+    r"|(?:can|could|would|will) you)\b,? )+"
     r"(?=\S)|,? (?:please|thanks|thank you)[.!? ]*$|(?<=[\"'”’}])[.!? ]+$|[.,; ]+$",
     re.IGNORECASE,
 )

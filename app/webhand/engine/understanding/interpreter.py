@@ -15,7 +15,7 @@ from webhand.engine.understanding.commands import plain, readings
 from webhand.engine.understanding.free_wording import PAGE_CANDIDATES, FreeWording
 from webhand.engine.understanding.intents import Intent
 from webhand.engine.understanding.page_commands import page_command
-from webhand.engine.understanding.quotes import quotations
+from webhand.engine.understanding.quotes import masked, quotations
 from webhand.retrieval.candidates import Candidate, Kind, Recent, candidates_of
 from webhand.retrieval.retriever import Match
 from webhand.retrieval.words import spoken, terms
@@ -45,6 +45,8 @@ class Interpreter:
             first, second = (self._plainly_about(part, observation, recent) for part in (before, after))
             if first and second:
                 return first != second
+            if ", and " in masked(sentence):  # a series: "do this, do that, and do the other"
+                return True
             scores = self._model.choose(load_prompt("split"), f"{before} | {after}", ("one", "two"))
             reasoning.exchanges.append(scores.exchange)
             return scores.best == 1
