@@ -54,11 +54,11 @@ class Follower:
         yield Started(values.mask(clause))
         try:
             self._stepper.hands.follow_tabs()
-            observation = self._stepper.page.observe()
-            reasoning.timings["observing"] = time.monotonic() - since
             if self._writer:
                 decided = self._writer.actions(clause, self._stepper.page, reasoning)
             else:
+                observation = self._stepper.page.observe()
+                reasoning.timings["observing"] = time.monotonic() - since
                 clause, rest = self._finder.first_clause(clause, observation, reasoning)
                 pending[:0] = [rest] if rest else []
                 decided = iter([self._finder.action(clause, observation, reasoning)])
