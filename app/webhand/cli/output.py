@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 import typer
 
 from webhand.core.errors import SetupError
-from webhand.core.steps import RunResult, Status, Step, StepEvent
+from webhand.core.steps import RunEvent, RunResult, Status, Step
 from webhand.core.wording import in_words
 
 ENDINGS: dict[Status, str] = {
@@ -24,7 +24,7 @@ def note(text: str) -> None:
     print("".join(filter(str.isprintable, " ".join(text.split()))), file=sys.stderr, flush=True)
 
 
-def show_progress(event: StepEvent) -> None:
+def show_progress(event: RunEvent) -> None:
     if isinstance(event, Step):
         what = in_words(event.action) if event.action and event.success else event.instruction
         note(f"{'ok' if event.success else 'FAILED'}: {what} ({event.seconds:.1f} s) {event.message}")

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 from webhand.cli.output import note, show_progress
 from webhand.cli.terminal import person_at_terminal
-from webhand.core.steps import RunResult, StepEvent
+from webhand.core.steps import RunEvent, RunResult
 
 if TYPE_CHECKING:
     from webhand.runtime.session import Session
 
 
 def carry_out(
-    job: "Callable[[Session], Iterable[StepEvent]]",
+    job: "Callable[[Session], Iterable[RunEvent]]",
     *,
     browser: str,
     headless: bool,

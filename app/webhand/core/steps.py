@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from webhand.core.actions import Action
+from webhand.core.plans import Ending, Plan, Source
 
 Status: TypeAlias = Literal["done", "failed", "impossible", "stopped", "needs_approval"]
 
@@ -76,6 +77,7 @@ class Step:
 
 
 StepEvent: TypeAlias = Started | Aimed | Step
+RunEvent: TypeAlias = StepEvent | Plan | Ending
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,3 +89,5 @@ class RunResult:
     """The language model that was loaded, if any."""
     bad_setup: bool = False
     """Bad input or set-up ended the run, not the page. The last step's message names the cure."""
+    source: Source | None = None
+    notes: tuple[str, ...] = ()

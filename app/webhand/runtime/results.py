@@ -3,19 +3,26 @@
 from collections.abc import Callable, Generator, Iterable
 
 from webhand.core.errors import NeedsApprovalError, SetupError, StoppedError
-from webhand.core.steps import RunResult, Step, StepEvent
+from webhand.core.plans import Ending, Plan
+from webhand.core.steps import RunEvent, RunResult, Step
 from webhand.runtime.failures import explain
 
 BEFORE_ANY_STEP = "Get ready"
 
 
-def conclude(events: Iterable[StepEvent], watch: Callable[[StepEvent], None]) -> RunResult:
+def conclude(events: Iterable[RunEvent], watch: Callable[[RunEvent], None]) -> RunResult:
     """Draw the events to their end. Nothing is raised: a failure becomes the last step."""
     steps: list[Step] = []
     instruction = BEFORE_ANY_STEP
+    notes: tuple[str, ...] = ()
     try:
         for event in events:
-            instruction = event.instruction
+            if isinstance(event, Ending):
+                return RunResult(event.status, tuple(steps), event.answer, source=event.source, notes=notes)
+            if isinstance(event, Plan):
+                notes = event.notes
+            else:
+                instruction = event.instruction
             if isinstance(event, Step):
                 steps.append(event)
             watch(event)

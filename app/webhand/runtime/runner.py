@@ -9,7 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from webhand.core.steps import Aimed, Step, StepEvent
+from webhand.core.plans import Ending, Plan
+from webhand.core.steps import Aimed, RunEvent, Step
 from webhand.runtime.browsers import Browsers
 from webhand.runtime.controls import Controls
 from webhand.runtime.failures import without_commands
@@ -114,7 +115,7 @@ class Runner:
         """On the worker: move on to another phase, unless Stop has been pressed."""
         self._post(lambda: None if self.state.phase.value == "stopping" else self.state.phase.send(phase))
 
-    def perform(self, session: "Session", events: Iterable[StepEvent]) -> Outcome:
+    def perform(self, session: "Session", events: Iterable[RunEvent]) -> Outcome:
         """On the worker: show each step as it happens, and hold wherever the person pauses."""
         self.tell(self.state.outcome, None)
         earlier_files = session.downloads()
@@ -133,7 +134,9 @@ class Runner:
             self._post(partial(self.state.report, error))
         self.tell(self.state.history_grew, None)
 
-    def _watch(self, event: StepEvent) -> None:
+    def _watch(self, event: RunEvent) -> None:
+        if isinstance(event, Plan | Ending):
+            return
         if isinstance(event, Step):
             self._last_step = event
             event = replace(event, message=without_commands(event.message, CHOOSE_A_MODEL))

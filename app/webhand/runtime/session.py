@@ -8,13 +8,14 @@ from pathlib import Path
 from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.remote.webdriver import WebDriver
 
+from webhand.agent.briefing import Briefing
 from webhand.automation.format import Automation
 from webhand.automation.replay import Replay
 from webhand.browser.drivers import downloaded_files, interrupt, open_driver
 from webhand.browser.page import Page
 from webhand.core.control import Person, StopSignal
 from webhand.core.errors import WebhandError
-from webhand.core.steps import RunResult, StepEvent
+from webhand.core.steps import RunEvent, RunResult, StepEvent
 from webhand.core.values import Values
 from webhand.engine.code_mode.writer import CodeWriter
 from webhand.engine.follower import Follower
@@ -54,11 +55,15 @@ class Session:
         follower = Follower(self.new_stepper(), model, embedder, self.person, writer=writer)
         yield from follower.follow(instructions, values)
 
+    def pursue(self, briefing: Briefing, values: Values, address: str | None = None) -> Iterator[RunEvent]:
+        """Work towards an objective, starting at the address or on the open page."""
+        yield from self.follow([briefing.objective], values, address)
+
     def replay(self, automation: Automation, *, strict: bool = False) -> Replay:
         models = self.models
         return Replay(automation, self.new_stepper(), models.embedder, models.language, self.person, strict=strict)
 
-    def run(self, events: Iterable[StepEvent], watch: Callable[[StepEvent], None] = lambda _: None) -> RunResult:
+    def run(self, events: Iterable[RunEvent], watch: Callable[[RunEvent], None] = lambda _: None) -> RunResult:
         """Carry out instructions or a replay to its end. `watch` sees each event, and may block to pause the run."""
         with self.models.in_use:
             return replace(conclude(events, watch), model=self.models.loaded_name)

@@ -1,0 +1,1 @@
+"""The agent: from a goal to planned, checked steps and an answer."""
