@@ -27,6 +27,9 @@ class TerminalPerson:
     def approve(self, question: str) -> bool:
         return _agrees(question)
 
+    def ask(self, question: str) -> str | None:
+        return _ask(f"{question} (Enter to skip)") or None
+
     def take_over(self, request: str) -> bool:
         return self._sees_page and _agrees(f"{request} Done?")
 

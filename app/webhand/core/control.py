@@ -26,6 +26,9 @@ class Person(Protocol):
 
     def approve(self, question: str) -> bool: ...
 
+    def ask(self, question: str) -> str | None:
+        """The text that the person gives in reply, never blank. None if they give none."""
+
     def take_over(self, request: str) -> bool:
         """Let the person use the page by hand. False if they cannot, or give up."""
 
@@ -41,6 +44,9 @@ class Unattended:
 
     def approve(self, question: str) -> bool:
         return self._approves
+
+    def ask(self, question: str) -> str | None:
+        return None
 
     def take_over(self, request: str) -> bool:
         return False

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 
 from webhand.core.control import StopSignal
-from webhand.runtime.state import Question
+from webhand.runtime.state import Question, Reply
 
 
 class Controls:
@@ -15,7 +15,7 @@ class Controls:
         self._show_question = show_question
         self._changed = threading.Condition()
         self._pausing = False
-        self._replies: list[int | None] = []
+        self._replies: list[Reply] = []
 
     def reset(self, *, stepwise: bool = False) -> None:
         self.stop.clear()
@@ -29,7 +29,7 @@ class Controls:
         self._pausing = stepwise
         self.reply(None)
 
-    def reply(self, choice: int | None) -> None:
+    def reply(self, choice: Reply) -> None:
         with self._changed:
             self._replies.append(choice)
             self._changed.notify()
@@ -44,18 +44,23 @@ class Controls:
 
     def pick(self, question: str, choices: Sequence[str]) -> int | None:
         numbered = tuple(f"{number}. {choice}" for number, choice in enumerate(choices, 1))
-        return self._ask(Question(question, numbered, "None of these"))
+        reply = self._ask(Question(question, numbered, "None of these"))
+        return reply if isinstance(reply, int) else None
 
     def approve(self, question: str) -> bool:
         return self._ask(Question(question, ("Allow",), "Don’t allow")) is not None
 
+    def ask(self, question: str) -> str | None:
+        reply = self._ask(Question(question, ("Answer",), "Skip", typed=True))
+        return reply if isinstance(reply, str) else None
+
     def take_over(self, request: str) -> bool:
         return self._ask(Question(request, ("I’m done, carry on",), "Give up")) is not None
 
-    def _ask(self, question: Question) -> int | None:
+    def _ask(self, question: Question) -> Reply:
         return self._wait(lambda: self._show_question(question))
 
-    def _wait(self, announce: Callable[[], None]) -> int | None:
+    def _wait(self, announce: Callable[[], None]) -> Reply:
         with self._changed:
             self.stop.check()
             self._replies.clear()  # A double click on one question must not answer the next.

@@ -16,7 +16,7 @@ from webhand.runtime.controls import Controls
 from webhand.runtime.failures import without_commands
 from webhand.runtime.model_keeper import ModelKeeper
 from webhand.runtime.observing import Notifier
-from webhand.runtime.state import Outcome, Phase, State
+from webhand.runtime.state import Outcome, Phase, Reply, State
 from webhand.runtime.worker import Post, Worker
 from webhand.storage.history import History
 
@@ -87,7 +87,7 @@ class Runner:
             self.state.phase.send("running")
             self._controls.go_on(stepwise=stepwise)
 
-    def answer(self, choice: int | None) -> None:
+    def answer(self, choice: Reply) -> None:
         self.state.question.send(None)
         self._controls.reply(choice)
 

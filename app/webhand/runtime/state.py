@@ -13,6 +13,8 @@ from webhand.runtime.observing import Notifier, Observed
 
 P = ParamSpec("P")
 Phase: TypeAlias = Literal["idle", "running", "paused", "stopping", "recording", "pointing", "preparing"]
+Reply: TypeAlias = int | str | None
+"""To a question: the place of the choice taken, the text typed, or a refusal."""
 
 
 class Offer(NamedTuple):
@@ -33,6 +35,8 @@ class Question(NamedTuple):
     choices: tuple[str, ...]
     refusal: str
     """The words on the button that takes none of the choices."""
+    typed: bool = False
+    """The answer is typed, and the one choice sends it."""
 
 
 class Heading(NamedTuple):

@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from webhand.runtime.runner import Runner
 from webhand.runtime.state import Notice, Offer, Phase, Question
-from webhand.ui.parts import Glyph, Label, button, column, empty, frame, icon_button, row
+from webhand.ui.parts import Glyph, Label, button, column, empty, frame, icon_button, line_edit, row
 
 LONGEST_CHOICE = 150
 SIDE_BY_SIDE = 60
+REPLY_WIDTH = 280
 
 
 class Prompts(QFrame):
@@ -52,6 +53,13 @@ class Prompts(QFrame):
         empty(self._question)
         if question is None:
             return
+        buttons = self._reply_box(question) if question.typed else self._choices(question)
+        self._question.addWidget(_strip(Glyph("help-circle", "accent"), question.text, *buttons))
+        if question.typed:
+            buttons[0].setFocus()
+        QApplication.alert(self.window())
+
+    def _choices(self, question: Question) -> list[QWidget]:
         answer = self._runner.answer
         look = "primary" if len(question.choices) == 1 else ""
         choices = [
@@ -60,11 +68,17 @@ class Prompts(QFrame):
         ]
         refusal = button(question.refusal, partial(answer, None))
         if sum(map(len, question.choices)) <= SIDE_BY_SIDE:
-            buttons: list[QWidget] = [*choices, refusal]
-        else:
-            buttons = [frame(column(*choices, refusal, spacing=4), "choices")]
-        self._question.addWidget(_strip(Glyph("help-circle", "accent"), question.text, *buttons))
-        QApplication.alert(self.window())
+            return [*choices, refusal]
+        return [frame(column(*choices, refusal, spacing=4), "choices")]
+
+    def _reply_box(self, question: Question) -> list[QWidget]:
+        box = line_edit("Your answer")
+        box.setMinimumWidth(REPLY_WIDTH)
+        send = button(question.choices[0], lambda: self._runner.answer(box.text().strip()), look="primary")
+        send.setEnabled(False)
+        box.textChanged.connect(lambda text: send.setEnabled(bool(text.strip())))
+        box.returnPressed.connect(send.click)
+        return [box, send, button(question.refusal, partial(self._runner.answer, None))]
 
 
 def _strip(glyph: Glyph, text: str, *buttons: QWidget) -> QFrame:

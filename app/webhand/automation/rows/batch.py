@@ -91,6 +91,10 @@ class Batch:
                 self._allowed.add(question)
             return question in self._allowed
 
+    def ask(self, question: str) -> str | None:
+        with self._turn:
+            return self._person.ask(question)
+
     def take_over(self, request: str) -> bool:
         with self._turn:
             return self._person.take_over(request)
