@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
-from webhand.cli import options
+from webhand.cli import benchmarks, options
 from webhand.cli.output import note, print_json
 
 app = typer.Typer(help="Measure how well webhand does.", no_args_is_help=True)
+app.command()(benchmarks.miniwob)
 
 
 @app.command()

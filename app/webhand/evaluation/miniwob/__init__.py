@@ -1,0 +1,1 @@
+"""MiniWoB++, by the protocol that BrowserGym follows."""

@@ -1,0 +1,37 @@
+"""How the tasks of a benchmark are run."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+from webhand.agent.briefing import DEFAULT_MAX_STEPS, Briefing
+from webhand.core.steps import RunEvent
+from webhand.core.values import Values
+from webhand.runtime.session import Session
+
+Solver: TypeAlias = Callable[[Session, Briefing], Iterable[RunEvent]]
+
+
+def agent(session: Session, briefing: Briefing) -> Iterable[RunEvent]:
+    """webhand's own agent, with none of the person's secrets."""
+    return session.pursue(briefing, Values())
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    out: Path
+    solver: Solver = agent
+    max_steps: int = DEFAULT_MAX_STEPS
+    time_limit: float = 600
+    """Seconds for the solver on one task."""
+    workers: int = 1
+    reset: Callable[[], object] | None = None
+    """Puts the sites' data back. It is called only while no task is running."""
+    start_over: bool = False
+    browser: str = "embedded"
+    headless: bool = True
+    model: str | None = None
+    embedder: str | None = None
+    judge: str | None = None
+    """By default the agent's model judges too."""
