@@ -14,6 +14,7 @@ from shiboken6 import getCppPointer, isValid
 
 from webhand.webview.context import Context
 from webhand.webview.dialogs import Question
+from webhand.webview.garbage import Sweeper
 from webhand.webview.injection import SECRET
 from webhand.webview.loading import Loading
 
@@ -27,6 +28,7 @@ class Page(QWebEnginePage):
         self.context = context
         self.handle = uuid.uuid4().hex
         self.progress = Loading(self)
+        self._sweeper = Sweeper(self, self.progress)
         self.results: dict[int, str | None] = {}  # of the script calls that are awaited
         self.felt: Counter[str] = Counter()  # input events that have arrived, by type
         self.pointed_document = ""  # the one that last felt the mouse move

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtWebEngineCore import QWebEngineProfile, QWebEngineProfileBuilder, QWebEngineSettings
 
 from webhand.webview.demo import register_demo_scheme, serve_demo
+from webhand.webview.garbage import COLLECTING_FLAG
 
 _FLAGS = (
     "--allow-pre-commit-input",  # or input is dropped until the first paint
@@ -19,6 +20,7 @@ _FLAGS = (
     "--disable-renderer-backgrounding",
     "--disable-background-networking",
     "--log-level=3",
+    COLLECTING_FLAG,
 )
 
 
