@@ -2,9 +2,10 @@
 
     python benchmarks/rows.py [--rows 1000] [--every 100] [--browser embedded|chrome]
 
-Each row fills in a form of five fields, submits it, and remembers the number that the site answers with. The journal
+Each row fills in a form of two fields, submits it, and remembers the number that the site answers with. The journal
 and the results sheet are written as in any run. Memory is the proportional set size of this process and all that it
-started, or the resident size where the system cannot tell. This process also serves the site.
+started, or the resident size where the system cannot tell. This process also serves the site. The load average
+shows whether other work slowed the rate.
 """
 
 import argparse
@@ -27,7 +28,7 @@ from webhand.automation.rows.choices import Choices
 from webhand.automation.rows.ledger import open_ledger
 from webhand.automation.rows.plan import make_plan
 from webhand.automation.rows.standings import tally
-from webhand.core.actions import Choose, Click, Tick, Type
+from webhand.core.actions import Click, Tick, Type
 from webhand.core.control import Unattended
 from webhand.core.values import Variable
 from webhand.runtime.rows import Clerk
@@ -36,11 +37,9 @@ from webhand.sheets.reading import read_sheet
 from webhand.sheets.writing import write_table
 
 FORM = """<h1>Catalogue a book</h1><form action=/added method=post>
-<p><label>Title <input id=book name=book></label><p><label>Shelf <input id=shelf name=shelf></label>
-<p><label>Bought <input id=bought name=bought type=date></label>
-<p><label>Binding <select id=binding name=binding><option>Cloth<option>Paper</select></label>
+<p><label>Title <input id=book name=book></label>
 <p><label><input type=checkbox id=signed name=signed> Signed</label><p><button id=add>Add</button></form>"""
-COLUMNS = ["book", "shelf", "bought", "binding", "signed"]
+COLUMNS = ["book", "signed"]
 
 
 class Meter:
@@ -57,7 +56,8 @@ class Meter:
         if self._rows % self._every == 0:
             rate = 60 * self._every / (time.perf_counter() - self._since)
             own, browser = megabytes([psutil.Process()]), megabytes(psutil.Process().children(recursive=True))
-            print(f"{self._rows:>6} {rate:>13.1f} {own:>11.0f} {browser:>11.0f} {own + browser:>7.0f}", flush=True)
+            memory, load = f"{own:>11.0f} {browser:>11.0f} {own + browser:>7.0f}", psutil.getloadavg()[0]
+            print(f"{self._rows:>6} {rate:>14.1f} {memory} {load:>5.1f}", flush=True)
             self._since = time.perf_counter()
 
 
@@ -80,9 +80,11 @@ def recorded(session, start):
     session.visit(start.replace("/form", "/added"))
     number = Remember(target=at("number"), name="number")
     session.visit(start)
-    actions = [Type(target=at(name), value=Variable(variable=name)) for name in COLUMNS[:3]]
-    actions += [Choose(target=at("binding"), value=Variable(variable="binding")), Tick(target=at("signed"))]
-    actions += [Click(target=at("add"))]
+    actions = [
+        Type(target=at("book"), value=Variable(variable="book")),
+        Tick(target=at("signed")),
+        Click(target=at("add")),
+    ]
     return Automation(name="Books", start=start, steps=(*(Act(action=action) for action in actions), number))
 
 
@@ -99,16 +101,13 @@ def main():
         return 200, {"Content-Type": "text/html"}, f"<h1>Added</h1><p>Number: <b id=number>{len(received)}</b>".encode()
 
     site.route("/added", added)
-    books = [
-        [f"Volume {n}", f"{n:05}", f"{n % 16 + 13}/03/2020", ("Cloth", "Paper")[n % 2], "x" * (n % 3 == 0)]
-        for n in range(arguments.rows)
-    ]
+    books = [[f"Volume {n}", "x" * (n % 3 == 0)] for n in range(arguments.rows)]
     with tempfile.TemporaryDirectory() as name:
         os.environ["WEBHAND_HOME"], folder = name, Path(name)
         write_table(folder / "books.xlsx", COLUMNS, books)
         with open_session(Unattended(), browser=arguments.browser) as session:
             plan = make_plan(recorded(session, site.page(FORM, "/form")), read_sheet(folder / "books.xlsx"), Choices())
-            print("  rows  rows a minute  webhand MB  browser MB  all MB")
+            print("  rows  rows a minute  webhand MB  browser MB  all MB  load")
             with open_ledger(plan, folder / "books.json", folder / "results.xlsx") as ledger:
                 batch = Batch(ledger, session.person)
                 Clerk(session, batch, Meter(arguments.every)).lead()
