@@ -103,7 +103,7 @@ class Reach:
         elif found["state"] == "ready" and target.frames:
             found.update(self._over_frames(target, found["x"], found["y"]))
         if found.get("scrolled") and found["state"] == "ready":
-            self._moves.note_script(SCROLL_INTO_VIEW, Node(found["handle"], find_code(target)))
+            self._moves.note_scroll(SCROLL_INTO_VIEW, Node(found["handle"], find_code(target)))
         return found
 
     def _over_frames(self, target: Target, x: float, y: float) -> dict[str, Any]:

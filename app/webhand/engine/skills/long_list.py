@@ -39,7 +39,7 @@ def scroll_until(moves: Moves, box: WebElement, found: Callable[[], bool]) -> bo
             if view["top"] <= previous["top"] or time.monotonic() > start + limit:
                 break
         else:
-            moves.note_script(f"arguments[0].scrollTop = {round(view['top'])}", moves.node(box))
+            moves.note_scroll(f"arguments[0].scrollTop = {round(view['top'])}", moves.node(box))
             moves.page.settle()
             return True
     moves.ask("scrolling", "moveTo", box, first["top"])

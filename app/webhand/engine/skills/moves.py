@@ -28,6 +28,7 @@ NOT_DELIVERED = (
 )
 """WebDriver raises these before it sends any input."""
 MODIFIERS = (Keys.CONTROL, Keys.SHIFT, Keys.ALT, Keys.META)
+AFTER_PAINT = "requestAnimationFrame(() => requestAnimationFrame(() => arguments[1]()))"
 POLL = 0.03
 MOMENT = 0.4
 """How long a page may take to react when it gives no sign of being at work."""
@@ -234,6 +235,10 @@ class Moves:
         """Write down something that one of our own scripts has done."""
         codes = (each.code if isinstance(each, Node) else self._text_code(each) for each in arguments)
         self.note(f"driver.execute_script({', '.join([code.literal(_one_line(source)), *codes])})")
+
+    def note_scroll(self, source: str, node: Node) -> None:
+        """As `note_script`. The code waits for the next paint: a list may replace its rows when it has scrolled."""
+        self.note(f"driver.execute_async_script({code.literal(f'{source}; {AFTER_PAINT}')}, {node.code})")
 
     @contextmanager
     def _noting(self, line: str) -> Iterator[None]:
