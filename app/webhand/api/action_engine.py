@@ -18,7 +18,7 @@ from webhand.core.steps import Step, StepEvent
 from webhand.engine.code_mode.writer import CodeWriter
 from webhand.engine.follower import Follower
 from webhand.engine.hands import Hands
-from webhand.engine.python_engine import read_answer
+from webhand.engine.python_engine.questions import read_answer
 from webhand.engine.stepper import Stepper
 from webhand.engine.understanding.commands import plain
 from webhand.engine.understanding.page_commands import page_command

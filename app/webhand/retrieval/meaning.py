@@ -1,9 +1,6 @@
 """Evidence from what the words mean: embeddings, searched with FAISS."""
 
-from collections.abc import Sequence
-
-import faiss
-import numpy as np
+from collections.abc import Iterable, Sequence
 
 from webhand.core.models import Embedder
 from webhand.retrieval.candidates import Candidate
@@ -19,14 +16,8 @@ def meaning_features(query: Query, candidates: Sequence[Candidate], embedder: Em
     names = [_brief(candidate.name or candidate.details) for candidate in candidates]
     descriptions = [_brief(f"{candidate.name} {candidate.details}") for candidate in candidates]
     contexts = [_brief(candidate.context) for candidate in candidates]
-    texts = list(dict.fromkeys([*UNRELATED, *names, *descriptions, *contexts]))
-    passages = embedder.embed(texts)
-    index = faiss.IndexFlatIP(passages.shape[1])
-    index.add(passages)
-    queries = embedder.embed([query.naming, query.head, query.place or query.words], "query")
-    words, head, place = map(
-        _rescaled, (_by_text(texts, *row) for row in zip(*index.search(queries, len(texts)), strict=True))
-    )
+    texts = [*names, *descriptions, *contexts]
+    words, head, place = _search([query.naming, query.head, query.place or query.words], texts, embedder)
     return [
         {
             "words mean name": words[name],
@@ -38,11 +29,28 @@ def meaning_features(query: Query, candidates: Sequence[Candidate], embedder: Em
     ]
 
 
+def closeness(words: str, texts: Sequence[str], embedder: Embedder) -> list[float]:
+    """How close each text is to the words in meaning: about 0 if unrelated, and 1 if the same."""
+    by_text = _search([words], texts, embedder)[0] if texts else {}
+    return [by_text[text] for text in texts]
+
+
+def _search(queries: Sequence[str], wanted: Sequence[str], embedder: Embedder) -> list[dict[str, float]]:
+    import faiss  # slow to import, and often not needed
+
+    texts = list(dict.fromkeys([*UNRELATED, *wanted]))
+    passages = embedder.embed(texts)
+    index = faiss.IndexFlatIP(passages.shape[1])
+    index.add(passages)
+    rows = zip(*index.search(embedder.embed(queries, "query"), len(texts)), strict=True)
+    return [_rescaled(_by_text(texts, *row)) for row in rows]
+
+
 def _brief(text: str) -> str:
     return " ".join(list(dict.fromkeys(text.lower().split()))[:MOST_WORDS])
 
 
-def _by_text(texts: list[str], similarities: np.ndarray, places: np.ndarray) -> dict[str, float]:
+def _by_text(texts: list[str], similarities: Iterable[float], places: Iterable[int]) -> dict[str, float]:
     return {texts[place]: float(similarity) for similarity, place in zip(similarities, places, strict=True)}
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from webhand.core.models import Embedder
 from webhand.retrieval.candidates import Candidate, Kind, Recent
 from webhand.retrieval.features import Features, Wording, standing
+from webhand.retrieval.meaning import meaning_features
 from webhand.retrieval.query import Query
 from webhand.retrieval.words import naming_terms, terms
 
@@ -26,8 +27,6 @@ class Retriever:
         self._embedder = embedder
 
     def retrieve(self, query: Query, candidates: Sequence[Candidate], recent: Recent) -> list[Match]:
-        from webhand.retrieval.meaning import meaning_features  # FAISS is slow to import, and often not needed
-
         if not candidates:
             return []
         wording = Wording(query, candidates)

@@ -1,0 +1,66 @@
+"""The columns of a table as things to compare and add up."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from webhand.core.tables import Table
+from webhand.engine.skills import dates
+from webhand.engine.skills.numbers import number_in
+
+Measure: TypeAlias = Literal["money", "number", "duration", "date", "text"]
+
+CURRENCY = re.compile(r"[$€£¥₹]|\b(USD|EUR|GBP|CHF|kr)\b")
+QUANTITY = re.compile(r"(?:[^\W\d]+:? ){0,2}[^\w\s]{0,2} ?\d[\d.,' \u00a0\u202f]*(?: ?[^\d\s]+){0,3}(?: \d+)?")
+DURATION = re.compile(r"(\d+) ?(d|h|m|s)(?:ays?|ours?|rs?|in(?:ute)?s?|ec(?:ond)?s?)?\b")
+SECONDS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
+USUAL_SHARE = 0.7
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    cells: tuple[str, ...]
+
+    @cached_property
+    def measure(self) -> Measure:
+        filled = [cell for cell in self.cells if cell]
+        tests = {
+            "date": dates.looks_like_date,
+            "duration": lambda cell: any(unit in "hd" for _, unit in DURATION.findall(cell)) or "min" in cell,
+            "money": lambda cell: CURRENCY.search(cell) and number_in(cell) is not None and len(cell) < 40,
+            "number": QUANTITY.fullmatch,
+        }
+        for measure, test in tests.items():
+            if sum(bool(test(cell)) for cell in filled) > USUAL_SHARE * len(filled):  # type: ignore[operator]
+                return measure  # type: ignore[return-value]
+        return "text"
+
+    @cached_property
+    def amounts(self) -> tuple[Decimal | None, ...]:
+        """Each cell as a number that sorts as people would sort it. None where it holds none."""
+        if self.measure == "date":
+            return self._days()
+        if self.measure == "duration":
+            parts = map(DURATION.findall, self.cells)
+            return tuple(Decimal(sum(int(n) * SECONDS[unit] for n, unit in one)) if one else None for one in parts)
+        return tuple(map(number_in, self.cells))
+
+    @property
+    def names_rows(self) -> bool:
+        """Whether its cells tell the rows apart."""
+        is_address = any(cell.startswith(("http:", "https:", "webhand:", "data:")) for cell in self.cells)
+        return not is_address and len({*self.cells} - {""}) > USUAL_SHARE * len(self.cells)
+
+    def _days(self) -> tuple[Decimal | None, ...]:
+        """A column writes all its dates one way, so a single "25/03" settles the others."""
+        month_first = any(re.match(r"\d\d?\D(1[3-9]|[23]\d)\D", cell) for cell in self.cells)
+        layout = "%m/%d/%Y" if month_first else "%d/%m/%Y"
+        readings = (dates.readings(cell, layout) if dates.looks_like_date(cell) else [] for cell in self.cells)
+        return tuple(Decimal(days[0].toordinal()) if days else None for days in readings)
+
+
+def columns_of(table: Table) -> list[Column]:
+    return [Column(name, tuple(row[place] for row in table.rows)) for place, name in enumerate(table.columns)]

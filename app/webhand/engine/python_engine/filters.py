@@ -1,0 +1,84 @@
+"""The rows that a question is about."""
+
+import re
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+
+from webhand.engine.python_engine.columns import Column
+from webhand.engine.python_engine.queries import Compares, Filter, Mentions, OneOf, Relation
+from webhand.engine.skills.numbers import number_in
+from webhand.retrieval.words import holds_phrase, spoken, terms
+
+AMOUNT = r"(?P<amount>[$€£¥]?-?\d+(?:[.,]\d+)*)"
+COMPARISONS: tuple[tuple[str, Relation], ...] = (
+    (rf"\b(?:at most|up to|no more than) {AMOUNT}", "<="),
+    (rf"\b(?:at least|no (?:less|fewer) than) {AMOUNT}", ">="),
+    (rf"{AMOUNT} or (?:less|fewer|under)\b", "<="),
+    (rf"{AMOUNT} or (?:more|over)\b", ">="),
+    (rf"\b(?:under|below|before|(?:less|fewer|cheaper|lower|smaller|shorter)(?: \w+)? than) {AMOUNT}", "<"),
+    (rf"\b(?:over|above|after|(?:more|dearer|higher|larger|greater|longer)(?: \w+)? than) {AMOUNT}", ">"),
+    (rf"\bexactly {AMOUNT}", "=="),
+)
+BETWEEN = re.compile(r"\bbetween (\S*\d\S*) and (\S*\d)", re.IGNORECASE)
+TAKEN = "\ufffc"
+NONE_OF = re.compile(r"\b(?:out of|no|zero|without any) (\w+)", re.IGNORECASE)
+
+
+class Filters:
+    """Each method takes the words that it understood out of `rest`."""
+
+    def __init__(self, question: str, columns: Sequence[Column]) -> None:
+        self.rest = question
+        self.found: list[Filter] = []
+        self._columns = columns
+        self._texts = tuple(column for column in columns if column.measure == "text")
+
+    def take_cells(self) -> None:
+        """Whole cells that the question names. Several of one column are alternatives."""
+        said = terms(self.rest)
+        named = [
+            (column, cell)
+            for column in self._columns
+            for cell in dict.fromkeys(column.cells)
+            if (column.measure == "text" or _is_code(cell)) and holds_phrase(said, terms(cell))
+        ]
+        values: dict[Column, list[str]] = {}
+        for column, cell in sorted(named, key=lambda pair: (-len(terms(pair[1])), pair[0].names_rows)):
+            if holds_phrase(terms(self.rest), terms(cell)):
+                values.setdefault(column, []).append(cell)
+                self._take(terms(cell))
+        self.found += [OneOf(column, tuple(cells)) for column, cells in values.items()]
+
+    def take_comparisons(self, column_for: Callable[[str], Column | None]) -> None:
+        self.rest = BETWEEN.sub(r"at least \1 at most \2", self.rest)
+        whole = self.rest
+        for pattern, relation in COMPARISONS:
+            if (found := re.search(pattern, self.rest, re.IGNORECASE)) is None:
+                continue
+            before, after = self.rest[: found.start()], self.rest[found.end() :]
+            column = column_for(" ".join([*before.split()[-3:], found[0], *after.split()[:3]])) or column_for(whole)
+            if column and column.measure in ("money", "number") and (bound := number_in(found["amount"])) is not None:
+                self.found.append(Compares(column, relation, bound))
+                self.rest = f"{before} {after}"
+        for found in NONE_OF.finditer(self.rest):
+            for column in self._columns:
+                if column.measure == "number" and terms(found[1])[0] in terms(column.name):
+                    self.found.append(Compares(column, "==", Decimal()))
+                    self.rest = self.rest.replace(found[0], " ")
+
+    def take_words(self, idle: set[str]) -> None:
+        """Single words that some rows hold, such as a colour."""
+        for term in dict.fromkeys(terms(self.rest)):
+            mention = Mentions(self._texts, term)
+            if term not in idle and any(map(mention.holds, range(len(self._columns[0].cells)))):
+                self.found.append(mention)
+                self._take([term])
+
+    def _take(self, taken: Sequence[str]) -> None:
+        """A mark stays in their place, so that the word before can be seen to qualify them."""
+        self.rest = re.sub(r"\w+", lambda word: TAKEN if {*terms(word[0])} <= {*taken} else word[0], self.rest)
+
+
+def _is_code(cell: str) -> bool:
+    """Such as "Room 12": it reads as a number, but names a row."""
+    return len(spoken(cell)) > 1 and cell[0].isalpha()

@@ -1,0 +1,48 @@
+"""The visible text of a page, in pieces small enough to quote."""
+
+import json
+import re
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from webhand.browser.page import Page
+
+LONGEST = 220
+LONGEST_LABEL = 40
+SENTENCE_END = re.compile(r"(?<=[^\W\d_]{3}[.!?])\s+(?=[A-Z“\"])|(?<=\d[.!?])\s+(?=[A-Z][a-z]+ [a-z])")
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    key: str
+    """The element that shows it."""
+    text: str
+    heading: str = ""
+    region: str = ""
+    label: str = ""
+    """With `value`, the two halves of a fact such as "Weight: 2 kg"."""
+    value: str = ""
+
+
+def passages_of(page: Page) -> list[Passage]:
+    """In reading order, the top document first."""
+    frames = reversed(page.call_in_every_frame("passages", "read"))
+    return [passage for frame in frames for unit in json.loads(frame) for passage in _passages(**unit)]
+
+
+def outline(page: Page, passage: Passage) -> None:
+    if element := page.element(passage.key):
+        page.outline([element])
+
+
+def _passages(key: str, pieces: list[str], **place: Any) -> Iterator[Passage]:
+    text = " · ".join(pieces)
+    halves = pieces if len(pieces) > 1 else text.split(": ", 1)
+    if len(halves) == 2 and len(halves[0]) <= LONGEST_LABEL and len(text) <= LONGEST:
+        label = halves[0].rstrip(": ")
+        yield Passage(key, f"{label}: {halves[1]}", label=label, value=halves[1], **place)
+        return
+    for sentence in SENTENCE_END.split(text):
+        yield from (Passage(key, part, **place) for part in textwrap.wrap(sentence, LONGEST))

@@ -1,0 +1,128 @@
+"""The passage that answers a question, and the words of it that do."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from webhand.core.models import Embedder, LanguageModel
+from webhand.core.steps import Considered, Reasoning
+from webhand.engine.prompts import load_prompt
+from webhand.engine.python_engine.passages import Passage
+from webhand.engine.python_engine.shapes import shape_wanted
+from webhand.engine.understanding.spans import copy_span
+from webhand.retrieval.meaning import closeness
+from webhand.retrieval.ordinals import PAGE_FRAME
+from webhand.retrieval.words import Likeness, terms
+
+ASKING = frozenset(
+    terms(
+        "what which who whom whose when where why how many much do does did has have had can could will would should "
+        "tell give show find out get say says according page site website within called"
+    )
+)
+MOST_EMBEDDED = 40
+MOST_JUDGED = 3
+WORTH_JUDGING = 0.3
+"""On the scale of `_retrieve`, where a passage that has every word and the same meaning scores about 2."""
+CLEAR_LEAD = 0.45
+SURE = 0.9
+PLAUSIBLE = 0.6
+MODEL_WEIGHT = 0.05
+UNRELATED = "Welcome to our website."
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    answer: str
+    passage: Passage
+    support: float
+
+    @property
+    def sure(self) -> bool:
+        """Whether there is no need to look further."""
+        return self.support >= SURE
+
+
+def asked_terms(question: str) -> list[str]:
+    return [term for term in dict.fromkeys(terms(question)) if term not in ASKING]
+
+
+class Reader:
+    def __init__(self, model: LanguageModel, embedder: Embedder) -> None:
+        self._model = model
+        self._embedder = embedder
+
+    def find(
+        self, question: str, passages: Sequence[Passage], reasoning: Reasoning, settled: str = ""
+    ) -> Finding | None:
+        """`settled` has words that the whole page is known to be about, which no passage need repeat."""
+        shape = shape_wanted(question)
+        wanted = [term for term in asked_terms(question) if term not in terms(settled)] or asked_terms(question)
+        fitting = [passage for passage in passages if _could_answer(passage, question, shape)]
+        if fact := fact_named(wanted, fitting):
+            reasoning.summary = "The page gives it under that very name."
+            return Finding(fact.value, fact, support=2.0)
+        ranking = self._judged(question, self._retrieve(question, wanted, fitting), reasoning)
+        reasoning.summary = "This passage fits the question best, and the model copied the answer from it."
+        reasoning.candidates = [Considered(one.text, score, one is ranking[0][0]) for one, score in ranking]
+        if not ranking or ranking[0][1] < PLAUSIBLE:
+            return None
+        passage, support = ranking[0]
+        span = copy_span(self._model, load_prompt("answer"), passage.text, f"Question: {question}", reasoning)
+        if span and _says_something_new(span, question) and (shape is None or shape.search(span)):
+            return Finding(span, passage, support)
+        # The whole passage is a better answer than a badly cut part of it.
+        return Finding(passage.text, passage, support) if support >= SURE else None
+
+    def _retrieve(self, question: str, wanted: list[str], passages: Sequence[Passage]) -> list[tuple[Passage, float]]:
+        counts = Counter(term for passage in passages for term in set(terms(passage.text)))
+        likeness = Likeness(question, [*counts, *(term for passage in passages for term in terms(passage.heading))])
+        rarity = {term: 1 / math.log2(2 + max(counts[term] - 1, 0) / 2) for term in wanted}
+
+        def shared(passage: Passage) -> float:
+            own, above = terms(passage.text), terms(passage.heading)
+            found = (max(likeness.found([term], own), 0.7 * likeness.found([term], above)) for term in wanted)
+            return sum(map(math.prod, zip(found, rarity.values(), strict=True))) / (sum(rarity.values()) or 1)
+
+        scores = {passage: shared(passage) - 0.2 * (passage.region in PAGE_FRAME) for passage in passages}
+        shortlist = sorted(scores, key=lambda passage: -scores[passage])[:MOST_EMBEDDED]
+        meanings = closeness(question, [_with_heading(passage) for passage in shortlist], self._embedder)
+        ranking = [(passage, scores[passage] + meaning) for passage, meaning in zip(shortlist, meanings, strict=True)]
+        return sorted((pair for pair in ranking if pair[1] >= WORTH_JUDGING), key=lambda pair: -pair[1])
+
+    def _judged(
+        self, question: str, ranking: list[tuple[Passage, float]], reasoning: Reasoning
+    ) -> list[tuple[Passage, float]]:
+        """Add how much likelier each passage makes the question than an idle one does."""
+        close = [pair for pair in ranking[:MOST_JUDGED] if pair[1] > ranking[0][1] - CLEAR_LEAD]
+        if not close or (len(close) == 1 and close[0][1] >= SURE):
+            return close
+        texts = [UNRELATED, *(passage.text for passage, _ in close)]
+        scores = self._model.choose(load_prompt("passage"), question, texts)
+        reasoning.exchanges.append(scores.exchange)
+        gains = (value - scores.values[0] for value in scores.values[1:])
+        judged = [(passage, score + MODEL_WEIGHT * gain) for (passage, score), gain in zip(close, gains, strict=True)]
+        return sorted(judged, key=lambda pair: -pair[1])
+
+
+def fact_named(wanted: Sequence[str], passages: Sequence[Passage]) -> Passage | None:
+    """The one labelled fact whose label is exactly these terms."""
+    facts = {passage.value: passage for passage in passages if passage.label and {*terms(passage.label)} == {*wanted}}
+    return next(iter(facts.values())) if len(facts) == 1 else None
+
+
+def _could_answer(passage: Passage, question: str, shape: re.Pattern[str] | None) -> bool:
+    asks_too = passage.text.endswith("?")
+    return (
+        not asks_too and _says_something_new(passage.text, question) and (not shape or bool(shape.search(passage.text)))
+    )
+
+
+def _says_something_new(text: str, question: str) -> bool:
+    return not set(terms(text)) <= set(terms(question))
+
+
+def _with_heading(passage: Passage) -> str:
+    return f"{passage.heading}: {passage.text}" if passage.heading else passage.text

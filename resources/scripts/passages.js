@@ -1,0 +1,57 @@
+// The text that a person can read, in the units that they would read it in: a paragraph, a table row, a small card.
+const dom = use("dom");
+const scan = use("scan");
+const { keyOf } = use("nodes");
+const { FIELDS, hasWords, isInline, textOf, tidy } = use("text");
+const { regionOf, sectionOf } = use("context");
+const { visibilityOf } = use("state");
+
+const SMALL_CARD = 100;
+const LONGEST_PIECE = 5000;
+const MOST_PASSAGES = 3000;
+const HOLDS_MANY = new Set(["html", "body", "main", "form", "ul", "ol", "dl", "table", "thead", "tbody", "nav"]);
+
+const blockOf = scan.nearest((element) => !isInline(element) && dom.tag(element) !== "br");
+const rowOf = scan.nearest((element) => dom.tag(element) === "tr" || dom.attr(element, "role") === "row");
+const isInField = scan.nearest((element) => FIELDS.has(dom.tag(element)));
+const isSeen = scan.memo((block) => visibilityOf(block) !== "hidden");
+const isSmall = (element) => textOf(element).length <= SMALL_CARD && scan.children(element).length <= 3;
+
+/** A label and its value are often blocks side by side, and mean nothing apart. */
+const unitOf = scan.memo((block) => {
+  const row = rowOf(block);
+  if (row && textOf(row).length < 3 * SMALL_CARD) return row;
+  const above = scan.parent(block);
+  if (dom.tag(block) === "dd") return scan.beside(block, -1).find((node) => isTerm(node)) ?? block;
+  if (!above || isTerm(block) || HOLDS_MANY.has(dom.tag(above)) || !isSmall(above)) return block;
+  return above;
+});
+const isTerm = (node) => dom.isElement(node) && dom.tag(node) === "dt";
+
+function read() {
+  const units = new Map();
+  const visit = (element, depth) => {
+    for (const node of scan.childNodes(element)) {
+      if (units.size >= MOST_PASSAGES || depth > 500) return;
+      const isBreak = !dom.isText(node) && dom.tag(node) === "br";
+      if (dom.isText(node) || isBreak) add(units, blockOf(element), isBreak ? " " : node.data.slice(0, LONGEST_PIECE));
+      else if (scan.display(node) !== "none" && !isInField(node) && !isHiddenInline(node)) visit(node, depth + 1);
+    }
+  };
+  if (dom.root()) visit(dom.root(), 0);
+  return [...units].flatMap(([unit, blocks]) => {
+    const pieces = [...blocks.values()].map((text) => tidy(text).toWellFormed()).filter(hasWords);
+    return pieces.length ? [{ key: keyOf(unit), pieces, heading: sectionOf(unit), region: regionOf(unit) }] : [];
+  });
+}
+
+const isHiddenInline = (element) => scan.display(element) === "inline" && !scan.isRendered(element);
+
+function add(units, block, text) {
+  if (!block || !isSeen(block)) return;
+  const unit = unitOf(block);
+  if (!units.has(unit)) units.set(unit, new Map());
+  units.get(unit).set(block, (units.get(unit).get(block) ?? "") + text);
+}
+
+return { read: scan.look(() => dom.json(read())) };
