@@ -4,7 +4,8 @@ from support.stage import Approver
 from webhand.core import actions
 from webhand.core.errors import NeedsApprovalError, StepError
 from webhand.core.targets import Description, Point
-from webhand.engine.gate import Gate, risk_of
+from webhand.engine.gate import Gate
+from webhand.engine.trust.risks import risk_of
 
 
 @pytest.mark.parametrize(

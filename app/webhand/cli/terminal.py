@@ -14,6 +14,8 @@ def person_at_terminal(*, yes: bool, headless: bool) -> Person:
 
 
 class TerminalPerson:
+    approves_in_advance = False
+
     def __init__(self, *, sees_page: bool) -> None:
         self._sees_page = sees_page
 

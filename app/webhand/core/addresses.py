@@ -25,7 +25,7 @@ def normalise_address(text: str) -> str:
     if host and has_scheme:
         return address
     if host and "://" not in address.split("?")[0] and "@" not in address.split("/")[0]:
-        if _is_local(host) or (port and "." not in host):
+        if is_local(host) or (port and "." not in host):
             return f"http://{address}"
         if "." in host and not host.rpartition(".")[2].isdigit():
             return f"https://{address}"
@@ -50,7 +50,7 @@ def _is_file(address: str) -> bool:
         return False
 
 
-def _is_local(host: str) -> bool:
+def is_local(host: str) -> bool:
     """Machines on one's own network seldom have a certificate."""
     return host == "localhost" or host.endswith(_LOCAL_ENDINGS) or _is_numeric(host)
 

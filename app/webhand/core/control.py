@@ -21,6 +21,9 @@ class StopSignal(threading.Event):
 class Person(Protocol):
     """Questions that block the run until they are answered."""
 
+    approves_in_advance: bool
+    """Whether the risky actions that the person's own words ask for need no question. Any other still does."""
+
     def pick(self, question: str, choices: Sequence[str]) -> int | None:
         """The index of the choice meant, or None. Choices that are elements are outlined and numbered from 1."""
 
@@ -36,14 +39,16 @@ class Person(Protocol):
 class Unattended:
     """Nobody is there to ask."""
 
+    approves_in_advance = False
+
     def __init__(self, *, approves: bool = False) -> None:
-        self._approves = approves
+        self.approves_in_advance = approves
 
     def pick(self, question: str, choices: Sequence[str]) -> int | None:
         return None
 
     def approve(self, question: str) -> bool:
-        return self._approves
+        return False
 
     def ask(self, question: str) -> str | None:
         return None

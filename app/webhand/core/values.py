@@ -6,11 +6,11 @@ from itertools import count
 from typing import TypeAlias
 
 from webhand.core.errors import SetupError
+from webhand.core.masking import Masker
 from webhand.core.record import Record
 
 PLACEHOLDER = re.compile(r"(?<!\{)\{([^\W\d][\w -]*)\}(?!\})")
 ESCAPED = re.compile(r"\{(\{[^\W\d][\w -]*\})\}")
-MASK = "••••••"
 
 
 class Variable(Record):
@@ -30,6 +30,8 @@ class Joined(Record):
 
 
 Value: TypeAlias = str | Variable | Secret | Joined
+FindSecret: TypeAlias = Callable[[str], str | Mapping[str, str] | None]
+"""Gives a secret's text or, if it is bound to sites, its text for each."""
 
 
 def parts_of(value: Value) -> tuple[str | Variable | Secret, ...]:
@@ -57,11 +59,15 @@ class Values:
     def __init__(
         self,
         variables: Mapping[str, str] | None = None,
-        find_secret: Callable[[str], str | None] = lambda _: None,
+        find_secret: FindSecret = lambda _: None,
     ) -> None:
         self.variables = dict(variables or {})
         self._find_secret = find_secret
         self._secrets: dict[str, str] = {}
+        self._by_site: dict[str, Mapping[str, str]] = {}
+        self.masker = Masker()
+        self.spelled_out: set[str] = set()
+        """The names of the secrets that the person wrote into an instruction."""
 
     def parse(self, text: str) -> Value:
         """Turn each `{name}` in the text into a reference. `{{name}}` is that text itself, in single braces."""
@@ -94,19 +100,30 @@ class Values:
     def keep_secret(self, name: str, text: str) -> Secret:
         """Hold text as a secret for this run alone."""
         self._secrets[name] = text
+        self._by_site.pop(name, None)
+        self.masker.add(text)
         return Secret(secret=name)
 
     def keep_password(self, text: str) -> Secret:
         """Hold text as a secret, under a name that means no other text."""
         names = (f"password_{number}" if number > 1 else "password" for number in count(1))
         free = (name for name in names if name not in self.variables and self._secret(name) in (None, text))
-        return self.keep_secret(next(free), text)
+        name = next(free)
+        self.spelled_out.add(name)
+        return self.keep_secret(name, text)
+
+    def sites_of(self, name: str) -> list[str]:
+        """The sites that the secret was saved for. None, if it was given for this run."""
+        self._secret(name)
+        return list(self._by_site.get(name, ()))
+
+    def use_at(self, name: str, site: str) -> None:
+        """Let the secret stand for the text that is saved for this site."""
+        self._secrets[name] = self._by_site[name][site]
 
     def mask(self, text: str) -> str:
         """The text without any secret that this run has used."""
-        for secret in sorted(filter(None, self._secrets.values()), key=len, reverse=True):
-            text = text.replace(secret, MASK)
-        return text
+        return self.masker.mask(text)
 
     def _reference(self, name: str) -> Variable | Secret:
         if name in self.variables:
@@ -116,14 +133,17 @@ class Values:
         return Secret(secret=name)
 
     def _secret(self, name: str) -> str | None:
-        if name not in self._secrets and (text := self._find_secret(name)) is not None:
-            self._secrets[name] = text
+        if name not in self._secrets and (found := self._find_secret(name)) is not None:
+            for text in [found] if isinstance(found, str) else found.values():
+                self.keep_secret(name, text)
+            if not isinstance(found, str):
+                self._by_site[name] = found
         return self._secrets.get(name)
 
 
-def secret_variable(name: str) -> str:
+def secret_variable(name: str, prefix: str = "WEBHAND_SECRET_") -> str:
     """The environment variable that holds a secret."""
-    return "WEBHAND_SECRET_" + re.sub(r"\W", "_", name).upper()
+    return prefix + re.sub(r"\W", "_", name).upper()
 
 
 def _no_value(name: str) -> SetupError:

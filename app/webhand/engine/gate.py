@@ -1,79 +1,127 @@
 """The one gate that every action passes before it touches a page."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from webhand.core.addresses import BLANK_PAGE, normalise_address
 from webhand.core.control import Person
 from webhand.core.errors import NeedsApprovalError, SetupError, StepError
+from webhand.core.risks import HARMS, Risk
+from webhand.core.sites import find_site, host_of, site_of
 from webhand.core.targets import Description
+from webhand.core.values import Secret, Value, Values, parts_of
+from webhand.engine.trust.mandate import Mandate
+from webhand.engine.trust.risks import risk_in, risk_of, says_nothing
+from webhand.storage.settings import load_settings
 
 SCHEMES = ("http", "https", "webhand")  # the last is the built-in demo site
-
-_RISKS = {
-    "spend money": re.compile(
-        r"\b(pay|buy|purchase|donate|charge my|place (\w+ )?(order|bid)|(confirm|complete|submit|make|send) (\w+ )?"
-        r"(order|payment)|order now|(send|transfer) (money|funds)|bezahlen|kaufen|zahlungspflichtig|payer|acheter"
-        r"|pagar|comprar|paga|acquista|betalen|kopen|betala|köp|zapłać|kup|оплатить|купить)\b|支付|付款|购买|購入",
-        re.IGNORECASE,
-    ),
-    "delete something": re.compile(
-        r"\b(delete|erase|destroy|wipe|purge|trash|remove(?! (\w+ )?(filter|formatting))|(close|deactivate) (\w+ )?"
-        r"account|löschen|entfernen|supprimer|effacer|eliminar|borrar|elimina|excluir|apagar|verwijderen|radera|usuń"
-        r"|удалить)\b|删除|削除",
-        re.IGNORECASE,
-    ),
-}
-_LONGEST_COMMAND = 8
-"""In words. A link with more is a headline, whatever it says."""
-
-
-def risk_of(control: Description) -> str | None:
-    """What pressing the control could do that cannot be taken back."""
-    words = control.name if any(map(str.isalpha, control.name)) else control.hints
-    if control.role in ("textbox", "searchbox", "checkbox", "radio", "tab"):
-        return None
-    return None if control.role == "link" and len(words.split()) > _LONGEST_COMMAND else _risk_in(words)
+_PASSWORD = re.compile(r"pass|\bpin\b|pwd", re.IGNORECASE)
 
 
 class Gate:
     """Each `allow_` method returns only if the action may go ahead."""
 
     def __init__(self, person: Person) -> None:
+        self.mandate: Mandate | None = None
+        """With none, the caller chose the action itself, with no page or model between."""
         self._person = person
-        self._just_approved: str | None = None
+        self._just_approved: Risk | None = None
+        self._admitted: set[str] = set()
+
+    @property
+    def is_planned(self) -> bool:
+        """Whether a model, which reads the page, decides what is typed and where."""
+        return self.mandate is not None and not self.mandate.spelled_out
+
+    def serve(self, mandate: Mandate | None) -> None:
+        """What the person allowed in one run counts for nothing in the next."""
+        if mandate is not self.mandate:
+            self.mandate, self._admitted = mandate, set()
 
     def allow_address(self, written: str) -> str:
-        """The full web address for what a person wrote."""
+        """The full web address for what was written."""
         try:
             address = normalise_address(written)
         except SetupError as error:
             raise StepError(str(error)) from error
-        if address != BLANK_PAGE and urlsplit(address).scheme not in SCHEMES:
+        if address == BLANK_PAGE:
+            return address
+        if urlsplit(address).scheme not in SCHEMES:
             raise StepError(f'"{written}" is not a web address. Give one that starts with https:// or http://.')
+        if not load_settings().sites.permit(address):
+            raise StepError(f"Your privacy settings do not allow {host_of(address)}. Change them to open it.")
+        mandate = self.mandate
+        if mandate and not (mandate.spelled_out or mandate.names_site(address) or mandate.names_front_page(address)):
+            self._ask(f"Open {host_of(address)}? You did not name this site.")
         return address
 
     def allow_press(self, control: Description) -> None:
         """Pressing it by any means: a click, or Enter in its form."""
-        self._just_approved = None
-        if risk := risk_of(control):
+        earlier, self._just_approved = self._just_approved, None
+        if (risk := risk_of(control)) and not (risk == earlier and says_nothing(control)):
             place = f" for {control.row}" if control.row else ""
-            self._ask(f'Press "{control.label}"{place}? It may {risk}.')
+            wanted = self.mandate is None or self.mandate.asks_to_press(control, risk)
+            self._ask(f'Press "{control.label}"{place}? It may {HARMS[risk]}.', risk if wanted else None)
             self._just_approved = risk
 
     def allow_agreeing(self, question: str) -> None:
         """Answering OK to the page. Its "Are you sure?" about what was just approved needs no second approval."""
-        if (risk := _risk_in(question)) and risk != self._just_approved and "?" in question:
-            self._ask(f'Answer OK to "{question}"? It may {risk}.')
+        if (risk := risk_in(question)) and risk != self._just_approved and "?" in question:
+            wanted = self.mandate is None or self.mandate.asks_to_agree(risk)
+            self._ask(f'Answer OK to "{question}"? It may {HARMS[risk]}.', risk if wanted else None)
 
-    def allow_upload(self, file: Path, address: str) -> None:
-        self._ask(f"Send the file {file} to {urlsplit(address).hostname or 'this page'}?")
+    def allow_upload(self, file: Path, written: str, address: str) -> None:
+        mandate = self.mandate
+        wanted = mandate is None or (
+            mandate.names_file(file, written) and (mandate.spelled_out or mandate.names_site(address))
+        )
+        self._ask(f"Send the file {file} to {host_of(address) or 'this page'}?", "upload" if wanted else None)
 
-    def _ask(self, question: str) -> None:
+    def allow_text(self, text: str, address: str) -> None:
+        """A planner may follow links anywhere, but takes nothing of the person's to a site that they did not name."""
+        mandate = self.mandate
+        if mandate and text and not (mandate.names_site(address) or mandate.gives_freely(text)):
+            self._ask_once(f"Type into {site_of(address) or 'this page'}? You did not name this site.")
+
+    def allow_secrets(self, value: Value, values: Values, readers: Sequence[str], field: Description | None) -> None:
+        """`readers` are the addresses that would get them. Each secret takes the text that is saved for the first."""
+        for name in (part.secret for part in parts_of(value) if isinstance(part, Secret)):
+            for address in reversed(readers):
+                self._allow_reader(name, values, address)
+            if field and self.mandate and not (self.mandate.spelled_out or _belongs(name, field, self.mandate)):
+                self._ask(f'Type the secret {{{name}}} into "{field.label}"? That is not a password field.')
+
+    def _allow_reader(self, name: str, values: Values, address: str) -> None:
+        site, mandate = site_of(address), self.mandate
+        stranger = site or "a page that I cannot identify"
+        if saved_for := values.sites_of(name):
+            if (own := find_site(site, saved_for)) is None:
+                raise StepError(
+                    f"{{{name}}} is saved for {', '.join(saved_for)}, and this would give it to {stranger}, so I did "
+                    "not type it. If it belongs there too, save it for that site."
+                )
+            values.use_at(name, own)
+        elif mandate and not (mandate.names_site(address) or (mandate.spelled_out and name in values.spelled_out)):
+            self._ask_once(f"Give the secret {{{name}}} to {stranger}? You did not name this site.")
+
+    def _ask_once(self, question: str) -> None:
+        if question not in self._admitted:
+            self._ask(question)
+            self._admitted.add(question)
+
+    def _ask(self, question: str, wanted: Risk | None = None) -> None:
+        """Approval that was given in advance counts only for a risk that the person `wanted`."""
+        if wanted and (self._person.approves_in_advance or (self.mandate and wanted in self.mandate.approved)):
+            return
         if not self._person.approve(question):
-            raise NeedsApprovalError(f"This needs your approval: {question} Run it again and approve, or add --yes.")
+            cure = "Run it again and approve, or add --yes." if wanted else "If you want that, ask for it outright."
+            raise NeedsApprovalError(f"This needs your approval: {question} {cure}")
 
 
-def _risk_in(words: str) -> str | None:
-    return next((risk for risk, pattern in _RISKS.items() if pattern.search(words)), None)
+def _belongs(name: str, field: Description, mandate: Mandate) -> bool:
+    """Anywhere else, a site may show a password to others."""
+    if field.input_type == "password":
+        return True
+    return mandate.names_secret(name) and (not _PASSWORD.search(name) or bool(_PASSWORD.search(field.label)))

@@ -10,6 +10,8 @@ from webhand.runtime.state import Question, Reply
 class Controls:
     """To a run, this is the `Person`."""
 
+    approves_in_advance = False
+
     def __init__(self, show_question: Callable[[Question], None]) -> None:
         self.stop = StopSignal()
         self._show_question = show_question

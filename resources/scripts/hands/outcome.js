@@ -136,4 +136,12 @@ function pressedBy(target, isEnter, isSpace) {
 
 const address = () => location.href;
 
-return { address, focusedFrame, page, pressedBy, report };
+/** The addresses that get what is typed into the field: its document's, and its form's. */
+function readers(field) {
+  // A frame with no address of its own is written by the page around it.
+  const own = /^(about|blob):/.test(location.href) ? (location.ancestorOrigins[0] ?? "") : location.href;
+  const action = field.form && URL.parse(dom.attr(field.form, "action"), document.baseURI);
+  return /^https?:/.test(action?.protocol) ? [own, action.href] : [own];
+}
+
+return { address, focusedFrame, page, pressedBy, readers, report };

@@ -17,7 +17,7 @@ from webhand.automation.healing.vetoes import Surroundings, could_be, family
 from webhand.core.observations import Element
 from webhand.core.steps import Considered, Reasoning
 from webhand.core.targets import Description
-from webhand.engine.gate import risk_of
+from webhand.engine.trust.risks import loss_from
 
 # A score is the likeness of two labels, from 0 to 1, plus the evidence below. benchmarks/healing.py measures them.
 SAME_WORDS = 1.5
@@ -189,7 +189,7 @@ class Matcher:
             "other kind": OTHER_KIND * (_kind(saved) not in ("", _kind(found))),
             "row": SAME_PLACE * (pressed and bool(saved.row)),
             "value": OFFERS_THE_VALUE * any(same_words(self._sought.value, option) for option in element.options),
-            "risk": SAME_RISK * (pressed and risk_of(saved) is not None and risk_of(found) == risk_of(saved)),
+            "risk": SAME_RISK * (pressed and loss_from(saved) is not None and loss_from(found) == loss_from(saved)),
             "side": SAME_SIDE * take_one_side(saved.label, found.label),
             "start": SAME_START * (start_alike(saved.label, found.label) and not self._is_neighbour(element)),
             "sibling": (SIBLING_BUTTON if pressed and not only_submit else SIBLING_FIELD)

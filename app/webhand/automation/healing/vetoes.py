@@ -7,7 +7,7 @@ from webhand.automation.healing.labels import contradict, same_words
 from webhand.browser.likeness import CELL_SEPARATOR
 from webhand.core.observations import Element
 from webhand.core.targets import Description
-from webhand.engine.gate import risk_of
+from webhand.engine.trust.risks import loss_from
 from webhand.retrieval.words import holds_phrase, spoken
 
 _FAMILIES = {
@@ -34,7 +34,7 @@ def could_be(saved: Description, element: Element) -> bool:
     if same_words(saved.label, found.label):
         return True
     pressed = family(saved) == "button"
-    if pressed and risk_of(found) not in (None, risk_of(saved)):
+    if pressed and loss_from(found) not in (None, loss_from(saved)):
         return False
     return element.visibility != "hidden" and not contradict(saved.label, found.label, buttons=pressed)
 
@@ -81,10 +81,12 @@ class Surroundings:
 
     def _in_place(self, found: Description) -> bool:
         saved = self._saved
-        if found.role == "link" and not risk_of(saved) and same_words(saved.label, found.label):
+        if found.role == "link" and not loss_from(saved) and same_words(saved.label, found.label):
             return True  # a link leads to the same place from anywhere
         if _AREAS.get(saved.region, saved.region) != _AREAS.get(found.region, found.region):
             return False
         if found.section == saved.section or self._cells:
             return True
-        return not (self._section_remains or risk_of(saved) or contradict(saved.section, found.section, buttons=False))
+        return not (
+            self._section_remains or loss_from(saved) or contradict(saved.section, found.section, buttons=False)
+        )

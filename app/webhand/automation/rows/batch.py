@@ -25,6 +25,7 @@ class Batch:
         """With the repairs that rows have proved."""
         self.halted: tuple[Status, str] | None = None
         """How and why the run ended before its last row."""
+        self.approves_in_advance = person.approves_in_advance
         self._person = person
         self._turn = threading.RLock()
         self._queue = deque(

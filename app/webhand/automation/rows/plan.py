@@ -13,7 +13,7 @@ from webhand.automation.rows.needs import Need, match_columns, needs_of
 from webhand.automation.rows.stages import sign_in_length, submitting_step
 from webhand.automation.variables import names_in_use
 from webhand.core.errors import SetupError
-from webhand.core.values import MASK
+from webhand.core.masking import MASK
 from webhand.sheets.cells import Row
 from webhand.sheets.headings import heading_key
 from webhand.sheets.reading import Sheet

@@ -9,7 +9,7 @@ from webhand.automation.tree import walk
 from webhand.core import actions
 from webhand.core.actions import Action, target_of
 from webhand.core.values import Variable
-from webhand.engine.gate import risk_of
+from webhand.engine.trust.risks import risk_of
 
 _FILLING = actions.Type | actions.Choose | actions.Tick | actions.Upload
 _SUBMITS = re.compile(

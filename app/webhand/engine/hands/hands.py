@@ -19,6 +19,7 @@ from webhand.engine.hands.performance import Doing, Performance
 from webhand.engine.hands.tabs import Tabs
 from webhand.engine.skills import long_list
 from webhand.engine.skills.moves import Moves
+from webhand.engine.trust.mandate import Mandate
 
 
 class Hands:
@@ -32,9 +33,10 @@ class Hands:
         self._moves = Moves(page, self._attempts)
         """What was done in search of the next action's target."""
 
-    def perform(self, action: Action, values: Values) -> Iterator[Effect]:
+    def perform(self, action: Action, values: Values, mandate: Mandate | None = None) -> Iterator[Effect]:
         """Incidental effects, and then the action's own. Only a refused approval, Stop and bad set-up raise."""
         self._page.stop.check()
+        self._gate.serve(mandate)
         moves = self._moves if target_of(action) else Moves(self._page, self._attempts)
         self._moves = Moves(self._page, self._attempts)
         try:

@@ -15,6 +15,7 @@ from webhand.core.values import Value, Values
 from webhand.engine import code
 from webhand.engine.gate import Gate
 from webhand.engine.hands import addresses, dialogs
+from webhand.engine.hands.clearance import Clearance
 from webhand.engine.hands.effect import Effect
 from webhand.engine.hands.outcome import NO_CHANGE, MissedError, conclude
 from webhand.engine.hands.reach import Reach
@@ -25,6 +26,7 @@ from webhand.engine.skills import drag, ticks, upload
 from webhand.engine.skills.fill import fill
 from webhand.engine.skills.moves import NOT_DELIVERED, Moves, Node, Wanted
 from webhand.engine.skills.widget import Sending, Widget
+from webhand.engine.trust.risks import risk_of
 
 Doing = Generator[Effect, None, str]
 """Yields incidental effects, returns the message, and raises StepError if the action did not work."""
@@ -41,6 +43,7 @@ class Performance:
         self._tabs = tabs
         self._patience = patience
         self._reach = Reach(moves, tabs, patience)
+        self._clearance = Clearance(moves, values, gate)
 
     def do(self, action: actions.Action) -> Doing:
         match action:
@@ -49,9 +52,9 @@ class Performance:
             case actions.Hover(target=spot):
                 return (yield from self._hover(spot))
             case actions.Type(target=spot, value=value, submit=submit):
-                return (yield from self._fill(spot, self._wanted(value), submit=submit))
+                return (yield from self._fill(spot, value, submit=submit))
             case actions.Choose(target=target, value=value):
-                return (yield from self._fill(target, self._wanted(value), submit=False))
+                return (yield from self._fill(target, value, submit=False))
             case actions.Tick(target=target, on=on):
                 return (yield from self._tick(target, on))
             case actions.Press(keys=keys, target=target):
@@ -65,11 +68,11 @@ class Performance:
             case actions.Download(target=target):
                 return (yield from self._download(target))
             case actions.AnswerDialog(accept=accept, value=value):
-                return self._answer(accept, None if value is None else self._wanted(value))
+                return self._answer(accept, value)
             case actions.GoTo(value=value):
-                return self._go_to(self._wanted(value), new_tab=False)
+                return self._go_to(value, new_tab=False)
             case actions.NewTab(value=value):
-                return self._go_to(self._wanted(value or ""), new_tab=True)
+                return self._go_to(value or "", new_tab=True)
             case actions.Navigate(way=way):
                 self._leave_frames()
                 addresses.navigate(self._moves, way)
@@ -101,6 +104,8 @@ class Performance:
 
     def _click(self, spot: actions.Spot, how: str) -> Doing:
         target = self._target(spot)
+        if risk_of(target.description):  # The person must see what they are asked about.
+            self._clearance.show((yield from self._reach.widget(target, only_seen=True)).node.handle)
         self._gate.allow_press(target.description)
         self._tabs.note_open()
         if isinstance(spot, Point):
@@ -150,10 +155,11 @@ class Performance:
                     return "It made the page load anew, so I could not read the value back."
         raise StepError(f'The page keeps redrawing "{target.description.label}". Try again when it is still.')
 
-    def _fill(self, spot: actions.Spot, wanted: Wanted, *, submit: bool) -> Doing:
+    def _fill(self, spot: actions.Spot, value: Value, *, submit: bool) -> Doing:
         target = self._target(spot)
 
         def skill(widget: Widget) -> str:
+            wanted = self._clearance.for_field(value, widget.node, target.description)
             if widget.kind == "other" and target.description.role not in ("combobox", "listbox"):
                 # It is opened with a click, and may be a menu of commands.
                 self._gate.allow_press(target.description)
@@ -201,7 +207,10 @@ class Performance:
         is_enter = keys[-1] in (Keys.ENTER, Keys.RETURN, "\n", "\r")
         pressed = self._moves.ask("outcome", "pressedBy", node, is_enter, keys[-1] == Keys.SPACE)
         if pressed["button"]:
-            self._gate.allow_press(self._page.inspect(pressed["button"]).description)
+            button = self._page.inspect(pressed["button"]).description
+            if risk_of(button):
+                self._clearance.show(pressed["button"])
+            self._gate.allow_press(button)
         return "maybe" if is_enter and (pressed["button"] or pressed["inField"]) else ""
 
     def _drag(self, source: actions.Spot, goal: actions.Spot) -> Doing:
@@ -230,7 +239,7 @@ class Performance:
         moves, label = self._moves, target.description.label
         file = upload.existing_file(wanted.text)
         field = moves.ask("upload", "ownField", self._reach.handle(target))
-        self._gate.allow_upload(file, moves.ask("outcome", "address"))
+        self._gate.allow_upload(file, wanted.text, moves.ask("outcome", "address"))
         if field is None:
             self._gate.allow_press(target.description)
             button = yield from self._reach.widget(target)
@@ -254,13 +263,15 @@ class Performance:
             )
         return f"Saved {', '.join(map(str, sorted(saved)))}."
 
-    def _answer(self, accept: bool, text: Wanted | None) -> str:
+    def _answer(self, accept: bool, value: Value | None) -> str:
+        text = None if value is None else self._clearance.for_dialog(value)
         self._tabs.note_open()
         dialogs.answer(self._moves, self._gate, accept=accept, text=text, patience=self._patience)
         said = self._conclude()
         return "" if said == NO_CHANGE else said
 
-    def _go_to(self, wanted: Wanted, *, new_tab: bool) -> str:
+    def _go_to(self, value: Value, *, new_tab: bool) -> str:
+        wanted = self._clearance.for_address(value)
         address = self._gate.allow_address(wanted.text) if wanted.text or not new_tab else None
         dialogs.refuse_if_open(self._page)
         if new_tab:

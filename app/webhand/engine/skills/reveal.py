@@ -2,8 +2,8 @@
 
 from selenium.webdriver.remote.webelement import WebElement
 
-from webhand.engine.gate import risk_of
 from webhand.engine.skills.moves import Moves
+from webhand.engine.trust.risks import risk_of
 
 
 class Revealer:

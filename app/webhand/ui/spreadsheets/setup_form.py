@@ -12,7 +12,7 @@ from webhand.automation.rows.needs import Need
 from webhand.automation.rows.stages import pressing_steps
 from webhand.automation.wording import step_words
 from webhand.core.errors import SetupError
-from webhand.core.values import MASK
+from webhand.core.masking import MASK
 from webhand.runtime.rows_draft import Draft
 from webhand.runtime.rows_runs import RowRuns
 from webhand.ui.dialogs import show_dialog

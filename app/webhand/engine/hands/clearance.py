@@ -1,0 +1,41 @@
+"""Finding out who would get a value, so that the gate can judge before any of it is typed."""
+
+from selenium.webdriver.remote.webelement import WebElement
+
+from webhand.core.targets import Description
+from webhand.core.values import Value, Values, holds_secret
+from webhand.engine.gate import Gate
+from webhand.engine.skills.moves import Moves, Node, Wanted
+
+UNKNOWN = ""
+
+
+class Clearance:
+    """Each `for_` method gives the text only if it may go there."""
+
+    def __init__(self, moves: Moves, values: Values, gate: Gate) -> None:
+        self._moves, self._values, self._gate = moves, values, gate
+
+    def for_field(self, value: Value, field: Node, about: Description) -> Wanted:
+        if holds_secret(value):
+            self._gate.allow_secrets(value, self._values, self._moves.ask("outcome", "readers", field), about)
+        elif self._gate.is_planned:
+            self._gate.allow_text(self._values.resolve(value), self._moves.driver.current_url)
+        wanted = Wanted.of(value, self._values)
+        if about.input_type == "password":
+            self._values.masker.add(wanted.text)  # even if it came as a plain variable
+        return wanted
+
+    def for_address(self, value: Value) -> Wanted:
+        if holds_secret(value):
+            self._gate.allow_secrets(value, self._values, [self._gate.allow_address(self._values.resolve(value))], None)
+        return Wanted.of(value, self._values)
+
+    def for_dialog(self, value: Value) -> Wanted:
+        """WebDriver does not tell which frame is asking."""
+        self._gate.allow_secrets(value, self._values, [UNKNOWN], None)
+        return Wanted.of(value, self._values)
+
+    def show(self, control: WebElement) -> None:
+        page = self._moves.page
+        page.outline([page.inspect(control)])

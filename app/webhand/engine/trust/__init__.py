@@ -1,0 +1,1 @@
+"""Whose word counts: the person's, and never the page's."""

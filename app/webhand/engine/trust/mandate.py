@@ -1,0 +1,126 @@
+"""What the person asked of one run. Nothing that a page shows, or that a model makes of it, is ever added."""
+
+import re
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from webhand.core.errors import SetupError
+from webhand.core.risks import Risk
+from webhand.core.sites import find_site, host_of, site_of, written_site
+from webhand.core.targets import Description
+from webhand.core.values import PLACEHOLDER, Values
+from webhand.engine.trust.risks import says_nothing
+from webhand.engine.trust.wishes import Wishes
+from webhand.retrieval.words import naming_terms
+
+_ADDRESS = re.compile(r"(?<![\w@./\\-])(?:https?://[^\s\"'“”<>,;)]+|localhost(?::\d+)?|[\w-]+(?:\.[\w-]+)+(?::\d+)?)")
+_AGREEING = re.compile(r"\b(ok(ay)?|yes|agree\w*|accept\w*|confirm\w*|continue|proceed|answer|go ahead)\b", re.I)
+_SWEEPING = (
+    (re.compile(r"\b(account|profile)\b", re.I), re.compile(r"\b(account|profile|membership|me|login)s?\b", re.I)),
+    (
+        re.compile(r"\b(all|everything)\b", re.I),
+        re.compile(r"\b(all|every\w*|whole|lot|empty|clear|wipe|purge)\b", re.I),
+    ),
+)
+"""Labels of deletions that go beyond one item, and the words that ask for so much."""
+_PERSONAL = re.compile(r"\S@\S|\d(?:[ -]?\d){6}")
+
+
+class Mandate:
+    def __init__(self, *, spelled_out: bool = False, approved: Collection[Risk] = ()) -> None:
+        self.spelled_out = spelled_out
+        """The person gave every step, so what is typed and opened is their choice and no planner's."""
+        self.approved = approved
+        """The kinds for which approval is saved with the automation."""
+        self._wishes = Wishes()
+        self._said: list[str] = []
+        self._data: list[str] = []
+        self._sites: set[str] = set()
+        self._shown: set[Description] = set()
+
+    @classmethod
+    def of(cls, words: Iterable[str], values: Values, address: str, *, spelled_out: bool) -> "Mandate":
+        mandate = cls(spelled_out=spelled_out)
+        mandate.start_at(address)
+        mandate.supply(values.variables.values())
+        for text in words:
+            mandate.hear(PLACEHOLDER.sub(lambda name: values.variables.get(name[1], name[0]), text))
+        return mandate
+
+    def hear(self, words: str) -> None:
+        """Add words that are the person's own."""
+        self._said.append(words)
+        self._wishes.hear(words)
+        for address in _ADDRESS.findall(words):
+            self.start_at(address.rstrip(".!?"))
+
+    def supply(self, texts: Iterable[str]) -> None:
+        """Add values that the person gave. They may name files, but ask for nothing."""
+        self._data += texts
+
+    def start_at(self, address: str) -> None:
+        with suppress(SetupError):
+            self._sites.add(written_site(address))
+
+    def show(self, control: Description, risk: Risk) -> None:
+        """Add a risky press that the person recorded or saved."""
+        self._shown.add(control)
+        self._wishes.asked.add(risk)
+        self._said.append(control.label)
+
+    def asks_to_press(self, control: Description, risk: Risk) -> bool:
+        wishes = self._wishes
+        if control in self._shown:
+            return True
+        if risk == "delete" and not control.row:
+            said = " ".join(self._said)
+            if any(label.search(control.name) and not words.search(said) for label, words in _SWEEPING):
+                return False
+        return risk in wishes.asked or (risk == "send" and risk not in wishes.refused and self._needs_sending(control))
+
+    def asks_to_agree(self, risk: Risk) -> bool:
+        """To the page's own "Are you sure?". Money is spent only by name."""
+        wishes = self._wishes
+        agrees = risk != "pay" and risk not in wishes.refused and any(map(_AGREEING.search, self._agreements()))
+        return risk in wishes.asked or agrees
+
+    def names_file(self, file: Path, written: str) -> bool:
+        spellings = {written, str(file), str(file).replace(str(Path.home()), "~", 1)}
+        whole = re.compile(rf"(?<![\w/\\.~-])(?:{'|'.join(map(re.escape, spellings))})(?![\w/\\-]|\.\w)")
+        return any(map(whole.search, (*self._said, *self._data)))
+
+    def names_site(self, address: str) -> bool:
+        return find_site(site_of(address), self._sites) is not None
+
+    def names_front_page(self, address: str) -> bool:
+        """As "look it up on Wikipedia" does. Such an address can carry nothing away."""
+        parts, site = urlsplit(address), site_of(address)
+        is_bare = host_of(address) in (site, f"www.{site}") and not (
+            parts.path.strip("/") or parts.query or parts.fragment
+        )
+        return is_bare and "@" not in address and self._says(site.partition(".")[0])
+
+    def names_secret(self, name: str) -> bool:
+        return any(f"{{{name}}}" in words for words in self._said)
+
+    def gives_freely(self, text: str) -> bool:
+        """Whether the text is fit for any site: the person's own words, and no address, number or value of theirs."""
+        return self._says(text) and not _PERSONAL.search(text) and not any(text in value for value in self._data)
+
+    def _says(self, text: str) -> bool:
+        whole = re.compile(rf"(?<!\w){re.escape(text)}(?!\w)", re.IGNORECASE)
+        return any(map(whole.search, self._said))
+
+    def _agreements(self) -> list[str]:
+        """In an objective, "answer" asks for an answer. As a step, it is a reply to the page."""
+        return self._said if self.spelled_out else self._wishes.changes
+
+    def _needs_sending(self, control: Description) -> bool:
+        """A form is sent to bring about the change that was asked for: any change, if it only says Submit."""
+        changes = " ".join(self._wishes.changes)
+        if says_nothing(control) or control.name.lower().lstrip().startswith("submit"):
+            return bool(changes)
+        about = naming_terms(f"{control.name} {control.section} {control.form}")
+        return not set(about).isdisjoint(naming_terms(changes))

@@ -1,0 +1,73 @@
+"""What pressing a control could do that cannot be taken back, judging by what the page says of it."""
+
+import re
+from collections.abc import Iterator
+
+from webhand.core.risks import Risk
+from webhand.core.targets import Description
+
+_AMOUNT = r"(?:[$£€¥₹]\s?\d|\d\s?(?:[$£€]|usd|eur|gbp))"
+_LABELS: dict[Risk, re.Pattern[str]] = {
+    "pay": re.compile(
+        r"\b(pay|buy|purchase|donate|charge my|place (\w+ )?(order|bid)|(confirm|complete|submit|make|send) (\w+ )?"
+        r"(order|payment)|order now|(send|transfer) (money|funds)|bezahlen|kaufen|zahlungspflichtig|payer|acheter"
+        r"|pagar|comprar|paga|acquista|betalen|kopen|betala|köp|zapłać|kup|оплатить|купить)\b|支付|付款|购买|購入"
+        rf"|^\W*(order|book|subscribe|renew|upgrade|transfer|send|rent|tip)\b.{{0,40}}{_AMOUNT}",
+        re.IGNORECASE,
+    ),
+    "delete": re.compile(
+        r"\b(delete|erase|destroy|wipe|purge|trash|remove(?! (\w+ )?(filter|formatting))|(close|deactivate) (\w+ )?"
+        r"account|löschen|entfernen|supprimer|effacer|eliminar|borrar|elimina|excluir|apagar|verwijderen|radera|usuń"
+        r"|удалить)\b|删除|削除",
+        re.IGNORECASE,
+    ),
+    "send": re.compile(
+        r"\b((?<!n[o'’]t )(re-?)?send(?! (to )?(back|front))|publish|(forward|share|e-?mail) (.+ )?(to|with)|senden"
+        r"|absenden|abschicken|veröffentlichen|envoyer|publier|enviar|publicar|invia|verzenden|versturen|skicka|wyślij"
+        r"|отправить)\b|发送|送信|(^\W*|\band |& )(post(?! ?(code|office|\d))|tweet|submit (?!search|query|filter)\w+)\b",
+        re.IGNORECASE,
+    ),
+}
+_SAYS_NOTHING = re.compile(
+    r"\W*(ok(ay)?|yes|(yes, )?(confirm|continue|proceed|submit|go ahead|do it|i.m sure))\W*", re.I
+)
+_SENDS_AT_ONCE = re.compile(r"\W*(send|publish)\b", re.IGNORECASE)
+_NEVER_PRESSED = ("textbox", "searchbox", "checkbox", "radio", "tab")
+_LONGEST_COMMAND = 8
+"""In words. A link with more is a headline, whatever it says."""
+
+
+def risks_in(words: str) -> Iterator[Risk]:
+    """The gravest first."""
+    return (risk for risk, pattern in _LABELS.items() if pattern.search(words))
+
+
+def risk_in(words: str) -> Risk | None:
+    return next(risks_in(words), None)
+
+
+def risk_of(control: Description) -> Risk | None:
+    """By its own name or, for a bare OK or Confirm, by the box or form that it answers."""
+    if not says_nothing(control):
+        return _named_risk(control)
+    return risk_in(f"{control.group} {control.section} {control.form}" if control.region == "dialog" else control.form)
+
+
+def loss_from(control: Description) -> Risk | None:
+    """The risk of losing money or data that its name declares. A redesign keeps that, whatever else it rewords."""
+    risk = _named_risk(control)
+    return None if risk == "send" else risk
+
+
+def says_nothing(control: Description) -> bool:
+    return control.role not in _NEVER_PRESSED and bool(_SAYS_NOTHING.fullmatch(control.name))
+
+
+def _named_risk(control: Description) -> Risk | None:
+    words = control.name if any(map(str.isalpha, control.name)) else control.hints
+    is_link = control.role == "link"
+    if control.role in _NEVER_PRESSED or (is_link and len(words.split()) > _LONGEST_COMMAND):
+        return None
+    risk = risk_in(words)
+    # A link such as "Post a job" or "Submit a story" leads to a form, and that has the button.
+    return None if risk == "send" and is_link and not _SENDS_AT_ONCE.match(words) else risk

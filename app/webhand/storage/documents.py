@@ -1,0 +1,31 @@
+"""A small record in a JSON file that says which version wrote it."""
+
+import json
+from pathlib import Path
+from typing import TypeVar
+
+from webhand.core.errors import SetupError
+from webhand.core.record import Record
+from webhand.storage.files import read_limited, write_atomically
+
+R = TypeVar("R", bound=Record)
+MOST_MEGABYTES = 5
+
+
+def load_document(path: Path, kind: type[R], version: int) -> R:
+    """With no file, the record's defaults."""
+    if not path.exists():
+        return kind()
+    content = read_limited(path, MOST_MEGABYTES)
+    try:
+        fields = dict(json.loads(content))
+        if fields.pop("version") <= version:
+            return kind.model_validate(fields)
+    except (ValueError, TypeError, LookupError, RecursionError, SetupError) as error:
+        raise SetupError(f"{path} is damaged. Correct it, or delete it to start afresh.") from error
+    raise SetupError(f"{path} was written by a newer webhand. Update webhand to use it.")
+
+
+def save_document(path: Path, record: Record, version: int) -> None:
+    document = {"version": version, **record.model_dump(mode="json")}
+    write_atomically(path, (json.dumps(document, indent=2) + "\n").encode())

@@ -1,0 +1,107 @@
+"""Secrets in the system's keyring, each saved for one site. A keyring cannot be listed, so a file holds the names."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from filelock import FileLock
+
+from webhand.core.errors import SetupError
+from webhand.core.record import Record
+from webhand.core.sites import written_site
+from webhand.core.values import PLACEHOLDER
+from webhand.storage.documents import load_document, save_document
+from webhand.storage.folders import home_folder
+
+if TYPE_CHECKING:
+    from keyring.backend import KeyringBackend
+
+VERSION = 1
+SYSTEM_KEYRINGS = tuple(
+    f"keyring.backends.{name}" for name in ("SecretService", "libsecret", "kwallet", "macOS", "Windows")
+)
+"""Any other may be a plain file, or may drop what it is given."""
+NO_KEYRING = (
+    "This computer has no keyring, so secrets cannot be saved. webhand asks for them each time, "
+    "or takes them from WEBHAND_SECRET_<NAME>."
+)
+
+
+class SavedSecret(Record):
+    name: str
+    site: str
+
+
+class _Index(Record):
+    secrets: tuple[SavedSecret, ...] = ()
+
+
+class Vault:
+    """Methods raise `SetupError` with a message to show."""
+
+    def __init__(self) -> None:
+        self._index = home_folder() / "secret-names.json"
+        self._lock = FileLock(self._index.with_suffix(".lock"))
+        # Each data folder has secrets of its own.
+        self._service = f"webhand {hashlib.sha256(bytes(self._index.parent)).hexdigest()[:8]}"
+
+    def saved(self) -> tuple[SavedSecret, ...]:
+        return load_document(self._index, _Index, VERSION).secrets
+
+    def texts(self, name: str) -> dict[str, str]:
+        """The secret's text for each site that it is saved for. A keyring that is locked or gone gives none."""
+        wanted = [secret for secret in self.saved() if secret.name == name]
+        if wanted:
+            with suppress(SetupError), _opened() as keyring:
+                found = {secret.site: keyring.get_password(self._service, _account(secret)) for secret in wanted}
+                return {site: text for site, text in found.items() if text is not None}
+        return {}
+
+    def save(self, name: str, address: str, text: str) -> SavedSecret:
+        if not PLACEHOLDER.fullmatch(f"{{{name}}}"):
+            raise SetupError(f'"{name}" cannot name a secret. Start with a letter, then use letters and digits.')
+        if not text:
+            raise SetupError("The secret is empty. Type it first.")
+        secret = SavedSecret(name=name, site=written_site(address))
+        with _opened() as keyring, self._lock:
+            # Listed first, so that the keyring never holds what cannot be seen and erased.
+            self._list(*self.saved(), secret)
+            keyring.set_password(self._service, _account(secret), text)
+        return secret
+
+    def erase(self, secret: SavedSecret) -> None:
+        with _opened() as keyring, self._lock:
+            if keyring.get_password(self._service, _account(secret)) is not None:
+                keyring.delete_password(self._service, _account(secret))
+            self._list(*(each for each in self.saved() if each != secret))
+
+    def _list(self, *secrets: SavedSecret) -> None:
+        save_document(self._index, _Index(secrets=tuple(dict.fromkeys(secrets))), VERSION)
+
+
+def system_keyring() -> "KeyringBackend | None":
+    import keyring  # slow to import
+
+    try:
+        chosen = keyring.get_keyring()
+    except Exception:  # its own settings may name anything
+        return None
+    backends = getattr(chosen, "backends", [chosen])
+    return next((backend for backend in backends if type(backend).__module__ in SYSTEM_KEYRINGS), None)
+
+
+@contextmanager
+def _opened() -> "Iterator[KeyringBackend]":
+    if (keyring := system_keyring()) is None:
+        raise SetupError(NO_KEYRING)
+    try:
+        yield keyring
+    except SetupError:
+        raise
+    except Exception as error:  # each system's has failures of its own
+        raise SetupError(f"The keyring refused ({type(error).__name__}). Unlock it, then try again.") from error
+
+
+def _account(secret: SavedSecret) -> str:
+    return f"{secret.name} for {secret.site}"
