@@ -15,6 +15,8 @@ from webhand.inference import catalog
 from webhand.inference.progress import Progress, size_in_words
 
 app = typer.Typer(help="List, download and import models.")
+NEEDED: tuple[catalog.Kind, ...] = ("embedder", "language")
+OPTIONS = {"language": "--model", "embedder": "--embedder", "vision": "--vision-model"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +62,7 @@ def get(
             install(entries[0], bar_for(entries[0].title), convert=convert)
         else:
             entries = [
-                install_default(kind, lambda entry: bar_for(entry.title), note, convert=convert)
-                for kind in reversed(catalog.KINDS)
+                install_default(kind, lambda entry: bar_for(entry.title), note, convert=convert) for kind in NEEDED
             ]
     _print_ready([_catalogued(entry) for entry in entries if entry.installed], as_json=as_json)
 
@@ -93,7 +94,7 @@ def _print_ready(rows: list[_Row], *, as_json: bool) -> None:
         print_json({"models": [asdict(row) for row in rows]})
         return
     for row in rows:
-        print(f"{row.title} is ready: --{'model' if row.kind == 'language' else 'embedder'} {row.name}")
+        print(f"{row.title} is ready: {OPTIONS[row.kind]} {row.name}")
 
 
 def _print_table(rows: list[_Row], in_use: set[str]) -> None:

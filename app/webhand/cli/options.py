@@ -25,6 +25,13 @@ Model: TypeAlias = Annotated[
 Embedder: TypeAlias = Annotated[
     str | None, typer.Option("--embedder", metavar="NAME|PATH", help="The sentence-transformers model.")
 ]
+Vision: TypeAlias = Annotated[
+    bool, typer.Option("--vision", help="Find things on a picture of the page, with a model that can see.")
+]
+VisionModel: TypeAlias = Annotated[
+    str | None,
+    typer.Option("--vision-model", metavar="NAME|PATH|URL", help="The model for --vision. Giving one turns it on."),
+]
 Browser: TypeAlias = Annotated[
     str,
     typer.Option(

@@ -37,6 +37,8 @@ def run(
     yes: options.Yes = False,
     model: options.Model = None,
     embedder: options.Embedder = None,
+    vision: options.Vision = False,
+    vision_model: options.VisionModel = None,
     browser: options.Browser = "embedded",
 ) -> None:
     """Follow instructions on a website."""
@@ -54,6 +56,7 @@ def run(
         yes=yes,
         model=model,
         embedder=embedder,
+        vision=vision_model or ("" if vision else None),
     )
     _add_to_history(title_of(result.steps, values), result, started)
     if save and result.status == "done":

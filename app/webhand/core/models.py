@@ -1,6 +1,6 @@
-"""What the rest of webhand may ask of a language model and of an embedder."""
+"""What the rest of webhand may ask of a language model, a vision model and an embedder."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Protocol
 
@@ -49,6 +49,11 @@ class LanguageModel(Protocol):
 
     def generate(self, prompt: Prompt, text: str, *, grammar: str | None = None, max_tokens: int = 64) -> Exchange:
         """The likeliest answer to the text that the GBNF grammar allows."""
+
+
+class VisionModel(Protocol):
+    def look(self, question: str, picture: bytes, largest: Mapping[str, int]) -> Exchange:
+        """Ask about a PNG. The reply is a JSON object with a whole number for each name, from 0 to its largest."""
 
 
 class Embedder(Protocol):

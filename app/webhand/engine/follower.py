@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Generator, Iterator, Sequence
+from typing import Protocol
 
 from selenium.common.exceptions import WebDriverException
 
@@ -10,6 +11,7 @@ from webhand.core.actions import Action, target_of, value_of
 from webhand.core.control import Person
 from webhand.core.errors import NeedsApprovalError, SetupError, StepError
 from webhand.core.models import Embedder, LanguageModel
+from webhand.core.observations import Observation
 from webhand.core.steps import Reasoning, Started, Step, StepEvent
 from webhand.core.values import Values
 from webhand.engine.code_mode.writer import CodeWriter
@@ -26,6 +28,11 @@ PASSWORD = re.compile(r"^(?:the |my )?(?:\w+ )?(?:pass(?:word|code|phrase)|pin)(
 UNREADABLE = "The page could not be read. Reload it and try again."
 
 
+class Sight(Protocol):
+    def action(self, instruction: str, observation: Observation, reasoning: Reasoning) -> Action | None:
+        """The action as decided from a picture of the page. None leaves it to the page's text."""
+
+
 class Follower:
     def __init__(
         self,
@@ -36,9 +43,11 @@ class Follower:
         *,
         retriever: Retriever | None = None,
         writer: CodeWriter | None = None,
+        looker: Sight | None = None,
     ) -> None:
         """With a writer, the model writes Selenium for each sentence in place of answering closed questions."""
         self._writer = writer
+        self._looker = looker
         self._stepper = stepper
         self._finder = Finder(stepper, Interpreter(Grounder(retriever or Retriever(embedder), model), model), person)
 
@@ -61,7 +70,8 @@ class Follower:
                 reasoning.timings["observing"] = time.monotonic() - since
                 clause, rest = self._finder.first_clause(clause, observation, reasoning)
                 pending[:0] = [rest] if rest else []
-                decided = iter([self._finder.action(clause, observation, reasoning)])
+                seen = self._looker.action(clause, observation, reasoning) if self._looker else None
+                decided = iter([seen or self._finder.action(clause, observation, reasoning)])
             for action in decided:
                 action = _with_references(action, values)
                 if not (yield from self._stepper.perform(clause, action, values, since=since, reasoning=reasoning)):

@@ -39,17 +39,21 @@ class Stepper:
     ) -> Generator[StepEvent, None, bool]:
         """Yield `Aimed`, a step for each obstacle cleared, and the step itself, and return whether it worked.
 
-        Time spent paused between events is not counted. Two things spare a trip to the browser: `located`, the
-        action's target if the caller has just found it, and `keep_outline`, for a caller that will `clear_outline`.
+        A `StepError` thrown in at `Aimed` withdraws the action. Time spent paused between events is not counted.
+        Two things spare a trip to the browser: `located`, the action's target if the caller has just found it, and
+        `keep_outline`, for a caller that will `clear_outline`.
         """
         code = selenium_code(action)
         self._outline(action, located)
         step = Step(
             instruction, False, code, time.monotonic() - since, action=action, reasoning=reasoning or Reasoning()
         )
-        yield Aimed(values.mask(instruction), action, code)
-        since, worked = time.monotonic(), False
+        worked = False
         try:
+            try:
+                yield Aimed(values.mask(instruction), action, code)
+            finally:
+                since = time.monotonic()
             for effect in self.hands.perform(action, values):
                 yield self.finish(_completed(step, effect, time.monotonic() - since), values)
                 since, worked = time.monotonic(), effect.success

@@ -10,7 +10,7 @@ from webhand.core.errors import SetupError
 from webhand.core.resources import SHIPPED_MODELS
 from webhand.storage.folders import models_folder
 
-Kind: TypeAlias = Literal["language", "embedder"]
+Kind: TypeAlias = Literal["language", "embedder", "vision"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
@@ -30,7 +30,7 @@ class Entry:
     @property
     def path(self) -> Path:
         """Where the model is, or else where it will be put."""
-        if self.kind == "embedder":
+        if self.kind != "language":
             return models_folder() / self.name
         by_hand = (folder / file for folder in _gguf_folders() for file in self.files if file.endswith(".gguf"))
         return next(filter(Path.exists, by_hand), models_folder() / f"{self.name}.gguf")
@@ -45,7 +45,7 @@ def entries(kind: Kind) -> dict[str, Entry]:
 
 
 def entry_named(name: str) -> Entry:
-    known = entries("language") | entries("embedder")
+    known = {name: entry for kind in KINDS for name, entry in entries(kind).items()}
     if name.lower() not in known:
         raise SetupError(f"There is no model called “{name}”. Choose one of: {', '.join(known)}.")
     return known[name.lower()]

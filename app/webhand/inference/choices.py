@@ -33,6 +33,10 @@ def _default(kind: Kind) -> Chosen:
     taken = next((_catalogued(entry) for entry in fallbacks if entry.installed), None)
     if not taken and kind == "language":
         taken = next(map(_from_path, catalog.own_models().values()), None)
+    if not taken and kind == "vision":
+        raise SetupError(
+            f"No vision model is on this computer yet. To download one, run: webhand models get {wanted.name}"
+        )
     if not taken:
         raise SetupError("The models are not on this computer yet. To download them, run: webhand models get")
     return replace(taken, notice=catalog.fallback_notice(wanted, taken.title))

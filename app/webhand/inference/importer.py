@@ -5,7 +5,9 @@ Weights are quantised one tensor at a time, so no full-precision copy is ever ma
 
 import json
 import logging
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -29,14 +31,18 @@ logging.getLogger("gguf").addHandler(logging.NullHandler())
 
 
 @dataclass(frozen=True, slots=True)
-class _Tensor:
+class Tensor:
     name: str
     source: LocalTensor
+    rotary_heads: int = 0
+    """For the query and key weights of a Llama, the number of their heads."""
 
     @property
     def format(self) -> _Format:
-        if len(self.source.shape) == 1:
+        if len(self.source.shape) != 2 or self.name == "v.position_embd.weight":
             return _Format.F32
+        if self.name.startswith(("v.", "mm.")):
+            return _Format.Q8_0  # a projector, which is published with no fewer bits
         if self.source.shape[-1] % gguf.QK_K:
             return _Format.Q8_0  # the rows are too short for the others
         # Every score is read off the vocabulary's matrix, so it keeps more bits. Q4_K is the format that llama.cpp
@@ -45,12 +51,21 @@ class _Tensor:
 
 
 def convert(checkpoint: Path, destination: Path, progress: Progress) -> None:
-    writer = gguf.GGUFWriter(destination, "llama")
+    with writing(checkpoint, destination, "llama") as writer:
+        write_llama(writer, checkpoint, read_config(checkpoint), progress)
+
+
+def write_llama(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, Any], progress: Progress) -> None:
+    _add_architecture(writer, config)
+    _add_vocabulary(writer, checkpoint, config["vocab_size"])
+    write_tensors(writer, _llama_tensors(checkpoint, config), progress)
+
+
+@contextmanager
+def writing(checkpoint: Path, destination: Path, architecture: str) -> Iterator[gguf.GGUFWriter]:
+    writer = gguf.GGUFWriter(destination, architecture)
     try:
-        config = read_config(checkpoint)
-        _add_architecture(writer, config)
-        _add_vocabulary(writer, checkpoint, config["vocab_size"])
-        _write(writer, _tensors(checkpoint, config["num_hidden_layers"]), config, progress)
+        yield writer
     except (FileNotFoundError, KeyError, TypeError, ValueError) as error:
         raise SetupError(f"The model in {checkpoint} is incomplete or damaged ({error}). Download it again.") from error
     finally:
@@ -116,13 +131,23 @@ def _add_vocabulary(writer: gguf.GGUFWriter, checkpoint: Path, size: int) -> Non
     gguf.SpecialVocab(checkpoint, load_merges=True).add_to_gguf(writer, quiet=True)
 
 
-def _tensors(checkpoint: Path, layers: int) -> list[_Tensor]:
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, layers)
-    tensors = [
-        _Tensor(name, source)
+def named_tensors(checkpoint: Path, architecture: gguf.MODEL_ARCH, layers: int) -> list[Tensor]:
+    """Those that the architecture has a name for. A vision model keeps its Llama under `text_model`."""
+    names = gguf.get_tensor_name_map(architecture, layers)
+    return [
+        Tensor(name, source)
         for file in sorted(checkpoint.glob("*.safetensors"))
-        for stored_name, source in SafetensorsLocal(file).tensors.items()
-        if (name := names.get_name(stored_name, try_suffixes=(".weight", ".bias"))) and "rot_embd" not in name
+        for stored, source in SafetensorsLocal(file).tensors.items()
+        if (name := names.get_name(stored.replace(".text_model", ""), try_suffixes=(".weight", ".bias")))
+    ]
+
+
+def _llama_tensors(checkpoint: Path, config: dict[str, Any]) -> list[Tensor]:
+    layers, heads = config["num_hidden_layers"], dict(zip(("attn_q", "attn_k"), _heads(config), strict=True))
+    tensors = [
+        replace(tensor, rotary_heads=heads.get(tensor.name.rpartition(".")[0].rpartition(".")[2], 0))
+        for tensor in named_tensors(checkpoint, gguf.MODEL_ARCH.LLAMA, layers)
+        if "rot_embd" not in tensor.name
     ]
     expected = {"token_embd.weight", "output_norm.weight", *(f"blk.{layer}.attn_q.weight" for layer in range(layers))}
     if expected - {tensor.name for tensor in tensors}:
@@ -130,7 +155,7 @@ def _tensors(checkpoint: Path, layers: int) -> list[_Tensor]:
     return tensors
 
 
-def _write(writer: gguf.GGUFWriter, tensors: list[_Tensor], config: dict[str, Any], progress: Progress) -> None:
+def write_tensors(writer: gguf.GGUFWriter, tensors: list[Tensor], progress: Progress) -> None:
     from webhand.inference.llama.quantising import quantise  # set-up downloads while llama.cpp is still compiling
 
     for tensor in tensors:
@@ -142,16 +167,15 @@ def _write(writer: gguf.GGUFWriter, tensors: list[_Tensor], config: dict[str, An
 
     done, total = 0, sum(tensor.source.data_range.size for tensor in tensors)
     for tensor in tensors:
-        writer.write_tensor_data(quantise(_weights(tensor, config), tensor.format, thread_count()))
+        writer.write_tensor_data(quantise(_weights(tensor), tensor.format, thread_count()))
         done += tensor.source.data_range.size
         progress("Converting", done, total)
 
 
-def _weights(tensor: _Tensor, config: dict[str, Any]) -> NDArray[np.float32]:
+def _weights(tensor: Tensor) -> NDArray[np.float32]:
     stored = np.asarray(tensor.source.mmap_bytes()).reshape(*tensor.source.shape[:-1], -1)
     weights = gguf.dequantize(stored, _STORED_FORMATS[tensor.source.dtype])
-    for part, heads in zip((".attn_q.", ".attn_k."), _heads(config), strict=True):
-        if part in tensor.name:
-            # Checkpoints keep the two halves of each rotary pair apart; llama.cpp wants them side by side.
-            return weights.reshape(heads, 2, -1, *weights.shape[1:]).swapaxes(1, 2).reshape(weights.shape)
+    if tensor.rotary_heads:
+        # Checkpoints keep the two halves of each rotary pair apart; llama.cpp wants them side by side.
+        return weights.reshape(tensor.rotary_heads, 2, -1, *weights.shape[1:]).swapaxes(1, 2).reshape(weights.shape)
     return weights

@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from webhand.core.errors import SetupError
-from webhand.inference import catalog, hub, importer
+from webhand.inference import catalog, hub, importer, vision_importer
 from webhand.inference.catalog import Entry, Kind
 from webhand.inference.progress import Progress
 from webhand.inference.weights import check_gguf, damaged, is_whole
@@ -22,10 +22,14 @@ def install(entry: Entry, progress: Progress, *, convert: bool = True) -> None:
         return
     with _workbench(entry.name) as bench:
         _download(entry.repo, entry.files, bench, progress)
-        if entry.kind == "embedder":
+        ready_made = entry.files[0].endswith(".gguf")
+        if entry.kind == "embedder" or (entry.kind == "vision" and ready_made):
             bench.rename(entry.path)
-        elif entry.files[0].endswith(".gguf"):
+        elif ready_made:
             _finish(bench, entry.files[0], entry.path)
+        elif entry.kind == "vision":
+            vision_importer.convert(bench, bench / "converted", progress)
+            _finish(bench, "converted", entry.path)
         elif convert:
             _convert(bench, bench, entry.path, progress)
 
@@ -68,7 +72,7 @@ def import_model(source: str, progress: Progress) -> Path:
 
 
 def _usable(entry: Entry) -> bool:
-    return entry.installed if entry.kind == "embedder" else is_whole(entry.path)
+    return is_whole(entry.path) if entry.kind == "language" else entry.installed
 
 
 def _download(repo: str, patterns: Sequence[str], bench: Path, progress: Progress) -> None:

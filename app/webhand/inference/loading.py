@@ -4,21 +4,34 @@ import os
 from typing import TypeAlias
 
 from webhand.core.control import StopSignal
-from webhand.inference.local import LocalEmbedder, LocalModel
+from webhand.inference.local import LocalEmbedder, LocalModel, LocalVisionModel
 from webhand.inference.server import ServerModel
 
 OpenModel: TypeAlias = LocalModel | ServerModel
 OpenEmbedder: TypeAlias = LocalEmbedder
+OpenVisionModel: TypeAlias = LocalVisionModel | ServerModel
 
 
 def open_model(choice: str | None, stop: StopSignal) -> OpenModel:
     """The choice is a catalogue name, a GGUF file, or the address of an OpenAI-compatible server."""
     choice = choice or os.environ.get("WEBHAND_MODEL")
-    if choice and choice.lower().startswith(("http://", "https://")):
-        return ServerModel(choice, stop)
-    return LocalModel(choice, stop)
+    return ServerModel(choice, stop) if choice and _is_server(choice) else LocalModel(choice, stop)
+
+
+def open_vision_model(choice: str | None, stop: StopSignal) -> OpenVisionModel:
+    """The choice is as for a language model. A GGUF file needs its projector, `mmproj*.gguf`, beside it."""
+    choice = choice or os.environ.get("WEBHAND_VISION_MODEL")
+    return (
+        ServerModel(choice, stop, sees="pictures of")
+        if choice and _is_server(choice)
+        else LocalVisionModel(choice, stop)
+    )
 
 
 def open_embedder(choice: str | None, stop: StopSignal) -> OpenEmbedder:
     """The choice is a catalogue name, or a folder that holds a sentence-transformers model."""
     return LocalEmbedder(choice or os.environ.get("WEBHAND_EMBEDDER"), stop)
+
+
+def _is_server(choice: str) -> bool:
+    return choice.lower().startswith(("http://", "https://"))

@@ -3,7 +3,7 @@
 import threading
 from abc import ABC, abstractmethod
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
@@ -14,7 +14,7 @@ from webhand.core.steps import Exchange
 from webhand.inference.catalog import Kind
 from webhand.inference.child import Child, thread_count
 from webhand.inference.choices import resolve
-from webhand.inference.weights import check_gguf, check_memory
+from webhand.inference.weights import check_gguf, check_memory, vision_files
 from webhand.storage.folders import models_folder
 
 if TYPE_CHECKING:
@@ -99,6 +99,20 @@ class LocalModel(_InChild):
         check_memory(path)
         factory = "webhand.inference.llama.answering:Answerer"
         return Child(self.title, factory, path, models_folder("prefixes"), thread_count())
+
+
+class LocalVisionModel(_InChild):
+    _kind = "vision"
+    remote = False
+
+    def look(self, question: str, picture: bytes, largest: Mapping[str, int]) -> Exchange:
+        exchange: Exchange = self._call("look", question, picture, dict(largest))
+        return exchange
+
+    def _start(self, path: Path) -> Child:
+        model, projector = vision_files(path)
+        check_memory(model)
+        return Child(self.title, "webhand.inference.llama.seeing:Seer", model, projector, thread_count())
 
 
 class LocalEmbedder(_InChild):

@@ -1,13 +1,14 @@
-"""A language model on an OpenAI-compatible server.
+"""A language or vision model on an OpenAI-compatible server.
 
 Such servers give no likelihood for a prompt, so `choose` has the model pick an option under a JSON schema.
 """
 
+import base64
 import json
 import math
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -19,19 +20,19 @@ from webhand.core.steps import Exchange
 
 NOT_PICKED = math.log(0.01)
 _ROOM_FOR_JSON = 128  # a schema leaves the model free to add white space
-_SPECIAL_TOKEN_START = re.compile(r"<(?=[|｜]|/?s>|\w+_of_turn>)|\[(?=/?INST\])")
+_SPECIAL_TOKEN_START = re.compile(r"<(?=[|｜]|/?s>|__media|\w+_of_turn>)|\[(?=/?INST\])")
 
 
 class ServerModel:
     remote = True
 
-    def __init__(self, url: str, stop: StopSignal) -> None:
+    def __init__(self, url: str, stop: StopSignal, *, sees: str = "text from") -> None:
         address, _, self._model = url.partition("#")
         self._base = re.sub(r"(/chat/completions)?/*$", "", address, count=1)
         self._stop = stop
         self.loaded = False
         self._host = re.sub(r"^\w+://(?:[^/]*@)?([^/]*).*", r"\1", address)
-        self.notice = f"Your instructions and text from the page are sent to {self._host}."
+        self.notice = f"Your instructions and {sees} the page are sent to {self._host}."
 
     @property
     def name(self) -> str:
@@ -59,12 +60,6 @@ class ServerModel:
         if not options:
             raise ValueError("There is nothing to choose from.")
         distinct = list(dict.fromkeys(options))
-        schema = {
-            "type": "object",
-            "properties": {"answer": {"type": "string", "enum": distinct}},
-            "required": ["answer"],
-            "additionalProperties": False,
-        }
         question = resource_text("prompts/server_choice.txt").format(
             question=_question(prompt, text), options="\n".join(map(_as_answer, distinct))
         )
@@ -72,7 +67,7 @@ class ServerModel:
             _messages(replace(prompt, examples=tuple((q, _as_answer(a)) for q, a in prompt.examples)), question),
             max_tokens=max(len(_as_answer(option).encode()) for option in distinct) + _ROOM_FOR_JSON,
             must_finish=True,
-            response_format={"type": "json_schema", "json_schema": {"name": "pick", "strict": True, "schema": schema}},
+            response_format=_object_of({"answer": {"type": "string", "enum": distinct}}),
         )
         picked = self._picked(exchange.reply, distinct)
         return Scores(tuple(0.0 if option == picked else NOT_PICKED for option in options), exchange)
@@ -86,12 +81,29 @@ class ServerModel:
         exchange = self._complete(messages, max_tokens, stop=["\n"])
         return replace(exchange, reply=exchange.reply.partition("\n")[0].removeprefix(f"{prompt.labels[1]}:").strip())
 
+    def look(self, question: str, picture: bytes, largest: Mapping[str, int]) -> Exchange:
+        fields = {name: {"type": "integer", "minimum": 0, "maximum": most} for name, most in largest.items()}
+        messages = [{"role": "user", "content": _defused(question)}]
+        exchange = self._complete(
+            messages, _ROOM_FOR_JSON, must_finish=True, picture=picture, response_format=_object_of(fields)
+        )
+        if not _holds_numbers(exchange.reply, largest):
+            raise self._failure("gave no answer of the form needed", "Use a server that supports JSON schemas.")
+        return exchange
+
     def _complete(
-        self, messages: list[dict[str, str]], max_tokens: int, *, must_finish: bool = False, **constraint: object
+        self,
+        messages: list[dict[str, str]],
+        max_tokens: int,
+        *,
+        must_finish: bool = False,
+        picture: bytes = b"",
+        **constraint: object,
     ) -> Exchange:
         self.load()
         began = time.monotonic()
-        body = {"model": self._model, "messages": messages, "temperature": 0, "max_tokens": max_tokens, **constraint}
+        sent = [*messages[:-1], _with_picture(messages[-1], picture)] if picture else messages
+        body = {"model": self._model, "messages": sent, "temperature": 0, "max_tokens": max_tokens, **constraint}
         answer = self._request("chat/completions", body)
         try:
             reply, tokens = self._reply(answer["choices"][0], must_finish=must_finish), _new_tokens(answer)
@@ -136,11 +148,30 @@ def _messages(prompt: Prompt, question: str) -> list[dict[str, str]]:
     turns = [("system", prompt.task)]
     for text, answer in prompt.examples:
         turns += [("user", _question(prompt, text)), ("assistant", answer)]
-    # Servers read the common models' turn markers wherever they stand, so a zero-width space breaks those in our text.
-    return [
-        {"role": role, "content": _SPECIAL_TOKEN_START.sub("\\g<0>\u200b", content)}
-        for role, content in [*turns, ("user", question)]
-    ]
+    return [{"role": role, "content": _defused(content)} for role, content in [*turns, ("user", question)]]
+
+
+def _defused(text: str) -> str:
+    """Servers read the common models' turn markers wherever they stand, so a zero-width space breaks those in ours."""
+    return _SPECIAL_TOKEN_START.sub("\\g<0>\u200b", text)
+
+
+def _with_picture(message: dict[str, str], picture: bytes) -> dict[str, object]:
+    image = {"type": "image_url", "image_url": {"url": f"data:image/png;base64,{base64.b64encode(picture).decode()}"}}
+    return {**message, "content": [image, {"type": "text", "text": message["content"]}]}
+
+
+def _object_of(fields: Mapping[str, object]) -> dict[str, object]:
+    schema = {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+    return {"type": "json_schema", "json_schema": {"name": "pick", "strict": True, "schema": schema}}
+
+
+def _holds_numbers(reply: str, largest: Mapping[str, int]) -> bool:
+    try:
+        numbers = json.loads(reply)
+        return all(type(numbers[name]) is int and 0 <= numbers[name] <= most for name, most in largest.items())
+    except (ValueError, LookupError, TypeError):
+        return False
 
 
 def _new_tokens(answer: Any) -> int:

@@ -24,6 +24,21 @@ def check_gguf(path: Path) -> None:
         raise SetupError(f"{path} is not a GGUF model file. Choose one that is (see: webhand models list).")
 
 
+def vision_files(path: Path) -> tuple[Path, Path]:
+    """A vision model's own file and its projector, given the first or the folder that holds both."""
+    folder = path if path.is_dir() else path.parent
+    projectors = sorted(folder.glob("*mmproj*.gguf"))
+    models = sorted(set(folder.glob("*.gguf")) - set(projectors)) if path.is_dir() else [path]
+    for file in (*models, *projectors):
+        check_gguf(file)
+    if len(models) != 1 or len(projectors) != 1:
+        raise SetupError(
+            f"A vision model is two GGUF files, one with “mmproj” in its name, and {folder} does not hold just those. "
+            "Put the two in a folder of their own."
+        )
+    return models[0], projectors[0]
+
+
 def check_memory(path: Path) -> None:
     needed = path.stat().st_size + _WORKING_MEMORY
     free = psutil.virtual_memory().available + psutil.swap_memory().free

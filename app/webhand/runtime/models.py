@@ -1,4 +1,4 @@
-"""The language model and the embedder that runs share."""
+"""The models that runs share."""
 
 import threading
 from contextlib import suppress
@@ -6,7 +6,7 @@ from contextlib import suppress
 from webhand.core.control import StopSignal
 from webhand.core.errors import SetupError, StoppedError
 from webhand.inference.choices import resolve
-from webhand.inference.loading import open_embedder, open_model
+from webhand.inference.loading import OpenVisionModel, open_embedder, open_model, open_vision_model
 from webhand.inference.weights import check_gguf
 
 
@@ -17,6 +17,8 @@ class Models:
         self.stop = stop
         self.language = open_model(model, stop)
         self.embedder = open_embedder(embedder, stop)
+        self.vision: OpenVisionModel | None = None
+        """None in text mode."""
         self.in_use = threading.Lock()
         """Held during a run, so that its model is not changed under it."""
 
@@ -31,7 +33,19 @@ class Models:
     @property
     def notices(self) -> list[str]:
         """What the person should know about the models in use, such as a fallback."""
-        return [model.notice for model in (self.language, self.embedder) if model.loaded and model.notice]
+        in_use = (self.language, self.embedder, self.vision)
+        return [model.notice for model in in_use if model and model.loaded and model.notice]
+
+    def use_vision(self, choice: str | None = None) -> OpenVisionModel:
+        """From now on, find elements on a picture of the page."""
+        self.use_text()
+        self.vision = open_vision_model(choice, self.stop)
+        return self.vision
+
+    def use_text(self) -> None:
+        if self.vision:
+            self.vision.close()
+        self.vision = None
 
     def change(self, choice: str) -> None:
         """Use another language model. If it does not load, go back to the present one."""
@@ -49,6 +63,7 @@ class Models:
     def close(self) -> None:
         self.language.close()
         self.embedder.close()
+        self.use_text()
 
 
 def check_model(choice: str) -> None:

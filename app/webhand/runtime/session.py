@@ -9,6 +9,7 @@ from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.remote.webdriver import WebDriver
 
 from webhand.agent.briefing import Briefing
+from webhand.agent.vision.looker import Looker
 from webhand.automation.format import Automation
 from webhand.automation.replay import Replay
 from webhand.browser.drivers import downloaded_files, interrupt, open_driver
@@ -44,6 +45,10 @@ class Session:
         """A stepper for one run, with a folder of its own for screenshots."""
         return Stepper(self.page, self.hands, new_screenshots_folder())
 
+    def looker(self) -> Looker | None:
+        """None in text mode."""
+        return Looker(self.page, self.models.vision, self.models.language) if self.models.vision else None
+
     def follow(
         self, instructions: Sequence[str], values: Values, address: str | None = None, *, code_mode: bool = False
     ) -> Iterator[StepEvent]:
@@ -52,7 +57,7 @@ class Session:
             self.visit(address)
         model, embedder = self.models.language, self.models.embedder
         writer = CodeWriter(model, Retriever(embedder)) if code_mode else None
-        follower = Follower(self.new_stepper(), model, embedder, self.person, writer=writer)
+        follower = Follower(self.new_stepper(), model, embedder, self.person, writer=writer, looker=self.looker())
         yield from follower.follow(instructions, values)
 
     def pursue(self, briefing: Briefing, values: Values, address: str | None = None) -> Iterator[RunEvent]:

@@ -13,7 +13,7 @@ from webhand.inference.llama.model import Model
 from webhand.inference.weights import SMALLER_MODEL
 
 SEQUENCES = 64
-_BATCH = 512
+BATCH = 512
 
 
 @dataclass(slots=True)
@@ -32,7 +32,7 @@ class Context:
         self._cancelled = cancelled
         settings = llama.llama_context_default_params()
         settings.n_ctx, settings.n_seq_max = size, SEQUENCES
-        settings.n_batch = settings.n_ubatch = _BATCH
+        settings.n_batch = settings.n_ubatch = BATCH
         settings.n_threads = settings.n_threads_batch = threads
         settings.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_AUTO  # on wherever the device and the model have it
         settings.kv_unified = True  # a copied sequence shares its cells
@@ -43,20 +43,20 @@ class Context:
         memory, batch = llama.llama_get_memory(handle), llama.llama_batch_ext_init(handle)
         if not (memory and batch):
             raise SetupError("This GGUF file is not a language model. Choose another (see: webhand models list).")
-        self._handle, self._memory, self._batch = handle, memory, batch
+        self.handle, self._memory, self._batch = handle, memory, batch
 
     def close(self) -> None:
         llama.llama_batch_ext_free(self._batch)
-        llama.llama_free(self._handle)
+        llama.llama_free(self.handle)
 
     def evaluate(self, inputs: Sequence[Input]) -> Iterator[tuple[int, NDArray[np.float32]]]:
         """The index and the logits of each input that wants them. Logits last only until the next evaluation."""
-        for start in range(0, len(inputs), _BATCH):
-            batch = inputs[start : start + _BATCH]
+        for start in range(0, len(inputs), BATCH):
+            batch = inputs[start : start + BATCH]
             self._process(batch)
             for index, item in enumerate(batch):
                 if item.wants_logits:
-                    logits = llama.llama_get_logits_ith(self._handle, index)
+                    logits = llama.llama_get_logits_ith(self.handle, index)
                     yield start + index, np.ctypeslib.as_array(logits, (self._vocabulary_size,))
 
     def read(self, sequence: int, tokens: Sequence[int]) -> None:
@@ -70,12 +70,12 @@ class Context:
         llama.llama_memory_seq_rm(self._memory, sequence, since, -1)
 
     def snapshot(self, sequence: int) -> bytearray:
-        state = bytearray(llama.llama_state_seq_get_size(self._handle, sequence))
-        llama.llama_state_seq_get_data(self._handle, _as_c_array(state), len(state), sequence)
+        state = bytearray(llama.llama_state_seq_get_size(self.handle, sequence))
+        llama.llama_state_seq_get_data(self.handle, _as_c_array(state), len(state), sequence)
         return state
 
     def restore(self, sequence: int, state: bytearray) -> bool:
-        return bool(llama.llama_state_seq_set_data(self._handle, _as_c_array(state), len(state), sequence))
+        return bool(llama.llama_state_seq_set_data(self.handle, _as_c_array(state), len(state), sequence))
 
     def _process(self, inputs: Sequence[Input]) -> None:
         llama.llama_batch_ext_clear(self._batch)
@@ -86,7 +86,7 @@ class Context:
                 llama.llama_batch_ext_add_seq(self._batch, index, sequence)
             llama.llama_batch_ext_set_pos(self._batch, index, ctypes.byref(llama.llama_pos(item.position)))
             llama.llama_batch_ext_set_output_logits(self._batch, index, item.wants_logits)
-        status = llama.llama_process(self._handle, llama.LLAMA_PROCESS_TYPE_DECODE, self._batch)
+        status = llama.llama_process(self.handle, llama.LLAMA_PROCESS_TYPE_DECODE, self._batch)
         if self._cancelled():  # a GPU finishes its batch, whatever the abort callback says
             raise StoppedError
         if status:

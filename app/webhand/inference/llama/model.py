@@ -16,7 +16,7 @@ _errors: list[str] = []
 
 
 @llama.llama_log_callback  # type: ignore[untyped-decorator]
-def _keep_errors(level: int, text: bytes, _: object) -> None:
+def keep_errors(level: int, text: bytes, _: object) -> None:
     if level == _ERROR_LEVEL:
         _errors.append(text.decode(errors="replace"))
 
@@ -67,7 +67,7 @@ class Model:
 
 
 def _load(path: Path) -> llama.llama_model_p:
-    llama.llama_log_set(_keep_errors, ctypes.c_void_p())
+    llama.llama_log_set(keep_errors, ctypes.c_void_p())
     llama.llama_backend_init()
     settings = llama.llama_model_default_params()
     settings.load_mode = llama.LLAMA_LOAD_MODE_MMAP

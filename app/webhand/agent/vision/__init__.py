@@ -1,0 +1,1 @@
+"""Vision mode: finding what an instruction means on a picture of the page."""

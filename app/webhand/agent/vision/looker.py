@@ -1,0 +1,97 @@
+"""From one instruction to an action, by showing the page to a model that can see."""
+
+import json
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+
+from webhand.agent.vision.scene import SCALE, Scene, photograph
+from webhand.browser.page import Page
+from webhand.core import actions
+from webhand.core.actions import Action
+from webhand.core.models import LanguageModel, VisionModel
+from webhand.core.observations import Observation
+from webhand.core.resources import resource_text
+from webhand.core.steps import Considered, Reasoning
+from webhand.core.targets import Point
+from webhand.engine.understanding.commands import plain
+from webhand.engine.understanding.free_wording import FreeWording
+from webhand.engine.understanding.intents import Intent
+from webhand.engine.understanding.interpreter import intent_of
+from webhand.engine.understanding.page_commands import page_command
+from webhand.retrieval.candidates import Candidate
+from webhand.retrieval.retriever import Match
+
+
+class Looker:
+    def __init__(self, page: Page, vision: VisionModel, language: LanguageModel) -> None:
+        """The language model only reads values out of free wording, such as the city in “we live in Oslo”."""
+        self._page = page
+        self._vision = vision
+        self._language = language
+
+    def action(self, instruction: str, observation: Observation, reasoning: Reasoning) -> Action | None:
+        """None, with nothing touched, if the instruction needs no element or the model sees none that fits."""
+        said = plain(instruction)
+        if observation.dialog or page_command(said, observation.tabs):
+            return None
+        intent, began = intent_of(said), time.monotonic()
+        scene = photograph(self._page, observation, intent.kinds)
+        # A command's value is left out: it does not say where, and it may be private.
+        found = self._find(f"{intent.verb or ''} {intent.words}".strip(), scene, reasoning)
+        action = found and self._aimed(intent, found, scene, reasoning)
+        reasoning.timings["looking"] = time.monotonic() - began
+        if action:
+            reasoning.summary = "The model picked it out on a picture of the page."
+        return action
+
+    def _aimed(self, intent: Intent, found: Candidate | Point, scene: Scene, reasoning: Reasoning) -> Action | None:
+        is_slider = isinstance(found, Candidate) and found.element.description.role == "slider"
+        if intent.verb == "drag" and not is_slider:
+            goal = self._find(f"drop it on {intent.value}", scene, reasoning)
+            return goal and actions.Drag(target=self._spot(found), to=self._spot(goal))
+        if isinstance(found, Point):
+            return _at_point(intent, found)
+        if intent.lacks_value:
+            read = FreeWording(self._language, reasoning).intent(intent.words, Match(found, {}))
+            intent = replace(read, verb=intent.verb or read.verb)
+        reasoning.candidates = [Considered(scene.words_for(found), 1.0, chosen=True)]
+        return intent.action(self._page.target(found.element))
+
+    def _find(self, step: str, scene: Scene, reasoning: Reasoning) -> Candidate | Point | None:
+        candidate = self._label(step, scene, reasoning)
+        if candidate is None or not scene.is_canvas(candidate):
+            return candidate
+        question = resource_text("prompts/look-point.txt").format(step=step, scale=SCALE)
+        return scene.point_on(candidate.element, *self._ask(question, scene, {"x": SCALE, "y": SCALE}, reasoning))
+
+    def _label(self, step: str, scene: Scene, reasoning: Reasoning) -> Candidate | None:
+        if not scene.labelled or not scene.picture:
+            return None
+        if len(scene.labelled) == 1 and scene.is_canvas(scene.labelled[0]):
+            return scene.labelled[0]
+        question = resource_text("prompts/look-label.txt").format(legend=scene.legend, step=step)
+        [label] = self._ask(question, scene, {"label": len(scene.labelled)}, reasoning)
+        return scene.labelled[label - 1] if label else None
+
+    def _ask(self, question: str, scene: Scene, largest: Mapping[str, int], reasoning: Reasoning) -> list[int]:
+        exchange = self._vision.look(question.strip(), scene.picture, largest)
+        reasoning.exchanges.append(exchange)
+        return list(map(json.loads(exchange.reply).get, largest))
+
+    def _spot(self, found: Candidate | Point) -> actions.Spot:
+        return found if isinstance(found, Point) else self._page.target(found.element)
+
+
+def _at_point(intent: Intent, point: Point) -> Action | None:
+    match intent.verb:
+        case "double-click":
+            return actions.Click(target=point, how="double")
+        case "right-click":
+            return actions.Click(target=point, how="right")
+        case "hover":
+            return actions.Hover(target=point)
+        case "click" | "tick" | "untick" | None:
+            return actions.Click(target=point)
+        case _:
+            return None

@@ -1,0 +1,114 @@
+"""How often a vision model finds what an instruction means, beside what guessing would score.
+
+python benchmarks/vision.py [NAME|PATH|URL]
+
+Only the picture decides here: in a run, the page's text is tried when the model sees nothing that fits.
+"""
+
+import json
+import statistics
+import sys
+import tempfile
+import tomllib
+from collections import defaultdict
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from webhand import SeleniumDriver
+from webhand.agent.vision.looker import Looker
+from webhand.core.steps import Reasoning
+from webhand.inference.loading import open_model, open_vision_model
+
+STYLE = "<style>body, button { font: 26px sans-serif } a, button { margin: 10px; display: inline-block }</style>"
+BOX_WIDTH, BOX_HEIGHT = 18, 20
+CANVAS = """<body style="margin: 0"><canvas id=sheet style="display: block"></canvas><script>
+Object.assign(sheet, { width: innerWidth, height: innerHeight });
+const [across, down, pen] = [innerWidth / 100, innerHeight / 100, sheet.getContext("2d")];
+Object.assign(pen, { font: "44px sans-serif", textAlign: "center", textBaseline: "middle" });
+for (const [colour, words, left, top] of %s) {
+  const [width, height] = [%d * across, %d * down];
+  pen.fillStyle = colour;
+  pen.fillRect(left * across, top * down, width, height);
+  pen.fillStyle = "black";
+  pen.fillText(words, left * across + width / 2, top * down + height / 2);
+}</script>"""
+
+
+class Trial(NamedTuple):
+    right: bool
+    declined: bool
+    chance: float
+    seconds: float
+    new_picture: bool
+
+
+class Bench:
+    def __init__(self, browser, looker, folder):
+        self._browser, self._page, self._looker, self._folder = browser, browser.page, looker, folder
+        self.trials = defaultdict(list)
+        self._new_picture = True
+
+    def labels(self, cases):
+        self._show(STYLE + cases["html"])
+        chance = 1 / len(self._page.observe().elements)
+        for kind in ("named", "seen"):
+            for instruction, meant in cases.get(kind, {}).items():
+                self._try(f"labels, {kind}", instruction, chance, lambda spot, meant=meant: self._id(spot) == meant)
+
+    def canvas(self, boxes):
+        self._show(CANVAS % (json.dumps(list(boxes.values())), BOX_WIDTH, BOX_HEIGHT))
+        for instruction, (_, _, *corner) in boxes.items():
+            chance = BOX_WIDTH * BOX_HEIGHT / 100**2
+            self._try("canvas", instruction, chance, lambda spot, corner=corner: self._within(spot, *corner))
+
+    def _show(self, html):
+        path = self._folder / f"{sum(map(len, self.trials.values()))}.html"
+        path.write_text(f"<!doctype html><meta charset=utf-8>{html}", encoding="utf-8")
+        self._browser.get(path.as_uri())
+        self._new_picture = True
+
+    def _try(self, kind, instruction, chance, is_right):
+        action = self._looker.action(instruction, self._page.observe(), reasoning := Reasoning())
+        right = action is not None and is_right(action.target)
+        self.trials[kind].append(Trial(right, not action, chance, reasoning.timings["looking"], self._new_picture))
+        self._new_picture = False
+        print("right" if right else "wrong", instruction, *(one.reply for one in reasoning.exchanges), file=sys.stderr)
+
+    def _id(self, target):
+        return self._page.handle(self._page.locate(target)).get_attribute("id")
+
+    def _within(self, spot, left, top):
+        width, height = self._page.driver.execute_script("return [innerWidth, innerHeight]")
+        across, down = (100 * spot.x / width - left, 100 * spot.y / height - top)
+        return 0 <= across <= BOX_WIDTH and 0 <= down <= BOX_HEIGHT
+
+
+def report(trials):
+    for kind, tried in trials.items():
+        right, declined = sum(one.right for one in tried), sum(one.declined for one in tried)
+        chance = statistics.mean(one.chance for one in tried)
+        score = f"{right} of {len(tried)} right ({right / len(tried):.0%})"
+        print(f"{kind}: {score}, {declined} declined; chance {chance:.0%}")
+    for words, new in (("a new picture", True), ("the same picture", False)):
+        seconds = [one.seconds for tried in trials.values() for one in tried if one.new_picture == new]
+        print(f"median with {words}: {statistics.median(seconds):.1f} s")
+
+
+def main(choice=None):
+    cases = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    with SeleniumDriver() as browser, tempfile.TemporaryDirectory() as folder:
+        stop = browser.page.stop
+        with closing(open_vision_model(choice, stop)) as vision:
+            vision.load()
+            bench = Bench(browser, Looker(browser.page, vision, open_model(None, stop)), Path(folder))
+            for page in cases["labels"]:
+                bench.labels(page)
+            for boxes in cases["canvases"]:
+                bench.canvas(boxes)
+            print(vision.title)
+    report(bench.trials)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
