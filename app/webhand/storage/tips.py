@@ -1,0 +1,76 @@
+"""The person's advice about sites: sentences such as “Invoices are under Account, then Billing”."""
+
+import json
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from filelock import FileLock
+from pydantic import Field
+
+from webhand.core.errors import SetupError
+from webhand.core.record import Record
+from webhand.storage.files import read_limited, write_atomically
+from webhand.storage.folders import home_folder
+
+VERSION = 1
+MOST_TIPS = 20
+LONGEST_TIP = 200
+MOST_MEGABYTES = 10
+
+
+class Tips(Record):
+    version: int = VERSION
+    sites: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+
+    def for_address(self, address: str) -> list[str]:
+        """The site's own tips, then those of the sites that it is part of, as shop.example.com is of example.com."""
+        parts = site_of(address).split(".")
+        return [tip for start in range(len(parts)) for tip in self.sites.get(".".join(parts[start:]), ())]
+
+
+def site_of(address: str) -> str:
+    """The host and port, less any `www.`. Empty for a page that is on no site."""
+    try:
+        return urlsplit(address).netloc.rpartition("@")[2].lower().removeprefix("www.")
+    except ValueError:
+        return ""
+
+
+def load_tips() -> Tips:
+    """Raises `SetupError`, and never touches the file, if it is damaged or from a newer webhand."""
+    if not (path := _path()).exists():
+        return Tips()
+    try:
+        document = json.loads(read_limited(path, MOST_MEGABYTES))
+        if document["version"] > VERSION:
+            raise SetupError(f"The tips in {path} were saved by a newer webhand. Update webhand to use them.")
+        return Tips.model_validate(document)
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        raise SetupError(f"The tips in {path} are damaged. Mend the file, or delete it to start again.") from error
+
+
+def usable_tips() -> Tips:
+    """For a run, which can do without them."""
+    try:
+        return load_tips()
+    except SetupError as error:
+        logging.getLogger(__name__).warning("Going on without tips. %s", error)
+        return Tips()
+
+
+def save_tips(site: str, lines: Iterable[str]) -> None:
+    """Replace one site's tips."""
+    tips = tuple(dict.fromkeys(" ".join(line.split()) for line in lines if line.strip()))
+    if len(tips) > MOST_TIPS:
+        raise SetupError(f"A site can have {MOST_TIPS} tips, and these are {len(tips)}. Keep the most useful.")
+    if long := [tip for tip in tips if len(tip) > LONGEST_TIP]:
+        raise SetupError(f"The tip “{long[0][:30]}…” is over {LONGEST_TIP} characters. Split it into short sentences.")
+    with FileLock(_path().with_suffix(".lock")):  # another webhand may be saving another site's
+        sites = {name: kept for name, kept in {**load_tips().sites, site: tips}.items() if kept}
+        write_atomically(_path(), Tips(sites=sites).model_dump_json(indent=2).encode())
+
+
+def _path() -> Path:
+    return home_folder() / "tips.json"
