@@ -62,7 +62,8 @@ def open_chrome(headless: bool) -> Chrome:
         options.add_argument("--no-sandbox")  # Chrome refuses to run as root with its sandbox
     names = ("google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome")
     options.binary_location = next(filter(None, map(shutil.which, names)), "")
-    options.add_experimental_option("prefs", {"download.default_directory": str(Path.cwd())})
+    preferences = {"download.default_directory": str(Path.cwd()), "plugins.always_open_pdf_externally": True}
+    options.add_experimental_option("prefs", preferences)
     driver = Chrome(options, ChromeService(shutil.which("chromedriver")))
     driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": f"{{{COUNT_WORK}}}"})
     return driver

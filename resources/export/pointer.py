@@ -136,18 +136,6 @@ def upload(driver: Chrome, spot: Spot, path: str) -> None:
     settle(driver)
 
 
-def download(driver: Chrome, spot: Spot) -> None:
-    """Click, and wait until a new file is whole in the current folder."""
-    before = set(Path.cwd().iterdir())
-    press(driver, ready(driver, spot))
-
-    def saved() -> bool:
-        new = set(Path.cwd().iterdir()) - before
-        return bool(new) and not any(file.suffix == ".crdownload" or file.name.startswith(".") for file in new)
-
-    assert eventually(saved, seconds=120), f"{spot.label} did not download a file."
-
-
 def answer_dialog(driver: Chrome, accept: bool, text: str | None = None) -> None:
     assert eventually(lambda: alert_is_present()(driver)), "The page did not ask a question."
     dialog = driver.switch_to.alert

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from webhand.automation import format as saved
 from webhand.automation.date_rules import SUGGESTIONS
 from webhand.core import actions
+from webhand.core.filing import Fact, Filing
 from webhand.core.targets import Description, Frame, Locator, Point, Target
 from webhand.core.values import Joined, Secret, Variable
 
@@ -27,6 +28,7 @@ targets = st.builds(
     shadows=few(texts),
 )
 spots = targets | st.builds(Point)
+filings = st.builds(Filing, folder=texts, name=few(texts | st.builds(Variable, variable=texts) | st.builds(Fact)))
 any_action = st.one_of(
     st.builds(actions.Click, target=spots, how=st.sampled_from(["single", "double", "right"])),
     st.builds(actions.Hover, target=spots),
@@ -37,7 +39,8 @@ any_action = st.one_of(
     st.builds(actions.Drag, target=spots, to=spots),
     st.builds(actions.Scroll, direction=st.sampled_from([None, "up"]), target=st.none() | spots),
     st.builds(actions.Upload, target=targets, value=values),
-    st.builds(actions.Download, target=targets),
+    st.builds(actions.Download, target=targets, filing=st.none() | filings),
+    st.builds(actions.SavePdf, filing=filings),
     st.builds(actions.AnswerDialog, accept=st.booleans(), value=st.none() | values),
     st.builds(actions.GoTo, value=values),
     st.builds(actions.NewTab, value=st.none() | values),

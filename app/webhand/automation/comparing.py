@@ -1,7 +1,8 @@
 """Whether a comparison holds between two texts."""
 
+from webhand.automation.date_rules import rule_in
 from webhand.automation.format import Comparison
-from webhand.automation.readings import compare_dates, compare_numbers, compare_text, read_dates
+from webhand.automation.readings import compare_dates, compare_numbers, compare_text, read_dates, relative_date
 from webhand.core.errors import StepError
 
 
@@ -27,6 +28,8 @@ def _readable_date(text: str) -> str:
     """Dates in other languages, and words such as "yesterday", rewritten in figures."""
     if read_dates(text) or not any(map(str.isalpha, text)):
         return text
+    if rule := rule_in(text):
+        return relative_date(*rule).isoformat()
     import dateparser  # slow to import, and seldom needed
 
     settings = {"STRICT_PARSING": True, "PARSERS": ["relative-time", "absolute-time"]}

@@ -43,9 +43,13 @@ class DateRule(NamedTuple):
     day: int | None = None
 
 
-def parse_rule(words: str) -> DateRule:
+def rule_in(words: str) -> DateRule | None:
     said = " ".join(word for word in words.lower().split() if word != "the")
-    if rule := _named_day(said) or _counted(said) or _in_period(said):
+    return _named_day(said) or _counted(said) or _in_period(said)
+
+
+def parse_rule(words: str) -> DateRule:
+    if rule := rule_in(words):
         return rule
     raise ValueError(f'"{words}" is not a date that webhand can work out. Try "{SUGGESTIONS[8]}" or "7 days ago".')
 

@@ -90,6 +90,8 @@ def one_answer(kind: str, left: tuple[str, list[Any]], relation: str, right: tup
 
 
 def related(left: Any, relation: str, right: Any) -> bool:
+    if relation == "same_month":
+        return bool((left.year, left.month) == (right.year, right.month))
     tests = {"below": operator.lt, "at_most": operator.le, "above": operator.gt, "at_least": operator.ge}
     return bool(
         tests[relation](left, right) if relation in tests else (left == right) == (relation in ("is", "contains"))

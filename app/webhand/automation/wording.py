@@ -29,6 +29,7 @@ RELATIONS: dict[Relation, str] = {
     "at_most": "is at most",
     "above": "is above",
     "at_least": "is at least",
+    "same_month": "is in the same month as",
 }
 DATE_RELATIONS: dict[Relation, str] = {
     "below": "is before",

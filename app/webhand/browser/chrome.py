@@ -3,6 +3,7 @@
 import ipaddress
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -95,6 +96,11 @@ class ChromeDriver(Driver):
         self._downloaded += sorted(present - self._seen, key=lambda file: file.stat().st_mtime)
         self._seen = present
         return list(self._downloaded)
+
+    def bytes_arriving(self) -> int:
+        with suppress(FileNotFoundError):  # it has just finished
+            return sum(file.stat().st_size for file in self._folder.glob("*.crdownload"))
+        return 0
 
     def _saved_files(self) -> list[Path]:
         return [file for file in self._folder.glob("[!.]*") if file.is_file() and file.suffix != ".crdownload"]

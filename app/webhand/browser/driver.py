@@ -27,6 +27,7 @@ def standard_options() -> ChromeOptions:
 
 class Driver(WebDriver):
     def __init__(self, executor: Any, options: ChromeOptions) -> None:
+        self.kept_files: list[Path] = []
         self._calls: set[Future[Any]] = set()
         self._in_step = threading.Event()  # cleared while the browser drops an abandoned command
         self._in_step.set()
@@ -69,6 +70,9 @@ class Driver(WebDriver):
 
     @abstractmethod
     def downloaded_files(self) -> list[Path]: ...
+
+    @abstractmethod
+    def bytes_arriving(self) -> int: ...
 
     @abstractmethod
     def add_page_script(self, source: str) -> None: ...

@@ -40,6 +40,22 @@ def downloaded_files(driver: WebDriver) -> list[Path]:
     return cast(Driver, driver).downloaded_files()
 
 
+def bytes_arriving(driver: WebDriver) -> int:
+    """How much has come of the downloads that are under way. A Grid does not say."""
+    return cast(Driver, driver).bytes_arriving()
+
+
+def note_kept(driver: WebDriver, file: Path) -> None:
+    """A download, or a printed page, has been put here."""
+    cast(Driver, driver).kept_files.append(file)
+
+
+def saved_files(driver: WebDriver) -> list[Path]:
+    """What the browser has downloaded or printed, each where it is now."""
+    files = dict.fromkeys([*downloaded_files(driver), *cast(Driver, driver).kept_files])
+    return [file for file in files if file.exists()]
+
+
 def add_page_script(driver: WebDriver, source: str) -> None:
     """Run the script in every new document, before the page's own scripts.
 

@@ -38,6 +38,9 @@ class EmbeddedDriver(Driver):
     def downloaded_files(self) -> list[Path]:
         return [Path(path) for path in self.execute("webhand:downloadedFiles")["value"]]
 
+    def bytes_arriving(self) -> int:
+        return int(self.execute("webhand:bytesArriving")["value"])
+
     def add_page_script(self, source: str) -> None:
         self.execute("webhand:addPageScript", {"source": source})
 

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
+from webhand.core.filing import Filing
 from webhand.core.record import Record
 from webhand.core.targets import Point, Target
 from webhand.core.values import Value
@@ -83,6 +84,15 @@ class Download(Record):
 
     do: Literal["download"] = "download"
     target: Target
+    filing: Filing | None = None
+    """Without it, the file stays where the browser saves it."""
+
+
+class SavePdf(Record):
+    """Print the page to a file. Its original name is the page's title."""
+
+    do: Literal["save_pdf"] = "save_pdf"
+    filing: Filing = Filing()
 
 
 class AnswerDialog(Record):
@@ -140,6 +150,7 @@ Action: TypeAlias = Annotated[
     | Scroll
     | Upload
     | Download
+    | SavePdf
     | AnswerDialog
     | GoTo
     | Navigate

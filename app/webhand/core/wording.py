@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from webhand.core import actions
+from webhand.core.filing import ORIGINAL_NAME, Filing, spell_name
 from webhand.core.targets import Point
 from webhand.core.values import spell
 
@@ -38,8 +39,10 @@ def in_words(action: actions.Action) -> str:
             return f"Scroll {way}" + (f" in {_name(target)}" if target else "")
         case actions.Upload(target=target, value=value):
             return f'Upload "{spell(value)}" with {_name(target)}'
-        case actions.Download(target=target):
-            return f"Download {_name(target)}"
+        case actions.Download(target=target, filing=filing):
+            return f"Download {_name(target)}{_called(filing)}"
+        case actions.SavePdf(filing=filing):
+            return f"Save the page as PDF{_called(filing)}"
         case actions.AnswerDialog(accept=accept, value=value):
             return f'Answer "{spell(value)}"' if value is not None else f"Answer {'OK' if accept else 'Cancel'}"
         case actions.GoTo(value=value):
@@ -64,3 +67,7 @@ def _name(spot: actions.Spot) -> str:
     if isinstance(spot, Point):
         return f"the point {spot.x}, {spot.y}"
     return spot.description.label
+
+
+def _called(filing: Filing | None) -> str:
+    return f', named "{spell_name(filing.name)}"' if filing and filing.name != (ORIGINAL_NAME,) else ""

@@ -15,6 +15,7 @@ from webhand.core.values import Joined, Secret, Value, Variable, secret_variable
 from webhand.engine.keys import SELECT_ALL, key_constant
 
 IMPORTS = """\
+import base64
 import os
 import time
 
@@ -146,6 +147,8 @@ def _statements(action: actions.Action) -> str:
             return f"driver.execute_script({literal(script)}{f', {_element(spot)}' if spot else ''})"
         case actions.Upload(target=target, value=value):
             return f"{find_code(target)}.send_keys({value_code(value)})"
+        case actions.SavePdf():
+            return 'with open("page.pdf", "xb") as file:\n    file.write(base64.b64decode(driver.print_page()))'
         case actions.AnswerDialog(accept=accept, value=value):
             answer = f"driver.switch_to.alert.send_keys({value_code(value)})\n" if accept and value is not None else ""
             return f"{answer}driver.switch_to.alert.{'accept' if accept else 'dismiss'}()"

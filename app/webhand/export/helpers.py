@@ -11,10 +11,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from webhand.automation import readings
+from webhand.core import downloads
 from webhand.core.resources import resource_text
 from webhand.engine.code import IMPORTS
 
-_FILES = ("browser", "finding", "pointer", "fields", "widgets")
+_FILES = ("browser", "finding", "pointer", "fields", "widgets", "saving")
 _OTHER_IMPORTS = "import pytest"
 
 
@@ -41,7 +42,7 @@ def reserved_names() -> set[str]:
 
 
 def _sources() -> list[str]:
-    return [inspect.getsource(readings), *(resource_text(f"export/{name}.py") for name in _FILES)]
+    return [*map(inspect.getsource, (readings, downloads)), *(resource_text(f"export/{name}.py") for name in _FILES)]
 
 
 @cache

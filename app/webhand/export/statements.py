@@ -4,9 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from textwrap import indent
 from typing import assert_never
 
+from webhand.automation.date_rules import rule_in
 from webhand.automation.format import (
     Act,
     Check,
+    Comparison,
     Condition,
     OnlyIf,
     PageFact,
@@ -21,6 +23,7 @@ from webhand.automation.page_lists import item_path
 from webhand.automation.readings import read_dates
 from webhand.automation.wording import step_words
 from webhand.core import actions
+from webhand.core.filing import ORIGINAL_NAME, Fact, Filing, NamePart
 from webhand.core.targets import Target
 from webhand.core.values import Value, Variable, parts_of
 from webhand.engine.code import (
@@ -105,7 +108,7 @@ class Statements:
                 else f"shows(driver, {value_code(subject)})"
             )
             return test if condition.there else f"not {test}"
-        arguments = [self._text(condition.subject), literal(condition.relation), value_code(condition.value)]
+        arguments = [self._text(condition.subject), literal(condition.relation), _compared_with(condition)]
         if condition.spelling and condition.kind != "text":
             arguments.append(literal(condition.spelling))
         return f"{_COMPARERS[condition.kind]}({', '.join(arguments)})"
@@ -133,8 +136,10 @@ class Statements:
                 return f"drag(driver, ready(driver, {self._spot(source)}), find(driver, {self._spot(goal)}))"
             case actions.Upload(target=target, value=value):
                 return f"upload(driver, {self._spot(target)}, {value_code(value)})"
-            case actions.Download(target=target):
-                return f"download(driver, {self._spot(target)})"
+            case actions.Download(target=target, filing=filing):
+                return f"download(driver, {self._spot(target)}{_filing(filing)})"
+            case actions.SavePdf(filing=filing):
+                return f"save_pdf(driver{_filing(filing)})"
             case actions.AnswerDialog(accept=accept, value=value):
                 return f"answer_dialog(driver, accept={accept}{'' if value is None else f', text={value_code(value)}'})"
             case actions.WaitForText(value=value, seconds=seconds):
@@ -181,6 +186,26 @@ class Statements:
             return "pick_date"
         typed_into = about.tag in ("input", "textarea") or about.role in ("textbox", "searchbox")
         return "fill" if typed_into and not (choosing and about.role == "combobox") else "pick_option"
+
+
+def _compared_with(comparison: Comparison) -> str:
+    if comparison.kind == "date" and isinstance(comparison.value, str) and (rule := rule_in(comparison.value)):
+        return f"relative_date({literal(rule.unit)}, {rule.shift}, day={rule.day}).isoformat()"
+    return value_code(comparison.value)
+
+
+def _filing(filing: Filing | None) -> str:
+    """The last arguments of `download` and `save_pdf`."""
+    if filing is None:
+        return ""
+    name = " + ".join(map(_name_part, filing.name)) or '""'
+    return f", {literal(filing.folder)}, lambda original: {name}, skip_fetched={filing.skip_fetched}"
+
+
+def _name_part(part: NamePart) -> str:
+    if isinstance(part, Fact):
+        return "original" if part == ORIGINAL_NAME else f"dated({literal(part.fact)})"
+    return value_code(part)
 
 
 def comment(step: SavedStep) -> str:

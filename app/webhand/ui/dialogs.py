@@ -54,6 +54,15 @@ def choose_file(parent: QWidget, title: str, kinds: str, chosen: Callable[[Path]
     dialog.open()
 
 
+def choose_folder(parent: QWidget, title: str, chosen: Callable[[Path], object]) -> None:
+    dialog = QFileDialog(parent.window(), title, str(Path.home()))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    dialog.fileSelected.connect(lambda name: chosen(Path(name)))
+    dialog.open()
+
+
 def web_address(field: QLineEdit) -> str:
     address = QUrl(field.text().strip())
     if address.scheme() not in ("http", "https") or not address.host():

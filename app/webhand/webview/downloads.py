@@ -18,12 +18,16 @@ class Downloads(QObject):
         super().__init__()
         self.finished: list[Path] = []
         self._folder = folder.absolute()
-        self._under_way: set[Path] = set()
+        self._under_way: dict[Path, QWebEngineDownloadRequest] = {}
         profile.downloadRequested.connect(self._save)
+
+    @property
+    def bytes_arriving(self) -> int:
+        return sum(download.receivedBytes() for download in self._under_way.values())
 
     def _save(self, download: QWebEngineDownloadRequest) -> None:
         path = unused_path(self._folder, download.suggestedFileName() or "download", self._under_way)
-        self._under_way.add(path)
+        self._under_way[path] = download
         download.setDownloadDirectory(str(path.parent))
         download.setDownloadFileName(path.name)
         download.stateChanged.connect(lambda state: self._note(download, path, state))
@@ -33,7 +37,7 @@ class Downloads(QObject):
     def _note(self, download: QWebEngineDownloadRequest, path: Path, state: _State) -> None:
         if state == _State.DownloadInProgress:
             return
-        self._under_way.discard(path)
+        self._under_way.pop(path, None)
         if state == _State.DownloadCompleted:
             self.finished.append(path)
             self.ended.emit(f"Saved {path.name} in {path.parent}.")

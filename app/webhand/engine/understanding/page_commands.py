@@ -117,6 +117,10 @@ _COMMANDS: tuple[tuple[str, Reader], ...] = (
         r"(?: (?:to appear|appears|shows(?: up)?|is (?:shown|visible|displayed)))?",
         _wait_for_text,
     ),
+    (
+        r"(?:save|print|export|download) (?:the|this) (?:whole )?(?:web ?)?page (?:as|to) (?:a )?pdf(?: file)?",
+        lambda *_: actions.SavePdf(),
+    ),
     (r"(?:open )?(?:a )?new tab", lambda *_: actions.NewTab()),
     (r"close (?:the |this )?(?:current )?tab", lambda *_: actions.CloseTab()),
     (r"(?:switch|go)(?: back)?(?: to)?(?: the)?(?: (?P<before>.+?))? tab(?: (?P<after>.+))?", _switch_tab),

@@ -8,12 +8,14 @@ from webhand.automation.building import is_password
 from webhand.automation.format import Check, OnlyIf, PageList, Pause, Presence, Remember, Repeat, SavedStep
 from webhand.automation.tree import StepPath, step_value, with_value
 from webhand.automation.variables import fresh_name, names_in_use
+from webhand.core.actions import Download, SavePdf
 from webhand.core.targets import Target
 from webhand.core.values import Secret
 from webhand.runtime import showing
 from webhand.runtime.drafting import list_repeated_at, usual_step
 from webhand.runtime.workspace import Workspace
 from webhand.ui.automations.condition_form import ask_for_condition
+from webhand.ui.automations.filing_form import ask_for_filing
 from webhand.ui.automations.step_forms import ask_for_text, ask_what_to_remember
 from webhand.ui.theme import icon
 
@@ -32,6 +34,8 @@ class Adding:
             menu.addAction(icon(glyph), words, lambda: action())
 
         add("cursor-default-click-outline", "Click, type or choose…", lambda: self._point(self._act))
+        add("download-outline", "Download a file…", lambda: self._point(lambda link: self._save(Download(target=link))))
+        add("file-pdf-box", "Save the page as PDF…", lambda: self._save(SavePdf()))
         add("record-circle-outline", "Record more steps", self._record)
         menu.addSeparator()
         add("text-box-outline", "Remember some text…", lambda: self._point(self._remember))
@@ -64,6 +68,9 @@ class Adding:
             ask_for_text(
                 self._parent, title, "", "", lambda text: self._insert(with_value(step, self._shelf.parse(text)))
             )
+
+    def _save(self, action: Download | SavePdf) -> None:
+        ask_for_filing(self._parent, self._shelf.editor.automation, action, self._insert)
 
     def _record(self) -> None:
         showing.record(self._runner, lambda recording: self._insert(*recording.steps))

@@ -49,6 +49,7 @@ class _ConditionForm(QFrame):
         named = Label(look="strong")
         self.setLayout(column(named, self._words, row(self._test, self._value), self._reading))
         self._show_subject(named)
+        self._test.currentIndexChanged.connect(self._suggest_month)
         self._test.currentIndexChanged.connect(self._adapt)
         self._reading.currentIndexChanged.connect(self._adapt)
         self._adapt()
@@ -61,6 +62,8 @@ class _ConditionForm(QFrame):
         if test in PRESENCES:
             return Presence.model_validate({"subject": subject, "there": test == "there"})
         kind, spelling = list(READINGS)[self._reading.currentIndex()]
+        if test == "same_month" and kind != "date":
+            raise SetupError("Only dates have months. Choose “as a date”.")
         fields = {"relation": test, "value": self._parse(self._value.text()), "kind": kind, "spelling": spelling}
         return Comparison.model_validate({"subject": subject, **fields})
 
@@ -73,8 +76,14 @@ class _ConditionForm(QFrame):
         else:
             self._words.setText(spell(self._subject))
 
+    def _suggest_month(self) -> None:
+        if self._tests[self._test.currentIndex()] == "same_month":
+            self._value.setText(self._value.text() or "last month")
+            self._reading.setCurrentIndex(max(self._reading.currentIndex(), list(READINGS).index(("date", None))))
+
     def _adapt(self) -> None:
         kind, _ = list(READINGS)[self._reading.currentIndex()]
+        self._value.setPlaceholderText("A date, or “7 days ago”" if kind == "date" else "")
         for name, words in DATE_RELATIONS.items():
             self._test.setItemText(self._tests.index(name), words if kind == "date" else RELATIONS[name])
         for widget in (self._value, self._reading):

@@ -4,15 +4,17 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from webhand.automation.format import Check, Group, OnlyIf, Pause, Remember, SavedStep
+from webhand.automation.format import Act, Check, Group, OnlyIf, Pause, Remember, SavedStep
 from webhand.automation.tree import StepPath, step_at, step_target, step_value
 from webhand.automation.variables import default_text
+from webhand.core.actions import Download, SavePdf
 from webhand.core.values import Value, Variable, holds_secret, spell
 from webhand.runtime import showing
 from webhand.runtime.drafting import list_repeated_at, place_beside
 from webhand.runtime.workspace import Workspace
 from webhand.ui.automations import step_forms
 from webhand.ui.automations.condition_form import ask_for_condition
+from webhand.ui.automations.filing_form import ask_for_filing
 from webhand.ui.parts import STRETCH, Item, Label, button, column, icon_button, line_edit, nothing, row
 
 
@@ -40,6 +42,8 @@ class Inspector(QFrame):
         )
         value = step_value(self._step)
         rows = [] if value is None else self._value_rows(value)
+        if isinstance(self._step, Act) and isinstance(action := self._step.action, Download | SavePdf):
+            rows.append(row(self._link("Folder and name…", lambda: self._file(action), "folder-outline"), STRETCH))
         if isinstance(self._step, Group) and not self._step.steps:
             rows.append(Label("Add a step, or move one in here.", "small"))
         self.setProperty("look", "card")
@@ -128,6 +132,9 @@ class Inspector(QFrame):
         elif isinstance(step, Check | OnlyIf):
             title, parse = ("Check that", shelf.parse) if isinstance(step, Check) else ("Only if", shelf.parse_freely)
             ask_for_condition(self, title, step.condition, parse, lambda test: self._update(condition=test))
+
+    def _file(self, action: Download | SavePdf) -> None:
+        ask_for_filing(self, self._editor.automation, action, lambda step: self._update(action=step.action))
 
     def _update(self, **fields: object) -> None:
         self._replace(self._step.model_copy(update=fields))

@@ -30,6 +30,10 @@ async def downloaded_files(session: Session, _: Params) -> list[str]:
     return [str(path) for path in session.context.downloads.finished]
 
 
+async def bytes_arriving(session: Session, _: Params) -> int:
+    return session.context.downloads.bytes_arriving
+
+
 async def stop_waiting(session: Session, _: Params) -> None:
     if session.context.dialogs.is_signing_in:
         session.context.dialogs.answer(accept=False)
@@ -42,5 +46,6 @@ HANDLERS: dict[str, Handler] = {
     "webhand:addPageScript": add_page_script,
     "webhand:takeMessages": take_messages,
     "webhand:downloadedFiles": downloaded_files,
+    "webhand:bytesArriving": bytes_arriving,
     "webhand:interrupt": stop_waiting,
 }

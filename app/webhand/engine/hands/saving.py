@@ -1,0 +1,138 @@
+"""Downloads and printed pages, put in their folder under their name."""
+
+import base64
+import re
+import tempfile
+import time
+from collections.abc import Generator, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from selenium.common.exceptions import NoSuchWindowException
+from selenium.webdriver.common.print_page_options import PrintOptions
+
+from webhand.browser.drivers import bytes_arriving, downloaded_files, note_kept
+from webhand.browser.frames import FRAME_LOST
+from webhand.core.downloads import dated, keep_file
+from webhand.core.errors import StepError
+from webhand.core.filing import ORIGINAL_NAME, Fact, Filing, NamePart
+from webhand.core.targets import Target
+from webhand.core.values import Values, Variable
+from webhand.engine.hands import dialogs
+from webhand.engine.hands.effect import Effect
+from webhand.engine.hands.fetched import Receipt
+from webhand.engine.hands.tabs import Tabs
+from webhand.engine.skills.moves import POLL, Moves
+from webhand.storage.folders import home_folder
+
+SILENCE = 8
+"""How many times longer to wait for more of a file than for a target."""
+_NUMBERED = re.compile(r" \(\d+\)$")
+
+
+class Saving:
+    def __init__(self, moves: Moves, values: Values, tabs: Tabs, patience: float) -> None:
+        self._moves, self._values, self._tabs = moves, values, tabs
+        self._driver = moves.driver
+        self._silence = SILENCE * patience
+
+    def download(self, target: Target, filing: Filing | None, click: Iterator[Effect]) -> Generator[Effect, None, str]:
+        receipt = self._receipt(filing, target.description.model_dump_json())
+        if receipt and (earlier := receipt.kept_file()):
+            return _skipped(earlier)
+        before, tabs = len(downloaded_files(self._driver)), len(self._driver.window_handles)
+        yield from click
+        files, was_shown = self._await_files(before)
+        if was_shown:
+            self._leave_viewer(in_new_tab=len(self._driver.window_handles) > tabs)
+        self._tabs.follow(self._moves)
+        if not files:
+            raise StepError(
+                f'I clicked "{target.description.label}", but no whole file arrived. Check that it is a download.'
+            )
+        if filing is None:
+            return f"Saved {', '.join(map(str, files))}."
+        return " ".join(self._keep(file, _original_name(file), filing, receipt) for file in files)
+
+    def print_page(self, filing: Filing) -> str:
+        dialogs.refuse_if_open(self._moves.page)
+        self._driver.switch_to.default_content()
+        self._moves.page.settle()
+        options = PrintOptions()
+        options.background = True
+        content = base64.b64decode(self._driver.print_page(options))
+        try:
+            with tempfile.TemporaryDirectory(prefix="webhand-") as folder:
+                (file := Path(folder) / "page.pdf").write_bytes(content)
+                return self._keep(file, self._driver.title or "page", filing, None)
+        except OSError as error:
+            raise StepError(f"The page could not be saved: {error.strerror}. Make room, then try again.") from error
+
+    def _receipt(self, filing: Filing | None, control: str) -> Receipt | None:
+        """Only a variable in the name says which file is meant: the same link may give another tomorrow."""
+        if not (filing and filing.skip_fetched):
+            return None
+        if variables := [self._values.resolve(part) for part in filing.name if isinstance(part, Variable)]:
+            dialogs.refuse_if_open(self._moves.page)
+            return Receipt(filing.model_dump_json(), self._driver.current_url, control, *variables)
+        return None
+
+    def _await_files(self, before: int) -> tuple[list[Path], bool]:
+        """The files, and whether the browser showed a PDF in place of saving it. A slow file may take any time."""
+        most, was_shown, deadline = 0, False, time.monotonic() + self._silence
+        while not (files := downloaded_files(self._driver)[before:]) and time.monotonic() < deadline:
+            if (arrived := bytes_arriving(self._driver)) > most:
+                most, deadline = arrived, time.monotonic() + self._silence
+            was_shown = was_shown or self._save_shown_pdf()
+            self._moves.page.stop.sleep(POLL)
+        return files, was_shown
+
+    def _save_shown_pdf(self) -> bool:
+        with suppress(*FRAME_LOST, NoSuchWindowException):
+            self._tabs.follow(self._moves)
+            self._driver.switch_to.default_content()
+            return bool(self._moves.ask("shown_pdf", "save"))
+        return False
+
+    def _leave_viewer(self, *, in_new_tab: bool) -> None:
+        if in_new_tab:
+            self._tabs.close(self._moves)
+        else:
+            self._driver.back()
+            self._moves.page.settle()
+
+    def _keep(self, file: Path, original: str, filing: Filing, receipt: Receipt | None) -> str:
+        folder = _folder(filing)
+        name = self._values.mask("".join(self._text(part, original) for part in filing.name))
+        try:
+            kept, is_new = keep_file(file, folder, name, filing.skip_fetched)
+        except OSError as error:
+            raise StepError(f"Cannot save it in {folder}: {error.strerror}. Choose another folder.") from error
+        if receipt:
+            receipt.write(kept)
+        if not is_new:
+            return _skipped(kept)
+        note_kept(self._driver, kept)
+        return f"Saved {kept}."
+
+    def _text(self, part: NamePart, original: str) -> str:
+        if part == ORIGINAL_NAME:
+            return original
+        return dated(part.fact) if isinstance(part, Fact) else self._values.resolve(part)
+
+
+def _folder(filing: Filing) -> Path:
+    try:
+        return Path(filing.folder).expanduser().absolute() if filing.folder else home_folder("downloads")
+    except RuntimeError as error:
+        raise StepError(f"There is no folder {filing.folder}. Choose another.") from error
+
+
+def _original_name(file: Path) -> str:
+    """Without the number that the browser added because it had a file of that name."""
+    plain = _NUMBERED.sub("", file.stem)
+    return plain if (file.parent / f"{plain}{file.suffix}").exists() else file.stem
+
+
+def _skipped(file: Path) -> str:
+    return f"Skipped: it was fetched before, as {file}."
