@@ -1,9 +1,9 @@
 """What an automation is. Its file is these types written as JSON: see docs/automations.md."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, Self, TypeAlias
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from webhand.automation.date_rules import parse_rule
 from webhand.core.actions import Action
@@ -12,7 +12,9 @@ from webhand.core.risks import Risk
 from webhand.core.targets import Frame, Target
 from webhand.core.values import Secret, Value, Variable
 
-Relation: TypeAlias = Literal["is", "is_not", "contains", "lacks", "below", "at_most", "above", "at_least"]
+Relation: TypeAlias = Literal[
+    "is", "is_not", "contains", "lacks", "below", "at_most", "above", "at_least", "same_month"
+]
 Kind: TypeAlias = Literal["text", "number", "date"]
 Spelling: TypeAlias = Literal["day_first", "month_first", "decimal_point", "decimal_comma"]
 
@@ -54,6 +56,12 @@ class Comparison(Record):
     kind: Kind = "text"
     spelling: Spelling | None = None
     """How to read `01/02/2030` or `1.234`. Needed only where the two readings give different answers."""
+
+    @model_validator(mode="after")
+    def _months_are_dates(self) -> Self:
+        if self.relation == "same_month" and self.kind != "date":
+            raise ValueError("only dates can be in the same month")
+        return self
 
 
 Condition: TypeAlias = Annotated[Presence | Comparison, Field(discriminator="test")]

@@ -12,7 +12,7 @@ from webhand.agent.briefing import Briefing
 from webhand.agent.vision.looker import Looker
 from webhand.automation.format import Automation
 from webhand.automation.replay import Replay
-from webhand.browser.drivers import downloaded_files, interrupt, open_driver
+from webhand.browser.drivers import interrupt, open_driver, saved_files
 from webhand.browser.page import Page
 from webhand.core.control import Person, StopSignal
 from webhand.core.errors import WebhandError
@@ -83,7 +83,7 @@ class Session:
     def downloads(self) -> list[Path]:
         with suppress(WebDriverException, WebhandError):
             self.models.stop.check()
-            return downloaded_files(self.page.driver)
+            return saved_files(self.page.driver)
         return []
 
     def interrupt(self) -> None:

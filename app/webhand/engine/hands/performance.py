@@ -7,7 +7,6 @@ from typing import assert_never
 from selenium.common.exceptions import UnexpectedAlertPresentException
 from selenium.webdriver import Keys
 
-from webhand.browser.drivers import downloaded_files
 from webhand.core import actions
 from webhand.core.errors import StepError
 from webhand.core.targets import Description, Point, Target
@@ -19,6 +18,7 @@ from webhand.engine.hands.clearance import Clearance
 from webhand.engine.hands.effect import Effect
 from webhand.engine.hands.outcome import NO_CHANGE, MissedError, conclude
 from webhand.engine.hands.reach import Reach
+from webhand.engine.hands.saving import Saving
 from webhand.engine.hands.scrolling import scroll
 from webhand.engine.hands.tabs import Tabs
 from webhand.engine.keys import key_constant
@@ -30,8 +30,6 @@ from webhand.engine.trust.risks import risk_of
 
 Doing = Generator[Effect, None, str]
 """Yields incidental effects, returns the message, and raises StepError if the action did not work."""
-DOWNLOAD_PATIENCE = 8
-"""How many times longer to wait for a file than for a target."""
 
 
 class Performance:
@@ -43,6 +41,7 @@ class Performance:
         self._tabs = tabs
         self._patience = patience
         self._reach = Reach(moves, tabs, patience)
+        self._saving = Saving(moves, values, tabs, patience)
         self._clearance = Clearance(moves, values, gate)
 
     def do(self, action: actions.Action) -> Doing:
@@ -65,8 +64,10 @@ class Performance:
                 return (yield from self._scroll(direction, spot))
             case actions.Upload(target=target, value=value):
                 return (yield from self._upload(target, self._wanted(value)))
-            case actions.Download(target=target):
-                return (yield from self._download(target))
+            case actions.Download(target=target, filing=filing):
+                return (yield from self._saving.download(target, filing, self._click(target, "single")))
+            case actions.SavePdf(filing=filing):
+                return self._saving.print_page(filing)
             case actions.AnswerDialog(accept=accept, value=value):
                 return self._answer(accept, value)
             case actions.GoTo(value=value):
@@ -250,18 +251,6 @@ class Performance:
         said = upload.send(moves, field, file, wanted, label)
         self._conclude("maybe")
         return said
-
-    def _download(self, target: Target) -> Doing:
-        driver = self._page.driver
-        before = set(downloaded_files(driver))
-        yield from self._click(target, "single")
-        saved = self._moves.until(lambda: set(downloaded_files(driver)) - before, DOWNLOAD_PATIENCE * self._patience)
-        self._tabs.follow(self._moves)
-        if not saved:
-            raise StepError(
-                f'I clicked "{target.description.label}", but no file arrived. Check that it is a download.'
-            )
-        return f"Saved {', '.join(map(str, sorted(saved)))}."
 
     def _answer(self, accept: bool, value: Value | None) -> str:
         text = None if value is None else self._clearance.for_dialog(value)
