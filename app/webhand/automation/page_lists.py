@@ -9,7 +9,7 @@ from webhand.automation.format import PageList
 from webhand.browser.frames import FRAME_LOST
 from webhand.browser.page import Page
 from webhand.core.observations import Element
-from webhand.core.targets import Frame, Locator, Target
+from webhand.core.targets import Locator, Target
 
 
 def list_around(page: Page, element: Element) -> PageList | None:
@@ -37,19 +37,10 @@ def item_path(target: Target) -> str | None:
     return next((locator.value for locator in target.locators if locator.value.startswith("./")), None)
 
 
-def _enter_frames(page: Page, frames: Sequence[Frame]) -> bool:
-    page.driver.switch_to.default_content()
-    for frame in frames:
-        if (node := page.call("eyes", "frameAt", frame.shadows, frame.selector)) is None:
-            return False
-        page.driver.switch_to.frame(node)
-    return True
-
-
 def listed_items(page: Page, items: PageList) -> list[tuple[str, WebElement]]:
     """The text and node of each item that can be seen now."""
     with suppress(*FRAME_LOST):
-        if _enter_frames(page, items.frames):
+        if page.enter(items.frames):
             return [(text, node) for text, node in page.call("lists", "items", items.shadows, items.selector)]
     return []
 
@@ -57,7 +48,7 @@ def listed_items(page: Page, items: PageList) -> list[tuple[str, WebElement]]:
 def list_remains(page: Page, items: PageList) -> bool:
     """Whether what held the items is there: that tells an empty list from one that is gone."""
     holder = items.selector.rpartition(" > ")[0] or items.selector
-    return _enter_frames(page, items.frames) and bool(page.call("lists", "exists", items.shadows, holder))
+    return page.enter(items.frames) and bool(page.call("lists", "exists", items.shadows, holder))
 
 
 class Item:

@@ -106,6 +106,15 @@ class Page:
             return self._original(target) or self._by_locators(target, to_read)
         return None
 
+    def enter(self, frames: Sequence[Frame]) -> bool:
+        """Switch to the innermost of the frames, or with none to the top document. False if one is gone."""
+        self.driver.switch_to.default_content()
+        for frame in frames:
+            if (node := self.call("eyes", "frameAt", frame.shadows, frame.selector)) is None:
+                return False
+            self.driver.switch_to.frame(node)
+        return True
+
     def call(self, script: str, function: str, *args: Any) -> Any:
         """Call a function of `resources/scripts/<script>.js` in the current frame."""
         self.stop.check()
@@ -224,12 +233,7 @@ class Page:
         with suppress(*FRAME_LOST, exceptions.NoSuchWindowException):
             if not target.frames and (found := self.call("eyes", "locateIfTop", *question)):
                 return found
-        self.driver.switch_to.default_content()
-        for frame in target.frames:
-            if (node := self.call("eyes", "frameAt", frame.shadows, frame.selector)) is None:
-                return None
-            self.driver.switch_to.frame(node)
-        return self.call("eyes", "locate", *question)
+        return self.call("eyes", "locate", *question) if self.enter(target.frames) else None
 
 
 def _element(entry: Entry, number: int = 0) -> Element:

@@ -44,7 +44,7 @@ def way_asked(words: str) -> Way | None:
 def pager_scores(way: Way, candidates: Sequence[Candidate]) -> list[tuple[Candidate, float]]:
     """Each link's evidence of turning the page that way, best first. A point is one good sign."""
     links = [candidate for candidate in candidates if candidate.kind is Kind.BUTTON]
-    runs = _numbered_runs(links)
+    runs = numbered_runs(links)
     neighbours = [link for run in runs if (link := _neighbour(run, way))]
     addresses = {link.element.href for link in neighbours if _has_address(link)}
     numbered = {link.element.number for run in runs for link in run}
@@ -94,7 +94,7 @@ def _page_number(link: Candidate) -> int | None:
     return int(match[1]) if match else None
 
 
-def _numbered_runs(links: Sequence[Candidate]) -> list[dict[Candidate, int]]:
+def numbered_runs(links: Sequence[Candidate]) -> list[dict[Candidate, int]]:
     """Stretches of links that count upwards, such as 1 2 4 5 … 40."""
     runs: list[dict[Candidate, int]] = []
     for link in links:
@@ -108,12 +108,12 @@ def _numbered_runs(links: Sequence[Candidate]) -> list[dict[Candidate, int]]:
 
 
 def _neighbour(run: dict[Candidate, int], way: Way) -> Candidate | None:
-    current = _current_page(run)
+    current = current_page(run)
     wanted = None if current is None else current + (1 if way == "next" else -1)
     return next((link for link, page in run.items() if page == wanted), None)
 
 
-def _current_page(run: dict[Candidate, int]) -> int | None:
+def current_page(run: dict[Candidate, int]) -> int | None:
     """The page that is marked, or else the one number that has no link."""
     pages = set(run.values())
     marked = [page for link, page in run.items() if link.element.current]
