@@ -20,6 +20,8 @@ from webhand.engine.follower import Follower
 from webhand.engine.hands import Hands
 from webhand.engine.python_engine.questions import read_answer
 from webhand.engine.stepper import Stepper
+from webhand.engine.trust.discretion import DiscreetEmbedder, DiscreetModel
+from webhand.engine.trust.mandate import Mandate
 from webhand.engine.understanding.commands import plain
 from webhand.engine.understanding.page_commands import page_command
 from webhand.inference.loading import open_embedder, open_model
@@ -67,11 +69,11 @@ class ActionEngine:
         self._pause = time_between_actions
         self._display: Display | None = None
         self._values = run_values({})
-        self._model = self._opened(open_model, llm)
-        self._embedder = self._opened(open_embedder, embedding)
+        self._model = DiscreetModel(self._opened(open_model, llm), self._values.mask)
+        self._embedder = DiscreetEmbedder(self._opened(open_embedder, embedding), self._values.mask)
+        self._is_spelled_out = not (code_mode or prompt_template or extractor)
         person, retriever = Unattended(approves=approve), retriever or Retriever(self._embedder)
-        writes_code = code_mode or prompt_template or extractor
-        writer = CodeWriter(self._model, retriever, prompt_template, extractor) if writes_code else None
+        writer = None if self._is_spelled_out else CodeWriter(self._model, retriever, prompt_template, extractor)
         self._stepper = Stepper(driver.page, Hands(driver.page, person, attempts=n_attempts), None)
         self._follower = Follower(
             self._stepper, self._model, self._embedder, person, retriever=retriever, writer=writer
@@ -91,6 +93,8 @@ class ActionEngine:
         engine = self._engines.get(CONTROL if engine_name == f"{CONTROL}s" else engine_name)
         if engine is None:
             raise SetupError(f"There is no engine called {engine_name!r}. Use one of: {', '.join(self._engines)}.")
+        here = self.driver.page.address()
+        self._stepper.mandate = Mandate.of([instruction], self._values, here, spelled_out=self._is_spelled_out)
         return engine(instruction)
 
     def set_display(self, display: bool) -> None:

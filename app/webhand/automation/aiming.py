@@ -14,6 +14,7 @@ from webhand.core.errors import StepError
 from webhand.core.observations import Element
 from webhand.core.steps import Reasoning
 from webhand.core.targets import Target
+from webhand.engine.trust.discretion import discreet_target
 
 T = TypeVar("T")
 
@@ -92,7 +93,7 @@ class Aim:
         return found.element
 
     def _repair(self, saved: Target, fresh: Target) -> Target:
-        repair = Repair(saved, fresh)
+        repair = Repair(saved, discreet_target(fresh, self._page.secrets.mask))
         if self._strict:
             raise StepError(
                 f"The page has changed: {repair.words} Strict mode allows no repair; run without it to keep this one."

@@ -8,6 +8,7 @@ from typing import assert_never
 from selenium.common.exceptions import WebDriverException
 
 from webhand.automation.aiming import Aim
+from webhand.automation.approval import mandate_of
 from webhand.automation.conditions import Conditions
 from webhand.automation.format import (
     Act,
@@ -38,6 +39,7 @@ from webhand.core.targets import Target
 from webhand.core.values import Values, holds_secret
 from webhand.engine.start import open_start_page
 from webhand.engine.stepper import Stepper
+from webhand.engine.trust.discretion import DiscreetEmbedder, DiscreetModel
 
 EMPTY_LIST_PATIENCE = 3.0
 
@@ -61,7 +63,8 @@ class Replay:
         self._page = stepper.page
         self._person = person
         targets = [target for _, step in walk(automation.steps) if (target := step_target(step))]
-        healer = Healer(self._page, stepper.hands, Meaning(embedder, model), targets, patience)
+        meaning = Meaning(DiscreetEmbedder(embedder, self._mask), DiscreetModel(model, self._mask))
+        healer = Healer(self._page, stepper.hands, meaning, targets, patience)
         self._aim = Aim(self._page, healer, strict=strict, patience=patience)
         self._values = Values()
         self._succeeded = self._failed = False
@@ -81,8 +84,9 @@ class Replay:
 
     def run(self, values: Values, first: StepPath | None = None) -> Iterator[StepEvent]:
         """Open the start address and do every step, or carry on from `first` on the page that is open."""
-        self._values = values
+        self._values, self._page.secrets = values, values.masker
         check_values(self._automation, values, first)
+        self._stepper.mandate = mandate_of(self._automation, values, self._automation.start or self._page.address())
         if first is None and self._automation.start:
             open_start_page(self._stepper.hands, self._automation.start)
         try:
@@ -94,6 +98,9 @@ class Replay:
         finally:
             self._stepper.clear_outline()
         self._succeeded = not self._failed
+
+    def _mask(self, text: str) -> str:
+        return self._values.mask(text)
 
     def _steps(self, steps: Sequence[SavedStep], parent: StepPath, first: StepPath) -> Iterator[StepEvent]:
         skipped = first[0] if first else 0

@@ -1,7 +1,7 @@
 """An automation's variables: their names, and their values for one run."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import chain, count
 
@@ -10,7 +10,7 @@ from webhand.automation.format import Automation, RelativeDate, Remember, Repeat
 from webhand.automation.readings import relative_date
 from webhand.automation.tree import StepPath, walk
 from webhand.core.errors import SetupError
-from webhand.core.values import PLACEHOLDER, Values, Variable
+from webhand.core.values import PLACEHOLDER, FindSecret, Values, Variable
 
 
 def default_text(default: str | RelativeDate) -> str:
@@ -23,7 +23,7 @@ def default_text(default: str | RelativeDate) -> str:
 def values_for(
     automation: Automation,
     given: Mapping[str, str] | None = None,
-    find_secret: Callable[[str], str | None] = lambda _: None,
+    find_secret: FindSecret = lambda _: None,
 ) -> Values:
     """The defaults, overridden by what was given. A name that the automation does not use is refused."""
     values = Values({name: default_text(default) for name, default in automation.variables.items()}, find_secret)
@@ -41,7 +41,7 @@ def values_for(
 
 
 def values_for_group(
-    automations: Sequence[Automation], given: Mapping[str, str], find_secret: Callable[[str], str | None]
+    automations: Sequence[Automation], given: Mapping[str, str], find_secret: FindSecret
 ) -> list[Values]:
     """Each automation takes the given values that it uses. Any that lacks one stops the group before it starts."""
     used = [set(names_in_use(automation)) for automation in automations]

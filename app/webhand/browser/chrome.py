@@ -16,7 +16,9 @@ from selenium.webdriver.remote.client_config import ClientConfig
 from selenium.webdriver.remote.command import Command
 from urllib3.exceptions import HTTPError
 
+from webhand.browser.chrome_sites import site_flags
 from webhand.browser.driver import Driver, standard_options
+from webhand.storage.settings import load_settings
 
 _FLAGS = (
     "--disable-background-networking",
@@ -53,7 +55,7 @@ def is_on_this_computer(address: str) -> bool:
 def chrome_options(*, headless: bool, downloads: Path | None) -> ChromeOptions:
     """`downloads` is None for a Chrome on another computer."""
     options = standard_options()
-    for flag in _FLAGS:
+    for flag in (*_FLAGS, *site_flags(load_settings().sites)):
         options.add_argument(flag)
     if headless:
         options.add_argument("--headless")

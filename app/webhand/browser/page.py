@@ -16,6 +16,7 @@ from webhand.browser.frames import FRAME_LOST, Entry, Frames, Reading, document_
 from webhand.browser.likeness import best_fit, fits
 from webhand.core.control import StopSignal
 from webhand.core.errors import StepError
+from webhand.core.masking import Masker
 from webhand.core.observations import Box, Dialog, Element, Observation, Tab
 from webhand.core.targets import Description, Frame, Target
 
@@ -32,6 +33,8 @@ class Page:
         self.driver = driver
         self.stop = stop
         self.last_error = ""
+        self.secrets = Masker()
+        """What no screenshot may show."""
         self._frames = Frames(driver, stop)
         self._origins: dict[Target, str] = {}
         self._outlined: list[str] = []
@@ -158,10 +161,17 @@ class Page:
             first, last_waiting = False, now if waiting else last_waiting
             self.stop.sleep(QUIET - quiet_for)
 
+    def address(self) -> str:
+        """Empty if the browser cannot say, as while a dialog is open."""
+        with suppress(exceptions.WebDriverException):
+            return self.driver.current_url
+        return ""
+
     def screenshot(self) -> bytes:
-        """A PNG of the tab's viewport. Empty while a dialog is open."""
+        """A PNG of the tab's viewport. Empty while a dialog is open, or while the page shows a secret."""
         with suppress(exceptions.UnexpectedAlertPresentException):
-            return self.driver.get_screenshot_as_png()
+            picture = b"" if self._shows_a_secret() else self.driver.get_screenshot_as_png()
+            return b"" if picture and self._shows_a_secret() else picture
         return b""
 
     def dom(self) -> str:
@@ -175,6 +185,9 @@ class Page:
         with suppress(exceptions.NoAlertPresentException, exceptions.NoSuchWindowException):
             return Dialog(self.driver.switch_to.alert.text)
         return None
+
+    def _shows_a_secret(self) -> bool:
+        return bool(self.secrets) and any(map(self.secrets.finds, self.call_in_every_frame("shown", "text")))
 
     def _read(self, function: str, *arguments: Any) -> Reading | Dialog:
         """Read every frame, trying again if the page navigates meanwhile."""

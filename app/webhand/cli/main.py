@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import typer
 
-from webhand.cli import automations, evaluate, models, options
+from webhand.cli import automations, evaluate, models, options, privacy
 from webhand.cli.output import note
 from webhand.cli.replay import replay
 from webhand.cli.run import run
@@ -21,6 +21,7 @@ app.command()(automations.export)
 app.command()(automations.gherkin)
 app.add_typer(evaluate.app, name="eval")
 app.add_typer(models.app, name="models")
+app.add_typer(privacy.app, name="privacy")
 
 
 @app.callback(invoke_without_command=True)
@@ -30,6 +31,7 @@ def window(
     model: options.Model = None,
     embedder: options.Embedder = None,
     browser: options.Browser = "embedded",
+    private: options.Private = False,
 ) -> None:
     """Say or show what to do on a website, and watch a model on your own computer do it.
 

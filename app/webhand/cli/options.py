@@ -6,6 +6,7 @@ from typing import Annotated, TypeAlias
 import typer
 
 from webhand.core.errors import SetupError
+from webhand.storage.private import go_private
 
 Url: TypeAlias = Annotated[str | None, typer.Option("--url", metavar="URL", help="The page to start on.")]
 Assignments: TypeAlias = Annotated[
@@ -15,6 +16,14 @@ Headless: TypeAlias = Annotated[bool, typer.Option("--headless", help="Show no w
 AsJson: TypeAlias = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 Yes: TypeAlias = Annotated[
     bool, typer.Option("--yes", help="Approve in advance the risky actions that your own words ask for.")
+]
+Private: TypeAlias = Annotated[
+    bool,
+    typer.Option(
+        "--private",
+        help="Start signed out, and keep no cookies, history or screenshots.",
+        callback=lambda wanted: go_private() if wanted else None,
+    ),
 ]
 Model: TypeAlias = Annotated[
     str | None,

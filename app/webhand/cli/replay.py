@@ -42,6 +42,7 @@ def replay(
     model: options.Model = None,
     embedder: options.Embedder = None,
     browser: options.Browser = "embedded",
+    private: options.Private = False,
 ) -> None:
     """Run a saved automation again, or once for every row. Repairs are saved in its file once they have worked."""
     for_rows = row_options.RowOptions(

@@ -40,6 +40,7 @@ def run(
     vision: options.Vision = False,
     vision_model: options.VisionModel = None,
     browser: options.Browser = "embedded",
+    private: options.Private = False,
 ) -> None:
     """Follow instructions on a website."""
     instructions = _instructions(objective, steps or [])

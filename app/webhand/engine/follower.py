@@ -18,6 +18,7 @@ from webhand.engine.code_mode.writer import CodeWriter
 from webhand.engine.finder import Finder
 from webhand.engine.grounding import Grounder
 from webhand.engine.stepper import Stepper
+from webhand.engine.trust.passwords import lift_passwords
 from webhand.engine.understanding.clauses import sentences
 from webhand.engine.understanding.commands import plain, readings
 from webhand.engine.understanding.interpreter import Interpreter
@@ -104,7 +105,7 @@ def _checked(instructions: Sequence[str], values: Values) -> list[str]:
         if len(instruction) > LONGEST_INSTRUCTION:
             raise SetupError(f"An instruction can have at most {LONGEST_INSTRUCTION:,} characters. Split it up.")
         values.parse(instruction)
-    found = [sentence for instruction in instructions for sentence in sentences(instruction)]
+    found = [sentence for words in instructions for sentence in sentences(lift_passwords(words, values))]
     if not found:
         raise SetupError("The instruction is empty. Say what to do, such as: Click Sign in")
     # Known now, a password is masked even if the run never reaches its field.

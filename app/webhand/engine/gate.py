@@ -53,7 +53,7 @@ class Gate:
         if not load_settings().sites.permit(address):
             raise StepError(f"Your privacy settings do not allow {host_of(address)}. Change them to open it.")
         mandate = self.mandate
-        if mandate and not (mandate.spelled_out or mandate.names_site(address) or mandate.names_front_page(address)):
+        if mandate and not (mandate.spelled_out or mandate.works_at(address) or mandate.names_front_page(address)):
             self._ask(f"Open {host_of(address)}? You did not name this site.")
         return address
 
@@ -75,14 +75,14 @@ class Gate:
     def allow_upload(self, file: Path, written: str, address: str) -> None:
         mandate = self.mandate
         wanted = mandate is None or (
-            mandate.names_file(file, written) and (mandate.spelled_out or mandate.names_site(address))
+            mandate.names_file(file, written) and (mandate.spelled_out or mandate.works_at(address))
         )
         self._ask(f"Send the file {file} to {host_of(address) or 'this page'}?", "upload" if wanted else None)
 
     def allow_text(self, text: str, address: str) -> None:
         """A planner may follow links anywhere, but takes nothing of the person's to a site that they did not name."""
         mandate = self.mandate
-        if mandate and text and not (mandate.names_site(address) or mandate.gives_freely(text)):
+        if mandate and text and not (mandate.works_at(address) or mandate.gives_freely(text)):
             self._ask_once(f"Type into {site_of(address) or 'this page'}? You did not name this site.")
 
     def allow_secrets(self, value: Value, values: Values, readers: Sequence[str], field: Description | None) -> None:

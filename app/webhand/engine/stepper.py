@@ -18,10 +18,14 @@ from webhand.core.values import Values
 from webhand.core.wording import in_words
 from webhand.engine.code import selenium_code
 from webhand.engine.hands import Effect, Hands
+from webhand.engine.trust.discretion import discreet_action, without_secrets
+from webhand.engine.trust.mandate import Mandate
 
 
 class Stepper:
-    def __init__(self, page: Page, hands: Hands, screenshots: Path | None) -> None:
+    def __init__(self, page: Page, hands: Hands, screenshots: Path | None, mandate: Mandate | None = None) -> None:
+        self.mandate = mandate
+        """What the person asked of this run. See `Gate.mandate`."""
         self.page = page
         self.hands = hands
         self._screenshots = screenshots
@@ -51,10 +55,10 @@ class Stepper:
         worked = False
         try:
             try:
-                yield Aimed(values.mask(instruction), action, code)
+                yield Aimed(values.mask(instruction), discreet_action(action, values.mask), values.mask(code))
             finally:
                 since = time.monotonic()
-            for effect in self.hands.perform(action, values):
+            for effect in self.hands.perform(action, values, self.mandate):
                 yield self.finish(_completed(step, effect, time.monotonic() - since), values)
                 since, worked = time.monotonic(), effect.success
         except StepError as error:
@@ -75,19 +79,11 @@ class Stepper:
 
     def finish(self, step: Step, values: Values) -> Step:
         """The step with a screenshot, and with no secret in its text."""
-        message = values.mask(step.message)
-        self.page.last_error = "" if step.success else message
-        exchanges = [
-            replace(exchange, prompt=values.mask(exchange.prompt), reply=values.mask(exchange.reply))
-            for exchange in step.reasoning.exchanges
-        ]
-        return replace(
-            step,
-            instruction=values.mask(step.instruction),
-            message=message,
-            reasoning=replace(step.reasoning, exchanges=exchanges),
-            screenshot=self._photograph(),
-        )
+        step = without_secrets(step, values.mask)
+        self.page.last_error = "" if step.success else step.message
+        self.page.secrets = values.masker
+        action = step.action and discreet_action(step.action, values.mask)
+        return replace(step, action=action, screenshot=self._photograph())
 
     def _outline(self, action: Action, located: Element | None) -> None:
         # A target that is not there yet is for the hands to wait for, and to report.

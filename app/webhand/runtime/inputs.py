@@ -3,11 +3,17 @@
 import os
 from collections.abc import Mapping
 
+from webhand.core.sites import written_site
 from webhand.core.values import Values, secret_variable
+from webhand.storage.vault import Vault
 
 
-def find_secret(name: str) -> str | None:
-    return os.environ.get(secret_variable(name))
+def find_secret(name: str) -> str | Mapping[str, str] | None:
+    """From the environment, or else from the keyring. One that is bound to sites comes as its text for each."""
+    if (text := os.environ.get(secret_variable(name))) is None:
+        return Vault().texts(name) or None
+    sites = os.environ.get(secret_variable(name, "WEBHAND_SITE_"), "").replace(",", " ").split()
+    return dict.fromkeys(map(written_site, sites), text) or text
 
 
 def run_values(variables: Mapping[str, str]) -> Values:

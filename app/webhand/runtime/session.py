@@ -16,6 +16,7 @@ from webhand.browser.drivers import interrupt, open_driver, saved_files
 from webhand.browser.page import Page
 from webhand.core.control import Person, StopSignal
 from webhand.core.errors import WebhandError
+from webhand.core.models import Embedder, LanguageModel
 from webhand.core.steps import RunEvent, RunResult, StepEvent
 from webhand.core.values import Values
 from webhand.engine.code_mode.writer import CodeWriter
@@ -23,7 +24,10 @@ from webhand.engine.follower import Follower
 from webhand.engine.hands import Hands
 from webhand.engine.start import open_start_page
 from webhand.engine.stepper import Stepper
+from webhand.engine.trust.discretion import DiscreetEmbedder, DiscreetModel, discreetly
+from webhand.engine.trust.mandate import Mandate
 from webhand.retrieval.retriever import Retriever
+from webhand.runtime.briefings import mandated
 from webhand.runtime.models import Models
 from webhand.runtime.places import downloads_folder, new_screenshots_folder, profiles_folder
 from webhand.runtime.results import conclude
@@ -41,28 +45,39 @@ class Session:
     def visit(self, address: str) -> None:
         open_start_page(self.hands, address)
 
-    def new_stepper(self) -> Stepper:
-        """A stepper for one run, with a folder of its own for screenshots."""
-        return Stepper(self.page, self.hands, new_screenshots_folder())
+    @property
+    def language(self) -> LanguageModel:
+        """The language model as a run may use it: it is shown none of the run's secrets."""
+        return DiscreetModel(self.models.language, self._mask)
+
+    @property
+    def embedder(self) -> Embedder:
+        return DiscreetEmbedder(self.models.embedder, self._mask)
+
+    def new_stepper(self, mandate: Mandate | None = None) -> Stepper:
+        """A stepper for one run, with a folder of its own for screenshots. With no mandate, nothing was asked for."""
+        return Stepper(self.page, self.hands, new_screenshots_folder(), mandate or Mandate())
 
     def looker(self) -> Looker | None:
         """None in text mode."""
-        return Looker(self.page, self.models.vision, self.models.language) if self.models.vision else None
+        return Looker(self.page, self.models.vision, self.language) if self.models.vision else None
 
     def follow(
         self, instructions: Sequence[str], values: Values, address: str | None = None, *, code_mode: bool = False
     ) -> Iterator[StepEvent]:
         """Do the instructions in order, starting at the address or on the open page."""
-        if address:
-            self.visit(address)
-        model, embedder = self.models.language, self.models.embedder
-        writer = CodeWriter(model, Retriever(embedder)) if code_mode else None
-        follower = Follower(self.new_stepper(), model, embedder, self.person, writer=writer, looker=self.looker())
+        mandate = Mandate.of(instructions, values, address or self.address(), spelled_out=not code_mode)
+        stepper = self._begin(mandate, values, address)
+        writer = CodeWriter(self.language, Retriever(self.embedder)) if code_mode else None
+        follower = Follower(stepper, self.language, self.embedder, self.person, writer=writer, looker=self.looker())
         yield from follower.follow(instructions, values)
 
     def pursue(self, briefing: Briefing, values: Values, address: str | None = None) -> Iterator[RunEvent]:
         """Work towards an objective, starting at the address or on the open page."""
-        yield from self.follow([briefing.objective], values, address)
+        briefing, mandate = mandated(briefing, values, address or self.address())
+        stepper = self._begin(mandate, values, address)
+        follower = Follower(stepper, self.language, self.embedder, self.person, looker=self.looker())
+        yield from discreetly(follower.follow([briefing.objective], values), values.mask)
 
     def replay(self, automation: Automation, *, strict: bool = False) -> Replay:
         models = self.models
@@ -89,6 +104,16 @@ class Session:
     def interrupt(self) -> None:
         """From any thread: cut short a wait on the browser."""
         interrupt(self.page.driver)
+
+    def _begin(self, mandate: Mandate, values: Values, address: str | None) -> Stepper:
+        self.page.secrets = values.masker
+        if address:
+            self.visit(address)
+            mandate.land_at(self.address())
+        return self.new_stepper(mandate)
+
+    def _mask(self, text: str) -> str:
+        return self.page.secrets.mask(text)
 
 
 @contextmanager

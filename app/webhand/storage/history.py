@@ -11,6 +11,7 @@ from pathlib import Path
 from webhand.core.errors import SetupError
 from webhand.core.steps import RunResult, Status, Step
 from webhand.storage.folders import home_folder
+from webhand.storage.private import is_private
 
 # The statements that bring the file from each version to the next. Append; never edit.
 MIGRATIONS = (
@@ -52,7 +53,9 @@ class History:
         automation: Path | None = None,
         results: Mapping[str, list[str]] | None = None,
     ) -> int:
-        """Keep a run that has just ended, with copies of its screenshots. Returns its id."""
+        """Keep a run that has just ended, with copies of its screenshots. Returns its id, or 0 in a private profile."""
+        if is_private():
+            return 0
         seconds = datetime.now().timestamp() - started.timestamp()
         source = str(automation) if automation else None
         run = (title, started.timestamp(), seconds, result.status, result.answer, source, json.dumps(results or {}))
@@ -109,6 +112,16 @@ class History:
                 "SELECT screenshot FROM steps WHERE run = ? AND number = ?", (run_id, index)
             ).fetchone()
         return row[0] if row else None
+
+    def count(self) -> int:
+        with self._transaction() as database:
+            return int(database.execute("SELECT count(*) FROM runs").fetchone()[0])
+
+    def forget_screenshots(self, before: datetime) -> None:
+        """The runs and their steps stay."""
+        old = "screenshot IS NOT NULL AND run IN (SELECT id FROM runs WHERE started < ?)"
+        with self._transaction() as database:
+            database.execute(f"UPDATE steps SET screenshot = NULL WHERE {old}", (before.timestamp(),))
 
     def delete(self, run_id: int) -> None:
         with self._transaction() as database:

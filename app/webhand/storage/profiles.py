@@ -12,6 +12,10 @@ from webhand.core.errors import SetupError
 _log = logging.getLogger(__name__)
 
 
+def profile_lock(folder: Path) -> FileLock:
+    return FileLock(folder.with_suffix(".lock"), thread_local=False)
+
+
 @contextmanager
 def claim_profile(profiles: Path | None, browser: str) -> Iterator[Path | None]:
     """The browser's own folder among the profiles, or None when it must make do with a temporary one."""
@@ -19,7 +23,7 @@ def claim_profile(profiles: Path | None, browser: str) -> Iterator[Path | None]:
         yield None
         return
     folder = profiles.absolute() / browser
-    lock = FileLock(folder.with_suffix(".lock"), thread_local=False)
+    lock = profile_lock(folder)
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock.acquire(blocking=False)

@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from webhand.webview.consent import ConsentBar
 from webhand.webview.cookies import Cookies
 from webhand.webview.dialogs import DialogPanel
 from webhand.webview.downloads import Downloads
@@ -27,6 +28,7 @@ class Context(QObject):
         self.downloads = Downloads(self.profile, downloads)
         self.cookies = Cookies(self.profile)
         self.dialogs = DialogPanel()
+        self.consent = ConsentBar(attended=attended)
         # The time that a person takes to sign in does not count against a command.
         self.scheduler = Scheduler(clock_is_stopped=lambda: self.dialogs.is_signing_in)
         self.posted: deque[dict[str, Any]] = deque(maxlen=_MOST_UNREAD_MESSAGES)

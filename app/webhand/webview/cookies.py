@@ -28,6 +28,13 @@ class Cookies(QObject):
         self._store.cookieRemoved.connect(self._jar.deleteCookie)
         self._store.loadAllCookies()
 
+    def hosts(self) -> set[str]:
+        return {cookie.domain().lstrip(".") for cookie in self._jar.allCookies()}
+
+    def erase(self) -> None:
+        self._store.deleteAllCookies()
+        self._jar.setAllCookies([])
+
     async def read(self, url: QUrl) -> list[dict[str, Any]]:
         await self._catch_up()
         return [_describe(cookie) for cookie in self._jar.cookiesForUrl(url)]

@@ -38,7 +38,7 @@ class Page(QWebEnginePage):
         self.progress.changed.connect(context.scheduler.wake)
         self.authenticationRequired.connect(self._sign_in_to_site)
         self.proxyAuthenticationRequired.connect(lambda _, authenticator, host: self._sign_in(host, authenticator))
-        self.permissionRequested.connect(lambda permission: permission.deny())
+        context.consent.watch(self)
 
     @property
     def is_closed(self) -> bool:

@@ -26,6 +26,7 @@ class Tabs(QWidget):
         self._layout = QGridLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
         self._layout.addWidget(self._pages, 0, 0)
+        self.float_over_pages(context.consent, Qt.AlignmentFlag.AlignTop)
         self.float_over_pages(context.dialogs, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter)
         context.person_acted.connect(self._follow_person)
         context.downloads.started.connect(self._note_download)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from webhand.core.addresses import normalise_address
 from webhand.core.errors import SetupError
+from webhand.storage import site_data
 from webhand.storage.profiles import claim_profile
 from webhand.webview.browser import Browser
 from webhand.webview.toolbar import Toolbar
@@ -20,7 +21,10 @@ class BrowserWidget(QWidget):
         """With no `profile`, or one that another process is using, nothing is kept."""
         super().__init__()
         self._held = ExitStack()
-        browser = Browser(self._held.enter_context(claim_profile(profile, "embedded")), downloads, attended=True)
+        self._folder = self._held.enter_context(claim_profile(profile, "embedded"))
+        self._erased = False
+        browser = Browser(self._folder, downloads, attended=True)
+        self._held.callback(self._finish_erasing)
         self._held.callback(browser.shutdown)
         self.executor = browser.executor
         self._tabs = browser.tabs
@@ -44,9 +48,28 @@ class BrowserWidget(QWidget):
         """Empty for a blank tab."""
         return self._tabs.shown.address
 
+    @property
+    def keeps_sign_ins(self) -> bool:
+        return self._folder is not None
+
+    def cookie_hosts(self) -> set[str]:
+        """Qt tells only of the cookies that were set since it started."""
+        earlier = site_data.cookie_hosts("embedded") if self._folder and not self._erased else set()
+        return earlier | self._tabs.context.cookies.hosts()
+
+    def erase_site_data(self) -> None:
+        """Cookies and the cache go at once. The rest is in use until the browser closes, and goes then."""
+        self._tabs.context.cookies.erase()
+        self._tabs.context.profile.clearHttpCache()
+        self._erased = True
+
     def shutdown(self) -> None:
         """Close the pages and save the sign-ins. Call it before the application ends."""
         self._held.close()
+
+    def _finish_erasing(self) -> None:
+        if self._erased and self._folder:
+            site_data.erase_all_but_cookies(self._folder)
 
     def _lay_out(self, toolbar: Toolbar) -> None:
         layout = QVBoxLayout(self)

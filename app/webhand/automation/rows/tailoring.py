@@ -1,15 +1,14 @@
 """The steps and values for the part that runs once, and for each row."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from webhand.automation.format import Act, Automation, SavedStep
 from webhand.automation.rows.plan import Plan, PlannedRow
 from webhand.automation.tree import StepPath, change_step, step_at, walk
 from webhand.automation.variables import check_values, values_for
 from webhand.core.actions import Choose, Type, Upload, target_of
-from webhand.core.values import Values, Variable
+from webhand.core.values import FindSecret, Values, Variable
 
-FindSecret = Callable[[str], str | None]
 _CANNOT_BE_EMPTIED = ("combobox", "listbox", "radio", "slider")
 
 

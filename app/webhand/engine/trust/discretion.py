@@ -1,10 +1,13 @@
 """Keeping secrets from the models, and out of what a run reports."""
 
 import re
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import fields, is_dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
+from webhand.core.actions import Action
+from webhand.core.errors import StepError
 from webhand.core.models import Embedder, LanguageModel, Prompt, Scores
 from webhand.core.steps import Exchange
 from webhand.core.targets import Target
@@ -17,6 +20,7 @@ T = TypeVar("T")
 Mask = Callable[[str], str]
 _GRAMMAR_TEXT = re.compile(r'\[(?:[^\]\\]|\\.)*\]|"((?:[^"\\]|\\.)*)"')
 _FIXED_WORDS = ("status", "state")
+_MARKUP = ("role", "tag", "input_type", "region")
 
 
 class DiscreetModel:
@@ -52,14 +56,18 @@ class DiscreetEmbedder:
         return self._embedder.embed([*map(self._mask, texts)], kind)
 
 
-def discreetly(events: Iterable[T], mask: Mask) -> Generator[T, None, None]:
-    """The events with no secret in their text."""
-    try:
-        for event in events:
-            yield without_secrets(event, mask)
-    finally:
-        if isinstance(events, Generator):
-            events.close()
+def discreetly(events: Iterator[T], mask: Mask) -> Generator[T, None, None]:
+    """The events with no secret in their text. As with `yield from`, what is thrown in goes on to their source."""
+    source = cast(Generator[T, None, None], events)
+    with closing(source), suppress(StopIteration):
+        event = next(source)
+        while True:
+            try:
+                yield without_secrets(event, mask)
+            except StepError as error:
+                event = source.throw(error)
+            else:
+                event = next(source)
 
 
 def without_secrets(report: T, mask: Mask) -> T:
@@ -79,9 +87,14 @@ def _masked(part: Any, mask: Mask) -> Any:
     return part
 
 
+def discreet_action(action: Action, mask: Mask) -> Action:
+    targets = {name: discreet_target(part, mask) for name, part in action if isinstance(part, Target)}
+    return action.model_copy(update=targets)
+
+
 def discreet_target(target: Target, mask: Mask) -> Target:
     """The target without what the page repeats of a secret: in its name, around it, or in the ways to find it."""
-    shown = {name: mask(text) for name, text in target.description if name not in ("role", "tag", "input_type")}
+    shown = {name: mask(text) for name, text in target.description if name not in _MARKUP}
     locators = tuple(locator for locator in target.locators if mask(locator.value) == locator.value)
     description = target.description.model_copy(update=shown)
     return target.model_copy(update={"description": description, "locators": locators or target.locators})

@@ -18,11 +18,8 @@ from webhand.retrieval.words import naming_terms
 _ADDRESS = re.compile(r"(?<![\w@./\\-])(?:https?://[^\s\"'“”<>,;)]+|localhost(?::\d+)?|[\w-]+(?:\.[\w-]+)+(?::\d+)?)")
 _AGREEING = re.compile(r"\b(ok(ay)?|yes|agree\w*|accept\w*|confirm\w*|continue|proceed|answer|go ahead)\b", re.I)
 _SWEEPING = (
-    (re.compile(r"\b(account|profile)\b", re.I), re.compile(r"\b(account|profile|membership|me|login)s?\b", re.I)),
-    (
-        re.compile(r"\b(all|everything)\b", re.I),
-        re.compile(r"\b(all|every\w*|whole|lot|empty|clear|wipe|purge)\b", re.I),
-    ),
+    (r"(?i)\b(account|profile)\b", r"(?i)\b(account|profile|membership|me|login)s?\b"),
+    (r"(?i)\b(all|everything)\b", r"(?i)\b(all|every\w*|whole|lot|empty|clear|wipe|purge)\b"),
 )
 """Labels of deletions that go beyond one item, and the words that ask for so much."""
 _PERSONAL = re.compile(r"\S@\S|\d(?:[ -]?\d){6}")
@@ -38,6 +35,7 @@ class Mandate:
         self._said: list[str] = []
         self._data: list[str] = []
         self._sites: set[str] = set()
+        self._landing = ""
         self._shown: set[Description] = set()
 
     @classmethod
@@ -64,6 +62,10 @@ class Mandate:
         with suppress(SetupError):
             self._sites.add(written_site(address))
 
+    def land_at(self, address: str) -> None:
+        """Where the start address led. The run may work there, but a redirect earns it no secret."""
+        self._landing = site_of(address)
+
     def show(self, control: Description, risk: Risk) -> None:
         """Add a risky press that the person recorded or saved."""
         self._shown.add(control)
@@ -76,7 +78,7 @@ class Mandate:
             return True
         if risk == "delete" and not control.row:
             said = " ".join(self._said)
-            if any(label.search(control.name) and not words.search(said) for label, words in _SWEEPING):
+            if any(re.search(label, control.name) and not re.search(words, said) for label, words in _SWEEPING):
                 return False
         return risk in wishes.asked or (risk == "send" and risk not in wishes.refused and self._needs_sending(control))
 
@@ -93,6 +95,9 @@ class Mandate:
 
     def names_site(self, address: str) -> bool:
         return find_site(site_of(address), self._sites) is not None
+
+    def works_at(self, address: str) -> bool:
+        return self.names_site(address) or find_site(site_of(address), [self._landing]) is not None
 
     def names_front_page(self, address: str) -> bool:
         """As "look it up on Wikipedia" does. Such an address can carry nothing away."""

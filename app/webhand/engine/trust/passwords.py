@@ -11,9 +11,10 @@ _ENDS_CLAUSE = re.compile(r"[.,;]?\s*$|[.,;]\s| (?:and|then)\b")
 _WORDINGS = tuple(
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"\b{_NOUN}(?:(?: (?:for|on|at) \S+)?(?: is| should be| will be|['’]s| to| with| as| of)|\s*[:=])\s*(?<=\W){_VALUE}",
+        rf"\b{_NOUN}(?: (?:for|on|at) \S+)?(?:(?: is| should be| will be|['’]s| to| with| as) |\s*[:=]\s*){_VALUE}",
         rf"\b{_NOUN},? (?P<loose>){_VALUE}",
-        rf"(?<!\S){_VALUE} (?:is|as|for|in|into|goes in) (?:(?:my|the|our|his|her|their|a) )?(?:\w+ )?{_NOUN}\b",
+        rf"(?<!\S){_VALUE} (?:is|as|for|in|into|goes in) (?:(?:my|the|our|his|her|their|a) )?(?:\w+ )?{_NOUN}"
+        r"(?=[.,;!]|\s*$| (?:and|then|too|please)\b)",
         rf"\b(?:sign|log) ?(?:me |us )?(?:in|on) (?:as|with|using) \S+ (?:with|and|using|/) (?P<loose>){_VALUE}",
     )
 )
@@ -23,6 +24,9 @@ _NOT_A_PASSWORD = re.compile(
     re.IGNORECASE,
 )
 _UNLIKE_A_WORD = re.compile(r"\d|[^\w'’-]|_|[a-z][A-Z]")
+_NAMES_A_CONTROL = re.compile(r"\b(?:click|press|tap|tick|untick|choose|select)(?: on)? $", re.IGNORECASE)
+_EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[a-z]+)+")
+_SHORTEST = 4
 
 
 def lift_passwords(words: str, values: Values) -> str:
@@ -30,16 +34,20 @@ def lift_passwords(words: str, values: Values) -> str:
     for wording in _WORDINGS:
         for said in reversed([said for said in wording.finditer(masked(words)) if _gives_one(said, words)]):
             start, end = said.span("value")
-            words = words[:start] + spell(values.keep_password(unquoted(words[start:end]))) + words[end:]
+            given = words[start:end]
+            name = spell(values.keep_password(unquoted(given)))
+            words = words[:start] + (name if given == unquoted(given) else f'"{name}"') + words[end:]
     return words
 
 
 def _gives_one(said: re.Match[str], words: str) -> bool:
     value = words[said.start("value") : said.end("value")]
+    if _NAMES_A_CONTROL.search(words[: said.start("value")]) or _EMAIL.fullmatch(value):
+        return False
     if FILLER in said["value"]:
         return "{" not in value and bool(unquoted(value))
     if _UNLIKE_A_WORD.search(value.rstrip("?!:")):
-        return any(map(str.isalnum, value))
+        return len(value) >= _SHORTEST and any(map(str.isalnum, value))
     # A plain word counts only where nothing else can be meant: "my password is swordfish".
     stands_alone = "loose" not in said.groupdict() and _ENDS_CLAUSE.match(words, said.end("value"))
     return bool(stands_alone) and not _NOT_A_PASSWORD.fullmatch(value)

@@ -24,7 +24,8 @@ _LABELS: dict[Risk, re.Pattern[str]] = {
     "send": re.compile(
         r"\b((?<!n[o'’]t )(re-?)?send(?! (to )?(back|front))|publish|(forward|share|e-?mail) (.+ )?(to|with)|senden"
         r"|absenden|abschicken|veröffentlichen|envoyer|publier|enviar|publicar|invia|verzenden|versturen|skicka|wyślij"
-        r"|отправить)\b|发送|送信|(^\W*|\band |& )(post(?! ?(code|office|\d))|tweet|submit (?!search|query|filter)\w+)\b",
+        r"|отправить)\b|发送|送信"
+        r"|(^\W*|\band |& )(post(?! ?(code|office|\d))|tweet|submit (?!search|query|filter)\w+)\b",
         re.IGNORECASE,
     ),
 }

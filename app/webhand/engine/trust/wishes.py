@@ -46,11 +46,12 @@ _ASKS: dict[Risk, re.Pattern[str]] = {
         r"|withdraw|revoke|eliminate|terminate|expunge|shred|un(?:subscribe|install|link|tag|list|friend|assign)|x|×",
     ),
     "send": _wording(
-        rf"submit|sending|(?:be|get|have|want)(?: \S+){{0,4}} (?:sent|posted|published|submitted|e?mailed)|ask(?:ing)? for"
-        rf"|(?:put|hand|turn){_GAP} (?:in(?! \w)|through|up|out|online)|(?:put|hand|turn) in|(?:fire|shoot|get){_GAP} off"
+        rf"submit|sending|(?:be|get|have|want)(?: \S+){{0,4}} (?:sent|posted|published|submitted|e?mailed)"
+        rf"|ask(?:ing)? for|(?:put|hand|turn){_GAP} (?:in(?! \w)|through|up|out|online)|(?:put|hand|turn) in"
+        rf"|(?:fire|shoot|get){_GAP} off"
         rf"|off it goes|let{_GAP} know|(?:go|make{_GAP}) (?:live|public)|in touch|get back to|reach out|pass{_GAP} on"
-        r"|(?:drop|shoot|write|leave|give|add|make|raise|open a new|log)(?: \S+){0,4} (?:line|note|message|e-?mail|comment"
-        r"|review|reply|feedback|complaint|request|enquiry|inquiry|ticket|application)|write (?:back|to)|go ahead"
+        r"|(?:drop|shoot|write|leave|give|add|make|raise|open a new|log)(?: \S+){0,4} (?:line|note|message|e-?mail"
+        r"|comment|review|reply|feedback|complaint|request|enquiry|inquiry|ticket|application)|write (?:back|to)|go ahead"
         r"|(?:enter|return) key|(?:press|hit) (?:enter|return)|(?:that.s|we.re|i.m) (?:all|it|done)|paper plane",
         rf"{_ACQUIRING}|post|share|forward|e-?mail|mail|message|text|dm|ping|nudge|chase|remind|notify|invite|contact"
         r"|reply|respond|rsvp|comment|rate|tell(?! (?:me|us)\b)|ask|request|apply|file|lodge|report|claim|complain"

@@ -1,0 +1,5 @@
+"""`python -m webhand` is the `webhand` command."""
+
+from webhand.cli.main import main
+
+main()

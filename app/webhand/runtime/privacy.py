@@ -1,0 +1,46 @@
+"""What webhand keeps about the person, and their ways to have it keep less."""
+
+import shutil
+from datetime import date, datetime, time, timedelta
+
+from webhand.core.errors import SetupError
+from webhand.core.sites import SiteRules
+from webhand.runtime.failures import LOG_NAME
+from webhand.storage.folders import home_folder
+from webhand.storage.history import History
+from webhand.storage.settings import MOST_DAYS, load_settings, save_settings
+
+LOOSE_SCREENSHOTS_DAYS = 7
+"""The files that a result points to. The history keeps copies of its own."""
+
+
+def erase_history() -> None:
+    """Past runs, every screenshot, and the log."""
+    History().clear()
+    shutil.rmtree(home_folder("screenshots"), ignore_errors=True)
+    for log in home_folder().glob(f"{LOG_NAME}*"):
+        log.unlink(missing_ok=True)
+
+
+def keep_screenshots_for(days: int) -> None:
+    if not 0 <= days <= MOST_DAYS:
+        raise SetupError(f"Screenshots can be kept for 0 to {MOST_DAYS:,} days. Give a number in that range.")
+    save_settings(load_settings().model_copy(update={"screenshot_days": days}))
+    forget_old_screenshots()
+
+
+def forget_old_screenshots() -> None:
+    days = load_settings().screenshot_days
+    for day in home_folder("screenshots").glob("????-??-??"):
+        if day.name < str(_first_day_kept(min(days, LOOSE_SCREENSHOTS_DAYS))):
+            shutil.rmtree(day, ignore_errors=True)
+    if (history := History()).path.exists():
+        history.forget_screenshots(datetime.combine(_first_day_kept(days), time()))
+
+
+def set_site_rules(rules: SiteRules) -> None:
+    save_settings(load_settings().model_copy(update={"sites": rules}))
+
+
+def _first_day_kept(days: int) -> date:
+    return date.today() + timedelta(days=-days if days else 1)
