@@ -74,6 +74,11 @@ def made_names(automation: Automation) -> list[str]:
     return [step.name for _, step in walk(automation.steps) if isinstance(step, Remember | Repeat)]
 
 
+def remembered_names(automation: Automation) -> list[str]:
+    steps = walk(automation.steps, enabled_only=True)
+    return list(dict.fromkeys(step.name for _, step in steps if isinstance(step, Remember)))
+
+
 def names_in_use(automation: Automation) -> list[str]:
     used = [found.variable for found in references(automation) if isinstance(found, Variable)]
     return list(dict.fromkeys([*automation.variables, *used, *secret_names(automation), *made_names(automation)]))

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from webhand.core.errors import SetupError
 from webhand.storage.files import write_atomically
@@ -31,10 +31,11 @@ def check_table_name(path: Path) -> None:
         raise SetupError(f"A table cannot be saved as {path.name}. Give it a name that ends in .csv, .xlsx or .json.")
 
 
-def _as_csv(columns: Sequence[str], rows: Lines) -> bytes:
+def as_csv(columns: Sequence[str], rows: Lines, separator: str = ",") -> bytes:
     text = io.StringIO(newline="")
     # Where Excel splits at semicolons, a formula after one would otherwise begin a cell.
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(_guarded, line) for line in chain([columns], rows))
+    writer = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL)
+    writer.writerows(map(_guarded, line) for line in chain([columns], rows))
     return text.getvalue().encode("utf-8-sig", errors="replace")  # Excel needs the mark to read it as UTF-8.
 
 
@@ -54,16 +55,22 @@ def _as_workbook(columns: Sequence[str], rows: Lines) -> bytes:
     for number, texts in enumerate(zip(*lines, strict=True), 1):
         sheet.column_dimensions[get_column_letter(number)].width = min(WIDEST_COLUMN, max(map(len, texts)) + 3)
     for line in lines:
-        cells = [WriteOnlyCell(sheet, _NOT_IN_XML.sub(" ", text)) for text in line]
+        cells = [WriteOnlyCell(sheet) for _ in line]
         for cell, text in zip(cells, line, strict=True):
-            cell.data_type = "s"
-            if _FORMULA.match(text):
-                cell.quotePrefix = True  # It stays text even after someone edits it.
+            fill_cell(cell, text)
             if line is columns:
                 cell.font = Font(bold=True)
         sheet.append(cells)
     book.save(content)
     return content.getvalue()
+
+
+def fill_cell(cell: Any, text: str) -> None:
+    """Put text in one of openpyxl's cells."""
+    cell.value = _NOT_IN_XML.sub(" ", text)
+    cell.data_type = "s"
+    if _FORMULA.match(text):
+        cell.quotePrefix = True  # It stays text even after someone edits it.
 
 
 def _as_json(columns: Sequence[str], rows: Lines) -> bytes:
@@ -72,7 +79,7 @@ def _as_json(columns: Sequence[str], rows: Lines) -> bytes:
 
 
 _FORMATS: dict[str, Callable[[Sequence[str], Lines], bytes]] = {
-    ".csv": _as_csv,
+    ".csv": as_csv,
     ".xlsx": _as_workbook,
     ".json": _as_json,
 }

@@ -41,12 +41,21 @@ def ask(parent: QWidget, title: str, fields: list[Item], verb: str, submit: Call
     return dialog
 
 
-def choose_file(parent: QWidget, title: str, kinds: str, chosen: Callable[[Path], object], save_as: str = "") -> None:
+def choose_file(
+    parent: QWidget,
+    title: str,
+    kinds: str,
+    chosen: Callable[[Path], object],
+    save_as: str = "",
+    *,
+    replaces: bool = True,
+) -> None:
     """Pick a file to open or, given a suggested name, a place to save one."""
     dialog = QFileDialog(parent.window(), title, str(Path.home() / save_as), kinds)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if save_as:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not replaces)
         dialog.setDefaultSuffix(Path(save_as).suffix)
     else:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)

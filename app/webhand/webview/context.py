@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWebEngineCore import QWebEngineProfile
 
 from webhand.webview.consent import ConsentBar
 from webhand.webview.cookies import Cookies
@@ -20,22 +21,34 @@ _MOST_UNREAD_MESSAGES = 10_000
 class Context(QObject):
     person_acted = Signal()
 
-    def __init__(self, profile: Path | None, downloads: Path, *, attended: bool) -> None:
+    def __init__(self, profile: "Path | Context | None", downloads: Path, *, attended: bool) -> None:
+        """`profile` is its folder, or another context whose profile this one is to share."""
         super().__init__()
         self.attended = attended  # whether a person can see the browser
         self.driven = not attended  # whether the latest input was the driver's
-        self.profile = create_profile(profile)
-        self.downloads = Downloads(self.profile, downloads)
-        self.cookies = Cookies(self.profile)
+        self.scripts = bridge_scripts()
+        self._owner = profile if isinstance(profile, Context) else self
+        self.profile: QWebEngineProfile = (
+            profile.profile if isinstance(profile, Context) else self._new_profile(profile)
+        )
+        self.cookies: Cookies = Cookies(self.profile) if self._owner is self else self._owner.cookies
+        self.downloads = Downloads(self.profile, downloads, self._has_page)
         self.dialogs = DialogPanel()
         self.consent = ConsentBar(attended=attended)
         # The time that a person takes to sign in does not count against a command.
         self.scheduler = Scheduler(clock_is_stopped=lambda: self.dialogs.is_signing_in)
         self.posted: deque[dict[str, Any]] = deque(maxlen=_MOST_UNREAD_MESSAGES)
-        self.scripts = bridge_scripts()
-        for script in self.scripts:
-            script.add_to(self.profile.scripts())
 
     def note_person(self) -> None:
         self.driven = False
         self.person_acted.emit()
+
+    def _new_profile(self, folder: Path | None) -> QWebEngineProfile:
+        profile = create_profile(folder)
+        for script in self.scripts:
+            script.add_to(profile.scripts())
+        return profile
+
+    def _has_page(self, page: object) -> bool:
+        """A download from no page at all falls to the profile's owner."""
+        return getattr(page, "context", self._owner) is self

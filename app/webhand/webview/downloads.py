@@ -1,5 +1,6 @@
 """Saving what pages download."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -14,9 +15,10 @@ class Downloads(QObject):
     started = Signal(object)  # the page that asked
     ended = Signal(str)  # how it went, in plain words
 
-    def __init__(self, profile: QWebEngineProfile, folder: Path) -> None:
+    def __init__(self, profile: QWebEngineProfile, folder: Path, is_our_page: Callable[[object], bool]) -> None:
         super().__init__()
         self.finished: list[Path] = []
+        self._is_our_page = is_our_page
         self._folder = folder.absolute()
         self._under_way: dict[Path, QWebEngineDownloadRequest] = {}
         profile.downloadRequested.connect(self._save)
@@ -26,6 +28,8 @@ class Downloads(QObject):
         return sum(download.receivedBytes() for download in self._under_way.values())
 
     def _save(self, download: QWebEngineDownloadRequest) -> None:
+        if not self._is_our_page(download.page()):
+            return
         path = unused_path(self._folder, download.suggestedFileName() or "download", self._under_way)
         self._under_way[path] = download
         download.setDownloadDirectory(str(path.parent))

@@ -27,6 +27,7 @@ class BrowserWidget(QWidget):
         self._held.callback(self._finish_erasing)
         self._held.callback(browser.shutdown)
         self.executor = browser.executor
+        self.hidden_tabs = browser.hidden_tabs
         self._tabs = browser.tabs
         self._message = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True, margin=6)
         self._message_timer = QTimer(self, singleShot=True, interval=_MESSAGE_MS)

@@ -1,0 +1,1 @@
+"""Automations that run by themselves: when, and what comes of each run."""
