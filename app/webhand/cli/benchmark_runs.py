@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import typer
@@ -9,6 +10,10 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from webhand.cli.output import note, print_json
+from webhand.core.errors import SetupError
+from webhand.evaluation.figures import run_figures
+from webhand.evaluation.reports.failures import write_html_report
+from webhand.evaluation.reports.samples import read_results
 from webhand.evaluation.running import Run
 from webhand.evaluation.setting import Setting
 from webhand.evaluation.task import Task
@@ -18,9 +23,36 @@ from webhand.runtime.models import check_model
 AN_HOUR = 3600
 
 
+def list_tasks(tasks: Sequence[Task], *, as_json: bool) -> None:
+    if as_json:
+        print_json({"tasks": [{"name": one.name, "objective": one.objective, "problem": one.problem} for one in tasks]})
+        return
+    for task in tasks:
+        problem = f" (cannot be scored: {task.problem})" if task.problem else ""
+        print("".join(filter(str.isprintable, f"{task.name}: {task.objective}{problem}")))
+
+
+def run_and_report(tasks: Sequence[Task], setting: Setting, *, as_json: bool) -> None:
+    outcomes = run_with_progress(tasks, setting)
+    leave_report(setting.out)
+    figures = run_figures(outcomes, setting)
+    results = [outcome.model_dump(include={"name", "score", "reason", "status", "answer"}) for outcome in outcomes]
+    headline = "{succeeded} of {scored} tasks succeeded ({success_rate:.1%}).".format_map(figures)
+    print_figures(headline, {**figures, "results": results}, as_json=as_json)
+    if not figures["scored"]:
+        raise SetupError(f"No task could be scored. {outcomes[0].name}: {outcomes[0].reason}")
+
+
+def leave_report(folder: Path) -> None:
+    write_html_report(read_results(folder), folder / "report.html")
+    note(f"To step through the failures, open {folder / 'report.html'}")
+
+
 def run_with_progress(tasks: Sequence[Task], setting: Setting) -> list[Outcome]:
     """A line for each task on standard error, above a progress bar if that is a terminal."""
-    for choice in filter(None, (setting.model, setting.judge)):
+    if all(task.problem for task in tasks):
+        raise SetupError(f"No task can be run, of {len(tasks)}. {tasks[0].name}: {tasks[0].problem}")
+    for choice in filter(None, (setting.model, None if setting.vision else setting.judge)):
         check_model(choice)
     outcomes: dict[str, Outcome] = {}
     try:

@@ -10,6 +10,8 @@ from webhand.cli.output import note, print_json
 
 app = typer.Typer(help="Measure how well webhand does.", no_args_is_help=True)
 app.command()(benchmarks.miniwob)
+app.command()(benchmarks.webarena)
+app.command()(benchmarks.webvoyager)
 
 
 @app.command()

@@ -8,6 +8,7 @@ import typer
 from webhand.cli import automations, evaluate, models, options, privacy
 from webhand.cli.output import note
 from webhand.cli.replay import replay
+from webhand.cli.report import report
 from webhand.cli.run import run
 from webhand.core.errors import SetupError
 from webhand.runtime.failures import explain
@@ -19,6 +20,7 @@ app.command()(run)
 app.command()(replay)
 app.command()(automations.export)
 app.command()(automations.gherkin)
+app.command()(report)
 app.add_typer(evaluate.app, name="eval")
 app.add_typer(models.app, name="models")
 app.add_typer(privacy.app, name="privacy")

@@ -10,9 +10,9 @@ from selenium.common.exceptions import WebDriverException
 from webhand.agent.briefing import Briefing
 from webhand.browser.driver import first_line
 from webhand.core.errors import WebhandError
-from webhand.core.models import LanguageModel
 from webhand.core.steps import RunEvent, RunResult, Step
 from webhand.core.values import spell
+from webhand.evaluation.judges import Judge, NoVerdictError
 from webhand.evaluation.setting import Setting
 from webhand.evaluation.task import Task, UnscorableError
 from webhand.evaluation.trajectories import Outcome, Trajectory
@@ -28,7 +28,7 @@ class Attempt:
         self.result: RunResult | None = None
         self.browser_is_sound = True
 
-    def run(self, session: Session, judge: LanguageModel) -> Outcome:
+    def run(self, session: Session, judge: Judge) -> Outcome:
         """A fault in setting up leaves the task unscored. Once the agent has started, a crash scores 0."""
         try:
             self._task.set_up(session)
@@ -51,6 +51,9 @@ class Attempt:
         self.browser_is_sound = False
         return self._outcome(None, f"It could not be set up. {_cause(error)}")
 
+    def refused(self, problem: str) -> Outcome:
+        return self._outcome(None, problem)
+
     def save(self, outcome: Outcome) -> None:
         self._trajectory.save(self._task.config, outcome)
 
@@ -72,12 +75,12 @@ class Attempt:
             self._trajectory.add(result.steps[-1], session.address())
         return result
 
-    def _check(self, session: Session, result: RunResult, judge: LanguageModel) -> Outcome:
+    def _check(self, session: Session, result: RunResult, judge: Judge) -> Outcome:
         late = f"Stopped at the time limit of {self._setting.time_limit:g} s. " if result.status == "stopped" else ""
         try:
             verdict = self._task.check(session, result, judge)
-            outcome = self._outcome(verdict.score, (late + verdict.reason).strip(), verdict.judge)
-        except UnscorableError as error:
+            outcome = self._outcome(verdict.score, (late + verdict.reason).strip(), judge.consulted)
+        except (UnscorableError, NoVerdictError) as error:
             outcome = self._outcome(None, str(error))
         except Exception as error:
             outcome = self._outcome(0.0, f"{late}The check could not finish. {_cause(error)}")

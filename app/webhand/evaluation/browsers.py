@@ -2,8 +2,10 @@
 
 import copy
 import threading
+from contextlib import suppress
 from pathlib import Path
 
+from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.remote.webdriver import WebDriver
 
 from webhand.browser.drivers import open_driver
@@ -62,7 +64,11 @@ class Browsers:
 
     def _open(self) -> WebDriver:
         setting = self._setting
-        return open_driver(setting.browser, headless=setting.headless, profile=None, downloads=self._downloads)
+        driver = open_driver(setting.browser, headless=setting.headless, profile=None, downloads=self._downloads)
+        if setting.window:
+            with suppress(WebDriverException):  # The task finds out if the browser has died.
+                driver.set_window_size(*setting.window)
+        return driver
 
     def _shared_models(self) -> Models:
         """The same loaded models, for a run that is stopped, and takes its turn, apart from the others."""

@@ -10,10 +10,11 @@ from webhand.core.control import StopSignal
 from webhand.core.errors import SetupError
 from webhand.evaluation.attempts import Attempt
 from webhand.evaluation.browsers import Browsers
+from webhand.evaluation.judges import Judge
 from webhand.evaluation.setting import Setting
 from webhand.evaluation.task import Task
 from webhand.evaluation.trajectories import FILE_NAME, Outcome, forget, outcome_in, read_items
-from webhand.inference.loading import open_model
+from webhand.inference.loading import open_model, open_vision_model
 from webhand.runtime.models import Models
 
 
@@ -34,9 +35,12 @@ class Run(ExitStack):
         super().__init__()
         self._setting = setting
         self.models = self.enter_context(closing(Models(StopSignal(), setting.model, setting.embedder)))
-        self._judge = self.models.language
-        if setting.judge:
-            self._judge = self.enter_context(closing(open_model(setting.judge, self.models.stop)))
+        self._reader = self.models.language
+        self._looker = self.models.use_vision(setting.vision_model) if setting.vision else None
+        if setting.judge and setting.vision:
+            self._looker = self.enter_context(closing(open_vision_model(setting.judge, self.models.stop)))
+        elif setting.judge:
+            self._reader = self.enter_context(closing(open_model(setting.judge, self.models.stop)))
         downloads = Path(self.enter_context(TemporaryDirectory(prefix="webhand-", ignore_cleanup_errors=True)))
         self._browsers = self.enter_context(closing(Browsers(setting, self.models, downloads)))
         self._workers = ThreadPoolExecutor(setting.workers, "webhand-tasks")
@@ -44,7 +48,9 @@ class Run(ExitStack):
         self.callback(self._browsers.interrupt)
         self._conditions = {
             "model": self.models.language.name,
-            "judge": self._judge.name,
+            "vision model": self.models.vision.name if self.models.vision else "none",
+            "judge": (self._looker or self._reader).name,
+            "window": "x".join(map(str, setting.window or ["default"])),
             "solver": getattr(setting.solver, "__name__", type(setting.solver).__name__),
             "step limit": str(setting.max_steps),
         }
@@ -62,8 +68,9 @@ class Run(ExitStack):
         self._browsers.prepare()
         for task in tasks:
             forget(self._setting.out / task.name)
-        reset = self._setting.reset
-        size = self._setting.workers if reset else len(tasks)
+        yield from (self._attempt(task) for task in tasks if task.problem)
+        tasks, reset = [task for task in tasks if not task.problem], self._setting.reset
+        size = self._setting.workers if reset else len(tasks) or 1
         for first in range(0, len(tasks), size):
             if reset:
                 reset()
@@ -96,19 +103,21 @@ class Run(ExitStack):
     def _attempt(self, task: Task) -> Outcome:
         self.models.stop.check()
         attempt = Attempt(task, self._setting, self._conditions)
-        try:
-            session = self._browsers.lend()
-        except Exception as error:
-            outcome = attempt.not_started(error)
-        else:
-            try:
-                outcome = attempt.run(session, self._judge)
-            finally:
-                self._browsers.take_back(session, reuse=task.shares_browser and attempt.browser_is_sound)
+        outcome = attempt.refused(task.problem) if task.problem else self._in_a_browser(attempt, task)
         self.models.stop.check()  # An interrupted task is not a failed one.
         if attempt.result and attempt.result.bad_setup:
             # A model that cannot be loaded would fail every task, so it ends the run.
-            self.models.language.load()
-            self.models.embedder.load()
+            for model in filter(None, (self.models.language, self.models.embedder, self.models.vision)):
+                model.load()
         attempt.save(outcome)
         return outcome
+
+    def _in_a_browser(self, attempt: Attempt, task: Task) -> Outcome:
+        try:
+            session = self._browsers.lend()
+        except Exception as error:
+            return attempt.not_started(error)
+        try:
+            return attempt.run(session, Judge(self._reader, self._looker))
+        finally:
+            self._browsers.take_back(session, reuse=task.shares_browser and attempt.browser_is_sound)

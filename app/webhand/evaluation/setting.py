@@ -31,7 +31,11 @@ class Setting:
     start_over: bool = False
     browser: str = "embedded"
     headless: bool = True
+    window: tuple[int, int] | None = None
     model: str | None = None
     embedder: str | None = None
+    vision: bool = False
+    """The agent and the judge look at screenshots."""
+    vision_model: str | None = None
     judge: str | None = None
     """By default the agent's model judges too."""

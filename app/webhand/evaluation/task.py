@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple
 
 from webhand.core.errors import WebhandError
-from webhand.core.models import LanguageModel
 from webhand.core.steps import RunResult
+from webhand.evaluation.judges import Judge
 from webhand.runtime.session import Session
 
 
@@ -17,8 +17,6 @@ class UnscorableError(WebhandError):
 class Verdict(NamedTuple):
     score: float
     reason: str = ""
-    judge: str | None = None
-    """The model that had a say in it, if any."""
 
 
 class Task(ABC):
@@ -31,6 +29,8 @@ class Task(ABC):
     """Known after `set_up` at the latest."""
     config: Mapping[str, Any]
     """Kept with the results. Reports group tasks by the first of its `sites`."""
+    problem: str | None = None
+    """Why it cannot be scored, if that is plain without running it."""
 
     @abstractmethod
     def set_up(self, session: Session) -> None:
@@ -40,7 +40,7 @@ class Task(ABC):
         """Note anything that the check needs and the last page will not show."""
 
     @abstractmethod
-    def check(self, session: Session, result: RunResult, judge: LanguageModel) -> Verdict: ...
+    def check(self, session: Session, result: RunResult, judge: Judge) -> Verdict: ...
 
     def tear_down(self, session: Session) -> None:  # noqa: B027
-        """Make a shared browser fit for the next task."""
+        """Let go of what the task holds, and make a shared browser fit for the next."""

@@ -110,6 +110,13 @@ def read_items(path: Path) -> list[Item]:
     return [item for item in items if isinstance(item, dict)]
 
 
+def site_of(config: object) -> str | None:
+    match config:
+        case {"sites": [str(first), *_]}:
+            return first
+    return None
+
+
 def outcome_in(items: list[Item]) -> Outcome | None:
     """Another harness's trajectory has none."""
     for item in items:

@@ -11,9 +11,9 @@ from selenium.common.exceptions import NoAlertPresentException, NoSuchWindowExce
 
 from webhand.core.addresses import BLANK_PAGE
 from webhand.core.errors import SetupError, StepError
-from webhand.core.models import LanguageModel
 from webhand.core.resources import resource_text
 from webhand.core.steps import RunResult
+from webhand.evaluation.judges import Judge
 from webhand.evaluation.miniwob.pages import Pages
 from webhand.evaluation.task import Task, UnscorableError, Verdict
 from webhand.evaluation.trajectories import Outcome
@@ -42,7 +42,7 @@ class Episode(Task):
         self.objective = started["utterance"]
         session.page.settle()
 
-    def check(self, session: Session, result: RunResult, judge: LanguageModel) -> Verdict:
+    def check(self, session: Session, result: RunResult, judge: Judge) -> Verdict:
         with suppress(WebDriverException, StepError):
             session.page.settle()
         reward = self._pages.rewards.get(self._ticket)

@@ -1,0 +1,1 @@
+"""Reports on a folder of results, whichever harness wrote it."""

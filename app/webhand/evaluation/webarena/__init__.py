@@ -1,0 +1,1 @@
+"""WebArena's task files and evaluators."""

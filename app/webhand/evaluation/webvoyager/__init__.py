@@ -1,0 +1,1 @@
+"""WebVoyager's and GAIA's tasks, on the live web."""

@@ -1,0 +1,108 @@
+import threading
+from dataclasses import replace
+
+import pytest
+
+from webhand.core.errors import SetupError
+from webhand.core.plans import Ending
+from webhand.core.values import Values
+from webhand.evaluation.running import run_tasks
+from webhand.evaluation.setting import Setting
+from webhand.evaluation.task import Task, Verdict
+
+
+class Errand(Task):
+    """It is done when the answer is its name."""
+
+    shares_browser = True
+
+    def __init__(self, name):
+        self.name = self.objective = name
+        self.config = {"task_id": name}
+
+    def set_up(self, session):
+        if self.name == "unready":
+            raise SetupError("The site is down.")
+        session.page.driver.get("about:blank")
+
+    def check(self, session, result, judge):
+        session.page.observe()
+        return Verdict(float(result.answer == self.name))
+
+    def tear_down(self, session):
+        session.page.driver.get("about:blank")
+
+
+def errands(names):
+    return [Errand(name) for name in names.split()]
+
+
+def echo(session, briefing):
+    yield Ending("done", briefing.objective)
+
+
+def test_workers_share_a_model_are_never_reset_at_work_and_outlive_a_dead_browser(stand_in, tmp_path):
+    together, working, resets, used = threading.Barrier(2), set(), [], set()
+
+    def solve(session, briefing):
+        working.add(briefing.objective)
+        used.add(session.models.embedder)
+        together.wait(120)
+        if briefing.objective == "fatal":
+            session.page.driver.quit()
+        working.remove(briefing.objective)
+        yield from echo(session, briefing)
+
+    setting = Setting(tmp_path, solve, workers=2, reset=lambda: resets.append(set(working)))
+    outcomes = run_tasks(errands("a fatal b c"), setting)
+    assert ([outcome.score for outcome in outcomes], resets, len(used)) == ([1, 0, 1, 1], [set(), set()], 1)
+
+
+def test_a_task_that_crashes_or_runs_over_costs_only_itself(one_browser, stand_in, tmp_path):
+    def solve(session, briefing):
+        if briefing.objective == "slow":
+            yield from session.follow(["Wait 600 seconds"], Values())
+        if briefing.objective == "broken":
+            raise ZeroDivisionError
+        yield from echo(session, briefing)
+
+    outcomes = run_tasks(errands("slow broken unready fine"), Setting(tmp_path, solve, time_limit=0.3))
+    assert [(one.score, one.status) for one in outcomes] == [(0, "stopped"), (0, "failed"), (None, None), (1, "done")]
+    assert outcomes[0].reason == "Stopped at the time limit of 0.3 s."
+
+
+def test_an_interrupted_run_is_taken_up_only_under_the_same_conditions(one_browser, stand_in, tmp_path):
+    interrupted, solved = [], []
+
+    def solve(session, briefing):
+        if briefing.objective == "b" and not interrupted:
+            session.models.stop.sleep(600)
+        solved.append(briefing.objective)
+        yield from echo(session, briefing)
+
+    def interrupt(outcome):
+        raise KeyboardInterrupt
+
+    setting = Setting(tmp_path, solve)
+    with pytest.raises(KeyboardInterrupt):
+        run_tasks(errands("a b c"), setting, interrupt)
+    interrupted.append(True)
+    assert [outcome.score for outcome in run_tasks(errands("a b c"), setting)] == [1, 1, 1]
+    with pytest.raises(SetupError, match="another step limit"):
+        run_tasks(errands("a"), replace(setting, max_steps=2))
+    run_tasks(errands("a"), replace(setting, max_steps=2, start_over=True))
+    assert solved == ["a", "b", "c", "a"]
+
+
+def test_a_model_that_cannot_load_ends_the_run(one_browser, stand_in, tmp_path):
+    stand_in.load = stand_in.choose
+    with pytest.raises(SetupError, match="no language model"):
+        run_tasks(errands("a b"), Setting(tmp_path, lambda session, briefing: session.models.language.choose()))
+    assert not list(tmp_path.glob("*/trajectory.json"))
+
+
+def test_another_programs_results_are_not_overwritten(stand_in, tmp_path):
+    (tmp_path / "a").mkdir()
+    (tmp_path / "a/trajectory.json").write_text("[]")
+    with pytest.raises(SetupError, match="--start-over"):
+        run_tasks(errands("a"), Setting(tmp_path, echo))
