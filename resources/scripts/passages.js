@@ -1,7 +1,7 @@
 // The text that a person can read, in the units that they would read it in: a paragraph, a table row, a small card.
 const dom = use("dom");
 const scan = use("scan");
-const { keyOf } = use("nodes");
+const { keyOf } = use("keys");
 const { FIELDS, hasWords, isInline, textOf, tidy } = use("text");
 const { regionOf, sectionOf } = use("context");
 const { visibilityOf } = use("state");

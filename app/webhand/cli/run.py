@@ -6,7 +6,9 @@ from typing import Annotated
 
 import typer
 
+from webhand.agent.briefing import DEFAULT_MAX_STEPS
 from webhand.cli import options
+from webhand.cli.briefings import brief
 from webhand.cli.output import finish, note, print_json, result_json
 from webhand.cli.sessions import carry_out
 from webhand.core.addresses import normalise_address
@@ -32,6 +34,9 @@ def run(
     code_mode: Annotated[
         bool, typer.Option("--code-mode", help="Have the model write Selenium for each step. For large models.")
     ] = False,
+    max_steps: Annotated[
+        int, typer.Option("--max-steps", metavar="N", min=1, help="The most steps that an objective may take.")
+    ] = DEFAULT_MAX_STEPS,
     headless: options.Headless = False,
     as_json: options.AsJson = False,
     yes: options.Yes = False,
@@ -42,7 +47,7 @@ def run(
     browser: options.Browser = "embedded",
     private: options.Private = False,
 ) -> None:
-    """Follow instructions on a website."""
+    """Work towards an objective on a website, or follow steps."""
     instructions = _instructions(objective, steps or [])
     values = run_values(options.variables_from(assignments))
     for instruction in instructions:
@@ -51,7 +56,11 @@ def run(
     if model:
         check_model(model)
     result = carry_out(
-        lambda session: session.follow(instructions, values, url, code_mode=code_mode),
+        lambda session: (
+            session.pursue(brief(objective, max_steps), values, url)
+            if objective and not code_mode
+            else session.follow(instructions, values, url, code_mode=code_mode)
+        ),
         browser=browser,
         headless=headless,
         yes=yes,

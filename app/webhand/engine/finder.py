@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Sequence
 
+from webhand.browser.page import Page
 from webhand.core import actions
 from webhand.core.actions import Action
 from webhand.core.control import Person
@@ -65,7 +66,7 @@ class Finder:
         """Read the clause, and again whenever new controls appear before something is found."""
         deadline = time.monotonic() + PATIENCE
         reading = self._outright(clause, observation, reasoning)
-        while reading is None and time.monotonic() < deadline and self._says_it_is_loading():
+        while reading is None and time.monotonic() < deadline and says_it_is_loading(self._page):
             self._page.stop.sleep(POLL)
             reading = self._outright(clause, observation := self._page.observe(), reasoning)
         if reading and reading.elements:
@@ -104,10 +105,6 @@ class Finder:
             return reading
         reading = self._interpreter.by_meaning(clause, observation, self._recent, reasoning)
         return reading if reading.elements else self._as_text(clause, ("click",), reasoning) or reading
-
-    def _says_it_is_loading(self) -> bool:
-        notices = (element for words in LOADING for element in self._page.find_text(words))
-        return any(one.visibility == "visible" and one.description.name.lower().startswith(LOADING) for one in notices)
 
     def _as_text(self, clause: str, verbs: tuple[str, ...], reasoning: Reasoning) -> Reading | None:
         """Text that shows no sign of being a control may still be pointed at, by its exact words."""
@@ -154,6 +151,11 @@ class Finder:
         finally:
             self._page.outline(())
         return None if picked is None else choices[picked]
+
+
+def says_it_is_loading(page: Page) -> bool:
+    notices = (element for words in LOADING for element in page.find_text(words))
+    return any(one.visibility == "visible" and one.description.name.lower().startswith(LOADING) for one in notices)
 
 
 def _is_pointable(element: Element, words: str, intent: Intent) -> bool:

@@ -54,7 +54,7 @@ class Follower:
 
     def follow(self, instructions: Sequence[str], values: Values) -> Iterator[StepEvent]:
         """Ends after the first step that fails."""
-        pending = _checked(instructions, values)
+        pending = checked(instructions, values)
         while pending and (yield from self._first_step(pending, values)):
             pass
 
@@ -74,7 +74,7 @@ class Follower:
                 seen = self._looker.action(clause, observation, reasoning) if self._looker else None
                 decided = iter([seen or self._finder.action(clause, observation, reasoning)])
             for action in decided:
-                action = _with_references(action, values)
+                action = with_references(action, values)
                 if not (yield from self._stepper.perform(clause, action, values, since=since, reasoning=reasoning)):
                     return False
                 since, reasoning = time.monotonic(), Reasoning(reasoning.summary)
@@ -88,7 +88,7 @@ class Follower:
         return True
 
 
-def _with_references(action: Action, values: Values) -> Action:
+def with_references(action: Action, values: Values) -> Action:
     """The action with each `{name}` in its value as a reference, and a password as a secret."""
     text, target = value_of(action), target_of(action)
     if not isinstance(text, str):
@@ -99,7 +99,7 @@ def _with_references(action: Action, values: Values) -> Action:
     return action.model_copy(update={"value": value})
 
 
-def _checked(instructions: Sequence[str], values: Values) -> list[str]:
+def checked(instructions: Sequence[str], values: Values) -> list[str]:
     """The sentences to follow. Bad input is refused before anything is touched."""
     for instruction in instructions:
         if len(instruction) > LONGEST_INSTRUCTION:

@@ -1,6 +1,7 @@
 """Which element the words mean: by name where that settles it, else by retrieval, else by asking the model."""
 
 import math
+import re
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -35,6 +36,12 @@ STEP_VERBS = {
     Kind.RADIO: "choose",
     Kind.FILE: "upload",
     Kind.BUTTON: "click",
+}
+KIND_NOUNS = {
+    Kind.FIELD: r"(input )?text ?(box|field|area|input)|input( field| box)?|field",
+    Kind.TICK: r"(check|tick) ?box",
+    Kind.RADIO: r"radio( button)?",
+    Kind.LIST: r"drop-?down( list| menu)?",
 }
 UNKNOWN_STEP = "do something"
 
@@ -73,6 +80,8 @@ class Grounder:
         if intent.verb == intent.words == "search" and (boxes := [one for one in fitting if one.is_search]):
             shown = [one for one in boxes if one.element.visibility != "hidden"] or boxes
             return _settled(_likeliest(shown, intent, recent)[:1], "It is the page's search box.", reasoning)
+        if intent.verb and (only := _only_of_its_kind(intent.words, fitting)):
+            return _settled([only], "It is the only one of its kind.", reasoning)
         if intent.verb in ("click", None) and (way := way_asked(intent.words)):
             scored = pager_scores(way, fitting)[:10]
             reasoning.summary = f"It is the link most like one to the {way} page."
@@ -232,13 +241,22 @@ def _likeliest(named: list[Candidate], intent: Intent, recent: Recent) -> list[C
     return named[:1] if _lead_to_one_place(named) or (one_group and named[0].kind is Kind.RADIO) else named
 
 
+def _only_of_its_kind(words: str, candidates: Sequence[Candidate]) -> Candidate | None:
+    """Such as "the text field", on a page that has one."""
+    kind = next((kind for kind, nouns in KIND_NOUNS.items() if re.fullmatch(f"the ({nouns})", words, re.I)), None)
+    shown = [one for one in candidates if one.kind is kind and one.element.visibility != "hidden"]
+    return shown[0] if len(shown) == 1 else None
+
+
 def _by_place(intent: Intent, candidates: Sequence[Candidate], reasoning: Reasoning) -> Grounding | None:
     ordinal = ordinal_in(masked(intent.words))
     if ordinal is None or any(holds_phrase(spoken(one.name), ordinal.phrase) for one in candidates):
         return None
-    if not {"field", "box"} & set(spoken(ordinal.counted)):  # "the first name" is no count of fields
+    kind = next((kind for kind, nouns in KIND_NOUNS.items() if re.fullmatch(nouns, ordinal.counted, re.I)), None)
+    if not {"field", "box"} & set(spoken(ordinal.counted)) and not kind:  # "the first name" is no count of fields
         candidates = [one for one in candidates if one.kind is not Kind.FIELD]
-    series = series_for(ordinal, candidates)
+    of_kind = [one for one in candidates if one.kind is kind and one.element.visibility != "hidden"]
+    series = of_kind if kind and spoken(ordinal.before) in ((), ("the",)) else series_for(ordinal, candidates)
     if not series:
         return None
     meant = [series[ordinal.index]] if -len(series) <= ordinal.index < len(series) else []

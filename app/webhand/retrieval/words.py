@@ -11,16 +11,16 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 
-def _word_set(words: str) -> frozenset[str]:
+def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-FUNCTION_WORDS = _word_set(
+FUNCTION_WORDS = word_set(
     "a an the this that these those to of for from with at by as on in into under and or is are am be was were it its "
     "i me my we us our you your he she his her they them their there please s d ll m re ve"
 )
 # What people call any control: "the Save button" says no more than "Save".
-CONTROL_WORDS = _word_set(
+CONTROL_WORDS = word_set(
     "button link field box checkbox textbox input icon option dropdown slider tab menu list row form entry next"
 )
 SHORTEST_WITH_TYPO = 5

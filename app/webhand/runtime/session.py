@@ -9,6 +9,8 @@ from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.remote.webdriver import WebDriver
 
 from webhand.agent.briefing import Briefing
+from webhand.agent.loop import Agent
+from webhand.agent.roles import Roles
 from webhand.agent.vision.looker import Looker
 from webhand.automation.format import Automation
 from webhand.automation.replay import Replay
@@ -76,8 +78,8 @@ class Session:
         """Work towards an objective, starting at the address or on the open page."""
         briefing, mandate = mandated(briefing, values, address or self.address())
         stepper = self._begin(mandate, values, address)
-        follower = Follower(stepper, self.language, self.embedder, self.person, looker=self.looker())
-        yield from discreetly(follower.follow([briefing.objective], values), values.mask)
+        agent = Agent(stepper, Roles.played_by(self.language), self.embedder, self.person, looker=self.looker())
+        yield from discreetly(agent.pursue(briefing, values), values.mask)
 
     def replay(self, automation: Automation, *, strict: bool = False) -> Replay:
         models = self.models

@@ -136,7 +136,7 @@ def _counting(rest: str, draft: Query, about: str) -> Query | None:
     filters: tuple[Filter, ...] = draft.filters
     counted = re.split(r"how many|number of|^count", rest, flags=re.IGNORECASE)[-1].split()[:3]
     if draft.column.measure == "number" and not any(isinstance(one, Compares) for one in filters):
-        if any(isinstance(one, OneOf) and one.column is draft.title for one in filters):
+        if draft.names_its_rows:
             return Query("read", draft.title, draft.column, filters)
         if _share_said(draft.column, " ".join(counted[:1])) or re.search(r"\b(units|pieces|total)\b", rest):
             return Query("sum", draft.title, draft.column, filters)

@@ -97,6 +97,10 @@ class Query:
         return self._figure(amounts)
 
     @property
+    def names_its_rows(self) -> bool:
+        return any(isinstance(one, OneOf) and one.column is self.title for one in self.filters)
+
+    @property
     def code(self) -> str:
         """The same in Python, given `table` as a list of dicts and a `number` that reads a cell."""
         cell = f"row[{literal(self.column.name)}]"

@@ -38,6 +38,7 @@ FORMS = (
     Form("right-click", "right[- ]?click(?: on)?"),
     Form("press", "press|hit", "in|on|inside"),
     Form("click", "(?:click|tap|press|push)(?: on)?"),
+    Form("click", "focus(?: on| in| into)?"),
     Form("hover", "hover(?: over| on)?|(?:move the )?mouse over|point (?:at|to)"),
     Form("search", "search", "for", value_first=False, loose=True),
     Form("type", "type(?: in)?|enter|write|input|paste", "into|in to"),

@@ -1,0 +1,127 @@
+"""The Python Engine's turn in a run: it reads the open page, or a whole list, and leaves a note."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+
+from webhand.agent.objective.checklist import Checklist, Note
+from webhand.agent.objective.requests import Request, places_of
+from webhand.agent.view import View
+from webhand.core.listings import Listing
+from webhand.core.models import Embedder, LanguageModel
+from webhand.core.plans import Source
+from webhand.core.steps import Reasoning, StepEvent
+from webhand.core.tables import Table
+from webhand.core.values import Values
+from webhand.engine.collecting import every_page, lists_on, read_rows
+from webhand.engine.python_engine.asking import QueryWriter, superlative_in
+from webhand.engine.python_engine.calculator import calculate, expression_in, spell_number
+from webhand.engine.python_engine.passages import Passage, outline
+from webhand.engine.python_engine.queries import Query, Result
+from webhand.engine.python_engine.questions import READ_TEXT
+from webhand.engine.python_engine.reading import Reader
+from webhand.engine.stepper import Stepper
+from webhand.retrieval.words import holds_phrase, spoken
+
+MOST_LISTS = 3
+COMPUTED = 3.0
+"""The support of an answer that was computed, which no passage can better."""
+ON_THE_RIGHT_PAGE = 0.2
+"""Added to a passage's support for each link that was followed because the question names it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    message: str
+    code: str = READ_TEXT
+
+
+NOTHING = Reading("This page does not say.")
+Looking = Generator[StepEvent, None, Reading | None]
+
+
+class Lookup:
+    def __init__(
+        self, stepper: Stepper, checklist: Checklist, values: Values, model: LanguageModel, embedder: Embedder
+    ) -> None:
+        self._stepper, self._checklist, self._values = stepper, checklist, values
+        self._writer = QueryWriter(model, embedder)
+        self._reader = Reader(model, embedder)
+        self._collected: set[tuple[Request, Listing]] = set()
+
+    def read(self, request: Request, view: View, reasoning: Reasoning) -> Generator[StepEvent, None, Reading]:
+        if reading := self._calculated(request):
+            return reading
+        listings = lists_on(view.page)[:MOST_LISTS]
+        for listing in listings:
+            if reading := (yield from self._from_list(request, listing, view, reasoning)):
+                return reading
+        if request.aim == "ask" and (reading := self._from_text(request, view, reasoning)):
+            return reading
+        # What the request names may be further down the list.
+        absent = any(not view.page.find_text(detail.text) for detail in request.owed if detail.form != "number")
+        if listings and (absent or superlative_in(request.text)):
+            return (yield from self._from_whole_list(request, listings[0], view, reasoning)) or NOTHING
+        return NOTHING
+
+    def _calculated(self, request: Request) -> Reading | None:
+        expression = expression_in(request.text)
+        if expression is None or (figure := calculate(expression)) is None:
+            return None
+        self._checklist.notes.append(Note(spell_number(figure), None, request, COMPUTED))
+        return Reading(f"{expression} = {spell_number(figure)}", f"answer = {expression}")
+
+    def _from_list(self, request: Request, listing: Listing, view: View, reasoning: Reasoning) -> Looking:
+        table = read_rows(view.page, listing)
+        if (query := self._query(request, table, listing, view, reasoning)) is None:
+            return None
+        result = query.run()
+        if result and query.operation == "read" and query.names_its_rows:
+            return self._noted(request, query, result, table, view)
+        return (yield from self._from_whole_list(request, listing, view, reasoning))
+
+    def _from_whole_list(self, request: Request, listing: Listing, view: View, reasoning: Reasoning) -> Looking:
+        if (request, listing) in self._collected:
+            return None
+        self._collected.add((request, listing))
+        table = yield from every_page(self._stepper, listing, self._values)
+        query = self._query(request, table, listing, view, reasoning)
+        result = query.run() if query else None
+        return self._noted(request, query, result, table, view) if query and result else None
+
+    def _query(
+        self, request: Request, table: Table, listing: Listing, view: View, reasoning: Reasoning
+    ) -> Query | None:
+        # What has been entered or opened on the way has already narrowed the list.
+        settled = places_of(one for one in request.details if one not in request.owed)
+        words = "".join(" " if place in settled else letter for place, letter in enumerate(request.text))
+        opened = " ".join(word.said for word in request.words if word.start in request.used)
+        query = self._writer.query(words, table, f"{view.heading} {listing.label} {opened} {request.verb}", reasoning)
+        return query if query and (request.aim == "ask" or query.operation in ("least", "most")) else None
+
+    def _noted(self, request: Request, query: Query, result: Result, table: Table, view: View) -> Reading:
+        rows = [table.rows[row] for row in result.rows]
+        shown = " · ".join(filter(None, rows[0])) if len(rows) == 1 else f"{len(rows)} of {len(table.rows)} items"
+        self._checklist.notes.append(Note(result.answer, Source(view.observation.url, shown), request, COMPUTED))
+        if query.operation in ("least", "most") or len(rows) == 1:
+            columns = zip(rows[0], zip(*table.rows, strict=True), strict=True)
+            self._checklist.subject = tuple(cell for cell, column in columns if cell and column.count(cell) == 1)
+        if len(rows) == 1:
+            view.page.outline(view.page.find_text(query.title.cells[result.rows[0]])[:1])
+        return Reading(f"{result.answer} (worked out from {len(table.rows)} items)", query.code)
+
+    def _from_text(self, request: Request, view: View, reasoning: Reasoning) -> Reading | None:
+        names = [spoken(detail.text) for detail in request.owed if detail.form != "number"]
+        passages = [one for one in view.passages if _is_about(one, names)]
+        settled = " ".join(detail.text for detail in request.details if detail not in request.owed)
+        if (finding := self._reader.find(request.text, passages, reasoning, settled)) is None:
+            return None
+        hops = sum(move.purpose == "press" for move in self._checklist.made_for(request))
+        source = Source(view.observation.url, finding.passage.text)
+        self._checklist.notes.append(Note(finding.answer, source, request, finding.support + ON_THE_RIGHT_PAGE * hops))
+        outline(view.page, finding.passage)
+        return Reading(f"The page says: “{finding.passage.text}”")
+
+
+def _is_about(passage: Passage, names: list[tuple[str, ...]]) -> bool:
+    words = spoken(f"{passage.heading} {passage.text}")
+    return all(holds_phrase(words, name) for name in names)

@@ -1,0 +1,58 @@
+"""Everything that the agent remembers during a run."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+
+from webhand.agent.moves import Move
+from webhand.agent.objective.requests import Request
+from webhand.core.observations import Element
+from webhand.core.plans import Plan, PlanItem, Source
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    text: str
+    source: Source | None = None
+    answers: Request | None = None
+    support: float = 0.0
+    """Of several answers to one request, the best supported stands."""
+
+
+@dataclass
+class Checklist:
+    requests: list[Request]
+    notes: list[Note] = field(default_factory=list)
+    made: list[Move] = field(default_factory=list)
+    """The moves that worked."""
+    tried: set[Hashable] = field(default_factory=set)
+    """Nothing is tried twice, which is what keeps the agent out of loops."""
+    unsent: list[Element] = field(default_factory=list)
+    """Controls that were set since a form was last sent."""
+    subject: tuple[str, ...] = ()
+    """The words of the item that "it" stands for."""
+    refusal: str = ""
+    """What the page said when it last turned a form down."""
+
+    @property
+    def waiting(self) -> list[Request]:
+        return [request for request in self.requests if request.state == "waiting"]
+
+    def after(self, request: Request) -> Request | None:
+        later = self.waiting[self.waiting.index(request) + 1 :]
+        return later[0] if later else None
+
+    def made_for(self, request: Request) -> list[Move]:
+        return [move for move in self.made if move.request is request]
+
+    def answer_to(self, request: Request) -> Note | None:
+        notes = (note for note in self.notes if note.answers is request)
+        return max(notes, key=lambda note: note.support, default=None)
+
+    def put_first(self, requests: Sequence[Request]) -> None:
+        place = self.requests.index(self.waiting[0]) if self.waiting else len(self.requests)
+        self.requests[place:place] = requests
+
+    def as_plan(self) -> Plan:
+        current = self.waiting[:1]
+        items = (PlanItem(one.text, "doing" if one in current else one.state) for one in self.requests)
+        return Plan(tuple(items), tuple(note.text for note in self.notes))

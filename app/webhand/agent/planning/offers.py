@@ -1,0 +1,198 @@
+"""Every way that a request's values could go into the page's fields and lists, each with its evidence."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from webhand.agent.objective.details import Form
+from webhand.agent.objective.requests import Request, Word, places_of, shortened
+from webhand.agent.planning.spans import Span, cues_for, spans_of, value_of
+from webhand.agent.view import View, is_shown
+from webhand.retrieval.candidates import Candidate, Kind
+from webhand.retrieval.ordinals import PAGE_FRAME
+from webhand.retrieval.words import Likeness, holds_phrase, spoken, terms
+
+LONGEST_LABEL = 8
+"""In words. A longer name is a sentence that happens to stand before the field."""
+ONLY_TAKES: dict[str, tuple[Form, ...]] = {
+    "email": ("email",),
+    "number": ("number", "code"),
+    "range": ("number",),
+    "slider": ("number",),
+    "spinbutton": ("number",),
+    "tel": ("number", "code"),
+    "date": ("date",),
+    "datetime-local": ("date",),
+    "time": ("time",),
+    "file": ("file",),
+}
+SIGNS_OF: dict[Form, str] = {
+    "email": r"mail",
+    "date": r"date|birth|\bday\b|\bdd\b|calendar|arriv|depart|check-?(in|out)|when",
+    "time": r"time|hour",
+    "file": r"file|attach|upload|browse",
+    "number": r"number|range|slider|spinbutton|quantity|qty|amount|how many",
+}
+NAME_PARTS = {"first": r"\b(first|given|fore) ?name", "last": r"\b(last|family|sur) ?name"}
+
+PER_DETAIL = 2.0
+PLAIN_WORDS = -1.0
+CUE = 3.0
+RIGHT_KIND = 1.5
+IS_AN_OPTION = 3.0
+ASIDE = -3.5
+OVERWRITES = -2.0
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    slot: Candidate
+    value: str
+    """For a tick box, `on` or `off`."""
+    claims: frozenset[int]
+    """The places that it uses up. No two chosen offers share one."""
+    cues: frozenset[int]
+    score: float
+    shown: str = ""
+    """The value as the model is to see it. Empty where the model need not be asked."""
+    owed: bool = True
+    """Whether the value is a detail, and not only a guess at plain words."""
+
+    @property
+    def exclusive_in(self) -> str:
+        """One offer is taken for each field, and one for each group of radio buttons."""
+        element = self.slot.element
+        if self.slot.kind is not Kind.RADIO:
+            return element.key
+        return f"{element.form} {element.description.group} {element.description.row}"
+
+
+def label_of(slot: Candidate) -> str:
+    """The few words that a person would call it by."""
+    described = slot.element.description
+    name = slot.name if len(slot.name.split()) <= LONGEST_LABEL and '"' not in slot.name else ""
+    return name or described.placeholder or " ".join(described.hints.split()[:3])
+
+
+def slots_in(view: View) -> list[Candidate]:
+    def takes_a_value(one: Candidate) -> bool:
+        opens_picker = one.kind is Kind.BUTTON and not one.element.href and _signs(one, "file", "date")
+        return one.kind is Kind.FILE or (
+            is_shown(one.element) and (one.kind in (Kind.FIELD, Kind.LIST) or opens_picker)
+        )
+
+    return list(filter(takes_a_value, view.candidates))
+
+
+class Offers:
+    def __init__(self, request: Request, slots: Sequence[Candidate], view: View) -> None:
+        self._request, self._slots = request, slots
+        self._labels = {slot: {*terms(label_of(slot)), *_way(slot)} for slot in slots}
+        self._sharing = Counter(term for label in self._labels.values() for term in label)
+        self._spans = spans_of(request, frozenset(self._sharing), view.vocabulary)
+        hints = (term for slot in slots for term in terms(slot.details))
+        self._likeness = Likeness(request.text, [*self._sharing, *hints])
+
+    def __iter__(self) -> Iterator[Offer]:
+        cues = {span: cues_for(span, self._request) for span in self._spans}
+        for slot in self._slots:
+            options = [] if _is_typed_in(slot) else slot.element.options
+            for span in [*self._spans, *self._options_said(options)]:
+                value = _option_for(span, options) if options else value_of(span, self._request)
+                if value is not None and _can_take(slot, span):
+                    yield self._offer(slot, span, value, cues.get(span) or cues_for(span, self._request))
+
+    def _offer(self, slot: Candidate, span: Span, value: str, cues: dict[Word, float]) -> Offer:
+        cue, cue_words = self._cue(slot, cues)
+        is_option = value in slot.element.options and span.form != "number"
+        score = (
+            (PER_DETAIL * span.worth or PLAIN_WORDS)
+            + CUE * cue
+            + RIGHT_KIND * (_signs(slot, span.form) or bool(span.part))
+            + IS_AN_OPTION * is_option
+            + ASIDE * (_stands_aside(slot) and not (cue > 0.5 and not slot.is_search))
+            + OVERWRITES * (_holds_text(slot) and cue < 0.3)
+            - slot.element.disabled
+            # Values tend to be given in the order of their fields.
+            - 0.1 * abs(self._slots.index(slot) / len(self._slots) - self._turn_of(span))
+        )
+        shown = value if is_option else shortened(span.detail)
+        return Offer(slot, value, span.detail.places, places_of(cue_words), score, shown, span.worth > 0)
+
+    def _turn_of(self, span: Span) -> float:
+        details = self._request.unused
+        return sum(detail.start < span.detail.start for detail in details) / max(len(details), 1)
+
+    def _cue(self, slot: Candidate, cues: dict[Word, float]) -> tuple[float, list[Word]]:
+        """How well the words beside a value name the slot. A term that several labels have says less."""
+        label, hints = list(self._labels[slot]), terms(slot.details)
+        found = {word: self._likeness.found([word.term], label) for word in cues}
+        strength = sum(
+            reach * (found[word] / max(self._sharing[word.term], 1) ** 0.5 or 0.4 * (word.term in hints))
+            for word, reach in cues.items()
+        )
+        named = [word for word in cues if found[word]]
+        return min(strength, 1.2) * (0.7 + 0.3 * min(len(named) / max(len(label), 1), 1)), named
+
+    def _options_said(self, options: Sequence[str]) -> Iterator[Span]:
+        """Options among the plain words, which the page's own use of those words would otherwise rule out."""
+        request = self._request
+        words = [word for word in request.telling_words if word.start not in request.used and word.said != request.verb]
+        known = {span.detail.places for span in self._spans}
+        for size in {len(terms(option)) for option in options} - {0}:
+            for run in (words[start : start + size] for start in range(len(words) - size + 1)):
+                span = Span.of_words(request, run[0], run[-1])
+                if span.detail.places not in known and tuple(word.term for word in run) in map(terms, options):
+                    yield span
+
+
+def _way(slot: Candidate) -> list[str]:
+    """ "From" and "To" are labels made of nothing but a function word."""
+    return [word for word in spoken(label_of(slot))[-1:] if word in ("from", "to")]
+
+
+def _is_typed_in(slot: Candidate) -> bool:
+    return slot.kind is Kind.FIELD
+
+
+def _option_for(span: Span, options: Sequence[str]) -> str | None:
+    if span.form == "reference":
+        return span.detail.text
+    said = terms(span.detail.text)
+    fitting = [one for one in options if terms(one) == said] or [
+        one for one in options if holds_phrase(terms(one), said)
+    ]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _can_take(slot: Candidate, span: Span) -> bool:
+    described = slot.element.description
+    if span.part:
+        return bool(re.search(NAME_PARTS[span.part], f"{slot.name} {described.hints}", re.IGNORECASE))
+    if slot.kind is Kind.BUTTON or span.form == "file":
+        return (
+            span.form in ("file", "date")
+            and _signs(slot, span.form)
+            and (span.form == "date" or not _is_typed_in(slot))
+        )
+    if described.input_type == "password":
+        return span.form in ("reference", "quoted")
+    only = ONLY_TAKES.get(described.input_type) or ONLY_TAKES.get(described.role)
+    if slot.element.readonly and span.form in ("quoted", "words"):
+        return False
+    return only is None or span.form in only or span.form == "reference"
+
+
+def _signs(slot: Candidate, *forms: Form) -> bool:
+    described = slot.element.description
+    words = f"{label_of(slot)} {described.input_type} {described.role} {described.placeholder} {described.hints}"
+    return any(form in SIGNS_OF and re.search(SIGNS_OF[form], words, re.IGNORECASE) for form in forms)
+
+
+def _stands_aside(slot: Candidate) -> bool:
+    return slot.element.description.region in PAGE_FRAME or (slot.is_search and _is_typed_in(slot))
+
+
+def _holds_text(slot: Candidate) -> bool:
+    return _is_typed_in(slot) and any(map(str.isalpha, slot.element.value))

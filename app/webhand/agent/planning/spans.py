@@ -1,0 +1,107 @@
+"""The stretches of a request that could be a value, and the words beside each that say where it goes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from webhand.agent.objective.details import Detail, Form, plain_form
+from webhand.agent.objective.requests import Request, Word, places_of
+from webhand.agent.objective.verbs import KNOWN
+from webhand.retrieval.words import FUNCTION_WORDS, terms
+
+LONGEST_JOIN = 3
+MOST_LOOSE = 5
+REACH = (1.0, 0.9, 0.5, 0.3)
+"""How much a word says of a value, by how many telling words away it is."""
+AFTERWARDS = 0.75
+DESCRIBES = re.compile(r"\b(the|this|that|these|those|each|every|all|of|its|no|without)\s+$", re.IGNORECASE)
+CHANGES_CASE = re.compile(r"\b(?:(upper) ?-?case|(capital)(?:s| letters)|(lower) ?-?case)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    detail: Detail
+    form: Form
+    worth: float
+    """How many of the request's details it would account for. Plain words account for none."""
+    part: str = ""
+    """`first` or `last`, for half of a person's name."""
+
+    @classmethod
+    def of_words(cls, request: Request, first: Word, last: Word) -> "Span":
+        return cls(Detail(request.text[first.start : last.end], first.start, last.end, "words"), "words", 0)
+
+
+def spans_of(request: Request, labels: frozenset[str], vocabulary: frozenset[str]) -> list[Span]:
+    """Words that are in the fields' `labels` are no value, nor are plain words in the page's `vocabulary`."""
+    details = [one for one in request.unused if one.form != "name" or not labels.issuperset(terms(one.text))]
+    spans = [Span(detail, plain_form(detail), 1) for detail in details]
+    return [*spans, *_joined(request, details), *_halves(details), *list(_loose(request, vocabulary))[:MOST_LOOSE]]
+
+
+def value_of(span: Span, request: Request) -> str:
+    if span.form == "reference" or not (asked := CHANGES_CASE.search(request.text)):
+        return span.detail.text
+    return span.detail.text.lower() if asked[3] else span.detail.text.upper()
+
+
+def cues_for(span: Span, request: Request) -> dict[Word, float]:
+    """The words around the value, each with how surely it speaks of this value and not of the next."""
+    detail = span.detail
+    others = places_of(one for one in request.details if one.form != "name" and not one.places & detail.places)
+    words = [word for word in request.words if word.said not in FUNCTION_WORDS or word.said in ("from", "to")]
+    before = [word for word in reversed(words) if word.end <= detail.start]
+    after = [word for word in words if word.start >= detail.end and word.said not in ("from", "to")]
+    cues = {word: 1.2 for word in words if span.form == "reference" and word.start in detail.places}
+    for side, weight in ((after, AFTERWARDS), (before, 1.0)):
+        for word, reach in zip(side, REACH, strict=False):
+            between = range(min(word.end, detail.end), max(word.start, detail.start))
+            crossed = request.text[between.start : between.stop].replace(request.text[detail.start : detail.end], "")
+            if (
+                others.intersection(between)
+                or word.start in others
+                or re.search(r"[,;]| and ", crossed[1:] if weight == 1 else crossed)
+            ):
+                break
+            cues[word] = weight * reach
+    return cues
+
+
+def _joined(request: Request, details: Sequence[Detail]) -> Iterator[Span]:
+    """Neighbours may be one value, as a street and its number are, or a town and its country."""
+    for index, first in enumerate(details):
+        for size in range(2, LONGEST_JOIN + 1):
+            run = details[index : index + size]
+            gaps = {request.text[one.end : other.start] for one, other in zip(run, run[1:], strict=False)}  # noqa: RUF007
+            forms = {detail.form for detail in run}
+            if len(run) == size and gaps <= {" ", ", "} and "name" in forms and forms <= {"name", "number", "code"}:
+                end = run[-1].end
+                yield Span(Detail(request.text[first.start : end], first.start, end, "name"), "name", size)
+
+
+def _halves(details: Sequence[Detail]) -> Iterator[Span]:
+    for detail in details:
+        first, space, last = detail.text.partition(" ")
+        if detail.form in ("name", "quoted") and space and detail.text[0].isupper() and last.count(" ") < 3:
+            middle = detail.end - len(last) - (detail.form == "quoted")
+            yield Span(Detail(first, detail.start, middle, "name"), "name", 0.6, "first")
+            yield Span(Detail(last, middle, detail.end, "name"), "name", 0.6, "last")
+
+
+def _loose(request: Request, vocabulary: frozenset[str]) -> Iterator[Span]:
+    """Runs of plain words that the page does not use, and their single words."""
+    taken = places_of(request.details)
+    free = {
+        word
+        for word in request.open_words
+        if word.start not in taken and word.term not in vocabulary and word.said not in KNOWN
+    }
+    for is_free, group in groupby(request.words, free.__contains__):
+        run = list(group)
+        # "The total" describes a value, and does not give one.
+        if not is_free or DESCRIBES.search(request.text[: run[0].start]) or CHANGES_CASE.search(request.text):
+            continue
+        for first, last in dict.fromkeys([(run[0], run[-1]), (run[0], run[0]), (run[-1], run[-1])]):
+            if "," not in request.text[first.start : last.end]:
+                yield Span.of_words(request, first, last)
