@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from urllib.parse import urlsplit
 
-from webhand.automation.format import Act, Automation, references
+from webhand.automation.format import Act, Automation, Collect, references
 from webhand.automation.variables import fresh_name
 from webhand.core.actions import Action, Type, target_of, value_of
 from webhand.core.errors import SetupError
+from webhand.core.listings import Collection
 from webhand.core.steps import Step
 from webhand.core.targets import Target
 from webhand.core.values import Joined, Secret, Value, Values, Variable, parts_of
@@ -14,13 +15,19 @@ from webhand.core.values import Joined, Secret, Value, Values, Variable, parts_o
 
 def automation_from_run(name: str, start: str, steps: Iterable[Step], values: Values) -> Automation:
     """Keep what the run did on purpose. The values that it used become defaults, except for secrets."""
-    actions = [step.action for step in steps if step.action and step.success and not step.incidental]
-    if not actions:
+    kept = [step for step in steps if (step.action or step.collection) and step.success and not step.incidental]
+    if not kept:
         raise SetupError("The run did nothing that could be saved. Run some steps first.")
-    saved = tuple(Act(action=action) for action in without_passwords(actions, values))
+    actions = iter(without_passwords([step.action for step in kept if step.action], values))
+    saved = tuple(_collect(step.collection, values) if step.collection else Act(action=next(actions)) for step in kept)
     used = [found.variable for found in references(saved) if isinstance(found, Variable)]
     defaults = {variable: values.variables[variable] for variable in used if variable in values.variables}
     return Automation(name=name, start=_without_credentials(start), variables={**defaults}, steps=saved)
+
+
+def _collect(collection: Collection, values: Values) -> Collect:
+    listing = collection.listing.model_copy(update={"label": values.mask(collection.listing.label)})
+    return Collect(collection=collection.model_copy(update={"listing": listing}))
 
 
 def without_passwords(actions: Sequence[Action], values: Values) -> list[Action]:

@@ -7,6 +7,7 @@ from pydantic import Field, field_validator, model_validator
 
 from webhand.automation.date_rules import parse_rule
 from webhand.core.actions import Action
+from webhand.core.listings import Collection
 from webhand.core.record import Record
 from webhand.core.risks import Risk
 from webhand.core.targets import Frame, Target
@@ -122,12 +123,21 @@ class Repeat(_Step):
     steps: "tuple[SavedStep, ...]" = ()
 
 
+class Collect(_Step):
+    """Gather the items of a list into the run's table."""
+
+    step: Literal["collect"] = "collect"
+    collection: Collection
+
+
 class Pause(_Step):
     step: Literal["pause"] = "pause"
     request: str = "Do what the page asks, then continue."
 
 
-SavedStep: TypeAlias = Annotated[Act | Remember | Check | OnlyIf | Repeat | Pause, Field(discriminator="step")]
+SavedStep: TypeAlias = Annotated[
+    Act | Remember | Check | OnlyIf | Repeat | Collect | Pause, Field(discriminator="step")
+]
 Group: TypeAlias = OnlyIf | Repeat
 
 

@@ -14,6 +14,7 @@ from webhand.automation.format import (
     Act,
     Automation,
     Check,
+    Collect,
     OnlyIf,
     PageList,
     Pause,
@@ -37,6 +38,7 @@ from webhand.core.observations import Element
 from webhand.core.steps import Reasoning, Started, Step, StepEvent
 from webhand.core.targets import Target
 from webhand.core.values import Values, holds_secret
+from webhand.engine.collecting.collector import Collector
 from webhand.engine.start import open_start_page
 from webhand.engine.stepper import Stepper
 from webhand.engine.trust.discretion import DiscreetEmbedder, DiscreetModel
@@ -121,6 +123,9 @@ class Replay:
                 )
                 return
             self._stepper.clear_outline()
+            if isinstance(step, Collect):
+                yield from Collector(self._stepper, step.collection, self._values).as_step(words, since, reasoning)
+                return
             success, message, inner = self._without_acting(step, path, first, reasoning)
         except NeedsApprovalError:
             raise

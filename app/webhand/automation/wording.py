@@ -5,6 +5,7 @@ from typing import assert_never
 from webhand.automation.format import (
     Act,
     Check,
+    Collect,
     Condition,
     OnlyIf,
     PageFact,
@@ -16,6 +17,7 @@ from webhand.automation.format import (
     Repeat,
     SavedStep,
 )
+from webhand.core.listings import Collection
 from webhand.core.targets import Target
 from webhand.core.values import Value, spell
 from webhand.core.wording import in_words
@@ -55,10 +57,18 @@ def step_words(step: SavedStep) -> str:
         case Repeat(items=items, name=name):
             source = (items.label or "the list") if isinstance(items, PageList) else _subject(items)
             return f"For each {{{name}}} in {source}"
+        case Collect(collection=collection):
+            return collection_words(collection)
         case Pause(request=request):
             return f"Pause for me: {request}"
         case _:
             assert_never(step)
+
+
+def collection_words(collection: Collection) -> str:
+    items = f'the items of "{label}"' if (label := collection.listing.label) else "the items"
+    pages = "every page" if collection.every_page else "this page"
+    return f"Collect {items} from {pages}" + (", opening each" if collection.open_items else "")
 
 
 def condition_words(condition: Condition) -> str:

@@ -1,15 +1,17 @@
 """`webhand replay`: automations run as they are, or one of them for every row of a sheet."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from webhand.cli import automations, options, row_options
+from webhand.cli import automations, collected, options, row_options
 from webhand.cli.sessions import carry_out
 from webhand.core.addresses import normalise_address
 from webhand.core.errors import SetupError
+from webhand.core.steps import RunResult
 
 
 def replay(
@@ -66,7 +68,13 @@ def replay(
         for_rows.refuse_any()
         run = partial(carry_out, browser=browser, headless=headless, yes=yes, model=model, embedder=embedder)
         automations.replay_files(
-            files, run, url=url, assignments=assignments, strict=strict, report=report, as_json=as_json
+            files,
+            _writing_rows(run, files, out),
+            url=url,
+            assignments=assignments,
+            strict=strict,
+            report=report,
+            as_json=as_json,
         )
         return
     if files[1:] or report:
@@ -76,3 +84,20 @@ def replay(
     start, fixed = url and normalise_address(url), options.variables_from(assignments)
     setting = Setting(start, fixed, strict, as_json, yes, headless, browser, model, embedder)
     replay_rows(files[0], data, for_rows, setting)
+
+
+def _writing_rows(run: Callable[..., RunResult], files: Sequence[Path], out: Path | None) -> Callable[..., RunResult]:
+    from webhand.automation.files import load_automation
+    from webhand.automation.format import Collect
+    from webhand.automation.tree import walk
+
+    def run_and_write(job: object) -> RunResult:
+        collected.write_rows(result := run(job), out)
+        return result
+
+    if out and files[1:]:
+        raise SetupError("--out takes the rows of one automation. Name one file.")
+    if out and not any(isinstance(step, Collect) for _, step in walk(load_automation(files[0]).steps)):
+        raise SetupError("--out has nothing to write: this collects no list. Add --data SHEET for each row's status.")
+    collected.check_out(out, *files)
+    return run_and_write

@@ -38,7 +38,7 @@ def _option(name: str, metavar: str | None, words: str, **limits: Any) -> Any:
 
 
 Data: TypeAlias = Annotated[Path | None, _option("--data", "SHEET", "Run once for every row of this CSV or xlsx file.")]
-Out: TypeAlias = Annotated[Path | None, _option("--out", "SHEET", "Write each row's status: .csv, .xlsx or .json.")]
+Out: TypeAlias = Annotated[Path | None, _option("--out", "SHEET", "Write the rows to this .csv, .xlsx or .json file.")]
 Worksheet: TypeAlias = Annotated[str | None, _option("--worksheet", "NAME", "The worksheet that holds the rows.")]
 Columns: TypeAlias = Annotated[list[str] | None, _option("--column", "NAME=HEADING", "The column that holds {NAME}.")]
 Maps: TypeAlias = Annotated[list[str] | None, _option("--map", "NAME:CELL=VALUE", "Such as sex:F=Female.")]
@@ -79,7 +79,7 @@ class RowOptions:
 
     def refuse_any(self) -> None:
         for option in fields(self):
-            if getattr(self, option.name):
+            if option.name != "out" and getattr(self, option.name):
                 raise SetupError(f"--{option.name.replace('_', '-')} is for the rows of a sheet. Add --data SHEET.")
 
     def plan(self, automation: "Automation", data: Path, fixed: Mapping[str, str]) -> "Plan":

@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from webhand.core.actions import Action
+from webhand.core.listings import Collection
 from webhand.core.plans import Ending, Plan, Source
+from webhand.core.tables import Table, stacked
 
 Status: TypeAlias = Literal["done", "failed", "impossible", "stopped", "needs_approval"]
 
@@ -57,6 +59,8 @@ class Aimed:
     instruction: str
     action: Action
     code: str
+    table: Table | None = None
+    """Now and then on the way through a list: the rows so far."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +78,10 @@ class Step:
     incidental: bool = False
     """Done only to get at the real target, such as closing a banner. An automation does not keep it."""
     reasoning: Reasoning = field(default_factory=Reasoning)
+    collection: Collection | None = None
+    """What it collected, in place of an action."""
+    table: Table | None = None
+    """The rows that it collected: after a failure, those so far."""
 
 
 StepEvent: TypeAlias = Started | Aimed | Step
@@ -91,3 +99,10 @@ class RunResult:
     """Bad input or set-up ended the run, not the page. The last step's message names the cure."""
     source: Source | None = None
     notes: tuple[str, ...] = ()
+
+    @property
+    def table(self) -> Table | None:
+        """The rows that its steps collected, if any did. Those of a failed step count only if it ended the run."""
+        counting = (step for step in self.steps if step.success or step is self.steps[-1])
+        tables = [step.table for step in counting if step.table]
+        return stacked(tables) if tables else None

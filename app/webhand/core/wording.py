@@ -63,6 +63,10 @@ def in_words(action: actions.Action) -> str:
             assert_never(action)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def _name(spot: actions.Spot) -> str:
     if isinstance(spot, Point):
         return f"the point {spot.x}, {spot.y}"

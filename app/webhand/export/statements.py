@@ -8,6 +8,7 @@ from webhand.automation.date_rules import rule_in
 from webhand.automation.format import (
     Act,
     Check,
+    Collect,
     Comparison,
     Condition,
     OnlyIf,
@@ -23,6 +24,7 @@ from webhand.automation.page_lists import item_path
 from webhand.automation.readings import read_dates
 from webhand.automation.wording import step_words
 from webhand.core import actions
+from webhand.core.errors import SetupError
 from webhand.core.filing import ORIGINAL_NAME, Fact, Filing, NamePart
 from webhand.core.targets import Target
 from webhand.core.values import Value, Variable, parts_of
@@ -69,6 +71,11 @@ class Statements:
                 return f"if {self._condition(condition)}:\n{indented(self.block(steps))}"
             case Repeat():
                 return self._repeat(step)
+            case Collect():
+                raise SetupError(
+                    "A step that collects a list cannot be written as a script. Switch it off to export the rest, "
+                    "or run this with: webhand replay FILE --out SHEET"
+                )
             case Pause(request=request):
                 return f"pause({literal(request)})"
             case _:

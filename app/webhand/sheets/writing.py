@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
@@ -29,6 +30,14 @@ def write_table(path: Path, columns: Sequence[str], rows: Lines) -> None:
 def check_table_name(path: Path) -> None:
     if path.suffix.lower() not in _FORMATS:
         raise SetupError(f"A table cannot be saved as {path.name}. Give it a name that ends in .csv, .xlsx or .json.")
+
+
+def check_destination(path: Path) -> None:
+    """Whether a table could be written there, without touching what is there now."""
+    check_table_name(path)
+    folder = next(above for above in path.resolve().parents if os.path.exists(above))  # noqa: PTH110 (never raises)
+    if not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK) or path.is_dir():
+        raise SetupError(f"Cannot write {path}: it is no place for a file. Choose another place.")
 
 
 def as_csv(columns: Sequence[str], rows: Lines, separator: str = ",") -> bytes:

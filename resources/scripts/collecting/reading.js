@@ -1,17 +1,15 @@
-// The fields of each item of a list, and those of an item's own page.
+// The fields of each item of a list.
 const dom = use("dom");
 const scan = use("scan");
 const { hasWords, spokenText, textOf } = use("text");
-const { regionOf, sectionOf } = use("context");
+const { sectionOf } = use("context");
 const { keyOf } = use("keys");
-const groups = use("collecting/groups");
 const { itemsOf } = use("collecting/listings");
 const { markings } = use("collecting/marks");
-const { LONGEST, TITLE, piecesOf, worded } = use("collecting/pieces");
+const { LONGEST, TITLE, piecesOf } = use("collecting/pieces");
 const tables = use("collecting/tables");
 
 const SMALLEST_PICTURE = 24;
-const NOT_CONTENT = /\b(breadcrumbs?|cookies?|consent|related|recommend\w*|share|social)\b/;
 
 const within = (parts, selector) =>
   parts.flatMap((part) => [
@@ -77,13 +75,11 @@ function fieldsOf(parts, headings) {
   const [head] = parts;
   if (tables.headingsAbove(head).length) return underHeadings(head);
   if (scan.children(head).length !== headings.length || !headings.length) return piecesOf(parts);
-  return scan
-    .children(head)
-    .map((cell, column) => ({
-      text: tables.cellText(cell, LONGEST),
-      path: `column ${column}`,
-      label: headings[column],
-    }));
+  return scan.children(head).map((cell, column) => ({
+    text: tables.cellText(cell, LONGEST),
+    path: `column ${column}`,
+    label: headings[column],
+  }));
 }
 
 /** A list that draws only the rows in view may keep them in any order. */
@@ -109,39 +105,4 @@ function read(listing) {
   return dom.json(items.map(entry));
 }
 
-const shownDialog = () =>
-  scan
-    .tree()
-    .elements.find((one) => dom.matches(one, "dialog[open], [role=dialog], [aria-modal=true]") && scan.isRendered(one));
-
-/** What a page, or the dialog on it, says about its one subject. Lists of other things on it are left out. */
-function readSubject(inDialog) {
-  const root = inDialog
-    ? shownDialog()
-    : (dom.query(document, "main, [role=main]").find(scan.isRendered) ?? document.body);
-  const isOfOthers = ({ items }) =>
-    items.length > 1 &&
-    items.every((parts) => within(parts, `a[href]`).length && !piecesOf(parts).some((piece) => piece.labels));
-  const others = new Set(
-    groups
-      .lists()
-      .filter(isOfOthers)
-      .flatMap(({ items }) => items.flat()),
-  );
-  const isFrame = (element) =>
-    !inDialog &&
-    !["", "main"].includes(regionOf(element)) &&
-    !(regionOf(element) === "header" && root !== document.body);
-  const isWayOut = (element) =>
-    dom.tag(element) === "a" && worded(scan.parent(element)).length === 1 && /^\W*back\b|^[←‹«]/i.test(textOf(element));
-  const skip = (element) =>
-    element !== root &&
-    (others.has(element) || isFrame(element) || isWayOut(element) || NOT_CONTENT.test(markings(element)));
-  return dom.json(root ? piecesOf([root], skip) : []);
-}
-
-return {
-  read: scan.look(read),
-  readSubject: scan.look(readSubject),
-  showsDialog: scan.look(() => Boolean(shownDialog())),
-};
+return { read: scan.look(read) };

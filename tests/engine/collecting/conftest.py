@@ -1,7 +1,7 @@
 import pytest
 
 from webhand.core.control import Unattended
-from webhand.engine.collecting import walk
+from webhand.engine.collecting import opening, walk
 from webhand.engine.hands import Hands
 from webhand.engine.stepper import Stepper
 
@@ -9,4 +9,5 @@ from webhand.engine.stepper import Stepper
 @pytest.fixture
 def stepper(page, monkeypatch):
     monkeypatch.setattr(walk, "PAGE_PACE", 0)
+    monkeypatch.setattr(opening, "ITEM_PACE", 0)
     return Stepper(page, Hands(page, Unattended()), None)

@@ -16,13 +16,15 @@ let page = Number(new URLSearchParams(location.search).get("p") ?? 1);
 PAGERS = {
     "links in German, from the last page": (
         """<p id=pager></p><script>draw(page); pager.innerHTML =
-        (page > 1 ? `<a href="?p=${page - 1}">Vorherige</a> ` : "") + (page < 3 ? `<a href="?p=${page + 1}">Weiter</a>` : "")
+        (page > 1 ? `<a href="?p=${page - 1}">Vorherige</a> ` : "")
+        + (page < 3 ? `<a href="?p=${page + 1}">Weiter</a>` : "")
         </script>""",
         3,
     ),
     "numbers, and an arrow to the last page": (
         """<p id=pager></p><script>draw(page); pager.innerHTML =
-        [1, 2, 3].map((n) => n == page ? `<b>${n}</b>` : `<a href="?p=${n}">${n}</a>`).join(" ") + ` <a href="?p=3">»</a>`
+        [1, 2, 3].map((n) => n == page ? `<b>${n}</b>` : `<a href="?p=${n}">${n}</a>`).join(" ")
+        + ` <a href="?p=3">»</a>`
         if (page == 3) pager.lastChild.remove()</script>""",
         2,
     ),
@@ -40,12 +42,14 @@ PAGERS = {
     "endless scroll": (
         """<div style="height: 1500px"></div><script>draw(1); onscroll = () => {
         if (page < 3 && scrollY + innerHeight > document.body.scrollHeight - 50) {
-          const next = ++page; setTimeout(() => list.insertAdjacentHTML("beforeend", range(3 * next - 2, 3 * next)), 100) }}
+          const next = ++page;
+          setTimeout(() => list.insertAdjacentHTML("beforeend", range(3 * next - 2, 3 * next)), 100) }}
         </script>""",
         1,
     ),
     "only the rows in view": (
-        """<script>box.style = "height: 80px; overflow: auto"; list.style = "height: 320px; margin: 0; box-sizing: border-box";
+        """<script>box.style = "height: 80px; overflow: auto";
+        list.style = "height: 320px; margin: 0; box-sizing: border-box";
         (box.onscroll = () => { const first = Math.floor(box.scrollTop / 40);
           list.style.paddingTop = `${40 * first}px`; list.innerHTML = range(first + 1, first + 3) })()</script>""",
         1,

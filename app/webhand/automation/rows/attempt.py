@@ -6,12 +6,13 @@ from webhand.automation.replay import Replay
 from webhand.automation.rows.ledger import Ledger
 from webhand.automation.rows.plan import PlannedRow
 from webhand.automation.rows.stages import presses, types_password
-from webhand.automation.rows.standings import RowStatus
+from webhand.automation.rows.standings import COLLECTED, RowStatus
 from webhand.automation.rows.surroundings import Surroundings
 from webhand.automation.variables import made_names
 from webhand.core.actions import Action, AnswerDialog
 from webhand.core.errors import StepError
 from webhand.core.steps import Aimed, RunResult, Started, Step, StepEvent
+from webhand.core.tables import Table
 from webhand.core.values import Values
 from webhand.engine.hands.effect import NOT_ACCEPTED
 
@@ -61,7 +62,7 @@ class Attempt:
             status, why = "unsure", f"{why} {LOOK}"
         else:
             status = "waiting" if self.signed_out or result.status != "failed" else "failed"
-        self._ledger.note(self._row.number, status, why, self._remembered())
+        self._ledger.note(self._row.number, status, why, self._remembered() | _collected(result))
         return status
 
     def _before_pressing(self, action: Action) -> None:
@@ -82,6 +83,12 @@ class Attempt:
         variables, names = self._values.variables, made_names(self._ledger.plan.automation)
         latest = {name: self._values.mask(variables[name]) for name in names if name in variables}
         return latest | {name: "; ".join(texts) for name, texts in self._replay.results.items()}
+
+
+def _collected(result: RunResult) -> dict[str, str]:
+    """Each collected column as one cell, with a line for each item."""
+    table = result.table or Table(())
+    return {COLLECTED + name: "\n".join(row[index] for row in table.rows) for index, name in enumerate(table.columns)}
 
 
 def _was_refused(result: RunResult) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from webhand.automation.format import Remember
 from webhand.automation.rows.journal import Journal
 from webhand.automation.rows.plan import Plan, PlannedRow
-from webhand.automation.rows.standings import FINISHED, LEFT, STATUS_WORDS, RowStatus, Standing
+from webhand.automation.rows.standings import COLLECTED, FINISHED, LEFT, STATUS_WORDS, RowStatus, Standing
 from webhand.automation.tree import walk
 from webhand.core.errors import SetupError
 from webhand.sheets.headings import with_more_columns
@@ -64,7 +64,9 @@ class Ledger:
         """The sheet's own columns without secrets, then each row's status, a note, and what was remembered."""
         sheet, layout = self.plan.sheet, self.plan.layout
         steps = walk(self.plan.automation.steps, enabled_only=True)
-        names = list(dict.fromkeys(step.name for _, step in steps if isinstance(step, Remember)))
+        remembered = [step.name for _, step in steps if isinstance(step, Remember)]
+        found = (name for standing in self.standings.values() for name in standing.remembered)
+        names = list(dict.fromkeys([*remembered, *(name for name in found if name.startswith(COLLECTED))]))
         lines = [
             [
                 *layout.masked(sheet, row),

@@ -9,6 +9,8 @@ from pydantic import Field
 from webhand.core.record import Record
 
 RowStatus: TypeAlias = Literal["done", "rehearsed", "skipped", "failed", "unsure", "waiting"]
+COLLECTED = "Collected "
+"""How the name starts of a remembered value that is a column of a collected list."""
 STATUS_WORDS: dict[RowStatus, str] = {
     "done": "done",
     "rehearsed": "rehearsed",

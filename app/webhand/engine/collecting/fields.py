@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from webhand.core.listings import Content
 from webhand.core.targets import Description
-from webhand.engine.gate import risk_of
+from webhand.engine.trust.risks import risk_of
 
 LONGEST_LABEL = 4
 """In words."""
@@ -18,7 +18,8 @@ _MONEY = r"[$£€¥₹₽₩₺]|(?:USD|EUR|GBP|CHF|kr|zł|Kč|руб)\b"
 _CONTENTS: dict[Content, re.Pattern[str]] = {
     "price": re.compile(rf"\D{{0,8}}(?:(?:{_MONEY})\s?\d[\d.,\s]*|\d[\d.,\s]*(?:{_MONEY}))\D{{0,12}}"),
     "date": re.compile(
-        r"(?:\d{1,4}([-/.])\d{1,2}\1\d{2,4}|(?:\d{1,2}\w{0,2}\.? \w{3,9}\.?|\w{3,9}\.? \d{1,2}\w{0,2}),? \d{4})\b.{0,14}"
+        r"(?:\d{1,4}([-/.])\d{1,2}\1\d{2,4}"
+        r"|(?:\d{1,2}\w{0,2}\.? \w{3,9}\.?|\w{3,9}\.? \d{1,2}\w{0,2}),? \d{4})\b.{0,14}"
     ),
     "number": re.compile(r"[-−+#(]?\d[\d.,\s]*\D{0,12}"),
     "email": re.compile(r"[^@\s]+@[^@\s]+\.\w+"),

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from webhand.core.listings import Column
+from webhand.core.record import Record
 from webhand.core.tables import Table
 from webhand.engine.collecting.columns import Columns
 from webhand.engine.collecting.fields import Item, Piece, fields_of
@@ -18,10 +19,22 @@ Identity = tuple[str, ...]
 
 @dataclass(slots=True)
 class Row:
+    identity: Identity
     link: str
     cells: dict[str, str] = field(default_factory=dict)
     details: dict[str, str] | None = None
     """The cells from its own page, once that has been opened."""
+
+
+class Progress(Record):
+    """All that is needed to carry on."""
+
+    columns: tuple[Column, ...] = ()
+    rows: tuple[Row, ...] = ()
+    address: str = ""
+    """Of the last page of the list that was reached."""
+    is_listed: bool = False
+    """The list has been read to its end, though its items may not all have been opened."""
 
 
 def identity_of(item: Item) -> Identity:
@@ -30,12 +43,22 @@ def identity_of(item: Item) -> Identity:
 
 
 class Gathering:
-    def __init__(self, known: Sequence[Column] = ()) -> None:
-        self.rows: list[Row] = []
-        self._columns = Columns(known)
+    def __init__(self, known: Sequence[Column] = (), earlier: Progress | None = None) -> None:
+        """`known` columns are shown even if they stay empty."""
+        earlier = earlier or Progress(columns=tuple(known))
+        self.rows = list(earlier.rows)
+        self.address = earlier.address
+        self.is_listed = earlier.is_listed
+        self._columns = Columns(earlier.columns)
         self._known = {column.name for column in known}
         self._alike: dict[Identity, list[Row]] = {}
         self._by_node: dict[tuple[str, str], Row] = {}
+        for row in self.rows:
+            self._alike.setdefault(row.identity, []).append(row)
+
+    def progress(self) -> Progress:
+        columns = tuple(self._columns.all)
+        return Progress(columns=columns, rows=tuple(self.rows), address=self.address, is_listed=self.is_listed)
 
     def add(self, items: Sequence[Item]) -> list[Row]:
         """Take in the items that are shown together, and return the row of each.
@@ -49,7 +72,7 @@ class Gathering:
             seen[identity] += 1
             if len(twins) < seen[identity]:
                 # The same element with the same address is the same item, even if "a minute ago" has moved on.
-                twins.append(self._by_node.get((item.key, item.link)) or Row(item.link))
+                twins.append(self._by_node.get((item.key, item.link)) or Row(identity, item.link))
             rows.append(row := twins[seen[identity] - 1])
             if not row.cells:
                 fresh.append(len(rows) - 1)
@@ -58,12 +81,14 @@ class Gathering:
         self._by_node = {(i.key, i.link): row for i, row in zip(items, rows, strict=True) if i.link and has_own_links}
         return rows
 
-    def add_details(self, row: Row, pieces: Sequence[Piece]) -> None:
-        [fields] = fields_of([pieces], (), alone=True)
-        row.details = self._columns.place(fields, opened=True)
-
-    def add_problem(self, row: Row, problem: str) -> None:
-        row.cells |= self._columns.place([Piece(problem, label=PROBLEM)], opened=True)
+    def add_details(self, row: Row, pieces: Sequence[Piece], problem: str = "") -> None:
+        """With a problem, the row says so, and still waits to be opened."""
+        row.cells.pop(PROBLEM, None)
+        if problem:
+            row.cells |= self._columns.place([Piece(problem, label=PROBLEM)], opened=True)
+        else:
+            [fields] = fields_of([pieces], (), alone=True)
+            row.details = self._columns.place(fields, opened=True)
 
     def columns(self) -> tuple[Column, ...]:
         """Those worth showing, dropped ones too: the list's own, then those of the items' pages, then addresses."""
@@ -95,8 +120,11 @@ class Gathering:
 
     def _says_something(self, column: Column) -> bool:
         """Not what an item's page only repeats from the list, nor the words that every such page has."""
-        if not column.opened or column.label:
-            return bool(column.label) or any(row.cells.get(column.name) for row in self.rows)
+        if not column.opened or column.label == PROBLEM:
+            return any(column.name in row.cells for row in self.rows)
         opened = [(row, row.details.get(column.name, "")) for row in self.rows if row.details is not None]
+        if column.label:
+            listed = column.label[0].upper() + column.label[1:]
+            return any(text and text != row.cells.get(listed) for row, text in opened)
         is_fixed = len(opened) >= ENOUGH_TO_JUDGE and len({text for _, text in opened}) == 1
         return not is_fixed and any(text and text not in row.cells.values() for row, text in opened)

@@ -19,7 +19,8 @@ MORE = re.compile(
     r"|more( (results|items|products|posts|stories|entries|rows))?|(mehr|weitere)( \w+)? (laden|anzeigen)"
     r"|(voir|afficher|charger) (plus|davantage)( \w+){0,2}|(ver|cargar|mostrar|carregar) (más|mais)( \w+)?"
     r"|(carica|mostra) (altr\w|di più)( \w+)?|meer (laden|tonen)|(laad|toon) meer|(visa|vis) (fler|flere|mer)"
-    r"|(pokaż|załaduj) więcej|(показать|загрузить) (ещ[её]|больше)( \w+)?|もっと見る|さらに表示|[加载查看]{2}更多|더 ?보기)[\W\d]*",
+    r"|(pokaż|załaduj) więcej|(показать|загрузить) (ещ[её]|больше)( \w+)?"
+    r"|もっと見る|さらに表示|[加载查看]{2}更多|더 ?보기)[\W\d]*",
     re.IGNORECASE,
 )
 IN_TIME: dict[Way, str] = {"next": r"\W*older\b", "previous": r"\W*newer\b"}

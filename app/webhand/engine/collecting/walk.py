@@ -31,7 +31,7 @@ POLL = 0.05
 class Walk:
     def __init__(self, stepper: Stepper, live: LiveList, values: Values) -> None:
         # A picture of every page and item would cost more than reading it.
-        self._stepper = Stepper(stepper.page, stepper.hands, None)
+        self._stepper = Stepper(stepper.page, stepper.hands, None, stepper.mandate)
         self._page = stepper.page
         self._live = live
         self._values = values
@@ -63,6 +63,11 @@ class Walk:
                 break
             seen.add(state)
         self._counted = 1
+
+    def start_again(self) -> None:
+        """Go through pages that have been seen, from wherever the list now is."""
+        self._seen.clear()
+        self._counted, self._is_new_page, self.pages = None, True, 1
 
     def views(self) -> Iterator[None]:
         """Scroll through the open page, stopping wherever it shows other items."""

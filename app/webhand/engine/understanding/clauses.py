@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from webhand.core.observations import Observation
+from webhand.engine.understanding.collect_commands import collect_request
 from webhand.engine.understanding.commands import plain, readings
 from webhand.engine.understanding.page_commands import page_command
 from webhand.engine.understanding.quotes import masked
@@ -25,6 +26,8 @@ def sentences(instruction: str) -> list[str]:
 
 def first_clause(sentence: str, observation: Observation, are_two_steps: Callable[[str, str], bool]) -> tuple[str, str]:
     """The sentence's first step, and what remains. An "and" or a comma may as well be inside a label or a value."""
+    if collect_request(sentence):
+        return sentence, ""
     labels = [spoken(text) for one in observation.elements for text in (one.description.name, *one.options)]
     for joint in POSSIBLE_BREAK.finditer(masked(sentence)):
         before, after = sentence[: joint.start()], sentence[joint.end() :]
@@ -50,6 +53,8 @@ def _inside_label(before: Words, joint: Words, after: Words, labels: list[Words]
 
 def _is_command(text: str, observation: Observation) -> bool:
     text = plain(text)
+    if collect_request(text):
+        return True
     return bool(page_command(text, observation.tabs) or any(one.verb != "upload" for one in readings(text)))
 
 
