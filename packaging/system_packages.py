@@ -18,7 +18,7 @@ QT = [
     *("libxcb-render-util0", "libxcb-shape0", "libxcb-shm0", "libxcb-sync1", "libxcb-util1", "libxcb-xfixes0"),
     "libxcb-xkb1",
 ]
-TESTS = ["xvfb", "xauth", "xdotool", "chromium", "chromium-driver", "fonts-liberation"]
+TESTS = ["xvfb", "xauth", "xdotool", "chromium", "chromium-driver", "fonts-liberation", "strace"]
 COMPILER = ["build-essential"]
 
 

@@ -15,7 +15,7 @@ ENDINGS: dict[Status, str] = {
     "failed": "Not done.",
     "impossible": "This cannot be done on this site.",
     "stopped": "Stopped.",
-    "needs_approval": "Not done: a step needs your approval. Run it again with --yes to give it.",
+    "needs_approval": "Not done: a step needs your approval. --yes gives it for what your own words ask for.",
 }
 
 

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from webhand.cli import automations, collected, options, row_options
+from webhand.cli.secrets import ask_for_secrets, secrets_of
 from webhand.cli.sessions import carry_out
 from webhand.core.addresses import normalise_address
 from webhand.core.errors import SetupError
@@ -64,6 +65,7 @@ def replay(
         start_over=start_over,
         workers=workers,
     )
+    ask_for_secrets(secrets_of(files), options.variables_from(assignments))
     if data is None:
         for_rows.refuse_any()
         run = partial(carry_out, browser=browser, headless=headless, yes=yes, model=model, embedder=embedder)

@@ -10,11 +10,12 @@ from webhand.agent.briefing import DEFAULT_MAX_STEPS
 from webhand.cli import options
 from webhand.cli.briefings import brief
 from webhand.cli.output import finish, note, print_json, result_json
+from webhand.cli.secrets import ask_for_secrets
 from webhand.cli.sessions import carry_out
 from webhand.core.addresses import normalise_address
 from webhand.core.errors import SetupError
 from webhand.core.steps import RunResult
-from webhand.core.values import Values
+from webhand.core.values import PLACEHOLDER, SECRET_NAME, Values
 from webhand.runtime.inputs import run_values
 from webhand.runtime.models import check_model
 from webhand.runtime.titles import title_of
@@ -50,6 +51,7 @@ def run(
     """Work towards an objective on a website, or follow steps."""
     instructions = _instructions(objective, steps or [])
     values = run_values(options.variables_from(assignments))
+    ask_for_secrets(filter(SECRET_NAME.search, PLACEHOLDER.findall("\n".join(instructions))), values.variables)
     for instruction in instructions:
         values.parse(instruction)  # A name with no value must stop the run before it starts, not half-way.
     url, started = url and normalise_address(url), datetime.now()

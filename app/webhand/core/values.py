@@ -11,6 +11,8 @@ from webhand.core.record import Record
 
 PLACEHOLDER = re.compile(r"(?<!\{)\{([^\W\d][\w -]*)\}(?!\})")
 ESCAPED = re.compile(r"\{(\{[^\W\d][\w -]*\})\}")
+SECRET_NAME = re.compile(r"pass(word|phrase|code)|secret|token|\bpin\b", re.IGNORECASE)
+"""A `{name}` like this is asked for as a secret."""
 
 
 class Variable(Record):
@@ -66,8 +68,8 @@ class Values:
         self._secrets: dict[str, str] = {}
         self._by_site: dict[str, Mapping[str, str]] = {}
         self.masker = Masker()
-        self.spelled_out: set[str] = set()
-        """The names of the secrets that the person wrote into an instruction."""
+        self.spelled_out: dict[str, str] = {}
+        """The secrets that the person wrote into an instruction, by name."""
 
     def parse(self, text: str) -> Value:
         """Turn each `{name}` in the text into a reference. `{{name}}` is that text itself, in single braces."""
@@ -109,7 +111,7 @@ class Values:
         names = (f"password_{number}" if number > 1 else "password" for number in count(1))
         free = (name for name in names if name not in self.variables and self._secret(name) in (None, text))
         name = next(free)
-        self.spelled_out.add(name)
+        self.spelled_out[name] = text
         return self.keep_secret(name, text)
 
     def sites_of(self, name: str) -> list[str]:

@@ -1,6 +1,7 @@
 """What webhand keeps about the person, and their ways to have it keep less."""
 
 import shutil
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 
 from webhand.core.errors import SetupError
@@ -34,8 +35,9 @@ def forget_old_screenshots() -> None:
     for day in home_folder("screenshots").glob("????-??-??"):
         if day.name < str(_first_day_kept(min(days, LOOSE_SCREENSHOTS_DAYS))):
             shutil.rmtree(day, ignore_errors=True)
-    if (history := History()).path.exists():
-        history.forget_screenshots(datetime.combine(_first_day_kept(days), time()))
+    # A history that cannot be used says so when a run is added to it.
+    with suppress(SetupError):
+        History().forget_screenshots(datetime.combine(_first_day_kept(days), time()))
 
 
 def set_site_rules(rules: SiteRules) -> None:

@@ -1,6 +1,5 @@
 """Instructions typed in the window. Runs that follow on from each other make one list, to be saved as one."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
@@ -9,7 +8,7 @@ from webhand.automation.building import automation_from_run
 from webhand.automation.format import Automation
 from webhand.core.errors import SetupError
 from webhand.core.steps import Step
-from webhand.core.values import PLACEHOLDER, Values
+from webhand.core.values import PLACEHOLDER, SECRET_NAME, Values
 from webhand.runtime.inputs import find_secret, run_values
 from webhand.runtime.runner import Runner
 from webhand.runtime.state import Heading, Offer, Outcome
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
     from webhand.runtime.session import Session
 
 LONGEST_NAME = 60
-SECRET_NAME = re.compile(r"pass(word|phrase|code)|secret|token|\bpin\b", re.IGNORECASE)
 
 
 @dataclass

@@ -15,6 +15,8 @@ from webhand.webview.page import Page
 _CRASHED = "This page stopped working.\n\nPress Reload to open it again."
 _UNREACHABLE = "{site} cannot be reached.\n\nCheck the address and your connection, then press Reload."
 _UNSAFE = "{site} could not prove that it is the real site, so it was not opened.\n\nCheck the address."
+_BLOCKED = "{site} is not allowed by your privacy settings, or leads to a site that is not.\n\nSee Privacy, below."
+_CAUSES = {"_CERT_": _UNSAFE, "ACCESS_DENIED": _BLOCKED, "BLOCKED_BY_CLIENT": _BLOCKED}
 _PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.KeyPress, QEvent.Type.TouchBegin)
 
 OpenPopUp = Callable[["Tab", QWebEnginePage.WebWindowType], "Tab | None"]
@@ -71,7 +73,8 @@ class Tab(QWidget):
 
     def _show_notice(self) -> None:
         progress = self.page.progress
-        message = _CRASHED if progress.crashed else _UNSAFE if "_CERT_" in progress.error else _UNREACHABLE
+        cause = next((message for code, message in _CAUSES.items() if code in progress.error), _UNREACHABLE)
+        message = _CRASHED if progress.crashed else cause
         self._notice.setText(message.format(site=self.page.url().host() or "This address"))
         self._notice.setVisible(progress.crashed or bool(progress.error))
         self._notice.raise_()

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QWidget
 
+from webhand.automation.approval import risks_of, with_approval
 from webhand.automation.library import Entry
+from webhand.core.risks import HARMS
 from webhand.runtime.state import Notice, Offer
 from webhand.runtime.workspace import Workspace
 from webhand.ui.automations.step_forms import ask_for_text
@@ -38,6 +40,9 @@ def fill_entry_menu(menu: QMenu, parent: QWidget, workspace: Workspace, entry: E
     def set_strict(strict: bool) -> None:
         workspace.replays.strict = strict
 
+    def set_approved(approved: bool) -> None:
+        shelf.editor.apply("Change the approval", with_approval(shelf.editor.automation, approved=approved))
+
     stem = "_".join(re.findall(r"\w+", entry.name.lower())) or "automation"
     menu.addAction("Rename…", lambda: ask_for_name(parent, workspace, entry))
     menu.addAction("Change the start page…", change_start)
@@ -51,5 +56,10 @@ def fill_entry_menu(menu: QMenu, parent: QWidget, workspace: Workspace, entry: E
     strict.setCheckable(True)
     strict.setChecked(workspace.replays.strict)
     strict.toggled.connect(set_strict)
+    if risks := risks_of(shelf.editor.automation):
+        approval = menu.addAction(f"Let its steps {' or '.join(HARMS[risk] for risk in risks)} without asking")
+        approval.setCheckable(True)
+        approval.setChecked(set(risks) <= set(shelf.editor.automation.approved))
+        approval.toggled.connect(guarded(set_approved))
     menu.addSeparator()
     menu.addAction("Delete", guarded(lambda: shelf.delete(entry)))

@@ -8,6 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame
 
 from webhand.core.steps import RunResult
+from webhand.runtime.privacy import erase_history
 from webhand.runtime.state import Outcome, State
 from webhand.storage.history import History, PastRun
 from webhand.ui.dialogs import ask
@@ -40,7 +41,7 @@ class HistoryPanel(QFrame):
 
     def _confirm_clearing(self) -> None:
         def clear() -> None:
-            History().clear()
+            erase_history()
             self._show_run(None)
             self._refresh()
 

@@ -1,0 +1,1 @@
+"""The Privacy dialog: what webhand keeps, and where it may go."""
