@@ -6,7 +6,17 @@ The names below are the whole public Python API. See docs/python-api.md.
 from importlib import import_module
 from typing import Any
 
-__all__ = ["ActionEngine", "ActionResult", "Context", "Logger", "SeleniumDriver", "WebhandError"]
+__all__ = [
+    "ActionEngine",
+    "ActionResult",
+    "AgentResult",
+    "Context",
+    "Logger",
+    "SeleniumDriver",
+    "WebAgent",
+    "WebhandError",
+    "WorldModel",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -68,15 +68,17 @@ class ActionEngine:
         self.logger = logger or Logger()
         self._pause = time_between_actions
         self._display: Display | None = None
-        self._values = run_values({})
-        self._model = DiscreetModel(self._opened(open_model, llm), self._values.mask)
-        self._embedder = DiscreetEmbedder(self._opened(open_embedder, embedding), self._values.mask)
+        self.values = run_values({})
+        self._model = DiscreetModel(self._opened(open_model, llm), self.values.mask)
+        self._named_models: dict[object, LanguageModel] = {llm: self._model} if isinstance(llm, str) else {}
+        self.embedder = DiscreetEmbedder(self._opened(open_embedder, embedding), self.values.mask)
         self._is_spelled_out = not (code_mode or prompt_template or extractor)
-        person, retriever = Unattended(approves=approve), retriever or Retriever(self._embedder)
+        self.person, retriever = Unattended(approves=approve), retriever or Retriever(self.embedder)
         writer = None if self._is_spelled_out else CodeWriter(self._model, retriever, prompt_template, extractor)
-        self._stepper = Stepper(driver.page, Hands(driver.page, person, attempts=n_attempts), None)
+        self.hands = Hands(driver.page, self.person, attempts=n_attempts)
+        self._stepper = Stepper(driver.page, self.hands, None)
         self._follower = Follower(
-            self._stepper, self._model, self._embedder, person, retriever=retriever, writer=writer
+            self._stepper, self._model, self.embedder, self.person, retriever=retriever, writer=writer
         )
         self._engines: dict[str, Callable[[str], ActionResult]] = {
             NAVIGATION: navigation_engine.execute_instruction if navigation_engine else self._navigate,
@@ -94,15 +96,30 @@ class ActionEngine:
         if engine is None:
             raise SetupError(f"There is no engine called {engine_name!r}. Use one of: {', '.join(self._engines)}.")
         here = self.driver.page.address()
-        self._stepper.mandate = Mandate.of([instruction], self._values, here, spelled_out=self._is_spelled_out)
+        self._stepper.mandate = Mandate.of([instruction], self.values, here, spelled_out=self._is_spelled_out)
         return engine(instruction)
 
     def set_display(self, display: bool) -> None:
         """Show a picture of the page after every step."""
         self._display = (self._display or Display()) if display else None
 
+    def model(self, choice: str | LanguageModel | None = None) -> LanguageModel:
+        """The engine's own language model, or another that is likewise shown no secret. A name is opened once."""
+        if not isinstance(choice, str | Path):
+            return self._model if choice is None else DiscreetModel(choice, self.values.mask)
+        if choice not in self._named_models:
+            self._named_models[choice] = self.model(self._opened(open_model, choice))
+        return self._named_models[choice]
+
+    def note(self, engine: str, step: Step) -> None:
+        """Log a finished step, show the page, and rest."""
+        self.logger.add(engine, step)
+        if self._display:
+            self._display.show(self.driver.page.screenshot())
+        self.driver.page.stop.sleep(self._pause)
+
     def _navigate(self, instruction: str) -> ActionResult:
-        return self._result(NAVIGATION, instruction, self._follower.follow([instruction], self._values))
+        return self._result(NAVIGATION, instruction, self._follower.follow([instruction], self.values))
 
     def _control(self, instruction: str) -> ActionResult:
         since = time.monotonic()
@@ -111,10 +128,10 @@ class ActionEngine:
         if action is None:
             message = f"{CONTROL} can scroll, wait, go back and switch tabs. Send anything else to the {NAVIGATION}."
             return self._result(CONTROL, instruction, [Step(instruction, False, message=message)])
-        return self._result(CONTROL, instruction, self._stepper.perform(instruction, action, self._values, since=since))
+        return self._result(CONTROL, instruction, self._stepper.perform(instruction, action, self.values, since=since))
 
     def _answer(self, instruction: str) -> ActionResult:
-        step, answer = read_answer(instruction, self.driver.page, self._model, self._embedder)
+        step, answer = read_answer(instruction, self.driver.page, self._model, self.embedder)
         return self._result(PYTHON, instruction, [step], answer)
 
     def _result(self, engine: str, instruction: str, events: Iterable[StepEvent], output: Any = None) -> ActionResult:
@@ -122,10 +139,7 @@ class ActionEngine:
         with suppress(NeedsApprovalError):  # Its failed step says so.
             for step in (event for event in events if isinstance(event, Step)):
                 steps.append(step)
-                self.logger.add(engine, step)
-                if self._display:
-                    self._display.show(self.driver.page.screenshot())
-                self.driver.page.stop.sleep(self._pause)
+                self.note(engine, step)
         code = "\n".join(step.code for step in steps if step.code)
         return ActionResult(instruction, code, steps[-1].success, output if steps[-1].success else steps[-1].message)
 

@@ -1,9 +1,10 @@
 """What an instruction came to, and the record of how."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, Self
 
-from webhand.core.steps import Step
+from webhand.core.plans import Source
+from webhand.core.steps import RunResult, Status, Step
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +14,21 @@ class ActionResult:
     success: bool
     output: Any = None
     """The Python Engine's answer, or why the instruction failed."""
+
+
+@dataclass(frozen=True, slots=True)
+class AgentResult(ActionResult):
+    status: Status = "done"
+    source: Source | None = None
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, objective: str, run: RunResult) -> Self:
+        done = run.status == "done"
+        code = "\n".join(step.code for step in run.steps if step.success and step.code)
+        why_not = next((step.message for step in reversed(run.steps) if not step.success), None)
+        output = run.answer or (None if done else why_not)
+        return cls(objective, code, done, output, run.status, run.source, run.notes)
 
 
 @dataclass(slots=True)

@@ -106,3 +106,8 @@ class RunResult:
         counting = (step for step in self.steps if step.success or step is self.steps[-1])
         tables = [step.table for step in counting if step.table]
         return stacked(tables) if tables else None
+
+    @property
+    def learnt(self) -> tuple[str, ...]:
+        """What a follow-up request may build on."""
+        return (*self.notes, self.answer) if self.answer else self.notes

@@ -75,7 +75,7 @@ class Looker:
         return scene.labelled[label - 1] if label else None
 
     def _ask(self, question: str, scene: Scene, largest: Mapping[str, int], reasoning: Reasoning) -> list[int]:
-        exchange = self._vision.look(question.strip(), scene.picture, largest)
+        exchange = self._vision.look(self._page.secrets.mask(question.strip()), scene.picture, largest)
         reasoning.exchanges.append(exchange)
         return list(map(json.loads(exchange.reply).get, largest))
 

@@ -1,0 +1,71 @@
+import io
+
+import pytest
+
+from support.following import Untouchable
+from support.stand_in import StandIn
+from webhand import ActionEngine, SeleniumDriver, WebAgent, WebhandError, WorldModel
+from webhand.agent.loop import Agent
+from webhand.core.plans import Ending, Plan, Source
+
+FORM = """<form onsubmit="event.preventDefault(); report(town.value); this.append('Noted')">
+<label>Town <input id=town></label> <button>Apply</button></form>"""
+OBJECTIVE = "Type {town} into Town, then click Apply"
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WEBHAND_HOME", str(tmp_path_factory.mktemp("home")))
+        with SeleniumDriver() as opened:
+            yield opened
+
+
+@pytest.fixture
+def engine(browser, site):
+    browser.get(site.page(FORM))
+    return ActionEngine(browser, Untouchable(), StandIn())
+
+
+def test_an_objective_is_reached_with_data_that_lasts_one_run(engine, site, home):
+    agent = WebAgent(WorldModel(), engine)
+    result = agent.run(OBJECTIVE, {"town": "Bodo"}, display=True)
+
+    assert (result.success, result.status, site.wait_for_reports()) == (True, "done", ["Bodo"])
+    assert ".click()" in result.code
+    assert len(agent.logger.logs) == 2
+    assert (home / "display.png").exists()
+    with pytest.raises(WebhandError, match="has no value"):
+        agent.run(OBJECTIVE)
+
+
+def test_the_step_limit_and_the_end_of_input_each_end_a_run(engine, site, monkeypatch):
+    result = WebAgent(WorldModel(), engine, n_steps=1).run(OBJECTIVE, {"town": "Bodo"})
+    assert not result.success
+    assert "limit" in result.output
+
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n"))
+    assert WebAgent(WorldModel(), engine).run(OBJECTIVE, {"town": "Oslo"}, step_by_step=True).status == "stopped"
+    assert engine.driver.driver.execute_script("return town.value") == "Oslo"
+    assert site.reports == []
+
+
+def test_roles_get_their_models_and_a_run_follows_up_on_the_last(engine, site, monkeypatch):
+    def pursue(agent, briefing, values):
+        roles = agent.roles
+        seen.append(([one.name for one in (roles.planner, roles.grounder, roles.reflector)], briefing.earlier))
+        yield Plan((), ("a note",))
+        yield Ending("done", "nine", Source("here", "It is nine"))
+
+    seen, large = [], StandIn()
+    large.name = "large"
+    monkeypatch.setattr(Agent, "pursue", pursue)
+    agent = WebAgent(WorldModel(StandIn(), planner=large), engine)
+    result = agent.run("How many?")
+    agent.run("And now?")
+    agent.get(site.page(FORM))
+    agent.run("How many?")
+
+    assert (result.output, result.source.passage, result.notes) == ("nine", "It is nine", ("a note",))
+    assert seen[0][0] == ["large", "untouchable", "stand-in"]
+    assert [earlier for _, earlier in seen] == [(), ("a note", "nine"), ()]
