@@ -8,12 +8,12 @@ Only the picture decides here: in a run, the page's text is tried when the model
 import json
 import statistics
 import sys
-import tempfile
 import tomllib
 from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 
 from webhand import SeleniumDriver
 from webhand.agent.vision.looker import Looker
@@ -44,8 +44,8 @@ class Trial(NamedTuple):
 
 
 class Bench:
-    def __init__(self, browser, looker, folder):
-        self._browser, self._page, self._looker, self._folder = browser, browser.page, looker, folder
+    def __init__(self, page, looker):
+        self._page, self._looker = page, looker
         self.trials = defaultdict(list)
         self._new_picture = True
 
@@ -63,9 +63,8 @@ class Bench:
             self._try("canvas", instruction, chance, lambda spot, corner=corner: self._within(spot, *corner))
 
     def _show(self, html):
-        path = self._folder / f"{sum(map(len, self.trials.values()))}.html"
-        path.write_text(f"<!doctype html><meta charset=utf-8>{html}", encoding="utf-8")
-        self._browser.get(path.as_uri())
+        self._page.driver.get(f"data:text/html;charset=utf-8,{quote(f'<!doctype html>{html}')}")
+        self._page.settle()
         self._new_picture = True
 
     def _try(self, kind, instruction, chance, is_right):
@@ -97,11 +96,11 @@ def report(trials):
 
 def main(choice=None):
     cases = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    with SeleniumDriver() as browser, tempfile.TemporaryDirectory() as folder:
+    with SeleniumDriver() as browser:
         stop = browser.page.stop
         with closing(open_vision_model(choice, stop)) as vision:
             vision.load()
-            bench = Bench(browser, Looker(browser.page, vision, open_model(None, stop)), Path(folder))
+            bench = Bench(browser.page, Looker(browser.page, vision, open_model(None, stop)))
             for page in cases["labels"]:
                 bench.labels(page)
             for boxes in cases["canvases"]:

@@ -26,11 +26,11 @@ class Tips(Record):
 
     def for_address(self, address: str) -> list[str]:
         """The site's own tips, then those of the sites that it is part of, as shop.example.com is of example.com."""
-        parts = site_of(address).split(".")
+        parts = tipped_site(address).split(".")
         return [tip for start in range(len(parts)) for tip in self.sites.get(".".join(parts[start:]), ())]
 
 
-def site_of(address: str) -> str:
+def tipped_site(address: str) -> str:
     """The host and port, less any `www.`. Empty for a page that is on no site."""
     try:
         return urlsplit(address).netloc.rpartition("@")[2].lower().removeprefix("www.")
