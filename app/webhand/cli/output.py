@@ -36,7 +36,8 @@ def print_json(data: object) -> None:
 
 def result_json(result: RunResult) -> dict[str, Any]:
     steps = [_step_json(step) for step in result.steps]
-    return {"status": result.status, "answer": result.answer, "model": result.model, "steps": steps}
+    collected = {"table": {"columns": table.columns, "rows": table.rows}} if (table := result.table) else {}
+    return {"status": result.status, "answer": result.answer, "model": result.model, "steps": steps, **collected}
 
 
 def finish(result: RunResult, *, as_json: bool) -> NoReturn:

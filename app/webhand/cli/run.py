@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from webhand.agent.briefing import DEFAULT_MAX_STEPS
-from webhand.cli import options
+from webhand.cli import collected, options, row_options
 from webhand.cli.briefings import brief
 from webhand.cli.output import finish, note, print_json, result_json
 from webhand.cli.secrets import ask_for_secrets
@@ -32,6 +32,7 @@ def run(
     save: Annotated[
         Path | None, typer.Option("--save", metavar="FILE", dir_okay=False, help="Keep the run as an automation.")
     ] = None,
+    out: row_options.Out = None,
     code_mode: Annotated[
         bool, typer.Option("--code-mode", help="Have the model write Selenium for each step. For large models.")
     ] = False,
@@ -55,6 +56,7 @@ def run(
     for instruction in instructions:
         values.parse(instruction)  # A name with no value must stop the run before it starts, not half-way.
     url, started = url and normalise_address(url), datetime.now()
+    collected.check_out(out, save)
     if model:
         check_model(model)
     result = carry_out(
@@ -71,13 +73,14 @@ def run(
         vision=vision_model or ("" if vision else None),
     )
     _add_to_history(title_of(result.steps, values), result, started)
-    if save and result.status == "done":
-        try:
+    try:
+        collected.write_rows(result, out)
+        if save and result.status == "done":
             _save(result, save, url or "", values)
-        except SetupError:
-            if as_json:
-                print_json(result_json(result))  # The steps were done all the same.
-            raise
+    except SetupError:
+        if as_json:
+            print_json(result_json(result))  # The steps were done all the same.
+        raise
     finish(result, as_json=as_json)
 
 

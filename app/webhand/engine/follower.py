@@ -15,6 +15,7 @@ from webhand.core.observations import Observation
 from webhand.core.steps import Reasoning, Started, Step, StepEvent
 from webhand.core.values import Values
 from webhand.engine.code_mode.writer import CodeWriter
+from webhand.engine.collecting.asked import asks_to_collect, collect
 from webhand.engine.finder import Finder
 from webhand.engine.grounding import Grounder
 from webhand.engine.stepper import Stepper
@@ -71,6 +72,8 @@ class Follower:
                 reasoning.timings["observing"] = time.monotonic() - since
                 clause, rest = self._finder.first_clause(clause, observation, reasoning)
                 pending[:0] = [rest] if rest else []
+                if request := asks_to_collect(clause, observation):
+                    return (yield from collect(self._stepper, clause, request, values, since))
                 seen = self._looker.action(clause, observation, reasoning) if self._looker else None
                 decided = iter([seen or self._finder.action(clause, observation, reasoning)])
             for action in decided:

@@ -45,7 +45,7 @@ def point_at_element(runner: Runner, inside: PageList | None, done: Callable[[Ta
 
         return within_item(page, inside, element) if inside else page.target(element)
 
-    _point(runner, describe, done)
+    point_at(runner, describe, done)
 
 
 def point_at_list(runner: Runner, done: Callable[[PageList], object]) -> None:
@@ -56,7 +56,7 @@ def point_at_list(runner: Runner, done: Callable[[PageList], object]) -> None:
             return found
         raise SetupError("That is not one of several alike. Try again, and point at an item of a list or table.")
 
-    _point(runner, describe, done)
+    point_at(runner, describe, done)
 
 
 def _record(runner: Runner, session: "Session") -> Automation:
@@ -80,7 +80,9 @@ def _record(runner: Runner, session: "Session") -> Automation:
     return Automation(name="Recording", start=start, steps=steps)
 
 
-def _point(runner: Runner, describe: Callable[["Page", Element], T], done: Callable[[T], object]) -> None:
+def point_at(runner: Runner, describe: Callable[["Page", Element], T], done: Callable[[T], object]) -> None:
+    """Let the person click something, and hand `done` what `describe` makes of it on the worker."""
+
     def job(session: "Session") -> T:
         from webhand.automation.pointing import Picker, point
 

@@ -69,7 +69,7 @@ class TypedRuns:
         return replace(outcome, offers=tuple(self._offers(trail, outcome)))
 
     def _offers(self, trail: _Trail, outcome: Outcome) -> Iterator[Offer]:
-        if any(step.success and step.action for step in trail.steps):
+        if any(step.success and (step.action or step.collection) and not step.incidental for step in trail.steps):
             steps, values = tuple(trail.steps), trail.values
             name = title_of([next(step for step in steps if not step.incidental)], values)[:LONGEST_NAME]
             yield Offer("Save as automation", lambda: self._save(automation_from_run(name, trail.start, steps, values)))

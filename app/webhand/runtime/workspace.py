@@ -1,5 +1,6 @@
 """Everything that the window can ask for, wired together."""
 
+from webhand.runtime.collecting.desk import Desk
 from webhand.runtime.replays import Replays
 from webhand.runtime.rows_runs import RowRuns
 from webhand.runtime.runner import Runner
@@ -14,4 +15,5 @@ class Workspace:
         self.shelf = Shelf(runner.state)
         self.typed_runs = TypedRuns(runner, self.shelf.add)
         self.replays = Replays(runner, self.shelf)
+        self.collecting = Desk(runner, self.shelf.add)
         self.rows = RowRuns(runner, self.replays)

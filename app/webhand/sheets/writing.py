@@ -44,11 +44,11 @@ def as_csv(columns: Sequence[str], rows: Lines, separator: str = ",") -> bytes:
     text = io.StringIO(newline="")
     # Where Excel splits at semicolons, a formula after one would otherwise begin a cell.
     writer = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL)
-    writer.writerows(map(_guarded, line) for line in chain([columns], rows))
+    writer.writerows(map(guarded, line) for line in chain([columns], rows))
     return text.getvalue().encode("utf-8-sig", errors="replace")  # Excel needs the mark to read it as UTF-8.
 
 
-def _guarded(cell: str) -> str:
+def guarded(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) and not _NEGATIVE_NUMBER.fullmatch(cell) else cell
 
 

@@ -5,18 +5,21 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QMenu, QWidget
 
 from webhand.automation.building import is_password
-from webhand.automation.format import Check, OnlyIf, PageList, Pause, Presence, Remember, Repeat, SavedStep
+from webhand.automation.format import Check, Collect, OnlyIf, PageList, Pause, Presence, Remember, Repeat, SavedStep
 from webhand.automation.tree import StepPath, step_value, with_value
 from webhand.automation.variables import fresh_name, names_in_use
 from webhand.core.actions import Download, SavePdf
 from webhand.core.targets import Target
 from webhand.core.values import Secret
 from webhand.runtime import showing
+from webhand.runtime.collecting.boards import Board
+from webhand.runtime.collecting.desk import wanted_on
 from webhand.runtime.drafting import list_repeated_at, usual_step
 from webhand.runtime.workspace import Workspace
 from webhand.ui.automations.condition_form import ask_for_condition
 from webhand.ui.automations.filing_form import ask_for_filing
 from webhand.ui.automations.step_forms import ask_for_text, ask_what_to_remember
+from webhand.ui.collecting.forms import ask_what_to_collect
 from webhand.ui.theme import icon
 
 
@@ -27,6 +30,7 @@ class Adding:
         self, parent: QWidget, workspace: Workspace, place: StepPath, added: Callable[[StepPath], None]
     ) -> None:
         self._parent, self._runner, self._shelf = parent, workspace.runner, workspace.shelf
+        self._desk = workspace.collecting
         self._place, self._added = place, added
 
     def fill(self, menu: QMenu) -> None:
@@ -39,6 +43,7 @@ class Adding:
         add("record-circle-outline", "Record more steps", self._record)
         menu.addSeparator()
         add("text-box-outline", "Remember some text…", lambda: self._point(self._remember))
+        add("table-arrow-down", "Collect a list…", lambda: self._desk.point(self._collect))
         add("check-circle-outline", "Check something on the page…", lambda: self._point(self._check))
         add("check-circle-outline", "Check some words or a variable…", lambda: self._check(""))
         menu.addSeparator()
@@ -77,6 +82,10 @@ class Adding:
 
     def _remember(self, target: Target) -> None:
         ask_what_to_remember(self._parent, Remember(target=target, name=self._name("text"), result=True), self._insert)
+
+    def _collect(self, board: Board) -> None:
+        form = ask_what_to_collect(self._parent, wanted_on(board), lambda it: self._insert(Collect(collection=it)))
+        form.finished.connect(lambda _: self._desk.remove_outlines())
 
     def _check(self, subject: Target | str) -> None:
         start, parse = Presence(subject=subject), self._shelf.parse

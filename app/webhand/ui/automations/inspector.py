@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from webhand.automation.format import Act, Check, Group, OnlyIf, Pause, Remember, SavedStep
+from webhand.automation.format import Act, Check, Collect, Group, OnlyIf, Pause, Remember, SavedStep
 from webhand.automation.tree import StepPath, step_at, step_target, step_value
 from webhand.automation.variables import default_text
 from webhand.core.actions import Download, SavePdf
@@ -15,6 +15,7 @@ from webhand.runtime.workspace import Workspace
 from webhand.ui.automations import step_forms
 from webhand.ui.automations.condition_form import ask_for_condition
 from webhand.ui.automations.filing_form import ask_for_filing
+from webhand.ui.collecting.forms import ask_what_to_collect
 from webhand.ui.parts import STRETCH, Item, Label, button, column, icon_button, line_edit, nothing, row
 
 
@@ -84,7 +85,7 @@ class Inspector(QFrame):
         links: list[Item] = [self._link("Reword…", self._reword, "pencil-outline")]
         if step_target(self._step):
             links.append(self._link("Point again", self._retarget, "crosshairs-gps"))
-        if isinstance(self._step, Check | OnlyIf | Remember | Pause):
+        if isinstance(self._step, Check | OnlyIf | Remember | Collect | Pause):
             links.append(self._link("Change…", self._change, "tune-variant"))
         return links
 
@@ -126,6 +127,8 @@ class Inspector(QFrame):
         step, shelf = self._step, self._workspace.shelf
         if isinstance(step, Remember):
             step_forms.ask_what_to_remember(self, step, self._replace)
+        elif isinstance(step, Collect):
+            ask_what_to_collect(self, step.collection, lambda changed: self._update(collection=changed))
         elif isinstance(step, Pause):
             about = "What to tell you when the run gets here."
             step_forms.ask_for_text(self, "Pause for me", about, step.request, lambda text: self._update(request=text))

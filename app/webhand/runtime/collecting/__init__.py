@@ -1,0 +1,1 @@
+"""Collecting a list from the window."""

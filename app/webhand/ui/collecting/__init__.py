@@ -1,0 +1,1 @@
+"""The table of collected items, and the form for its columns."""

@@ -1,0 +1,71 @@
+"""The forms that name and drop a table's columns, and say how far to collect."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
+
+from webhand.core.listings import Collection, Column
+from webhand.runtime.collecting.boards import check_columns
+from webhand.ui.dialogs import ask
+from webhand.ui.parts import CardList, Label, frame, line_edit, relabel, row
+
+ABOUT = "Untick a column to drop it, or type another name for it."
+LINE_HEIGHT, MOST_LINES = 42, 8
+
+
+class Reach:
+    """The two choices of how far to collect."""
+
+    def __init__(self) -> None:
+        self.every_page = _tick("Go through every page")
+        self.open_items = _tick("Open each item, and add what its page says")
+
+    def show(self, collection: Collection) -> None:
+        self.every_page.setChecked(collection.every_page)
+        self.open_items.setChecked(collection.open_items)
+
+    def chosen(self) -> dict[str, bool]:
+        return {"every_page": self.every_page.isChecked(), "open_items": self.open_items.isChecked()}
+
+
+class _ColumnList(CardList):
+    def __init__(self, columns: Sequence[Column]) -> None:
+        super().__init__("Columns", margins=0)
+        self._lines = [(each, QCheckBox(), line_edit(f"Name of {each.heading}", each.heading)) for each in columns]
+        for each, kept, name in self._lines:
+            kept.setAccessibleName(f"Keep {each.heading}")
+            kept.setChecked(not each.dropped)
+            self.add(frame(row(kept, name)))
+        self.setMinimumHeight(LINE_HEIGHT * min(MOST_LINES, len(columns)))
+
+    def edited(self) -> tuple[Column, ...]:
+        changes = (
+            (each, {"dropped": not kept.isChecked(), "renamed": name.text().strip()})
+            for each, kept, name in self._lines
+        )
+        columns = tuple(each.model_copy(update=change) for each, change in changes)
+        check_columns(columns)
+        return columns
+
+
+def ask_for_columns(parent: QWidget, columns: Sequence[Column], submit: Callable[[Sequence[Column]], object]) -> None:
+    lines = _ColumnList(columns)
+    ask(parent, "Columns", [Label(ABOUT, "soft"), lines], "Use them", lambda: submit(lines.edited()))
+
+
+def ask_what_to_collect(parent: QWidget, collection: Collection, submit: Callable[[Collection], object]) -> QDialog:
+    reach, lines = Reach(), _ColumnList(collection.columns)
+    reach.show(collection)
+    return ask(
+        parent,
+        "Collect this list",
+        [reach.every_page, reach.open_items, Label(ABOUT, "soft"), lines],
+        "Save",
+        lambda: submit(collection.model_copy(update={**reach.chosen(), "columns": lines.edited()})),
+    )
+
+
+def _tick(words: str) -> QCheckBox:
+    box = QCheckBox()
+    relabel(box, words)
+    return box

@@ -1,0 +1,120 @@
+"""The items collected so far, and what can be done with them."""
+
+from functools import partial
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFrame, QMenu
+
+from webhand.core.wording import counted
+from webhand.runtime.collecting.boards import Board
+from webhand.runtime.collecting.desk import Desk
+from webhand.runtime.state import Notice, State
+from webhand.ui.collecting.forms import Reach, ask_for_columns
+from webhand.ui.dialogs import choose_file
+from webhand.ui.parts import (
+    STRETCH,
+    Label,
+    button,
+    column,
+    frame,
+    icon_button,
+    nothing,
+    relabel,
+    restyle,
+    row,
+    set_shown,
+    with_menu,
+)
+from webhand.ui.spreadsheets.table import Table
+
+MOST_SHOWN = 300
+FORMATS = {"Excel workbook": "xlsx", "CSV file": "csv", "JSON file": "json"}
+
+
+class TablePanel(QFrame):
+    def __init__(self, state: State, desk: Desk) -> None:
+        super().__init__()
+        self._state, self._desk = state, desk
+        self._title, self._tally, self._remark = Label(look="strong"), Label(look="soft"), Label(look="warn")
+        self._clear = icon_button("Put this table away", state.guarded(desk.clear), "broom")
+        self._table = Table("Collected items")
+        self._table.header().setSectionsClickable(True)
+        self._table.header().sectionClicked.connect(lambda _: self._edit_columns())
+        self._reach = Reach()
+        for box in (self._reach.every_page, self._reach.open_items):
+            box.clicked.connect(lambda: desk.choose(**self._reach.chosen()))
+        self._collect = button("Collect them all", desk.collect, look="primary")
+        self._carry_on = button("Carry on", desk.carry_on, "play", "primary")
+        self._keep = button("Keep as automation", state.guarded(desk.keep))
+        moves = row(self._collect, self._carry_on, self._keep)
+        self._choices = frame(column(self._reach.every_page, self._reach.open_items, spacing=4))
+        self._moves = frame(moves)
+        save = with_menu(button("Save as…", nothing, "content-save-outline", "link"), self._offer_formats)
+        uses = row(
+            button("Columns…", self._edit_columns, "table-edit", "link"),
+            save,
+            button("Copy", self._copy, "content-copy", "link"),
+            STRETCH,
+            spacing=2,
+        )
+        top = row(self._title, self._clear)
+        top.setStretchFactor(self._title, 1)
+        parts = (top, self._tally, self._remark, self._table, uses, self._choices, self._moves)
+        self.setLayout(column(*parts, margins=(12, 0, 12, 10), spacing=6))
+        desk.board.listen(self._show_board)
+        state.phase.listen(lambda _: self._show_moves())
+
+    def _show_board(self, board: Board | None) -> None:
+        if board is None:
+            self._table.clear()
+            return
+        self._title.say((board.collection and board.collection.listing.label) or "Collected items")
+        self._tally.say(_tally(board))
+        self._remark.say(board.remark if board.stage == "unfinished" else "")
+        bars = (self._table.horizontalScrollBar(), self._table.verticalScrollBar())
+        places, shown = [bar.value() for bar in bars], board.table(MOST_SHOWN)
+        self._table.fill(shown.columns, shown.rows)
+        self._table.doItemsLayout()
+        for bar, place in zip(bars, places, strict=True):
+            bar.setValue(place)
+        if board.collection:
+            self._reach.show(board.collection)
+        self._show_moves()
+
+    def _show_moves(self) -> None:
+        if (board := self._desk.board.value) is None:
+            return
+        idle, is_unfinished = self._state.phase.value == "idle", board.stage == "unfinished"
+        self._clear.setEnabled(idle)
+        set_shown(self._moves, idle and board.collection is not None)
+        set_shown(self._choices, idle and board.collection is not None and not is_unfinished)
+        set_shown(self._collect, not is_unfinished)
+        set_shown(self._carry_on, is_unfinished)
+        relabel(self._collect, "Collect them all" if board.stage == "preview" else "Collect again")
+        restyle(self._collect, "primary" if board.stage == "preview" else "")
+
+    def _edit_columns(self) -> None:
+        if board := self._desk.board.value:
+            ask_for_columns(self, board.columns, self._desk.edit)
+
+    def _offer_formats(self, menu: QMenu) -> None:
+        for words, ending in FORMATS.items():
+            kinds, save = f"{words} (*.{ending})", self._state.guarded(self._desk.save)
+            menu.addAction(words, partial(choose_file, self, "Save the table", kinds, save, f"items.{ending}"))
+
+    def _copy(self) -> None:
+        if board := self._desk.board.value:
+            QGuiApplication.clipboard().setText(board.as_text())
+            self._state.notice.send(Notice(f"Copied {counted(len(board.rows), 'row')}. Paste them into a spreadsheet."))
+
+
+def _tally(board: Board) -> str:
+    items = counted(len(board.rows), "item")
+    opened = f", {board.opened:,} opened" if board.collection and board.collection.open_items else ""
+    said = {
+        "preview": f"{items} on this page.",
+        "collecting": f"{items} so far{opened}.",
+        "unfinished": f"Not finished: {items}{opened}.",
+        "done": board.remark,
+    }[board.stage]
+    return f"{said} The first {MOST_SHOWN} are shown." if len(board.rows) > MOST_SHOWN else said
