@@ -38,5 +38,5 @@ def test_a_damaged_file_is_listed_and_never_overwritten():
     [entry] = library.entries()
     assert (entry.automation, "damaged" in entry.problem) == (None, True)
     with pytest.raises(SetupError):
-        library.save(path, Automation(name="New"))
+        library.save(path, Automation(name="Old"), Automation(name="New"))
     assert path.read_text() == "{"

@@ -5,6 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from webhand.automation.format import Automation
@@ -12,13 +13,22 @@ from webhand.automation.tree import walk
 from webhand.core.errors import SetupError
 from webhand.core.record import Record
 from webhand.storage.files import read_limited, write_atomically
+from webhand.storage.folders import home_folder
 
 FORMAT = "webhand-automation"
 VERSION = 1
 MOST_MEGABYTES = 10
 MOST_STEPS = 5000
 MOST_LEVELS = 10
+MOST_VALUES = 300_000
+_MOST_PROBLEMS = 1000
+_LOCK_SECONDS = 10
 _TAGS = ("step", "do", "test")
+
+
+class ChangedElsewhereError(SetupError):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"“{name}” was changed elsewhere in the meantime, so this change to it was not saved.")
 
 
 def load_automation(path: Path) -> Automation:
@@ -31,7 +41,19 @@ def save_automation(automation: Automation, path: Path) -> None:
     check_limits(automation)
     if len(content) > MOST_MEGABYTES * 1_000_000:
         raise SetupError(f"{automation.name} would be larger than {MOST_MEGABYTES} MB. Split it into several.")
+    _check_values(content, automation.name)
     write_atomically(path, content)
+
+
+def replace_automation(path: Path, before: Automation, after: Automation) -> None:
+    """Save a change, unless the file can no longer be read or another webhand has changed it since `before`."""
+    try:
+        with FileLock(home_folder() / "automations.lock", timeout=_LOCK_SECONDS):
+            if path.exists() and load_automation(path) != before:
+                raise ChangedElsewhereError(before.name)
+            save_automation(after, path)
+    except Timeout as error:
+        raise SetupError(f"Another webhand is still saving, so “{before.name}” was not saved. Try again.") from error
 
 
 def to_json(automation: Automation) -> bytes:
@@ -40,6 +62,7 @@ def to_json(automation: Automation) -> bytes:
 
 
 def from_json(content: bytes, source: str) -> Automation:
+    _check_values(content, source)
     document = _parse(content, source)
     if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
         raise SetupError(f"{source} is not a webhand automation. Choose a file that webhand saved.")
@@ -62,6 +85,12 @@ def check_limits(automation: Automation) -> None:
         raise SetupError(f"{automation.name} has more than {MOST_STEPS:,} steps. Split it into several.")
     if max(levels, default=0) > MOST_LEVELS:
         raise SetupError(f"{automation.name} has groups more than {MOST_LEVELS} deep. Move some steps out of them.")
+
+
+def _check_values(content: bytes, source: str) -> None:
+    """Each value costs far more memory once read than it takes in the file, so they are counted first, roughly."""
+    if sum(map(content.count, b",[{")) > MOST_VALUES:
+        raise SetupError(f"{source} holds more than {MOST_VALUES:,} values. Split it into several automations.")
 
 
 def _plain(saved: Any) -> Any:
@@ -90,6 +119,8 @@ def _parse(content: bytes, source: str) -> Any:
 
 
 def _first_problem(error: ValidationError) -> str:
+    if error.error_count() > _MOST_PROBLEMS:
+        return f"it has more than {_MOST_PROBLEMS:,} mistakes"
     problem = max(error.errors(), key=lambda found: (found["type"] == "value_error", len(found["loc"])))
     place = problem["loc"]
     if problem["type"] == "recursion_loop":

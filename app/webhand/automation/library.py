@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
 
-from webhand.automation.files import load_automation, save_automation
+from webhand.automation.files import load_automation, replace_automation, save_automation
 from webhand.automation.format import Automation
 from webhand.automation.tree import walk
 from webhand.automation.wording import step_words
@@ -53,19 +53,20 @@ class Library:
         name = next(name for name in names if name.casefold() not in taken)
         # The random part keeps two webhands that share the folder from choosing the same file.
         stem = "-".join([*re.findall(r"\w+", name.lower()[:40]), uuid.uuid4().hex[:6]])
-        return self.save(self.folder / f"{stem}.json", automation.model_copy(update={"name": name}))
+        path, named = self.folder / f"{stem}.json", automation.model_copy(update={"name": name})
+        save_automation(named, path)
+        return Entry(path, named)
 
-    def save(self, path: Path, automation: Automation) -> Entry:
-        if path.exists():
-            load_automation(path)  # never overwrite what could not be read
-        save_automation(automation, path)
-        return Entry(path, automation)
+    def save(self, path: Path, before: Automation, after: Automation) -> Entry:
+        replace_automation(path, before, after)
+        return Entry(path, after)
 
     def rename(self, path: Path, name: str) -> Entry:
         name = _tidy_name(name)
         if any(entry.name.casefold() == name.casefold() and entry.path != path for entry in self.entries()):
             raise SetupError(f"There is already an automation called {name}. Choose another name.")
-        return self.save(path, load_automation(path).model_copy(update={"name": name}))
+        automation = load_automation(path)
+        return self.save(path, automation, automation.model_copy(update={"name": name}))
 
     def duplicate(self, path: Path) -> Entry:
         automation = load_automation(path)

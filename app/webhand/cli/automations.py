@@ -133,7 +133,7 @@ def _replay_file(
     start: str | None,
     strict: bool,
 ) -> "Verdict":
-    from webhand.automation.files import save_automation
+    from webhand.automation.files import replace_automation
     from webhand.automation.groups import Verdict
     from webhand.storage.history import History
 
@@ -152,10 +152,10 @@ def _replay_file(
         result, answer="\n".join(f"{name}: {', '.join(texts)}" for name, texts in done.results.items()) or None
     )
     try:
-        if done.repaired:
-            save_automation(done.repaired.model_copy(update={"start": automation.start}), path)
-            note(f"Saved the repairs in {path}.")
         History().add(automation.name, result, started, path.absolute(), done.results)
+        if done.repaired:
+            replace_automation(path, automation, done.repaired.model_copy(update={"start": automation.start}))
+            note(f"Saved the repairs in {path}.")
     except SetupError as error:
         note(str(error))  # The run itself is done, and must not look as if it should be repeated.
     return Verdict(automation.name, result, done.repairs)

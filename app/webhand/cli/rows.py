@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 import typer
 
-from webhand.automation.files import load_automation, save_automation
+from webhand.automation.files import load_automation, replace_automation
 from webhand.automation.rows.batch import Batch
 from webhand.automation.rows.ledger import Ledger, open_ledger
 from webhand.automation.rows.plan import Plan
@@ -83,10 +83,10 @@ def replay_rows(file: Path, data: Path, options: RowOptions, setting: Setting) -
             _run(batch, progress, options.workers or 1, setting)
     result = RunResult(batch.status, answer=f"{tally(ledger.standings.values())}.", model=progress.model)
     try:
-        if batch.repaired:
-            save_automation(batch.repaired.model_copy(update={"start": saved.start}), file)
-            note(f"Saved the repairs in {file}.")
         History().add(f"{saved.name}, for {data.name}", result, started, file.absolute())
+        if batch.repaired:
+            replace_automation(file, saved, batch.repaired.model_copy(update={"start": saved.start}))
+            note(f"Saved the repairs in {file}.")
     except SetupError as error:
         note(str(error))  # The rows are entered, and must not look as if they should be entered again.
     _advise(batch)

@@ -1,5 +1,6 @@
 """Any failure as one plain sentence, with the details kept in a log."""
 
+import errno
 import logging
 import re
 from logging.handlers import RotatingFileHandler
@@ -9,6 +10,7 @@ from webhand.storage.folders import home_folder
 
 LOG_NAME = "webhand.log"
 LOG_BYTES = 1_000_000
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 GETTING_A_MODEL = re.compile(r" To (get|download) \w+, run: webhand models get( \S+)?")
 TERMINAL_ASIDE = re.compile(r" \((see: )?webhand models [^)]*\)|, or add --yes")
 
@@ -17,6 +19,8 @@ def explain(error: BaseException) -> str:
     """What to tell the person. A failure that nobody foresaw is also written to the log."""
     if isinstance(error, WebhandError):
         return str(error)
+    if isinstance(error, OSError) and error.errno in NO_ROOM:
+        return "The disk is full. Make room on it, then try again."
     message = f"Something unexpected went wrong ({type(error).__name__}). Try again"
     try:
         path = home_folder() / LOG_NAME

@@ -39,8 +39,9 @@ class Replays:
         self.report_wanted: Notifier[Callable[[Path], None]] = Notifier()
         """Carries a function that writes a group's report to the file that the person chooses."""
         self._runner = runner
-        self.repaired: Notifier[Saved] = Notifier()
-        self.repaired.listen(runner.state.guarded(lambda saved: shelf.keep_repairs(*saved)))
+        self.repaired: Notifier[tuple[Saved, Automation]] = Notifier()
+        """Carries what was run, and the same with its repairs."""
+        self.repaired.listen(runner.state.guarded(lambda news: shelf.keep_repairs(*news[0], news[1])))
 
     def run(self, saved: Saved, given: Mapping[str, str], first: StepPath | None = None) -> None:
         values = values_for(saved.automation, given, find_secret)
@@ -74,7 +75,7 @@ class Replays:
         outcome = replace(outcome, remembered=replay.results, remarks=remarks)
         self._runner.keep(saved.automation.name, outcome, saved.path)
         if replay.repaired:
-            self._runner.tell(self.repaired, Saved(saved.path, replay.repaired))
+            self._runner.tell(self.repaired, (saved, replay.repaired))
         return _Played(outcome, Verdict(saved.automation.name, outcome.result, replay.repairs))
 
     def _summary(self, played: Sequence[_Played]) -> Outcome:

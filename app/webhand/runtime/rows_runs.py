@@ -117,7 +117,7 @@ class RowRuns:
         halted = without_commands(batch.halted[1]) if batch.halted else ""
         runner.tell(self.board, replace(board, standings=dict(ledger.standings), halted=halted))
         if batch.repaired:
-            runner.tell(self._replays.repaired, Saved(board.automation, batch.repaired))
+            runner.tell(self._replays.repaired, (Saved(board.automation, plan.automation), batch.repaired))
         result = RunResult(batch.status, answer=f"{tally(ledger.standings.values())}.")
         outcome = Outcome(result, time.monotonic() - since, files=(board.results,))
         runner.keep(f"{plan.automation.name}, for {plan.sheet.path.name}", outcome, board.automation)

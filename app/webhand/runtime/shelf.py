@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from webhand.automation.editor import Editor
+from webhand.automation.files import ChangedElsewhereError, load_automation
 from webhand.automation.format import Automation, secret_names
 from webhand.automation.library import Entry, Library
 from webhand.automation.variables import names_in_use
@@ -23,6 +24,8 @@ class Shelf:
         self.added: Notifier[Entry] = Notifier()
         self.edited: Notifier[Automation] = Notifier()
         self._editor: Editor | None = None
+        self._stored: Automation | None = None
+        """The open automation as it was last read or written."""
         self._state = state
         self._library = Library()
         self._search = ""
@@ -39,9 +42,14 @@ class Shelf:
     def refresh(self) -> None:
         self.entries.send(self._library.entries(self._search))
 
+    def catch_up(self) -> None:
+        """List what another webhand has added, changed or deleted."""
+        if self._library.entries(self._search) != self.entries.value:
+            self.refresh()
+
     def open(self, entry: Entry | None) -> None:
         if entry and entry.automation and entry != self.opened.value:
-            self._editor = Editor(entry.automation, self._save)
+            self._editor, self._stored = Editor(entry.automation, self._save), entry.automation
         self.opened.send(entry)
 
     def add(self, automation: Automation) -> None:
@@ -73,11 +81,11 @@ class Shelf:
         undo = Offer("Undo", lambda: self._show(self._library.restore(entry.path)))
         self._state.notice.send(Notice(f"Deleted “{entry.name}”.", undo))
 
-    def keep_repairs(self, path: Path, repaired: Automation) -> None:
-        if self._is_open(path):
+    def keep_repairs(self, path: Path, before: Automation, repaired: Automation) -> None:
+        if self._is_open(path) and self.editor.automation == before:
             self.editor.apply("Keep the repairs", repaired)
         else:
-            self._library.save(path, repaired)
+            self._library.save(path, before, repaired)
             self.refresh()
 
     def parse(self, text: str, new_names: Sequence[str] = ()) -> Value:
@@ -100,8 +108,13 @@ class Shelf:
         self.refresh()
 
     def _save(self, automation: Automation) -> None:
-        if entry := self.opened.value:
+        if (entry := self.opened.value) and self._stored:
             self.opened.value = Entry(entry.path, automation)
             self.edited.send(automation)
-            self._library.save(entry.path, automation)
+            try:
+                self._stored = self._library.save(entry.path, self._stored, automation).automation
+            except ChangedElsewhereError as error:
+                self.open(Entry(entry.path, load_automation(entry.path)))
+                keep = Offer("Keep mine as a copy", lambda: self.add(automation))
+                self._state.notice.send(Notice(f"{error} The other version is now open.", keep, bad=True))
             self.refresh()

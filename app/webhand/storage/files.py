@@ -1,11 +1,15 @@
 """Writing a file so that a crash or a full disk leaves the old one whole."""
 
 import os
+import time
 import uuid
 from contextlib import suppress
 from pathlib import Path
 
 from webhand.core.errors import SetupError
+
+_DRAFTS = f".{'[0-9a-f]' * 32}.draft"
+_ABANDONED_SECONDS = 3600
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -25,6 +29,20 @@ def write_atomically(path: Path, content: bytes) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+    _settle(destination.parent)
+
+
+def append_whole(path: Path, content: bytes) -> None:
+    """On the disk when this returns. After an OSError no part is left that would spoil what is appended next."""
+    with path.open("ab", buffering=0) as file:
+        end = file.tell()
+        try:
+            while content:
+                content = content[file.write(content) :]
+            os.fsync(file.fileno())
+        except OSError:
+            file.truncate(end)
+            raise
 
 
 def read_limited(path: Path, megabytes: int) -> bytes:
@@ -38,3 +56,16 @@ def read_limited(path: Path, megabytes: int) -> bytes:
     if len(content) > limit:
         raise SetupError(f"{path.name} is larger than {megabytes} MB. Check that it is the right file, or split it.")
     return content
+
+
+def _settle(folder: Path) -> None:
+    """Clear away the drafts of a webhand that was killed, and make the new name outlast a power cut."""
+    with suppress(OSError):  # Windows cannot open a folder.
+        for draft in folder.glob(_DRAFTS):
+            if draft.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
+                draft.unlink()
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

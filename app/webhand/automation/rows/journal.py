@@ -5,7 +5,6 @@ The file is a line that names its format and version, then a `Standing` as JSON 
 
 import hashlib
 import json
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +14,7 @@ from filelock import FileLock, Timeout
 from webhand.automation.rows.standings import Standing
 from webhand.core.errors import SetupError
 from webhand.sheets.reading import Sheet
-from webhand.storage.files import write_atomically
+from webhand.storage.files import append_whole, write_atomically
 from webhand.storage.folders import home_folder
 
 FORMAT = "webhand-rows"
@@ -64,12 +63,12 @@ class Journal:
 
     def add(self, standing: Standing) -> None:
         try:
-            with self.path.open("ab") as file:
-                file.write(_line(standing))
-                file.flush()
-                os.fsync(file.fileno())
+            append_whole(self.path, _line(standing))
         except OSError as error:
-            raise SetupError(f"Cannot note the rows' progress in {self.path}: {error.strerror}. Make room.") from error
+            raise SetupError(
+                f"Cannot note the rows' progress in {self.path}: {error.strerror}. "
+                "Make room on the disk, then run the rows again: only those that are left will run."
+            ) from error
 
     def discard(self) -> None:
         self.path.unlink(missing_ok=True)

@@ -1,5 +1,6 @@
 """What an automation can take from a row, and which column is likely to hold each thing."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
@@ -41,7 +42,7 @@ class Need:
 
 def needs_of(automation: Automation, once: int = 0) -> list[Need]:
     """In the order of the steps, leaving out the first `once` of them."""
-    secrets, made = secret_names(automation), made_names(automation)
+    secrets, made, taken = set(secret_names(automation)), set(made_names(automation)), set(names_in_use(automation))
     needs: dict[str, Need] = {}
     for path, step in walk(automation.steps, enabled_only=True):
         if path[0] < once:
@@ -56,7 +57,7 @@ def needs_of(automation: Automation, once: int = 0) -> list[Need]:
                 needs[name] = replace(need if earlier.kind == "text" else earlier, label=earlier.label or need.label)
         if isinstance(step, Act) and isinstance(tick := step.action, Tick) and tick.target.description.role != "radio":
             label = tick.target.description.label
-            name = fresh_name(label, [*needs, *names_in_use(automation)])
+            taken.add(name := fresh_name(label, taken))
             needs[name] = Need(name, "tick", label, "yes" if tick.on else "no", required=False, tick=path)
     return list(needs.values())
 
@@ -69,12 +70,15 @@ def match_columns(needs: Sequence[Need], columns: Sequence[str]) -> dict[str, st
     """Each need's column, where just one is called as the variable is or, failing that, as its field is."""
 
     def called(words: str) -> list[str]:
-        return [column for column in columns if heading_key(words) and heading_key(column) == heading_key(words)]
+        return by_key[key] if (key := heading_key(words)) else []
 
+    by_key, labels = defaultdict[str, list[str]](list), Counter(need.label for need in needs)
+    for column in columns:
+        by_key[heading_key(column)].append(column)
     matched = {need.name: found[0] for need in needs if len(found := called(need.name)) == 1}
     for need in needs:
         found = called(need.label)
-        alone = sum(other.label == need.label for other in needs) == 1
+        alone = labels[need.label] == 1
         if need.name not in matched and alone and len(found) == 1 and found[0] not in matched.values():
             matched[need.name] = found[0]
     return matched
