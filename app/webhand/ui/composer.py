@@ -46,7 +46,9 @@ class InstructionBox(QPlainTextEdit):
 
 
 class Composer(QFrame):
-    def __init__(self, runner: Runner, runs: TypedRuns, record: Callable[[], None]) -> None:
+    def __init__(
+        self, runner: Runner, runs: TypedRuns, record: Callable[[], None], collect: Callable[[], None]
+    ) -> None:
         super().__init__()
         self._runner, self._runs = runner, runs
         self._sent = ""
@@ -58,7 +60,8 @@ class Composer(QFrame):
         self._stop = _keyed(button("Stop", runner.stop, "stop"), "Shift+F5")
         self._record = _keyed(button("Record", record), "F9")
         self._record.setIcon(icon("record", "bad"))
-        buttons = row(self._run, self._step, self._pause, self._stop, self._record, spacing=6)
+        self._collect = _keyed(button("Collect", collect, "table-arrow-down"), "F8")
+        buttons = row(self._run, self._step, self._pause, self._stop, self._record, self._collect, spacing=6)
         buttons.insertSpacing(4, 8)
         self.setProperty("look", "bar")
         self.setLayout(row(self.box, buttons, margins=(12, 10, 12, 4), spacing=10))
@@ -91,6 +94,7 @@ class Composer(QFrame):
         self._pause.setEnabled(phase == "running")
         self._stop.setEnabled(phase not in ("idle", "stopping"))
         self._record.setEnabled(phase == "idle")
+        self._collect.setEnabled(phase == "idle")
         if phase == "stopping":
             self._insist.start()
         else:

@@ -21,6 +21,7 @@ from webhand.ui.automations.editor_panel import EditorPanel
 from webhand.ui.automations.history_panel import HistoryPanel, PastRunView
 from webhand.ui.automations.library_panel import LibraryPanel
 from webhand.ui.browser_pane import BrowserPane
+from webhand.ui.collecting.table_panel import TablePanel
 from webhand.ui.composer import Composer
 from webhand.ui.parts import column, frame
 from webhand.ui.prompts import Prompts
@@ -83,9 +84,11 @@ class MainWindow(QMainWindow):
         self._steps = StepsPanel(state, self._try_example)
         self._editor, self._past_run = EditorPanel(workspace), PastRunView(state)
         self._rows = RowsPanel(state, workspace.rows)
+        self._table = TablePanel(state, workspace.collecting)
         pages: dict[str, QWidget] = {
             "Steps": self._steps,
             "Rows": self._rows,
+            "Table": self._table,
             "Automation": self._editor,
             "Past run": self._past_run,
         }
@@ -96,7 +99,7 @@ class MainWindow(QMainWindow):
             panes.addWidget(pane)
         panes.setStretchFactor(1, 1)
         panes.setSizes([LEFT, SIZE[0] - LEFT - RIGHT, RIGHT])
-        self._composer = Composer(self._runner, workspace.typed_runs, self._record)
+        self._composer = Composer(self._runner, workspace.typed_runs, self._record, workspace.collecting.point)
         everything = column(panes, Prompts(self._runner), self._composer, StatusBar(self._runner), spacing=0)
         everything.setStretch(0, 1)
         self.setCentralWidget(frame(everything))
@@ -108,6 +111,8 @@ class MainWindow(QMainWindow):
         shelf.edited.listen(lambda _: self._show_edit())
         state.phase.listen(self._follow_phase)
         self.workspace.rows.board.listen(self._show_rows)
+        self.workspace.collecting.wanted.listen(lambda _: self._right.turn_to(self._table))
+        self.workspace.collecting.board.listen(lambda board: board or self._right.put_away(self._table))
         self._runner.models.chosen.listen(lambda choice: self._settings.setValue("model", choice))
         QShortcut("Ctrl+K", self, self._composer.box.setFocus)
 
@@ -115,6 +120,8 @@ class MainWindow(QMainWindow):
         with self.workspace.state.reporting():
             self.workspace.shelf.refresh()
             self.browser.open(launch.address or DEMO)
+        with self.workspace.state.reporting():
+            self.workspace.collecting.recover()
         self._runner.prepare()
         if launch.browser != "embedded":
             self._runner.use_browser(launch.browser)
