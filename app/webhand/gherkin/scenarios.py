@@ -28,7 +28,7 @@ class Performance:
         self._session = session
         self._values = values
         self._stepper = session.new_stepper()
-        self._outcomes = Outcomes(session.page, session.models.embedder, values)
+        self._outcomes = Outcomes(session.page, session.embedder, values)
         self._done: list[SavedStep] = []
         self._shown_before: set[str] = set()
 

@@ -28,7 +28,5 @@ def ask_for_values(
         form.addRow(Label(name, wrap=False), field)
         if name in secrets:
             field.setEchoMode(QLineEdit.EchoMode.Password)
-    promise = Label(
-        "A secret is used for this run only. To keep one, save it under Privacy." if secrets else "", "small"
-    )
+    promise = Label("A secret is used for this run only. To keep one, see Privacy." if secrets else "", "small")
     ask(parent, "Values for this run", [form, promise], "Run", submit)

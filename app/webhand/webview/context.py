@@ -13,6 +13,7 @@ from webhand.webview.dialogs import DialogPanel
 from webhand.webview.downloads import Downloads
 from webhand.webview.injection import bridge_scripts
 from webhand.webview.profile import create_profile
+from webhand.webview.site_filter import SiteFilter
 from webhand.webview.tasks import Scheduler
 
 _MOST_UNREAD_MESSAGES = 10_000
@@ -32,6 +33,8 @@ class Context(QObject):
             profile.profile if isinstance(profile, Context) else self._new_profile(profile)
         )
         self.cookies: Cookies = Cookies(self.profile) if self._owner is self else self._owner.cookies
+        self._site_filter = SiteFilter(self.profile)  # Qt does not keep it alive
+        self.profile.setUrlRequestInterceptor(self._site_filter)
         self.downloads = Downloads(self.profile, downloads, self._has_page)
         self.dialogs = DialogPanel()
         self.consent = ConsentBar(attended=attended)

@@ -8,7 +8,6 @@ from PySide6.QtWebEngineCore import QWebEngineProfile, QWebEngineProfileBuilder,
 
 from webhand.webview.demo import register_demo_scheme, serve_demo
 from webhand.webview.garbage import COLLECTING_FLAG
-from webhand.webview.site_filter import SiteFilter
 
 _FLAGS = (
     "--allow-pre-commit-input",  # or input is dropped until the first paint
@@ -39,7 +38,6 @@ def create_profile(folder: Path | None) -> QWebEngineProfile:
     register_demo_scheme()
     profile = _kept_profile(folder) if folder else QWebEngineProfile()
     serve_demo(profile)
-    profile.setUrlRequestInterceptor(SiteFilter(profile))
     attributes = QWebEngineSettings.WebAttribute
     for attribute in (attributes.PluginsEnabled, attributes.PdfViewerEnabled):
         profile.settings().setAttribute(attribute, True)

@@ -16,7 +16,7 @@ _CRASHED = "This page stopped working.\n\nPress Reload to open it again."
 _UNREACHABLE = "{site} cannot be reached.\n\nCheck the address and your connection, then press Reload."
 _UNSAFE = "{site} could not prove that it is the real site, so it was not opened.\n\nCheck the address."
 _BLOCKED = "{site} is not allowed by your privacy settings, or leads to a site that is not.\n\nSee Privacy, below."
-_CAUSES = {"_CERT_": _UNSAFE, "ACCESS_DENIED": _BLOCKED, "BLOCKED_BY_CLIENT": _BLOCKED}
+_CAUSES = {"_CERT_": _UNSAFE, "ERR_ACCESS_DENIED": _BLOCKED}
 _PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.KeyPress, QEvent.Type.TouchBegin)
 
 OpenPopUp = Callable[["Tab", QWebEnginePage.WebWindowType], "Tab | None"]

@@ -15,7 +15,7 @@ from webhand.engine.skills.moves import Moves, Wanted
 CAUSES = {
     "NAME_NOT_RESOLVED|DNS_": "No site has that name, or this computer is offline. Check both.",
     "DISCONNECTED|NETWORK_CHANGED": "This computer is offline. Check the connection, then try again.",
-    "ACCESS_DENIED|BLOCKED_BY_CLIENT": "It leads to a site that your privacy settings do not allow.",
+    "ERR_ACCESS_DENIED": "It leads to a site that your privacy settings do not allow.",
     "CERT|SSL": "Its security certificate is not valid. Check the address, or tell the site's owner.",
     "PROXY|TUNNEL": "The proxy did not let it through. Check the proxy settings of this computer.",
     "TIMED_OUT": "It took too long to answer. Try again later.",

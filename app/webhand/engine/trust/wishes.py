@@ -52,14 +52,15 @@ _ASKS: dict[Risk, re.Pattern[str]] = {
         rf"|off it goes|let{_GAP} know|(?:go|make{_GAP}) (?:live|public)|in touch|get back to|reach out|pass{_GAP} on"
         r"|(?:drop|shoot|write|leave|give|add|make|raise|open a new|log)(?: \S+){0,4} (?:line|note|message|e-?mail"
         r"|comment|review|reply|feedback|complaint|request|enquiry|inquiry|ticket|application)|write (?:back|to)"
-        r"|go ahead|(?:enter|return) key|(?:press|hit) (?:enter|return)|(?:that.s|we.re|i.m) (?:all|it|done)|paper plane",
+        r"|go ahead|(?:enter|return) key|(?:press|hit) (?:enter|return)|(?:that.s|we.re|i.m) (?:all|it|done)"
+        r"|paper plane",
         rf"{_ACQUIRING}|post|share|forward|e-?mail|mail|message|text|dm|ping|nudge|chase|remind|notify|invite|contact"
         r"|reply|respond|rsvp|comment|rate|tell(?! (?:me|us)\b)|ask|request|apply|file|lodge|report|claim|complain"
         r"|[ei]nquire|announce|thank|say|wish|dispatch|deliver|ship|issue|vote|sign|return|confirm|finish|complete",
     ),
 }
 _UNWANTED = re.compile(
-    r"\b(?:(?:no longer|n[o'’]?t) (?:need|want)(?! (?:you )?to\b).*\b(?:any ?(?:more|longer)|after all)"
+    r"(?:(?:no longer|n[o'’]?t) (?:need|want)(?! (?:you )?to\b).*\b(?:any ?(?:more|longer)|after all)"
     r"|no longer (?:need|want)(?:ed)?(?! to\b))\b",
     re.IGNORECASE,
 )
