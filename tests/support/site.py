@@ -11,12 +11,14 @@ REPORT = "<script>const report = (data) => fetch('/report', {method: 'POST', bod
 
 
 class Site:
-    def __init__(self):
+    def __init__(self, tls=None):
         self.reports = []
         self.routes = {}
         self._numbers = count(1)
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.site = self
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True, do_handshake_on_connect=False)
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
 
     def url(self, path, host="127.0.0.1"):

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from enum import StrEnum
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
@@ -17,8 +16,8 @@ from webhand.core.addresses import normalise_address
 from webhand.core.control import StopSignal
 from webhand.core.errors import SetupError
 from webhand.core.steps import RunResult, StepEvent
-from webhand.core.values import Values
-from webhand.runtime.inputs import find_secret, run_values
+from webhand.core.values import Values, secret_variable
+from webhand.runtime.inputs import find_secret
 
 if TYPE_CHECKING:
     from webhand.automation.format import Automation
@@ -95,6 +94,7 @@ def gherkin(
     """Perform every scenario, write them as pytest tests, and run those to prove that they pass."""
     from webhand.export.scripts import pytest_file
     from webhand.gherkin.features import read_feature
+    from webhand.gherkin.passwords import FeatureValues
     from webhand.gherkin.performing import perform_feature
     from webhand.gherkin.proof import run_tests
     from webhand.runtime.models import Models
@@ -104,10 +104,12 @@ def gherkin(
         raise SetupError("pytest runs only files whose names end in .py. Give --out such a name.")
     feature, start = read_feature(file), normalise_address(url)
     given = options.variables_from(assignments)
-    new_values = partial(run_values, given)
+    values = FeatureValues(given)
     models, person = Models(StopSignal(), model, embedder), person_at_terminal(yes=yes, headless=headless)
     performed = list(
-        perform_feature(feature, start, new_values, models, person, show_progress, browser=browser, headless=headless)
+        perform_feature(
+            feature, start, values.for_scenario, models, person, show_progress, browser=browser, headless=headless
+        )
     )
     verdicts = [verdict for verdict, _ in performed]
     if not all(verdict.passed for verdict in verdicts):
@@ -116,7 +118,10 @@ def gherkin(
     automations = [automation for _, automation in performed]
     write_atomically(out, pytest_file(feature.name, automations).encode())
     note(f"Wrote {out}. Running it.")
-    proof = run_tests(out, len(automations), secrets=given)  # Any of them may have been typed as a password.
+    if values.passwords:
+        note(f"It holds no password. To run it yourself, set {', '.join(map(secret_variable, values.passwords))}.")
+    # Any of those given may have been typed as a password.
+    proof = run_tests(out, len(automations), secrets=given | values.passwords)
     for line in proof.output.splitlines()[-20:]:
         note(line)
     _finish_group(

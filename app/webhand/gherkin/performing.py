@@ -40,6 +40,7 @@ def perform_feature(
                 driver.quit()
             if result.bad_setup:
                 raise SetupError(result.steps[-1].message)
-            yield Verdict(scenario.name, result), performance.automation()
+            automation = performance.automation()
+            yield Verdict(automation.name, result), automation
             if result.status == "stopped":
                 return

@@ -13,7 +13,7 @@ from webhand.automation.wording import condition_words
 from webhand.core.actions import Action, Type
 from webhand.core.errors import StepError
 from webhand.core.steps import Step, StepEvent
-from webhand.core.values import Secret, Values, Variable, spell
+from webhand.core.values import Secret, Values, Variable
 from webhand.engine.hands.effect import NOT_ACCEPTED
 from webhand.gherkin.features import Line, Scenario
 from webhand.gherkin.instructions import instructions_for
@@ -47,7 +47,8 @@ class Performance:
         """The scenario's actions and checks, once `events` has run to its end."""
         used = {found.variable for found in references(self._done) if isinstance(found, Variable)}
         variables = {name: text for name, text in self._values.variables.items() if name in used}
-        return Automation(name=self._scenario.name, start=self._start, variables={**variables}, steps=tuple(self._done))
+        name = self._values.mask(self._scenario.name)
+        return Automation(name=name, start=self._start, variables={**variables}, steps=tuple(self._done))
 
     def _act(self, line: Line, *, judged: bool) -> Iterator[StepEvent]:
         """If a Then follows, it decides whether the page was right to refuse a form."""
@@ -57,15 +58,13 @@ class Performance:
                 if judged and isinstance(event, Step) and event.message.startswith(NOT_ACCEPTED):
                     event = replace(event, success=True, message="The page refused it.")
                 if isinstance(event, Step) and event.action and event.success and not event.incidental:
-                    self._done.append(Act(action=self._as_written(event.action, instructions)))
+                    self._done.append(Act(action=self._without_password(event.action)))
                 yield event
 
-    def _as_written(self, action: Action, instructions: list[str]) -> Action:
-        """A password that the feature file spells out is test data. A `{name}` typed as a password is a secret."""
+    def _without_password(self, action: Action) -> Action:
+        """A `{name}` that is typed as a password is a secret too."""
         if not isinstance(action, Type):
             return action
-        if isinstance(action.value, Secret) and spell(action.value) not in " ".join(instructions):
-            return action.model_copy(update={"value": self._values.resolve(action.value)})
         [kept] = without_passwords([action], self._values)
         for found in references([kept]):
             if isinstance(found, Secret):
@@ -82,7 +81,9 @@ class Performance:
         return self._outcomes.conditions(line, self._shown_before)
 
     def _check(self, line: Line) -> Iterator[StepEvent]:
-        words, since = f"{line.keyword} {line.text}", time.monotonic()
+        for name, password in self._values.spelled_out.items():
+            line = replace(line, text=line.text.replace(f'"{password}"', f'"{{{name}}}"'))
+        words, since = self._values.mask(f"{line.keyword} {line.text}"), time.monotonic()
         self._session.page.settle()
         try:
             conditions = self._awaited_conditions(line)

@@ -3,9 +3,11 @@
 import errno
 import logging
 import re
+import traceback
 from logging.handlers import RotatingFileHandler
 
 from webhand.core.errors import WebhandError
+from webhand.core.masking import mask_every_secret
 from webhand.storage.folders import home_folder
 
 LOG_NAME = "webhand.log"
@@ -28,7 +30,8 @@ def explain(error: BaseException) -> str:
     except (WebhandError, OSError):
         return f"{message}."
     log.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-    log.handle(logging.makeLogRecord({"msg": "Unexpected", "exc_info": (type(error), error, error.__traceback__)}))
+    details = mask_every_secret("".join(traceback.format_exception(error)))
+    log.handle(logging.makeLogRecord({"msg": f"Unexpected\n{details}"}))
     log.close()
     return f"{message}, and if it happens again, report it with the file {path}."
 

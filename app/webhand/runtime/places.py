@@ -1,27 +1,30 @@
 """Where a browser keeps its sign-ins, downloads and screenshots."""
 
-import shutil
 import tempfile
-from datetime import date, timedelta
+from datetime import date
 from pathlib import Path
 
+from webhand.runtime.privacy import forget_old_screenshots
 from webhand.storage.folders import home_folder
+from webhand.storage.private import is_private, passing_folder
+from webhand.storage.settings import load_settings
 
-SCREENSHOTS_LAST = timedelta(days=7)
 
-
-def profiles_folder() -> Path:
-    return home_folder("profiles")
+def profiles_folder() -> Path | None:
+    """None for a private profile, which stays in memory."""
+    return None if is_private() else home_folder("profiles")
 
 
 def downloads_folder() -> Path:
     return home_folder("downloads")
 
 
-def new_screenshots_folder() -> Path:
-    """A folder for one run. Old ones are cleared away: the history keeps its own copies."""
+def new_screenshots_folder() -> Path | None:
+    """A folder for one run. None if the person wants no screenshots."""
+    forget_old_screenshots()
+    if not load_settings().screenshot_days:
+        return None
+    if is_private():
+        return passing_folder()
     today = date.today()
-    for day in home_folder("screenshots").glob("????-??-??"):
-        if day.name < str(today - SCREENSHOTS_LAST):
-            shutil.rmtree(day, ignore_errors=True)
     return Path(tempfile.mkdtemp(prefix="run-", dir=home_folder("screenshots", str(today))))
