@@ -1,0 +1,127 @@
+"""DokuWiki and PHP, from Debian's packages. They are only unpacked: that needs no root and starts no service."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import sha1
+from pathlib import Path
+
+import hosting
+from hosting import LOOPBACK, PASSWORD, USER
+
+ROOT = hosting.INSTALLED / "dokuwiki"
+SITE = ROOT / "usr/share/dokuwiki"
+PACKAGES = (
+    *("dokuwiki", "php-geshi", "php-phpseclib", "php-random-compat", "libphp-simplepie"),
+    *("libjs-jquery", "libjs-jquery-cookie", "libjs-jquery-ui"),
+    *("libargon2-1", "libsodium23"),  # What PHP links to beyond a usual system.
+)
+PHP_PARTS = ("cli", "common", "opcache", "xml")
+PHP_EXTENSIONS = ("ctype", "iconv", "xml")
+DEBIAN_PATH = re.compile(rb"""(?<=['"])(?=/(usr/share|etc/dokuwiki|var/lib/dokuwiki))""")
+CHANGING_FOLDERS = ("conf", "data", "sessions")
+
+
+class DokuWiki:
+    def __init__(self, folder: Path, port: int) -> None:
+        self.address = f"http://{LOOPBACK}:{port}"
+        self.cookies: dict[str, str] = {}
+        self._live, self._seeded = folder / "live", folder / "seeded"
+
+    def prepare(self) -> None:
+        with hosting.client_for(self.address) as visitor:
+            visitor.post("/doku.php", data={"do": "login", "u": USER, "p": PASSWORD}).raise_for_status()
+            self.cookies = dict(visitor.cookies)
+        _copy_data(self._live, self._seeded)
+
+    def reset(self) -> None:
+        _copy_data(self._seeded, self._live)
+
+
+@contextmanager
+def open_dokuwiki(folder: Path) -> Iterator[DokuWiki]:
+    _install()
+    live, port = folder / "live", hosting.free_port()
+    _configure(live)
+    php = (next(ROOT.glob("usr/bin/php*")), "-c", live / "php.ini")
+    environment = {
+        "LD_LIBRARY_PATH": os.pathsep.join(map(str, ROOT.glob("usr/lib/*-linux-*"))),
+        "PHP_INI_SCAN_DIR": "",
+        "PHP_CLI_SERVER_WORKERS": "4",
+        "WIKI_FOLDER": str(live),
+    }
+    for page, by, summary, text in _revisions():
+        (draft := folder / "draft.txt").write_text(text, encoding="utf-8")
+        commit = (SITE / "bin/dwpage.php", "--user", by, "commit", "--message", summary, draft, page)
+        hosting.output_of(*php, *commit, environment=environment)
+    hosting.output_of(*php, SITE / "bin/indexer.php", environment=environment)
+    with hosting.serving((*php, "-S", f"{LOOPBACK}:{port}", "-t", SITE), port, folder / "server.log", environment):
+        application = DokuWiki(folder, port)
+        application.prepare()
+        yield application
+
+
+def _install() -> None:
+    if hosting.is_installed(ROOT):
+        return
+    with hosting.installing(ROOT):
+        (downloads := ROOT / "downloads").mkdir(parents=True)
+        php = re.findall(r"php[\d.]+(?=-cli)", hosting.output_of("apt-cache", "depends", "php-cli"))[0]
+        hosting.output_of("apt-get", "download", *PACKAGES, *(f"{php}-{part}" for part in PHP_PARTS), folder=downloads)
+        # DokuWiki comes first: it leaves a link where a library then puts its folder.
+        for package in sorted(downloads.iterdir()):
+            hosting.output_of("dpkg-deb", "--extract", package, ROOT)
+        shutil.rmtree(downloads)
+        _relocate()
+
+
+def _relocate() -> None:
+    """Debian's links and patches name the places where it would have put things."""
+    for path in list(ROOT.rglob("*")):
+        if path.is_symlink():
+            if (target := path.readlink()).is_absolute():
+                path.unlink()
+                path.symlink_to(ROOT / target.relative_to("/"))
+        elif path.suffix == ".php" and "dokuwiki" in path.relative_to(ROOT).parts:
+            path.write_bytes(DEBIAN_PATH.sub(lambda _: bytes(ROOT), path.read_bytes()))
+    # Debian's hook for local code. It lets each run bring its own settings and data.
+    (ROOT / "etc/dokuwiki/preload.php").write_text("<?php define('DOKU_CONF', getenv('WIKI_FOLDER') . '/conf/');\n")
+
+
+def _configure(live: Path) -> None:
+    shutil.copytree(ROOT / "var/lib/dokuwiki/data", live / "data")
+    (live / "sessions").mkdir()
+    (conf := live / "conf").mkdir()
+    shutil.copy(hosting.SEED / "dokuwiki.php", conf / "local.php")
+    (conf / "plugins.local.php").write_text("<?php $plugins['testing'] = 0;\n")
+    (conf / "acl.auth.php").write_text("* @ALL 1\n* @user 8\npolicies:* @user 1\n")
+    digest = sha1(PASSWORD.encode()).hexdigest()
+    people = hosting.seed("people").items()
+    accounts = (f"{login}:{digest}:{name}:{hosting.email_of(login)}:user\n" for login, name in people)
+    (conf / "users.auth.php").write_text("".join(accounts), encoding="utf-8")
+    settings = (
+        f'extension_dir = "{next(ROOT.glob("usr/lib/php/*/xml.so")).parent}"',
+        *(f"extension = {name}" for name in PHP_EXTENSIONS),
+        "zend_extension = opcache",
+        f'session.save_path = "{live / "sessions"}"',
+        "display_errors = Off",
+        "allow_url_fopen = Off",
+        "disable_functions = fsockopen,mail",  # Its two ways of reaching another host.
+    )
+    (live / "php.ini").write_text("\n".join(settings), encoding="utf-8")
+
+
+def _revisions() -> Iterator[tuple[str, str, str, str]]:
+    """The page, author, summary and whole text of each edit, oldest first."""
+    texts: dict[str, str] = {}
+    for edit in hosting.seed("dokuwiki")["edit"]:
+        page = edit["page"]
+        texts[page] = edit.get("text") or texts[page].replace(*edit["change"])
+        yield page, edit["by"], edit.get("summary", "created"), texts[page]
+
+
+def _copy_data(source: Path, target: Path) -> None:
+    for name in CHANGING_FOLDERS:
+        hosting.replace_folder(target / name, source=source / name)
