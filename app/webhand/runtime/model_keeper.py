@@ -28,6 +28,9 @@ class ModelKeeper:
     def __init__(self, stop: StopSignal, post: Post, model: str | None, embedder: str | None) -> None:
         self.models = Models(stop, model, embedder)
         self.status = Observed(ModelStatus("loading"))
+        self.sight: Observed[ModelStatus | None] = Observed(None)
+        """The vision model. None in text mode."""
+        self.sight_chosen: Notifier[str] = Notifier()
         self.download: Observed[Transfer | None] = Observed(None)
         self.chosen: Notifier[str] = Notifier()
         self.failures: Notifier[Exception] = Notifier()
@@ -64,12 +67,26 @@ class ModelKeeper:
         self.status.send(ModelStatus("loading"))
         self._worker.submit(lambda: self.models.change(choice), changed, refused)
 
+    def look_with(self, choice: str) -> None:
+        """Use that vision model from now on. With none, or one that does not load, read the page's text."""
+
+        def changed(status: ModelStatus | None) -> None:
+            self.sight.send(status)
+            self.sight_chosen.send(choice)
+
+        def refused(error: Exception) -> None:
+            self.sight.send(None)
+            self.failures.send(error)
+
+        self.sight.send(ModelStatus("loading") if choice else None)
+        self._worker.submit(lambda: self._load_sight(choice), changed, refused)
+
     def fetch(self, entry: catalog.Entry) -> None:
         """Download the model, and an embedder if there is none, and use it."""
 
         def fetched(_: None) -> None:
             self.download.send(None)
-            self.choose(entry.name)
+            (self.look_with if entry.kind == "vision" else self.choose)(entry.name)
 
         def failed(error: Exception) -> None:
             self.download.send(None)
@@ -98,6 +115,19 @@ class ModelKeeper:
         language.load()
         self.models.embedder.load()
         return ModelStatus("ready", language.title, without_commands(" ".join(self.models.notices)), language.remote)
+
+    def _load_sight(self, choice: str) -> ModelStatus | None:
+        with self.models.in_use:
+            self.models.use_text()
+            if not choice:
+                return None
+            vision = self.models.use_vision(choice)
+            try:
+                vision.load()
+            except Exception:
+                self.models.use_text()
+                raise
+        return ModelStatus("ready", vision.title, remote=vision.remote)
 
     def _not_loaded(self, error: Exception) -> None:
         if isinstance(error, StoppedError):

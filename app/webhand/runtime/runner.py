@@ -118,6 +118,7 @@ class Runner:
     def perform(self, session: "Session", events: Iterable[RunEvent]) -> Outcome:
         """On the worker: show each step as it happens, and hold wherever the person pauses."""
         self.tell(self.state.outcome, None)
+        self.tell(self.state.plan, None)
         earlier_files = session.downloads()
         result = session.run(events, self._watch)
         if result.steps and result.steps[-1] is not self._last_step:  # The run was cut short by an error.
@@ -135,6 +136,8 @@ class Runner:
         self.tell(self.state.history_grew, None)
 
     def _watch(self, event: RunEvent) -> None:
+        if isinstance(event, Plan):
+            self.tell(self.state.plan, event)
         if isinstance(event, Plan | Ending):
             return
         if isinstance(event, Step):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple, ParamSpec, TypeAlias
 
 from webhand.core.errors import StoppedError
+from webhand.core.plans import Plan
 from webhand.core.steps import RunResult, StepEvent
 from webhand.runtime.failures import explain, without_commands
 from webhand.runtime.observing import Notifier, Observed
@@ -62,6 +63,7 @@ class State:
         self.browser = Observed("embedded")
         self.heading: Observed[Heading | None] = Observed(None)
         self.events: Notifier[StepEvent] = Notifier()
+        self.plan: Observed[Plan | None] = Observed(None)
         self.outcome: Observed[Outcome | None] = Observed(None)
         self.question: Observed[Question | None] = Observed(None)
         self.notice: Observed[Notice | None] = Observed(None)

@@ -1,23 +1,28 @@
-"""Instructions typed in the window. Runs that follow on from each other make one list, to be saved as one."""
+"""Steps and goals typed in the window. Runs that follow on from each other make one list, to be saved as one."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
+from webhand.agent.briefing import Briefing
 from webhand.automation.building import automation_from_run
 from webhand.automation.format import Automation
+from webhand.automation.library import Entry, Library
+from webhand.automation.resembling import LONGEST_NAME, resembling
 from webhand.core.errors import SetupError
-from webhand.core.steps import Step
+from webhand.core.steps import RunEvent, RunResult, Step
 from webhand.core.values import PLACEHOLDER, SECRET_NAME, Values
 from webhand.runtime.inputs import find_secret, run_values
+from webhand.runtime.observing import Notifier
 from webhand.runtime.runner import Runner
 from webhand.runtime.state import Heading, Offer, Outcome
+from webhand.runtime.steering import Steering
 from webhand.runtime.titles import title_of
 
 if TYPE_CHECKING:
     from webhand.runtime.session import Session
 
-LONGEST_NAME = 60
+SOUNDS_ALIKE = "You have saved something like this. Run that instead? It will be quicker."
 
 
 @dataclass
@@ -27,10 +32,22 @@ class _Trail:
     """One for all its runs, so that two passwords never get one name."""
     end: str = ""
     steps: list[Step] = field(default_factory=list)
+    goal: str = ""
+    """The first objective that was reached."""
+    learnt: tuple[str, ...] = ()
+    """The agent's last notes and answer, for a follow-up request."""
+
+    def add(self, result: RunResult, reached: str, end: str) -> None:
+        self.steps += result.steps
+        self.goal, self.end = self.goal or reached, end
+        self.learnt = result.learnt or self.learnt
 
 
 class TypedRuns:
     def __init__(self, runner: Runner, save: Callable[[Automation], None]) -> None:
+        self.steering = Steering(runner)
+        self.replay_wanted: Notifier[Entry] = Notifier()
+        """The person took a saved automation in place of their goal."""
         self._runner, self._save = runner, save
         self._trail: _Trail | None = None
         self._variables: dict[str, str] = {}
@@ -43,36 +60,81 @@ class TypedRuns:
         return {name: self._variables.get(name, "") for name in names if name not in secrets}, secrets
 
     def run(self, text: str, given: Mapping[str, str], *, address: str | None = None, stepwise: bool = False) -> None:
-        """Each line is an instruction."""
-        instructions = [line.strip() for line in text.splitlines() if line.strip()]
-        if not instructions:
-            raise SetupError("Nothing to do yet. Type what you want done, such as “search for blue mugs”.")
-        secrets = {name: value for name, value in given.items() if SECRET_NAME.search(name)}
-        self._variables.update({name: value for name, value in given.items() if name not in secrets})
-        self._runner.run(lambda session: self._follow(session, instructions, secrets, address), stepwise=stepwise)
+        """Follow steps that are spelled out, and give anything else to the agent."""
 
-    def _follow(
-        self, session: "Session", instructions: list[str], secrets: Mapping[str, str], address: str | None
-    ) -> Outcome:
-        trail, here = self._trail, address or session.address()
-        if trail is None or address or here != trail.end:
-            trail = self._trail = _Trail(here)
-            self._runner.tell(self._runner.state.heading, Heading("What you asked for", "typed"))
-        values = trail.values
-        values.variables.update(self._variables)
-        for name, text in secrets.items():
-            values.keep_secret(name, text)
-        outcome = self._runner.perform(session, session.follow(instructions, values, address))
-        trail.steps += outcome.result.steps
-        trail.end = session.address()
-        self._runner.keep(title_of(outcome.result.steps, values), outcome)
+        def finish(ending: Outcome | Entry) -> None:
+            if isinstance(ending, Entry):
+                self.replay_wanted.send(ending)
+            else:
+                self._runner.state.outcome.send(ending)
+
+        if not text.strip():
+            raise SetupError("Nothing to do yet. Type what you want done, such as “search for blue mugs”.")
+        self._runner.start(
+            "running", lambda session: self._do(session, text, given, address), finish, stepwise=stepwise
+        )
+
+    def correct(self, text: str, given: Mapping[str, str]) -> None:
+        """Tell the agent something while it works."""
+        if self._trail:
+            self._give(self._trail.values, given)
+        self.steering.correct(" ".join(text.split()))
+
+    def _do(self, session: "Session", text: str, given: Mapping[str, str], address: str | None) -> Outcome | Entry:
+        from webhand.runtime.requests import spells_out_steps  # kept out of the window's start-up
+
+        objective = "" if spells_out_steps(text) else text.strip()
+        if objective and not address and (saved := _saved_instead(session, objective)):
+            return saved
+        trail = self._trail_from(session, address)
+        self._give(trail.values, given)
+        if objective:
+            events = self._pursue(session, objective, trail, address)
+        else:
+            events = session.follow([line.strip() for line in text.splitlines() if line.strip()], trail.values, address)
+        outcome = self._runner.perform(session, events)
+        # An objective that was not reached may spell out a password that nothing has recognised yet.
+        reached = trail.values.mask(objective) if outcome.result.status == "done" else ""
+        trail.add(outcome.result, reached, session.address())
+        self._runner.keep(reached or title_of(outcome.result.steps, trail.values), outcome)
         return replace(outcome, offers=tuple(self._offers(trail, outcome)))
 
+    def _pursue(self, session: "Session", objective: str, trail: _Trail, address: str | None) -> Iterable[RunEvent]:
+        from webhand.storage.tips import usable_tips
+
+        steering = self.steering
+        briefing = Briefing(
+            objective, earlier=trail.learnt, tips=usable_tips().for_address, corrections=steering.corrections
+        )
+        return steering.steer(objective, session.pursue(briefing, trail.values, address), session.person)
+
+    def _trail_from(self, session: "Session", address: str | None) -> _Trail:
+        here = address or session.address()
+        if self._trail is None or address or here != self._trail.end:
+            self._trail = _Trail(here)
+            self._runner.tell(self._runner.state.heading, Heading("What you asked for", "typed"))
+        return self._trail
+
+    def _give(self, values: Values, given: Mapping[str, str]) -> None:
+        for name, text in given.items():
+            if SECRET_NAME.search(name):
+                values.keep_secret(name, text)
+            else:
+                self._variables[name] = text
+        values.variables.update(self._variables)
+
     def _offers(self, trail: _Trail, outcome: Outcome) -> Iterator[Offer]:
-        if any(step.success and (step.action or step.collection) and not step.incidental for step in trail.steps):
-            steps, values = tuple(trail.steps), trail.values
-            name = title_of([next(step for step in steps if not step.incidental)], values)[:LONGEST_NAME]
-            yield Offer("Save as automation", lambda: self._save(automation_from_run(name, trail.start, steps, values)))
+        if worked := [step for step in trail.steps if _is_worth_keeping(step)]:
+            values = trail.values
+            name = (trail.goal or title_of(worked[:1], values))[:LONGEST_NAME]
+            yield Offer(
+                "Save as automation", lambda: self._save(automation_from_run(name, trail.start, worked, values))
+            )
+        if (source := outcome.result.source) and source.address != trail.end:
+            yield Offer(
+                "Open its page",
+                lambda: self._runner.start("preparing", lambda session: session.visit(source.address), lambda _: None),
+            )
         # Some sites turn the built-in browser away.
         built_in = self._runner.state.browser.value == "embedded"
         if outcome.result.status == "failed" and built_in and trail.end.startswith("http"):
@@ -81,3 +143,13 @@ class TypedRuns:
     def _forget_trail(self, heading: Heading | None) -> None:
         if heading is None or heading.kind != "typed":
             self._trail = None
+
+
+def _is_worth_keeping(step: Step) -> bool:
+    return step.success and bool(step.action or step.collection) and not step.incidental
+
+
+def _saved_instead(session: "Session", objective: str) -> Entry | None:
+    alike = resembling(objective, Library().entries())
+    picked = session.person.pick(SOUNDS_ALIKE, [entry.name for entry in alike]) if alike else None
+    return None if picked is None else alike[picked]

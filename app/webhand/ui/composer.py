@@ -16,6 +16,7 @@ from webhand.ui.value_form import ask_for_values
 MOST_LINES = 5
 PADDING = 22
 INSIST_MS = 300
+READY, LISTENING = "What should I do?", "Anything to add or correct? Type it and press Enter"
 
 
 class InstructionBox(QPlainTextEdit):
@@ -24,7 +25,7 @@ class InstructionBox(QPlainTextEdit):
     entered = Signal()
 
     def __init__(self) -> None:
-        super().__init__(tabChangesFocus=True, placeholderText="What should I do?")
+        super().__init__(tabChangesFocus=True, placeholderText=READY)
         self.setAccessibleName(self.placeholderText())
         self.setProperty("look", "instruction")
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
@@ -69,6 +70,9 @@ class Composer(QFrame):
         self._insist.timeout.connect(runner.stop)
         runner.state.phase.listen(self._show_phase)
         runner.state.outcome.listen(self._give_back_words)
+        runs.steering.listening.listen(lambda listening: self.box.setPlaceholderText(LISTENING if listening else READY))
+        runs.steering.unheard.listen(self.box.insertPlainText)
+        runs.replay_wanted.listen(self._forget_words)
 
     def run(self, *, stepwise: bool = False, address: str | None = None) -> None:
         def begin(given: dict[str, str]) -> None:
@@ -76,12 +80,21 @@ class Composer(QFrame):
             self._sent = text
             self.box.clear()
 
-        if not self._runner.idle:
-            self._runner.go_on(stepwise=stepwise)
-            return
+        def correct(given: dict[str, str]) -> None:
+            if self._runs.steering.listening.value:  # The run may have ended while the values were asked for.
+                self._runs.correct(text, given)
+                self.box.clear()
+                self._runner.go_on(stepwise=stepwise)
+
         text = self.box.toPlainText()
-        with self._runner.state.reporting():
-            ask_for_values(self, *self._runs.values_to_ask(text), begin)
+        if self._runner.idle or (self._runs.steering.listening.value and text.strip()):
+            with self._runner.state.reporting():
+                ask_for_values(self, *self._runs.values_to_ask(text), begin if self._runner.idle else correct)
+        else:
+            self._runner.go_on(stepwise=stepwise)
+
+    def _forget_words(self, _: object) -> None:
+        self._sent = ""
 
     def _ask_to_pause(self) -> None:
         self._pause.setEnabled(False)

@@ -81,7 +81,7 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self) -> None:
         workspace, state = self.workspace, self.workspace.state
-        self._steps = StepsPanel(state, self._try_example)
+        self._steps = StepsPanel(state, workspace.typed_runs.steering, self._try_example)
         self._editor, self._past_run = EditorPanel(workspace), PastRunView(state)
         self._rows = RowsPanel(state, workspace.rows)
         self._table = TablePanel(state, workspace.collecting)
@@ -114,6 +114,8 @@ class MainWindow(QMainWindow):
         self.workspace.collecting.wanted.listen(lambda _: self._right.turn_to(self._table))
         self.workspace.collecting.board.listen(lambda board: board or self._right.put_away(self._table))
         self._runner.models.chosen.listen(lambda choice: self._settings.setValue("model", choice))
+        self._runner.models.sight_chosen.listen(lambda choice: self._settings.setValue("vision", choice))
+        self.workspace.typed_runs.replay_wanted.listen(self._replay)
         QShortcut("Ctrl+K", self, self._composer.box.setFocus)
 
     def _get_ready(self, launch: Launch) -> None:
@@ -123,6 +125,8 @@ class MainWindow(QMainWindow):
         with self.workspace.state.reporting():
             self.workspace.collecting.recover()
         self._runner.prepare()
+        if vision := str(self._settings.value("vision", "")):
+            self._runner.models.look_with(vision)
         if launch.browser != "embedded":
             self._runner.use_browser(launch.browser)
 
@@ -130,6 +134,10 @@ class MainWindow(QMainWindow):
         self._composer.box.setFocus()
         self._composer.box.setPlainText(text)
         self._composer.run(address=DEMO)
+
+    def _replay(self, entry: Entry) -> None:
+        self.workspace.shelf.open(entry)
+        self._editor.run()
 
     def _record(self) -> None:
         showing.record(self._runner, self.workspace.shelf.add)

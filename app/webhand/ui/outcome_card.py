@@ -2,11 +2,13 @@
 
 from functools import partial
 from pathlib import Path
+from textwrap import shorten
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
+from webhand.core.plans import Source
 from webhand.core.steps import Status
 from webhand.runtime.state import Outcome, State
 from webhand.ui.parts import STRETCH, Glyph, Item, Label, button, column, row
@@ -20,6 +22,7 @@ ENDINGS: dict[Status, tuple[str, str, str]] = {
 }
 MOST_LINES = 4
 MOST_LETTERS = 300
+MOST_QUOTED = 160
 SCROLLING_HEIGHT = 110
 
 
@@ -34,6 +37,8 @@ class OutcomeCard(QFrame):
         remembered = [f"{name}: {text}" for name, texts in outcome.remembered.items() for text in texts]
         if lines := [*filter(None, [outcome.result.answer]), *remembered, *outcome.remarks]:
             items.append(_findings(lines))
+        if outcome.result.source:
+            items.append(_source(outcome.result.source))
         if outcome.files:
             first, *others = outcome.files
             saved = f"Saved {first.name}" + (f" and {len(others)} more" if others else "")
@@ -45,6 +50,14 @@ class OutcomeCard(QFrame):
 
 def reveal(path: Path) -> None:
     QDesktopServices.openUrl(QUrl.fromLocalFile(path))
+
+
+def _source(source: Source) -> QWidget:
+    passage = shorten(source.passage, MOST_QUOTED, placeholder="…")
+    page = source.address.partition("?")[0]
+    label = Label(f"“{passage}”\nFrom {page}" if passage else f"From {page}", "small")
+    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return label
 
 
 def _findings(lines: list[str]) -> QWidget:

@@ -12,6 +12,8 @@ from webhand.ui.dialogs import ask, web_address
 from webhand.ui.model_chooser import choose_model
 from webhand.ui.parts import STRETCH, Label, button, frame, line_edit, nothing, relabel, row, with_menu
 from webhand.ui.theme import icon
+from webhand.ui.tips_form import edit_tips
+from webhand.ui.vision_button import vision_button
 
 BROWSERS = {"embedded": "Built-in browser", "chrome": "Chrome"}
 PROGRESS_WIDTH = 140
@@ -34,8 +36,11 @@ class StatusBar(QFrame):
         )
         self._browser = with_menu(button("", nothing, "web", "link"), self._fill_browsers)
         self._browser.setToolTip("Choose a browser")
+        self._tips = button("Tips for this site", self._edit_tips, "lightbulb-on-outline", "link")
+        self._vision = vision_button(runner.models)
         self.setProperty("look", "status")
-        self.setLayout(row(self._model, self._fallback, self._download, STRETCH, self._browser, margins=(10, 0, 10, 4)))
+        models = self._model, self._fallback, self._download
+        self.setLayout(row(*models, STRETCH, self._tips, self._vision, self._browser, margins=(10, 0, 10, 4)))
         runner.models.status.listen(self._show_model)
         runner.models.download.listen(self._show_download)
         runner.models.failures.listen(runner.state.report)
@@ -43,8 +48,11 @@ class StatusBar(QFrame):
         runner.state.phase.listen(self._allow_changes)
 
     def _allow_changes(self, _: object) -> None:
-        self._model.setEnabled(self._runner.idle)
-        self._browser.setEnabled(self._runner.idle)
+        for chooser in (self._model, self._tips, self._vision, self._browser):
+            chooser.setEnabled(self._runner.idle)
+
+    def _edit_tips(self) -> None:
+        self._runner.start("preparing", lambda session: session.address(), partial(edit_tips, self))
 
     def _choose_model(self) -> None:
         choose_model(self, self._runner.models)

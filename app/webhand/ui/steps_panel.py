@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from webhand.core.steps import Aimed, Started, Step, StepEvent
 from webhand.runtime.state import Heading, Outcome, State
+from webhand.runtime.steering import Steering
 from webhand.ui.outcome_card import OutcomeCard
 from webhand.ui.parts import CardList, Glyph, Label, Tile, column, discard, empty, frame, icon_button, row
+from webhand.ui.plan_card import PlanCard
 from webhand.ui.step_card import StepCard
 
 MOST_CARDS = 200
@@ -22,7 +24,7 @@ EXAMPLES = (
 
 
 class StepsPanel(QStackedWidget):
-    def __init__(self, state: State, try_example: Callable[[str], None]) -> None:
+    def __init__(self, state: State, steering: Steering, try_example: Callable[[str], None]) -> None:
         super().__init__()
         self._state = state
         self._cards: deque[StepCard] = deque()
@@ -34,7 +36,8 @@ class StepsPanel(QStackedWidget):
         top = row(self._title, clear, margins=(14, 0, 8, 0))
         top.setStretchFactor(self._title, 1)
         self.addWidget(_welcome(state, try_example))
-        self.addWidget(frame(column(top, self._list, self._ending, margins=(0, 0, 0, 10), spacing=4)))
+        plan = column(PlanCard(state, steering), margins=(12, 0, 12, 0))
+        self.addWidget(frame(column(top, plan, self._list, self._ending, margins=(0, 0, 0, 10), spacing=4)))
         self._list.verticalScrollBar().rangeChanged.connect(self._follow_newest)
         self._following = True
         state.heading.listen(self._begin)

@@ -50,7 +50,7 @@ class EditorPanel(QStackedWidget):
         top = row(column(self._name, self._start, spacing=0), more, margins=(2, 0, 0, 0))
         top.setStretch(0, 1)
         tools = row(
-            button("Run automation", guarded(self._run), "play", "primary"),
+            button("Run automation", guarded(self.run), "play", "primary"),
             with_menu(button("Add a step", nothing, "plus"), self._fill_additions),
             STRETCH,
             self._undo,
@@ -95,13 +95,13 @@ class EditorPanel(QStackedWidget):
     def _inspect(self) -> None:
         empty(self._inspector)
         if path := self._tree.selected:
-            self._inspector.addWidget(Inspector(self._workspace, path, self._tree.select, self._run))
+            self._inspector.addWidget(Inspector(self._workspace, path, self._tree.select, self.run))
         elif self._tree.topLevelItemCount():
             self._inspector.addWidget(Label("Click a step to change it. Drag to reorder; untick to skip.", "small"))
         else:
             self._inspector.addWidget(Label("There are no steps. Press Add a step.", "small"))
 
-    def _run(self, first: StepPath | None = None) -> None:
+    def run(self, first: StepPath | None = None) -> None:
         self._tree.setFocus()  # A value that is still being typed takes effect.
         automation, replays = self._shelf.editor.automation, self._workspace.replays
         saved = Saved(self._entry.path, automation)

@@ -1,0 +1,128 @@
+"""The window's side of the agent. A script stands in for the agent's mind, and its steps are real."""
+
+import json
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from webhand.core.plans import Ending, Plan, PlanItem, Source
+from webhand.runtime.session import Session
+
+FORM = """<label>Town <input id=town></label>
+<button onclick="report('red'); this.remove()">Red</button>
+<button onclick="report('blue'); this.remove()">Blue</button>"""
+BOX = "What should I do?"
+
+
+@pytest.fixture
+def agent(monkeypatch):
+    """Takes a generator function `(session, briefing, do)`, where `do` follows one instruction."""
+
+    def script(mind):
+        def pursue(session, briefing, values, address=None):
+            return mind(session, briefing, lambda instruction: session.follow([instruction], values))
+
+        monkeypatch.setattr(Session, "pursue", pursue)
+
+    return script
+
+
+def test_a_goal_is_planned_answered_followed_up_saved_and_offered_again(launch, site, agent):
+    def mind(session, briefing, do):
+        briefings.append(briefing)
+        if not briefing.earlier:
+            yield Plan((PlanItem("Name the town", "doing"), PlanItem("Take a colour")))
+            yield from do(f'Type "{session.person.ask("Which town?")}" into Town')
+            yield from do("Click Red")
+            yield Plan((PlanItem("Name the town", "done"), PlanItem("Take a colour", "done")), ("Red is <b>dear",))
+        yield Ending("done", "9 crowns", Source(address, "Red costs 9 crowns"))
+
+    briefings, address = [], site.page(FORM)
+    agent(mind)
+    user = launch(address)
+    user.press("Tips for this site")
+    user.fill("Tips", "Colours are at the top\n\nNever pay")
+    user.press("Save")
+    user.instruct("order red paint for my town")
+    user.find("Name the town: under way")
+    user.fill("Your answer", "Bodo")
+    user.press("Answer")
+
+    assert user.ending() == "done"
+    assert user.script("town.value") == "Bodo"
+    assert briefings[0].tips(address) == ["Colours are at the top", "Never pay"]
+    user.find("Take a colour: done")
+    for shown in ("Red is <b>dear", "9 crowns", f"“Red costs 9 crowns”\nFrom {address}"):
+        user.see(shown)
+
+    user.instruct("and how much was that?")
+    assert user.ending() == "done"
+    assert briefings[1].earlier == ("Red is <b>dear", "9 crowns")
+
+    user.press("Save as automation")
+    user.instruct("Order the red paint for my town, please")
+    user.press("1. order red paint for my town")
+    user.wait(lambda: len(site.reports) == 2)
+    assert user.ending() == "done"
+    assert len(briefings) == 2
+
+
+def test_a_correction_or_taking_over_withdraws_the_action_in_hand(launch, site, agent):
+    def mind(session, briefing, do):
+        yield from do("Click Red")
+        heard.extend(briefing.corrections())
+        yield from do('Type "Oslo" into Town')
+        yield from do("Click Blue")
+        yield Ending("done")
+
+    heard = []
+    agent(mind)
+    user = launch(site.page(FORM))
+    user.instruct("order some paint", button="Step")
+    user.see("Paused")
+    user.instruct("no, blue", button="Step")
+    user.see("because you said something more")
+    user.see("Paused")
+    user.press("Take over")
+    user.find("I’m done, carry on")
+    user.type_on_page("#town", "Bodo")
+    user.press("I’m done, carry on")
+
+    assert user.ending() == "done"
+    assert (heard, site.wait_for_reports(), user.script("town.value")) == (["no, blue"], ["blue"], "Bodo")
+    user.press("Save as automation")
+    assert len(user.window.workspace.shelf.editor.automation.steps) == 1
+
+
+def test_a_correction_that_comes_too_late_returns_to_the_box(launch, site, agent):
+    def mind(session, briefing, do):
+        yield Ending("impossible", session.person.ask("Which shop?") or "N/A: no shop was named.")
+
+    agent(mind)
+    user = launch(site.page(FORM))
+    user.instruct("order some paint")
+    user.find("Your answer")
+    QTest.keyClick(user.fill(BOX, "make it blue"), Qt.Key.Key_Return)
+    user.find("make it blue: you said")
+    user.press("Skip")
+
+    assert user.ending() == "impossible"
+    assert user.find(BOX).toPlainText() == "make it blue"
+
+
+def test_a_vision_server_is_chosen_used_and_put_away(launch, site):
+    answer = {"choices": [{"message": {"content": '{"label": 3}'}}]}
+    site.route("/v1/models", lambda _: (200, {}, b'{"data": [{"id": "eyes"}]}'))
+    site.route("/v1/chat/completions", lambda _: (200, {}, json.dumps(answer).encode()))
+    user = launch(site.page(FORM))
+    user.menu("Reads the page", "Look with a model on a server")
+    user.fill("The server’s address", site.url("/v1"))
+    user.press("Connect")
+    user.find("A server sees the page")
+    user.instruct("Click the colour of the sky")
+
+    assert user.ending() == "done"
+    assert site.wait_for_reports() == ["blue"]
+    user.menu("A server sees the page", "Read the page’s text")
+    user.wait(lambda: user.window.workspace.runner.models.models.vision is None)
