@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from typing import Annotated
 
 import typer
 
@@ -34,6 +35,7 @@ def window(
     embedder: options.Embedder = None,
     browser: options.Browser = "embedded",
     private: options.Private = False,
+    tray: Annotated[bool, typer.Option("--tray", help="Start in the tray, to run the schedules.")] = False,
 ) -> None:
     """Say or show what to do on a website, and watch a model on your own computer do it.
 
@@ -43,7 +45,7 @@ def window(
         from webhand.ui.app import run_window
         from webhand.ui.main_window import Launch
 
-        run_window(Launch(url, model, embedder, browser))
+        run_window(Launch(url, model, embedder, browser), in_tray=tray)
     elif url or model or embedder or browser != "embedded":
         raise SetupError(f"Options go after the command. Write: webhand {context.invoked_subcommand} --option ...")
 

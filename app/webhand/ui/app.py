@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from webhand.core.errors import SetupError
 from webhand.runtime.state import Notice
+from webhand.storage.doorbell import Doorbell
 from webhand.ui.main_window import Launch, MainWindow
 from webhand.ui.theme import follow_system_theme
 
@@ -19,10 +20,12 @@ DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 SIGNAL_POLL_MS = 250
 
 
-def run_window(launch: Launch) -> None:
+def run_window(launch: Launch, *, in_tray: bool = False) -> None:
     """Returns when the window has been closed."""
     if sys.platform == "linux" and not any(map(os.environ.get, DISPLAYS)):
         raise SetupError("There is no display to open the window on. Use webhand run --headless instead.")
+    if launch == Launch() and Doorbell().ring():
+        return  # The one in the tray opens its window.
     app = QApplication(["webhand"])
     follow_system_theme(app)
     warnings = _Warnings()
@@ -31,7 +34,10 @@ def run_window(launch: Launch) -> None:
     warnings.show_in(window)
     sys.excepthook = lambda _, error, __: window.workspace.state.report(error)
     _close_on_signals(window)
-    window.show()
+    if in_tray:
+        window.tray.start_out_of_sight()
+    else:
+        window.show()
     app.exec()
 
 
@@ -55,7 +61,7 @@ class _Warnings(logging.Handler):
 def _close_on_signals(window: MainWindow) -> None:
     """Sign-ins are saved on the way out. Python notices a signal only while it runs, hence the timer."""
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: QTimer.singleShot(0, window, QApplication.quit))
+        signal.signal(number, lambda *_: QTimer.singleShot(0, window, window.tray.quit))
     timer = QTimer(window)
     timer.timeout.connect(lambda: None)
     timer.start(SIGNAL_POLL_MS)

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QByteArray, QEventLoop, QObject, QSettings, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QShortcut
+from PySide6.QtGui import QCloseEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from webhand.automation.library import Entry
 from webhand.runtime import showing
+from webhand.runtime.background import Background
 from webhand.runtime.places import downloads_folder, profiles_folder
 from webhand.runtime.rows_runs import Board
 from webhand.runtime.runner import Runner
@@ -25,6 +26,7 @@ from webhand.ui.collecting.table_panel import TablePanel
 from webhand.ui.composer import Composer
 from webhand.ui.parts import column, frame
 from webhand.ui.prompts import Prompts
+from webhand.ui.schedules.tray import Tray
 from webhand.ui.spreadsheets.rows_panel import RowsPanel
 from webhand.ui.status_bar import StatusBar
 from webhand.ui.steps_panel import StepsPanel
@@ -67,8 +69,12 @@ class MainWindow(QMainWindow):
         self._settings = QSettings(str(home_folder() / "window.ini"), QSettings.Format.IniFormat)
         self.browser = BrowserWidget(profiles_folder(), downloads_folder())
         model = launch.model or os.environ.get("WEBHAND_MODEL") or str(self._settings.value("model", ""))
-        self._runner = Runner(self.browser.executor, _Mailbox(self).posted.emit, model, launch.embedder)
-        self.workspace = Workspace(self._runner)
+        post = _Mailbox(self).posted.emit
+        self._runner = Runner(self.browser.executor, post, model, launch.embedder)
+        signed_in = self.browser.keeps_sign_ins
+        background = Background(self.browser.hidden_tabs, post, model, launch.embedder, signed_in=signed_in)
+        self.workspace = Workspace(self._runner, background)
+        self.tray = Tray(self, self.workspace)
         self.setWindowTitle("webhand")
         self.setWindowIcon(app_icon())
         self._lay_out()
@@ -77,7 +83,7 @@ class MainWindow(QMainWindow):
         if isinstance(geometry := self._settings.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         self._composer.box.setFocus()
-        QTimer.singleShot(0, self, lambda: self._get_ready(launch))
+        self._launch: Launch | None = launch
 
     def _lay_out(self) -> None:
         workspace, state = self.workspace, self.workspace.state
@@ -170,11 +176,20 @@ class MainWindow(QMainWindow):
         else:
             self._right.put_away(self._past_run)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        """While it waits in the tray, no model takes up memory."""
+        if launch := self._launch:
+            self._launch = None
+            QTimer.singleShot(0, self, lambda: self._get_ready(launch))
+
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._runner.closed:
+        if event.spontaneous() and self.tray.keeps_open():
+            event.ignore()
+        elif not self._runner.closed:
             self._settings.setValue("geometry", self.saveGeometry())
             self._settings.sync()
             self.hide()
+            self.workspace.schedules.close()
             self._runner.close()
             self._wait_for_workers()
             self.browser.shutdown()
@@ -183,7 +198,9 @@ class MainWindow(QMainWindow):
         """They need this thread's events to finish."""
         waiting = QEventLoop()
         poll = QTimer(waiting)
-        poll.timeout.connect(lambda: waiting.quit() if self._runner.closed else None)
+        poll.timeout.connect(
+            lambda: waiting.quit() if self._runner.closed and self.workspace.schedules.closed else None
+        )
         poll.start(10)
         QTimer.singleShot(CLOSING_PATIENCE_MS, waiting, waiting.quit)
         waiting.exec()

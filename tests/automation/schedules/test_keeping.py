@@ -52,13 +52,6 @@ def test_a_schedule_that_cannot_be_read_is_left_alone(home, change, said):
     assert file.read_text() == text
 
 
-def test_only_one_webhand_runs_the_schedules():
-    first, second = Store(), Store()
-    assert (first.take_duty(), second.take_duty()) == (True, False)
-    first.give_up_duty()
-    assert second.take_duty()
-
-
 @pytest.mark.parametrize(("name", "mark"), [("p.xlsx", "~$p.xlsx"), ("p.csv", ".~lock.p.csv#")])
 def test_rows_wait_while_the_sheet_is_open(logbook, tmp_path, name, mark):
     sheet = tmp_path / name
@@ -110,8 +103,8 @@ def test_what_the_person_changed_in_the_sheet_is_kept(logbook, tmp_path):
 
 
 def test_each_item_gets_a_dated_row():
-    assert findings({"shop": ["A"], "price": ["1", "2"]}, ()) == [{"shop": "A", "price": each} for each in "12"]
-    found = findings({"shop": ["A"]}, [Table(("Date",), (("May",), ("June",)))])
+    assert findings({"shop": ["A"], "price": ["1", "2"]}, None) == [{"shop": "A", "price": each} for each in "12"]
+    found = findings({"shop": ["A"]}, Table(("Date",), (("May",), ("June",))))
     assert dated_rows(datetime(2030, 1, 2, 3, 4), RunResult("done"), found)[1] == {
         "Date": "2030-01-02 03:04:00",
         "Status": "done",

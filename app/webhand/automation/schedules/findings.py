@@ -17,12 +17,13 @@ OWN_COLUMNS = ("Date", "Status", "Note")
 MOST_NAMED = 3
 
 
-def findings(remembered: Mapping[str, Sequence[str]], tables: Sequence[Table]) -> list[Entry]:
+def findings(remembered: Mapping[str, Sequence[str]], table: Table | None) -> list[Entry]:
     """A row for each collected item, or for each round of a repeat. A value remembered once is in every row."""
-    rows = [dict(zip(table.columns, row, strict=True)) for table in tables for row in table.rows]
+    columns, lines = (table.columns, table.rows) if table else ((), ())
+    rows = [dict(zip(columns, line, strict=True)) for line in lines]
     rows = rows or [{} for _ in range(max(map(len, remembered.values()), default=1))]
     for name, texts in remembered.items():
-        column = with_more_columns([each for table in tables for each in table.columns], [name])[-1]
+        column = with_more_columns(columns, [name])[-1]
         for index, row in enumerate(rows):
             row[column] = texts[index] if len(texts) == len(rows) else "; ".join(texts)
     return rows

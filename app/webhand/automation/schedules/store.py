@@ -4,8 +4,6 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from webhand.automation.schedules.format import Schedule
 from webhand.automation.schedules.logbook import Logbook
 from webhand.core.errors import SetupError
@@ -21,7 +19,6 @@ class Store:
 
     def __init__(self) -> None:
         self._folder, self._library = home_folder("schedules"), home_folder("automations")
-        self._duty = FileLock(self._folder / "duty.lock", thread_local=False)
 
     def automations(self) -> list[Path]:
         """Those with a schedule. A deleted one's lies idle, in case the deletion is undone."""
@@ -57,13 +54,3 @@ class Store:
     def logbooks(self) -> list[Logbook]:
         """Those with rows waiting, even if their schedule has gone."""
         return [Logbook(path) for path in self._folder.glob("*.waiting")]
-
-    def take_duty(self) -> bool:
-        """Whether this webhand is the one that runs the schedules. It stays so until it gives up the duty."""
-        try:
-            return self._duty.is_locked or bool(self._duty.acquire(blocking=False))
-        except Timeout:
-            return False
-
-    def give_up_duty(self) -> None:
-        self._duty.release()

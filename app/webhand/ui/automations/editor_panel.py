@@ -16,6 +16,8 @@ from webhand.ui.automations.entry_menu import ask_for_name, fill_entry_menu
 from webhand.ui.automations.inspector import Inspector
 from webhand.ui.automations.step_tree import StepTree
 from webhand.ui.parts import STRETCH, Label, button, column, empty, frame, icon_button, nothing, row, with_menu
+from webhand.ui.schedules.card import ScheduleCard
+from webhand.ui.schedules.form import ask_for_schedule
 from webhand.ui.spreadsheets.choosing import choose_sheet
 from webhand.ui.value_form import ask_for_values
 
@@ -57,8 +59,10 @@ class EditorPanel(QStackedWidget):
             self._redo,
             spacing=4,
         )
-        rows = row(button("Run for every row…", self._run_rows, "table", "link"), STRETCH)
-        self.addWidget(frame(column(top, tools, rows, self._tree, self._inspector, margins=MARGINS)))
+        schedule = button("Schedule…", guarded(self._schedule), "clock-outline", "link")
+        rows = row(button("Run for every row…", self._run_rows, "table", "link"), schedule, STRETCH)
+        card = ScheduleCard(self._workspace)
+        self.addWidget(frame(column(top, tools, rows, card, self._tree, self._inspector, margins=MARGINS)))
         delete = button("Delete it", guarded(lambda: self._shelf.delete(self._entry)), "trash-can-outline")
         title = Label("This file cannot be opened", "title")
         self.addWidget(frame(column(title, self._problem, row(delete, STRETCH), STRETCH, margins=MARGINS)))
@@ -111,6 +115,10 @@ class EditorPanel(QStackedWidget):
     def _run_rows(self) -> None:
         self._tree.setFocus()
         choose_sheet(self, self._workspace.rows, Saved(self._entry.path, self._shelf.editor.automation))
+
+    def _schedule(self) -> None:
+        self._tree.setFocus()
+        ask_for_schedule(self, self._workspace.schedules, Saved(self._entry.path, self._shelf.editor.automation))
 
     def _fill_menu(self, menu: QMenu) -> None:
         fill_entry_menu(menu, self, self._workspace, self._entry)

@@ -7,6 +7,8 @@ from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QFrame, QMenu
 
 from webhand.automation.library import Entry
+from webhand.automation.schedules.format import Schedule
+from webhand.automation.schedules.timing import when_words
 from webhand.automation.tree import walk
 from webhand.runtime.workspace import Workspace
 from webhand.ui.automations.entry_menu import AUTOMATION_FILES
@@ -29,12 +31,14 @@ class LibraryPanel(QFrame):
         more = with_menu(icon_button("More for the library", nothing, "dots-horizontal"), self._fill_menu)
         self.setLayout(column(row(self._search, more, spacing=2), self._list, margins=(8, 0, 8, 8)))
         self._shelf.entries.listen(self._show)
+        workspace.schedules.all.listen(lambda _: self._show(self._shelf.entries.value))
         self._shelf.opened.listen(self._mark)
         workspace.replays.report_wanted.listen(self._save_report)
         workspace.state.phase.listen(lambda phase: self.setEnabled(phase == "idle"))
 
     def _show(self, entries: list[Entry]) -> None:
-        self._list.fill([_row(entry) for entry in entries], NONE_FOUND if self._search.text() else NONE_YET)
+        rows = [_row(entry, self._workspace.schedules.all.value.get(entry.path)) for entry in entries]
+        self._list.fill(rows, NONE_FOUND if self._search.text() else NONE_YET)
         self._mark(self._shelf.opened.value)
 
     def _mark(self, opened: Entry | None) -> None:
@@ -51,9 +55,11 @@ class LibraryPanel(QFrame):
         group.setEnabled(bool(self._shelf.entries.value))
 
 
-def _row(entry: Entry) -> Row[Entry]:
+def _row(entry: Entry, schedule: Schedule | None) -> Row[Entry]:
     if entry.automation is None:
         return Row(entry, entry.name, "Cannot be opened", "file-alert-outline", "bad")
+    if schedule:
+        return Row(entry, entry.name, f"Runs {when_words(schedule.when)}", "clock-outline")
     count = len(list(walk(entry.automation.steps)))
     details = [f"{count} step{'' if count == 1 else 's'}", QUrl(entry.automation.start).host()]
     return Row(entry, entry.name, " · ".join(filter(None, details)), "lightning-bolt-outline")

@@ -1,0 +1,75 @@
+"""Work in tabs that nobody sees. It shares the window's sign-ins, but not its thread, its Stop or its models."""
+
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
+
+from webhand.core.control import StopSignal, Unattended
+from webhand.core.errors import StoppedError
+from webhand.runtime.models import Models
+from webhand.runtime.worker import Post, Worker
+
+if TYPE_CHECKING:
+    from selenium.webdriver.remote.webdriver import WebDriver
+
+    from webhand.browser.embedded import Executor
+    from webhand.runtime.session import Session
+
+T = TypeVar("T")
+
+
+class Background:
+    def __init__(
+        self,
+        hidden_tabs: "Callable[[], Executor]",
+        post: Post,
+        model: str | None,
+        embedder: str | None,
+        *,
+        signed_in: bool,
+    ) -> None:
+        self.signed_in = signed_in
+        """Whether this browser has the kept sign-ins. Only one at a time does, and only that one runs schedules."""
+        self.model = model
+        self.worker = Worker("background", post)
+        self._hidden_tabs, self._embedder = hidden_tabs, embedder
+        self._stop = StopSignal()
+        self._driver: WebDriver | None = None
+
+    def start(
+        self, job: "Callable[[Session], T]", done: Callable[[T], object], failed: Callable[[Exception], object]
+    ) -> None:
+        self._stop = StopSignal()
+        self.worker.submit(partial(self._work, self._hidden_tabs(), self._stop, job), done, failed)
+
+    def stop(self) -> None:
+        self._stop.set()
+        if self._driver:
+            from webhand.browser.drivers import interrupt
+
+            interrupt(self._driver)
+
+    def _work(self, executor: "Executor", stop: StopSignal, job: "Callable[[Session], T]") -> T:
+        """A model loads only for a repair. Between runs, neither it nor a page takes up memory."""
+        from webhand.browser.drivers import connect
+        from webhand.runtime.session import Session
+
+        driver = self._driver = self._driver or connect(executor)
+        try:
+            with closing(Models(stop, self.model, self._embedder)) as models:
+                return job(Session(driver, models, Unattended()))
+        finally:
+            _close_tabs(driver)
+
+
+def _close_tabs(driver: "WebDriver") -> None:
+    from selenium.common.exceptions import WebDriverException
+
+    with suppress(WebDriverException, StoppedError):
+        driver.switch_to.alert.dismiss()
+    with suppress(WebDriverException, StoppedError):
+        for handle in driver.window_handles:
+            driver.switch_to.window(handle)
+            driver.close()
+        driver.switch_to.window(driver.window_handles[0])  # The browser puts a blank tab in place of its last.

@@ -1,0 +1,1 @@
+"""Schedules in the window, and the tray that keeps them running."""

@@ -1,0 +1,135 @@
+"""The form for when an automation runs by itself, where its results go, and when to be told."""
+
+import calendar
+from datetime import datetime, time
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QWidget
+
+from webhand.automation.format import Comparison, Relation
+from webhand.automation.readings import read_numbers
+from webhand.automation.schedules.format import EVERY_DAY, MOST_MINUTES, At, Every, Schedule, When
+from webhand.automation.variables import remembered_names
+from webhand.automation.wording import RELATIONS
+from webhand.core.errors import SetupError
+from webhand.core.values import Variable, spell
+from webhand.runtime.replays import Saved
+from webhand.runtime.schedules import Schedules
+from webhand.runtime.sign_in_start import set_start_at_sign_in, starts_at_sign_in
+from webhand.ui.automations.condition_form import READINGS
+from webhand.ui.dialogs import ask, choose_file
+from webhand.ui.parts import STRETCH, Label, button, column, drop_down, frame, line_edit, row
+
+HOW_OFTEN = {"minutes": "Every few minutes", "daily": "Every day", "weekly": "Every week"}
+TESTS: dict[Relation, str] = {name: words for name, words in RELATIONS.items() if name != "same_month"}
+USUAL = At(at=time(9))
+ABOUT = (
+    "It runs out of sight while webhand is open, and you are told if it fails. "
+    "A run that was missed is made up for once."
+)
+
+
+def ask_for_schedule(parent: QWidget, schedules: Schedules, saved: Saved) -> None:
+    def save() -> None:
+        schedules.set(saved, timing.when(), sheet.text().strip(), alerting.alert())
+        if at_sign_in.isChecked() != starts_at_sign_in():
+            set_start_at_sign_in(at_sign_in.isChecked())
+
+    def choose_sheet() -> None:
+        kinds = "Excel (*.xlsx);;CSV (*.csv)"
+        choose_file(sheet, "Add results to", kinds, use_sheet, "results.xlsx", replaces=False)
+
+    def use_sheet(path: Path) -> None:
+        sheet.setText(str(path))
+
+    earlier = schedules.all.value.get(saved.path)
+    timing = _Timing(earlier.when if earlier else USUAL)
+    alerting = _Alerting(remembered_names(saved.automation), earlier)
+    sheet = line_edit("Add results to", earlier.sheet if earlier else "", "No sheet")
+    at_sign_in = QCheckBox("Start webhand when I sign in to this computer")
+    at_sign_in.setAccessibleName(at_sign_in.text())
+    at_sign_in.setChecked(starts_at_sign_in())
+    form = QFormLayout()
+    form.addRow(Label("Run", wrap=False), timing)
+    form.addRow(Label("Add results to", wrap=False), row(sheet, button("Choose…", choose_sheet)))
+    form.addRow(Label("Tell me when", wrap=False), alerting)
+    ask(parent, "Schedule", [Label(ABOUT, "soft"), form, at_sign_in], "Save", save).setMinimumWidth(600)
+
+
+class _Timing(QFrame):
+    def __init__(self, start: When) -> None:
+        super().__init__()
+        clock = start if isinstance(start, At) else USUAL
+        how = "minutes" if isinstance(start, Every) else "daily" if clock.days == EVERY_DAY else "weekly"
+        self._how = drop_down("How often", HOW_OFTEN, how)
+        self._minutes = line_edit("Minutes", str(start.minutes) if isinstance(start, Every) else "30")
+        self._time = line_edit("Time of day", f"{clock.at:%H:%M}")
+        self._days = [QCheckBox(name) for name in calendar.day_abbr]
+        for day, box in enumerate(self._days):
+            box.setAccessibleName(calendar.day_name[day])
+            box.setChecked(day in clock.days if how == "weekly" else day == 0)
+        self._interval = frame(row(self._minutes, Label("minutes apart", wrap=False)))
+        self._clock = frame(row(Label("at", wrap=False), self._time))
+        self._week = frame(row(*self._days, STRETCH))
+        self.setLayout(column(row(self._how, self._interval, self._clock), self._week))
+        self._how.currentIndexChanged.connect(self._adapt)
+        self._adapt()
+
+    @property
+    def _chosen(self) -> str:
+        return list(HOW_OFTEN)[self._how.currentIndex()]
+
+    def when(self) -> When:
+        if self._chosen == "minutes":
+            return Every(minutes=_minutes_in(self._minutes.text()))
+        days = tuple(day for day, box in enumerate(self._days) if box.isChecked() or self._chosen == "daily")
+        if not days:
+            raise SetupError("Tick at least one day of the week.")
+        return At(at=_time_in(self._time.text()), days=days)
+
+    def _adapt(self) -> None:
+        self._interval.setHidden(self._chosen != "minutes")
+        self._clock.setHidden(self._chosen == "minutes")
+        self._week.setHidden(self._chosen != "weekly")
+
+
+class _Alerting(QFrame):
+    def __init__(self, names: list[str], earlier: Schedule | None) -> None:
+        super().__init__()
+        start = (earlier and earlier.alert) or Comparison(subject="", relation="below", value="", kind="number")
+        self._names = ["", *names]
+        watched = start.subject.variable if isinstance(start.subject, Variable) else ""
+        self._name = drop_down("Value to watch", {name: name or "Only when it fails" for name in self._names}, watched)
+        self._test = drop_down("How it compares", TESTS, start.relation)
+        self._value = line_edit("Compared with", spell(start.value))
+        self._reading = drop_down("How to read it", READINGS, (start.kind, start.spelling))
+        self._details = frame(row(self._test, self._value, self._reading))
+        advice = Label("" if names else "To watch a price or other text, add a Remember step first.", "small")
+        self.setLayout(column(self._name, self._details, advice))
+        self._name.currentIndexChanged.connect(lambda index: self._details.setHidden(not index))
+        self._details.setHidden(not self._name.currentIndex())
+
+    def alert(self) -> Comparison | None:
+        if not (name := self._names[self._name.currentIndex()]):
+            return None
+        value, (kind, spelling) = self._value.text().strip(), list(READINGS)[self._reading.currentIndex()]
+        if not value or (kind == "number" and not read_numbers(value)):
+            raise SetupError(f"Type the {kind} to compare {name} with.")
+        relation = list(TESTS)[self._test.currentIndex()]
+        return Comparison(subject=Variable(variable=name), relation=relation, value=value, kind=kind, spelling=spelling)
+
+
+def _minutes_in(text: str) -> int:
+    if not (text.strip().isdecimal() and len(text) < 10 and 1 <= int(text) <= MOST_MINUTES):
+        raise SetupError(f"Type a whole number of minutes, from 1 to {MOST_MINUTES:,}.")
+    return int(text)
+
+
+def _time_in(text: str) -> time:
+    written = "".join(text.split()).replace(".", ":")
+    for pattern in ("%H:%M", "%I:%M%p", "%I%p", "%H"):
+        try:
+            return datetime.strptime(written, pattern).time()
+        except ValueError:
+            continue
+    raise SetupError("That is not a time of day. Write it like 09:30 or 5:15 pm.")

@@ -1,0 +1,133 @@
+"""Keeping schedules going once the window is closed, and bringing their news to the person."""
+
+from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer
+from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon, QWidget
+
+from webhand.runtime.schedules import News
+from webhand.runtime.state import Notice, Question
+from webhand.runtime.workspace import Workspace
+from webhand.storage.doorbell import Doorbell
+from webhand.ui.dialogs import show_dialog
+from webhand.ui.parts import STRETCH, Label, button, column, row
+from webhand.ui.theme import app_icon
+
+TICK_MS = 10_000
+STAYS = "Your schedules go on. To quit, use this icon’s menu."
+NO_TRAY = "Schedules run only while webhand is open. A run that is missed is made up for when you next open it."
+
+
+class Tray(QObject):
+    def __init__(self, window: QWidget, workspace: Workspace) -> None:
+        super().__init__(window)
+        self._window, self._state, self._schedules = window, workspace.state, workspace.schedules
+        self._has_withdrawn = False
+        self._doorbell, self._listener = Doorbell(), QFileSystemWatcher(self)
+        self._listener.directoryChanged.connect(lambda _: self.open_window() if self._doorbell.has_rung() else None)
+        self._icon = QSystemTrayIcon(app_icon(), self, toolTip="webhand")
+        self._icon.setContextMenu(self._menu())
+        self._icon.messageClicked.connect(self.open_window)
+        self._icon.activated.connect(self._answer_click)
+        self._schedules.all.listen(lambda _: self._show_icon())
+        self._state.question.listen(self._call_person)
+        self._schedules.news.listen(self._tell)
+        timer = QTimer(self)
+        timer.timeout.connect(self._schedules.tick)
+        timer.start(TICK_MS)
+        QTimer.singleShot(0, self, self._schedules.tick)
+
+    @property
+    def _is_needed(self) -> bool:
+        return self._schedules.on_duty and bool(self._schedules.all.value)
+
+    def start_out_of_sight(self) -> None:
+        self._schedules.tick()
+        if self._is_needed and has_tray():
+            self._withdraw()
+        else:
+            self._window.showMinimized()
+
+    def keeps_open(self) -> bool:
+        """The person has closed the window. Whether webhand stays for the sake of its schedules."""
+        if not self._is_needed or _is_signing_out():
+            return False
+        if has_tray():
+            self._withdraw()
+            self._icon.showMessage("webhand is still open", STAYS, app_icon())
+        else:
+            self._offer_to_minimise()
+        return True
+
+    def open_window(self) -> None:
+        self._has_withdrawn = False
+        self._doorbell.stop_answering()
+        if self._window.isMinimized():
+            self._window.showNormal()
+        self._window.show()
+        self._window.raise_()
+        self._window.activateWindow()
+
+    def quit(self) -> None:
+        """A window that is hidden would not be closed by the application, and so would not save its sign-ins."""
+        self._window.close()
+        QApplication.quit()
+
+    def _withdraw(self) -> None:
+        self._has_withdrawn = True
+        self._show_icon()
+        self._window.hide()
+        self._listener.addPath(str(self._doorbell.answer()))
+
+    def _menu(self) -> QMenu:
+        menu = QMenu(self._window)
+        menu.addAction("Open webhand", self.open_window)
+        stop = menu.addAction("Stop the scheduled run", self._schedules.stop)
+        self._schedules.running.listen(lambda path: stop.setVisible(path is not None))
+        menu.addAction("Quit", self.quit)
+        return menu
+
+    def _answer_click(self, reason: QSystemTrayIcon.ActivationReason) -> None:
+        if reason != QSystemTrayIcon.ActivationReason.Context:
+            self.open_window()
+
+    def _tell(self, news: News) -> None:
+        self._state.notice.send(Notice(f"{news.title}: {news.text}"))
+        self._notify(news)
+
+    def _call_person(self, question: Question | None) -> None:
+        """A long run, such as one of many rows, may pause while they are at other work."""
+        self._show_icon()
+        if question and not self._window.isActiveWindow():
+            self._notify(News("webhand needs you", question.text))
+
+    def _show_icon(self) -> None:
+        is_wanted = self._is_needed or self._state.question.value is not None or self._has_withdrawn
+        self._icon.setVisible(is_wanted and has_tray())
+
+    def _notify(self, news: News) -> None:
+        if self._icon.isVisible():
+            # Some desktops read a message as markup, and this one may hold a page's text.
+            self._icon.showMessage(news.title, news.text.replace("<", "‹").replace(">", "›"), app_icon())
+        else:
+            QApplication.alert(self._window)
+
+    def _offer_to_minimise(self) -> None:
+        def minimise() -> None:
+            dialog.accept()
+            self._window.showMinimized()
+
+        def leave() -> None:
+            dialog.accept()
+            QTimer.singleShot(0, self._window, self._window.close)
+
+        title = "Keep your schedules running?"
+        buttons = row(STRETCH, button("Quit", leave), button("Keep webhand open", minimise, look="primary"))
+        dialog = show_dialog(self._window, title, column(Label(title, "title"), Label(NO_TRAY), buttons, margins=20))
+
+
+def has_tray() -> bool:
+    return QSystemTrayIcon.isSystemTrayAvailable()
+
+
+def _is_signing_out() -> bool:
+    application = QApplication.instance()
+    return isinstance(application, QApplication) and application.isSavingSession()
