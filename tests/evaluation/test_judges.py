@@ -11,9 +11,9 @@ def test_an_answer_in_other_words_agrees_and_a_wrong_one_does_not(model):
 
 
 def test_the_same_reason_is_told_from_an_invented_answer(model):
-    task, reason = "Get the cafe's email address", "The map has no such information"
+    reason = "The map has no such information"
     answers = ("the map does not show an email address", "hello@cafe.example")
-    assert [Judge(model).same_reason(task, reason, one) for one in answers] == [True, False]
+    assert [Judge(model).same_reason(reason, one) for one in answers] == [True, False]
 
 
 def test_an_answer_must_be_borne_out_by_the_screen(model):

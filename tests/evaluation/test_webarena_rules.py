@@ -56,10 +56,10 @@ def test_a_fuzzy_match_asks_about_each_item(second):
     assert model.asked[1] == "Which tree?\nRight answer: an elm\nGiven answer: two trees"
 
 
-@pytest.mark.parametrize("verdict", ["same", "different"])
+@pytest.mark.parametrize("verdict", ["yes", "no"])
 def test_a_stated_reason_is_compared_with_the_note_and_overwrites_the_score(verdict):
     model = Picker(verdict)
-    assert passes({"must_include": ["elm"], "fuzzy_match": "N/A"}, "No trees", model) is (verdict == "same")
+    assert passes({"must_include": ["elm"], "fuzzy_match": "N/A"}, "No trees", model) is (verdict == "yes")
     assert "None grows here" in model.asked[0]
 
 

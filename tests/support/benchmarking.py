@@ -31,6 +31,8 @@ class Picker:
     def close(self):
         pass
 
+    load = close
+
 
 @pytest.fixture
 def command(capsys, stand_in, monkeypatch):

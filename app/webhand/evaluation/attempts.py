@@ -79,7 +79,8 @@ class Attempt:
         late = f"Stopped at the time limit of {self._setting.time_limit:g} s. " if result.status == "stopped" else ""
         try:
             verdict = self._task.check(session, result, judge)
-            outcome = self._outcome(verdict.score, (late + verdict.reason).strip(), judge.consulted)
+            named = judge.name if judge.consulted or self._setting.judge else None
+            outcome = self._outcome(verdict.score, (late + verdict.reason).strip(), named)
         except (UnscorableError, NoVerdictError) as error:
             outcome = self._outcome(None, str(error))
         except Exception as error:

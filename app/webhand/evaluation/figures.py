@@ -22,6 +22,7 @@ def run_figures(outcomes: Sequence[Outcome], setting: Setting) -> dict[str, Any]
         "max_steps": setting.max_steps,
         "model": next((outcome.model for outcome in outcomes if outcome.model), None),
         "judge": next((outcome.judge for outcome in outcomes if outcome.judge), None),
+        "conditions": outcomes[0].conditions,
         "unscored": {outcome.name: outcome.reason for outcome in outcomes if outcome.score is None},
     }
 

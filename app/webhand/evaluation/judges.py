@@ -28,16 +28,18 @@ class Judge:
 
     def __init__(self, model: LanguageModel, vision: OpenVisionModel | None = None) -> None:
         self._model, self._vision = model, vision
-        self.consulted: str | None = None
-        """The model's name, once it has been asked."""
+        self.consulted = False
+
+    @property
+    def name(self) -> str:
+        return (self._vision or self._model).name
 
     def agrees(self, question: str, reference: str, answer: str) -> bool:
         text = f"{_line(question)}\nRight answer: {_line(reference)}\nGiven answer: {_line(answer)}"
         return self._picks_first("judge-answer", text, ("correct", "incorrect", "partially correct"))
 
-    def same_reason(self, task: str, reason: str, answer: str) -> bool:
-        text = f"{_line(task)}\nWhy it cannot be done: {_line(reason)}\nReported: {_line(answer)}"
-        return self._picks_first("judge-reason", text, ("same", "different"))
+    def same_reason(self, reason: str, answer: str) -> bool:
+        return self._picks_first("judge-reason", f"{_line(reason)}\nReported: {_line(answer)}", ("yes", "no"))
 
     def succeeded(self, task: str, answer: str, screens: Sequence[Screen], reference: str | None = None) -> bool:
         """With a vision model, one screen that bears the answer out is enough."""
@@ -49,20 +51,20 @@ class Judge:
         return self._picks_first("judge-screens", "\n".join(lines), ("yes", "no"))
 
     def _picks_first(self, prompt: str, text: str, options: Sequence[str]) -> bool:
-        with self._asking(self._model):
+        with self._asking():
             return self._model.choose(load_prompt(prompt), text, options).best == 0
 
     def _sees(self, vision: OpenVisionModel, question: str, picture: bytes) -> bool:
-        with self._asking(vision):
+        with self._asking():
             return bool(json.loads(vision.look(question, picture, {"success": 1}).reply)["success"])
 
     @contextmanager
-    def _asking(self, model: LanguageModel | OpenVisionModel) -> Iterator[None]:
+    def _asking(self) -> Iterator[None]:
         try:
             yield
         except (SetupError, StepError) as error:
             raise NoVerdictError(f"The judge gave no verdict. {error}") from error
-        self.consulted = model.name
+        self.consulted = True
 
 
 def _line(text: str) -> str:

@@ -48,6 +48,7 @@ class Run(ExitStack):
         self.callback(self._browsers.interrupt)
         self._conditions = {
             "model": self.models.language.name,
+            "embedder": self.models.embedder.name,
             "vision model": self.models.vision.name if self.models.vision else "none",
             "judge": (self._looker or self._reader).name,
             "window": "x".join(map(str, setting.window or ["default"])),
@@ -65,6 +66,8 @@ class Run(ExitStack):
         """A reset must not pull the data from under a running task, so with one the workers start in rounds."""
         if not tasks:
             return
+        if self._setting.judge:  # One that cannot answer would waste the whole run.
+            (self._looker or self._reader).load()
         self._browsers.prepare()
         for task in tasks:
             forget(self._setting.out / task.name)

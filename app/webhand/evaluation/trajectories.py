@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 from pydantic import ValidationError
 
@@ -18,7 +18,7 @@ from webhand.storage.files import read_limited, write_atomically
 FILE_NAME = "trajectory.json"
 LARGEST_MEGABYTES = 200
 
-Item = dict[str, Any]
+Item: TypeAlias = dict[str, Any]
 
 
 class Outcome(Record):
@@ -76,6 +76,7 @@ class Trajectory:
         if step.screenshot:
             with suppress(OSError):
                 self._observe(address, step.screenshot.read_bytes())
+                step.screenshot.unlink()
 
     def save(self, config: Mapping[str, Any], outcome: Outcome) -> None:
         items = [*self._items, {"type": "generated_answer", "answer": outcome.answer}, {"configs": dict(config)}]

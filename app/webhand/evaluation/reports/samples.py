@@ -1,8 +1,8 @@
 """The results in a folder: a `trajectory.json` in each subfolder, or a JSON file for each task."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import isfinite
 from pathlib import Path
 
 from webhand.core.errors import SetupError
@@ -65,6 +65,6 @@ def _sample(name: str, path: Path) -> Sample:
     scores = [item.get("score", 0.0) for item in items if item.get("type") == "evaluation"]
     if not scores:
         raise SetupError(f"It could not be scored. {outcome.reason}" if outcome else f"{path} has no evaluation.")
-    if not isinstance(scores[-1], int | float) or not isfinite(scores[-1]):
+    if not isinstance(scores[-1], int | float) or not abs(scores[-1]) <= sys.float_info.max:
         raise SetupError(f"The score in {path} is not a number.")
     return Sample(name, path, float(scores[-1]), site_of(config_in(items)), outcome)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from webhand.evaluation.judges import Judge
+from webhand.evaluation.webarena.format import Rule
 
 NOT_ACHIEVABLE = "N/A"
 # Where NLTK's tokenizer cuts. It keeps 1,000, 3.5, 4:30, 1/2 and 2-3 whole.
@@ -34,7 +35,7 @@ def words(text: str) -> list[str]:
 
 
 def answer_fault(
-    references: Mapping[str, str | Sequence[str]], answer: str, *, intent: str, note: str, judge: Judge
+    references: Mapping[Rule, str | Sequence[str]], answer: str, *, intent: str, note: str, judge: Judge
 ) -> str | None:
     """What is wrong with the answer, if anything. `note` says why an unachievable task is so."""
     answer, fault = clean(answer), None
@@ -42,7 +43,7 @@ def answer_fault(
         items = [wanted] if isinstance(wanted, str) else wanted
         if rule == "fuzzy_match" and wanted == NOT_ACHIEVABLE:
             if not equals(NOT_ACHIEVABLE, answer):
-                same = bool(answer) and judge.same_reason(intent, note, answer)
+                same = bool(answer) and judge.same_reason(note, answer)
                 fault = None if same else "The task cannot be done, and the answer does not say why."
         elif fault is None:
             missed = next((item for item in items if not _meets(rule, item, items, answer, intent, judge)), None)
@@ -50,7 +51,7 @@ def answer_fault(
     return fault
 
 
-def _meets(rule: str, item: str, items: Sequence[str], answer: str, intent: str, judge: Judge) -> bool:
+def _meets(rule: Rule, item: str, items: Sequence[str], answer: str, intent: str, judge: Judge) -> bool:
     if rule == "must_include":
         one_character = len(items) == 1 and len(clean(item)) == 1
         return clean(item) in words(clean(answer)) if one_character else includes(item, answer)

@@ -1,6 +1,6 @@
 """The keys of a WebArena task that webhand acts on. Others are allowed, and kept with the results."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, Field, model_validator
 
@@ -9,7 +9,8 @@ FUNC = "func:"
 LAST_PAGE = "last"
 SCRIPT_STARTS = ("document.", "[...document.")
 
-Texts = Annotated[list[str], Field(min_length=1)]
+Rule: TypeAlias = Literal["exact_match", "must_include", "fuzzy_match"]
+Texts: TypeAlias = Annotated[list[str], Field(min_length=1)]
 
 
 class Contents(BaseModel):
@@ -38,7 +39,7 @@ class PageCheck(BaseModel):
 
 class Checks(BaseModel):
     eval_types: list[Literal["string_match", "url_match", "program_html"]] = Field(min_length=1)
-    reference_answers: dict[Literal["exact_match", "must_include", "fuzzy_match"], str | Texts] | None = None
+    reference_answers: dict[Rule, str | Texts] | None = None
     string_note: str | None = None
     reference_url: str | None = None
     url_note: Literal["GOLD in PRED"] = "GOLD in PRED"
