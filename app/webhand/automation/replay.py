@@ -30,6 +30,7 @@ from webhand.automation.repairs import Repair, rewritten
 from webhand.automation.tree import StepPath, step_target, walk
 from webhand.automation.variables import check_values
 from webhand.automation.wording import step_words
+from webhand.browser.troubles import fault_of
 from webhand.core.actions import Action, Choose
 from webhand.core.control import Person
 from webhand.core.errors import NeedsApprovalError, StepError
@@ -131,8 +132,11 @@ class Replay:
             raise
         except StepError as error:
             success, message = False, str(error)
-        except WebDriverException:
-            success, message = False, "The page could not be read. Reload it, and run again from this step."
+        except WebDriverException as error:
+            success, message = (
+                False,
+                fault_of(error) or "The page could not be read. Reload it, and run again from this step.",
+            )
         self._stepper.clear_outline()
         done = Step(words, success, seconds=time.monotonic() - since, message=message, reasoning=reasoning)
         yield self._stepper.finish(done, self._values)

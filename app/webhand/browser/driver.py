@@ -64,6 +64,10 @@ class Driver(WebDriver):
     def give_up_waiting(self) -> None:
         """Make the browser drop an abandoned command, if it has a way to."""
 
+    def dialog_only_informs(self) -> bool:
+        """Standard WebDriver cannot tell an alert from a confirm."""
+        return False
+
     def posted_messages(self) -> list[dict[str, Any]]:
         """Only the built-in browser has an isolated world to post from."""
         return []

@@ -70,6 +70,11 @@ def posted_messages(driver: WebDriver) -> list[dict[str, Any]]:
     return cast(Driver, driver).posted_messages()
 
 
+def dialog_only_informs(driver: WebDriver) -> bool:
+    """Whether the open dialog is known to have no button but OK."""
+    return cast(Driver, driver).dialog_only_informs()
+
+
 def interrupt(driver: WebDriver) -> None:
     """From any thread: make the call that is waiting on the browser, if any, raise StoppedError now."""
     cast(Driver, driver).interrupt()

@@ -44,6 +44,9 @@ class EmbeddedDriver(Driver):
     def add_page_script(self, source: str) -> None:
         self.execute("webhand:addPageScript", {"source": source})
 
+    def dialog_only_informs(self) -> bool:
+        return bool(self.execute("webhand:dialogOnlyInforms")["value"])
+
     def posted_messages(self) -> list[dict[str, Any]]:
         return list(self.execute("webhand:takeMessages")["value"])
 

@@ -14,6 +14,7 @@ from selenium.webdriver.remote.webelement import WebElement
 from webhand.browser import scripts
 from webhand.browser.frames import FRAME_LOST, Entry, Frames, Reading, document_of
 from webhand.browser.likeness import best_fit, fits
+from webhand.browser.troubles import NOT_ANSWERING
 from webhand.core.control import StopSignal
 from webhand.core.errors import StepError
 from webhand.core.masking import Masker
@@ -203,7 +204,7 @@ class Page:
                     return dialog
                 failure = error
                 self.settle()
-        raise StepError("The page is not answering. Reload it, then try again.") from failure
+        raise StepError(NOT_ANSWERING) from failure
 
     def _open_tabs(self, reading: Reading) -> tuple[Tab, ...]:
         """Other tabs appear as they were last seen: a visit would take the focus from this one."""

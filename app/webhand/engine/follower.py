@@ -7,7 +7,8 @@ from typing import Protocol
 
 from selenium.common.exceptions import WebDriverException
 
-from webhand.core.actions import Action, target_of, value_of
+from webhand.browser.troubles import fault_of
+from webhand.core.actions import Action, GoTo, Navigate, target_of, value_of
 from webhand.core.control import Person
 from webhand.core.errors import NeedsApprovalError, SetupError, StepError
 from webhand.core.models import Embedder, LanguageModel
@@ -23,6 +24,7 @@ from webhand.engine.trust.passwords import lift_passwords
 from webhand.engine.understanding.clauses import sentences
 from webhand.engine.understanding.commands import plain, readings
 from webhand.engine.understanding.interpreter import Interpreter
+from webhand.engine.understanding.page_commands import page_command
 from webhand.retrieval.retriever import Retriever
 
 LONGEST_INSTRUCTION = 20_000
@@ -68,7 +70,7 @@ class Follower:
             if self._writer:
                 decided = self._writer.actions(clause, self._stepper.page, reasoning)
             else:
-                observation = self._stepper.page.observe()
+                observation = self._observe(clause)
                 reasoning.timings["observing"] = time.monotonic() - since
                 clause, rest = self._finder.first_clause(clause, observation, reasoning)
                 pending[:0] = [rest] if rest else []
@@ -84,11 +86,20 @@ class Follower:
         except NeedsApprovalError:
             raise
         except (StepError, WebDriverException) as error:
-            message = str(error) if isinstance(error, StepError) else UNREADABLE
+            message = str(error) if isinstance(error, StepError) else fault_of(error) or UNREADABLE
             failure = Step(clause, False, seconds=time.monotonic() - since, message=message, reasoning=reasoning)
             yield self._stepper.finish(failure, values)
             return False
         return True
+
+    def _observe(self, clause: str) -> Observation:
+        """A page that has crashed or frozen can still be left."""
+        try:
+            return self._stepper.page.observe()
+        except (StepError, WebDriverException):
+            if isinstance(page_command(plain(clause)), GoTo | Navigate):
+                return Observation("", "", ())
+            raise
 
 
 def with_references(action: Action, values: Values) -> Action:

@@ -8,6 +8,7 @@ from webhand.engine.hands import Hands
 
 def open_start_page(hands: Hands, address: str) -> None:
     """Opening it is set-up, not one of the run's steps."""
+    hands.dismiss_dialogs()
     try:
         *_, arrival = hands.perform(GoTo(value=address), Values())
     except StepError as error:

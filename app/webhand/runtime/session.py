@@ -24,6 +24,7 @@ from webhand.core.values import Values
 from webhand.engine.code_mode.writer import CodeWriter
 from webhand.engine.follower import Follower
 from webhand.engine.hands import Hands
+from webhand.engine.loose_ends import tie_up
 from webhand.engine.start import open_start_page
 from webhand.engine.stepper import Stepper
 from webhand.engine.trust.discretion import DiscreetEmbedder, DiscreetModel, discreetly
@@ -88,7 +89,11 @@ class Session:
     def run(self, events: Iterable[RunEvent], watch: Callable[[RunEvent], None] = lambda _: None) -> RunResult:
         """Carry out instructions or a replay to its end. `watch` sees each event, and may block to pause the run."""
         with self.models.in_use:
-            return replace(conclude(events, watch), model=self.models.loaded_name)
+            result = conclude(events, watch)
+            if result.status == "done":
+                after = conclude(tie_up(Stepper(self.page, self.hands, None, Mandate())), watch)
+                result = replace(result, status=after.status, steps=result.steps + after.steps)
+            return replace(result, model=self.models.loaded_name)
 
     def address(self) -> str:
         """The open page's address. Empty if the browser cannot say, or must not be waited for after Stop."""

@@ -17,7 +17,10 @@ from webhand.webview.tasks import pause, until
 Reference = dict[str, str]  # an element or a shadow root, as WebDriver writes it
 ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
 
+FROZEN_SECONDS = 8.0
+"""A page that is silent for this long is stuck in a script."""
 _SCRIPT_SECONDS = 30.0
+_THAW_SECONDS = 1.0
 _LATE_RESULT_SECONDS = 0.5
 _calls = count()
 
@@ -46,9 +49,9 @@ class Frame:
     element: Reference | None = None  # the iframe, in the parent
     inner: QWebEngineFrame | None = None
 
-    async def call(self, command: str, *args: Any, seconds: float = _SCRIPT_SECONDS) -> Any:
+    async def call(self, command: str, *args: Any, seconds: float | None = None) -> Any:
         """Call one of the commands in resources/scripts/webview."""
-        return await self.run(f"{COMMANDS}.{command}", args, World.ISOLATED, seconds)
+        return await self.run(f"{COMMANDS}.{command}", args, World.ISOLATED, seconds or _SCRIPT_SECONDS)
 
     async def run(
         self, function: str, args: Sequence[Any], world: World, seconds: float, *, takes_callback: bool = False
@@ -113,16 +116,26 @@ class Frame:
 
     async def _evaluate(self, source: str, call: int, world: World, seconds: float) -> str:
         page, frame, documents = self.page, self._qt_frame(), self.page.progress.documents
-        page.results[call] = None
+        page.results[call], has_begun = None, False
+        seconds = min(seconds, _THAW_SECONDS) if page.progress.frozen else seconds
+
+        def receive(text: object) -> None:
+            nonlocal has_begun
+            has_begun = True
+            if not self.parent and not page.is_closed and page.progress.frozen:
+                page.progress.note_frozen(False)
+            page.receive_result(call, str(text or ""))
 
         def has_answered() -> bool:
             return page.results[call] is not None
 
         try:
-            frame.runJavaScript(source, world.value, lambda text: page.receive_result(call, str(text or "")))
+            frame.runJavaScript(source, world.value, receive)
             if not await watch(
                 page, lambda: has_answered() or page.progress.documents != documents or not frame.isValid(), seconds
             ):
+                if not (has_begun or self.parent) and seconds >= FROZEN_SECONDS:
+                    page.progress.note_frozen(True)
                 raise CommandError("script timeout", "the page did not answer in time")
             await watch(page, has_answered, _LATE_RESULT_SECONDS)
             return page.results[call] or ""

@@ -26,6 +26,7 @@ class Loading(QObject):
         self.documents = 0  # how many the tab has begun to show
         self.error = ""  # such as net::ERR_CONNECTION_REFUSED
         self.crashed = False
+        self.frozen = False  # stuck in a script
         page.navigationRequested.connect(self._note_request)
         page.loadingChanged.connect(self._note_status)
         page.renderProcessTerminated.connect(self._note_crash)
@@ -38,11 +39,16 @@ class Loading(QObject):
         self.stage = stage
         self.changed.emit()
 
+    def note_frozen(self, frozen: bool) -> None:
+        if frozen != self.frozen:
+            self.frozen = frozen
+            self.changed.emit()
+
     def hear(self, news: str) -> None:
         """What the page's documents say of themselves."""
         if news == "created":
             self.documents += 1
-            self.error, self.crashed = "", False
+            self.error, self.crashed, self.frozen = "", False, False
             self.reach(Stage.PARSING)
         elif (news, self.stage) in (("ready", Stage.PARSING), ("moved", Stage.EXPECTED)):
             self.reach(Stage.READY)
@@ -61,5 +67,5 @@ class Loading(QObject):
             self.reach(Stage.READY)
 
     def _note_crash(self) -> None:
-        self.crashed = True
+        self.crashed, self.frozen = True, False
         self.reach(Stage.READY)

@@ -14,6 +14,7 @@ from shiboken6 import getCppPointer, isValid
 
 from webhand.webview.context import Context
 from webhand.webview.dialogs import Question
+from webhand.webview.floods import Flood
 from webhand.webview.garbage import Sweeper
 from webhand.webview.injection import SECRET
 from webhand.webview.loading import Loading
@@ -31,6 +32,7 @@ class Page(QWebEnginePage):
         self._sweeper = Sweeper(self, self.progress)
         self.results: dict[int, str | None] = {}  # of the script calls that are awaited
         self.felt: Counter[str] = Counter()  # input events that have arrived, by type
+        self._flood = Flood(self.felt)
         self.pointed_document = ""  # the one that last felt the mouse move
         self.files_to_choose: list[str] = []
         for script in context.scripts:
@@ -91,8 +93,11 @@ class Page(QWebEnginePage):
         return files
 
     def _ask(self, question: Question) -> bool:
+        if not self._flood.admits_another():
+            return False
         dialogs = self.context.dialogs
         accepted = dialogs.ask(question, take_focus=not self.context.driven)
+        self._flood.note_end()
         reply = dialogs.reply.text() if accepted and question.kind == "prompt" else None
         self.post(kind="dialog", accept=accepted, reply=reply)
         return accepted

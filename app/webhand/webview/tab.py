@@ -13,6 +13,7 @@ from webhand.webview.context import Context
 from webhand.webview.page import Page
 
 _CRASHED = "This page stopped working.\n\nPress Reload to open it again."
+_FROZEN = "This page is not answering.\n\nWait for it, or press Reload to open it again."
 _UNREACHABLE = "{site} cannot be reached.\n\nCheck the address and your connection, then press Reload."
 _UNSAFE = "{site} could not prove that it is the real site, so it was not opened.\n\nCheck the address."
 _BLOCKED = "{site} is not allowed by your privacy settings, or leads to a site that is not.\n\nSee Privacy, below."
@@ -74,9 +75,9 @@ class Tab(QWidget):
     def _show_notice(self) -> None:
         progress = self.page.progress
         cause = next((message for code, message in _CAUSES.items() if code in progress.error), _UNREACHABLE)
-        message = _CRASHED if progress.crashed else cause
+        message = _CRASHED if progress.crashed else _FROZEN if progress.frozen else cause
         self._notice.setText(message.format(site=self.page.url().host() or "This address"))
-        self._notice.setVisible(progress.crashed or bool(progress.error))
+        self._notice.setVisible(progress.crashed or progress.frozen or bool(progress.error))
         self._notice.raise_()
 
 

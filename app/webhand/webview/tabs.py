@@ -1,5 +1,7 @@
 """The open tabs. The one that is shown is the one that the driver works in."""
 
+import logging
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWebEngineCore import QWebEnginePage
 from PySide6.QtWidgets import QGridLayout, QStackedLayout, QWidget
@@ -10,6 +12,7 @@ from webhand.webview.loading import Stage
 from webhand.webview.tab import Tab
 
 _MOST_TABS = 30  # beyond this, pages may open no more
+_log = logging.getLogger(__name__)
 
 
 class Tabs(QWidget):
@@ -20,6 +23,7 @@ class Tabs(QWidget):
         self.context = context
         self.all: list[Tab] = []
         self.driver_is_lost = False  # its tab closed under it, and it has not yet chosen another
+        self._is_full = False
         self._pages = QWidget()
         self._stack = QStackedLayout(self._pages)
         self._stack.setStackingMode(QStackedLayout.StackingMode.StackAll)  # a hidden view stops working
@@ -77,7 +81,10 @@ class Tabs(QWidget):
         return tab
 
     def _open_pop_up(self, opener: Tab, kind: QWebEnginePage.WebWindowType) -> Tab | None:
-        if len(self.all) >= _MOST_TABS:
+        was_full, self._is_full = self._is_full, len(self.all) >= _MOST_TABS
+        if self._is_full:
+            if not was_full:
+                _log.warning("A page may open no more tabs while %s are open. Close some.", _MOST_TABS)
             return None
         tab = self._add(opener)
         if not self.context.driven and kind != QWebEnginePage.WebWindowType.WebBrowserBackgroundTab:

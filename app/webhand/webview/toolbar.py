@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeySequence, QPalette
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QTabBar, QToolButton, QVBoxLayout, QWidget
 
+from webhand.webview.frozen import leave
 from webhand.webview.icons import font_icon
 from webhand.webview.tabs import Tabs
 
@@ -120,7 +121,7 @@ class Toolbar(QWidget):
     def _go(self, way: str) -> None:
         tab = self._tabs.shown
         tab.page.post(kind="navigate", way=way)
-        {"back": tab.view.back, "forward": tab.view.forward, "reload": tab.view.reload}[way]()
+        leave(tab.page, {"back": tab.view.back, "forward": tab.view.forward, "reload": tab.view.reload}[way])
 
     def _open_tab(self) -> None:
         self._tabs.select(self._tabs.add_blank())

@@ -11,6 +11,7 @@ from webhand.core.errors import SetupError
 from webhand.storage import site_data
 from webhand.storage.profiles import claim_profile
 from webhand.webview.browser import Browser
+from webhand.webview.frozen import leave
 from webhand.webview.toolbar import Toolbar
 
 _MESSAGE_MS = 8000
@@ -85,13 +86,15 @@ class BrowserWidget(QWidget):
     def _open_typed(self, text: str) -> None:
         self._tabs.context.note_person()
         try:
-            self.open(text)
+            address = normalise_address(text)
         except SetupError as error:
             self._say(str(error))
         else:
-            self._tabs.shown.page.post(kind="address", url=normalise_address(text))
+            tab = self._tabs.shown
+            leave(tab.page, lambda: tab.load(address))
+            tab.page.post(kind="address", url=address)
             self._message.hide()
-            self._tabs.shown.view.setFocus()
+            tab.view.setFocus()
 
     def _say(self, message: str) -> None:
         self._message.setText(message)

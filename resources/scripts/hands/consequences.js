@@ -7,6 +7,7 @@
   const LONGEST_REQUEST_MS = 6000; // beyond this it is a long poll
   const pending = new Set();
   let cause = { until: 0, links: 0 };
+  let cutOff = false;
   let inOwnTimer = false; // the page's clocks and carousels go on whatever we do
 
   const causeNow = (links) => (cause = { until: performance.now() + CAUSE_LASTS_MS, links });
@@ -23,7 +24,8 @@
     addEventListener(type, (event) => event.isTrusted && causeNow(0), true);
   }
   addEventListener("scroll", () => causeNow(0), true); // webhand sends this one itself, ahead of the browser
-  addEventListener("webhand-counting", (event) => event.preventDefault());
+  addEventListener("webhand-counting", (event) => ((cutOff = false), event.preventDefault()));
+  addEventListener("webhand-cut-off", (event) => cutOff && event.preventDefault());
   addEventListener("webhand-busy", (event) => {
     for (const work of pending) if (performance.now() > work.until) pending.delete(work);
     if (pending.size) event.preventDefault();
@@ -53,14 +55,35 @@
       (original, self, [id]) => (pending.delete(timers.get(id)), timers.delete(id), original.call(self, id)),
     );
   }
+
+  // Only what is sent to the page's own site counts: adverts and trackers fail all the time.
+  const siteOf = (url) => url?.hostname.split(".").slice(-2).join(".");
+  const sendsToSite = (method, address) =>
+    !/^(get|head)$/i.test(method ?? "get") && siteOf(URL.parse(address, document.baseURI)) === siteOf(location);
+  const noteAnswer = (status) => (cutOff = [0, 502, 503, 504].includes(status));
+
   wrap(window, "fetch", (original, self, args) => {
     const answer = original.apply(self, args);
     const work = begin();
+    if (work && sendsToSite(args[1]?.method ?? args[0]?.method, args[0]?.url ?? args[0])) {
+      answer.then(
+        ({ status }) => status && noteAnswer(status),
+        (error) => error?.name === "TypeError" && noteAnswer(0),
+      );
+    }
     return work ? answer.finally(() => finish(work)) : answer;
+  });
+  const sending = new WeakMap();
+  wrap(XMLHttpRequest.prototype, "open", (original, request, args) => {
+    original.apply(request, args);
+    sending.set(request, sendsToSite(...args));
   });
   wrap(XMLHttpRequest.prototype, "send", (original, request, args) => {
     original.apply(request, args);
     const work = request.readyState !== XMLHttpRequest.DONE && begin();
     if (work) request.addEventListener("loadend", () => finish(work));
+    for (const type of work && sending.get(request) ? ["load", "error", "timeout"] : []) {
+      request.addEventListener(type, () => noteAnswer(request.status));
+    }
   });
 })();

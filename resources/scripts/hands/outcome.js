@@ -89,6 +89,7 @@ function report(submitting) {
   watch.lowerGuard();
   const found = {
     busy: watch.busy(),
+    cutOff: watch.cutOff(),
     loaded: watch.isNewPage(),
     missed: watch.saw("miss"),
     changed: watch.changed(),

@@ -69,6 +69,9 @@ const answersYes = (question) => !dom.dispatch(window, new CustomEvent(question,
 /** Whether the page still waits for a timer or a request that our input set off. */
 const busy = () => answersYes("webhand-busy");
 
+/** Whether the last thing that our input made the page send to its own site got no answer. */
+const cutOff = () => answersYes("webhand-cut-off");
+
 function changed() {
   if (!watch || address() !== watch.address || watch.seen.has("mutation") || watch.seen.has("change")) return true;
   const nodes = sight.visibleNodes();
@@ -85,4 +88,4 @@ const invalidFields = () => watch?.invalid ?? [];
 const wasFlagged = (field) => watch?.flagged.has(field) ?? false;
 const isNewPage = () => watch === null;
 
-return { busy, changed, invalidFields, isFresh, isNewPage, lowerGuard, onlyLostText, saw, start, wasFlagged };
+return { busy, changed, cutOff, invalidFields, isFresh, isNewPage, lowerGuard, onlyLostText, saw, start, wasFlagged };

@@ -32,9 +32,11 @@ def go_to(moves: Moves, address: str, wanted: Wanted) -> None:
 
 def navigate(moves: Moves, way: str) -> None:
     driver = moves.driver
-    driver.switch_to.default_content()
-    before = driver.current_url
-    moves.watch()
+    before = ""
+    if way != "reload":  # which must work on a page that no longer answers
+        driver.switch_to.default_content()
+        before = driver.current_url
+        moves.watch()
     moves.note(f"driver.{NAVIGATIONS[way]}()")
     _load(moves, getattr(driver, NAVIGATIONS[way]), "the page")
     if way != "reload" and driver.current_url == before and not moves.ask("watch", "changed"):

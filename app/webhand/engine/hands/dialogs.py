@@ -1,5 +1,7 @@
 """The page's own alert, confirm and prompt boxes."""
 
+from contextlib import suppress
+
 from selenium.common.exceptions import WebDriverException
 
 from webhand.browser.page import Page
@@ -9,6 +11,7 @@ from webhand.engine.gate import Gate
 from webhand.engine.skills.moves import Moves, Wanted
 
 LONGEST_WAIT = 5.0
+MOST_LEFT_OVER = 30
 
 
 def asking(dialog: Dialog) -> str:
@@ -18,6 +21,13 @@ def asking(dialog: Dialog) -> str:
 def refuse_if_open(page: Page) -> None:
     if dialog := page.dialog():
         raise StepError(f"{asking(dialog)} Answer OK or Cancel first.")
+
+
+def dismiss_left_over(page: Page) -> None:
+    """A dialog that an earlier run left open must not hold up the next."""
+    with suppress(WebDriverException):  # If it matters, the next action says so.
+        for _ in range(MOST_LEFT_OVER):
+            page.driver.switch_to.alert.dismiss()
 
 
 def answer(moves: Moves, gate: Gate, *, accept: bool, text: Wanted | None, patience: float) -> None:

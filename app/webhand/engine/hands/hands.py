@@ -7,13 +7,14 @@ from selenium.common import exceptions
 
 from webhand.browser.frames import FRAME_LOST
 from webhand.browser.page import Page
+from webhand.browser.troubles import fault_of
 from webhand.core.actions import Action, AnswerDialog, Click, Press, target_of, value_of
 from webhand.core.control import Person
 from webhand.core.errors import NeedsApprovalError, StepError
 from webhand.core.values import Values, holds_secret
 from webhand.engine.code import selenium_code
 from webhand.engine.gate import Gate
-from webhand.engine.hands.dialogs import asking
+from webhand.engine.hands.dialogs import asking, dismiss_left_over
 from webhand.engine.hands.effect import Effect
 from webhand.engine.hands.performance import Doing, Performance
 from webhand.engine.hands.tabs import Tabs
@@ -59,6 +60,9 @@ class Hands:
             return long_list.seek(self._moves, words)
         return False
 
+    def dismiss_dialogs(self) -> None:
+        dismiss_left_over(self._page)
+
     def follow_tabs(self) -> None:
         """Catch up with a tab that the page opened or closed after the last action had ended."""
         self._tabs.follow(self._moves)
@@ -79,5 +83,7 @@ class Hands:
     def _explain(self, error: exceptions.WebDriverException) -> str:
         if isinstance(error, exceptions.UnexpectedAlertPresentException) and (dialog := self._page.dialog()):
             return f"{asking(dialog)} Answer OK or Cancel first."
+        if fault := fault_of(error):
+            return f"This may or may not have worked. {fault}"
         reason = (error.msg or type(error).__name__).splitlines()[0]
         return f"The browser did not finish this ({reason}), so it may or may not have worked. Look before retrying."

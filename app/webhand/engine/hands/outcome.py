@@ -16,6 +16,7 @@ from webhand.engine.skills.moves import LONGEST_WORK, POLL, Moves
 from webhand.engine.skills.widget import Sending
 
 NO_CHANGE = "Nothing on the page changed."
+CUT_OFF = "The site did not answer, so this may or may not have arrived. Check the connection, and look on the site."
 MOST_QUOTED = 3
 
 
@@ -35,6 +36,8 @@ def conclude(moves: Moves, tabs: Tabs, sending: Sending) -> str:
         raise MissedError
     if moved := tabs.follow(moves):
         return moved
+    if report["cutOff"]:  # Whatever the page says now, the site may have taken it.
+        raise StepError(CUT_OFF)
     if complaint := _complaint(moves, report):
         raise StepError(f"{NOT_ACCEPTED} It says: {complaint} Correct that, then try again.")
     if report["loaded"]:

@@ -1,23 +1,19 @@
 """Going to pages, and their addresses, titles and cookies."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
-import psutil
 from PySide6.QtCore import QUrl
 from selenium.webdriver.remote.command import Command
 
 from webhand.webview.commands.handler import Handler, Params
 from webhand.webview.errors import CommandError
 from webhand.webview.frames import Frame, watch
+from webhand.webview.frozen import end_if_frozen
 from webhand.webview.loading import Stage
-from webhand.webview.page import Page
 from webhand.webview.session import Session, ignoring
-from webhand.webview.tasks import until
 
 _STOP_SECONDS = 3
-_FROZEN_SECONDS = 8
 
 
 async def go_to(session: Session, params: Params) -> None:
@@ -54,24 +50,11 @@ async def _navigate(session: Session, start: Callable[[], None]) -> None:
     if page.progress.stage != Stage.READY:  # or the end of that navigation would pass for the end of this one
         session.stop_loading()
         await watch(page, lambda: not page.isLoading(), _STOP_SECONDS)
-    await _end_if_frozen(page)
+    await end_if_frozen(page)
     page.progress.expect()
     start()
     with ignoring("unexpected alert open"):
         await session.wait_for_document()
-
-
-async def _end_if_frozen(page: Page) -> None:
-    """A page that is stuck in a script would never make way for the next."""
-    if page.progress.crashed or not page.renderProcessPid():
-        return
-    try:
-        await Frame(page).call("title", seconds=_FROZEN_SECONDS)
-    except CommandError as error:
-        if error.code == "script timeout" and (process := page.renderProcessPid()):
-            with suppress(psutil.NoSuchProcess):
-                psutil.Process(process).kill()
-            await until(lambda: page.progress.crashed, _STOP_SECONDS)
 
 
 async def address(session: Session, _: Params) -> str:

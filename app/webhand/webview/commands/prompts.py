@@ -22,6 +22,11 @@ async def read(session: Session, _: Params) -> str:
     return _open_alert(session).text
 
 
+async def only_informs(session: Session, _: Params) -> bool:
+    alert = session.context.dialogs.alert
+    return alert is not None and alert.kind == "alert"
+
+
 async def fill(session: Session, params: Params) -> None:
     if _open_alert(session).kind != "prompt":
         raise CommandError("element not interactable", "the dialog has no text box")
@@ -40,6 +45,7 @@ async def answer(session: Session, _: Params, *, accept: bool) -> None:
 
 HANDLERS: dict[str, Handler] = {
     Command.W3C_GET_ALERT_TEXT: read,
+    "webhand:dialogOnlyInforms": only_informs,
     Command.W3C_SET_ALERT_VALUE: fill,
     Command.W3C_ACCEPT_ALERT: partial(answer, accept=True),
     Command.W3C_DISMISS_ALERT: partial(answer, accept=False),
