@@ -45,6 +45,7 @@ from webhand.engine.stepper import Stepper
 from webhand.engine.trust.discretion import DiscreetEmbedder, DiscreetModel
 
 EMPTY_LIST_PATIENCE = 3.0
+UNREADABLE = "The page could not be read. Reload it, and run again from this step."
 
 
 class Replay:

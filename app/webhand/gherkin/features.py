@@ -1,18 +1,22 @@
 """A feature file as scenarios, with backgrounds and outlines filled in."""
 
+import codecs
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from gherkin.errors import CompositeParserException, ParserError
 
-from gherkin import Compiler, Parser
+from gherkin import Parser
 from webhand.core.errors import SetupError
+from webhand.gherkin.expanding import expand, nodes_of
 from webhand.storage.files import read_limited
 
 MOST_MEGABYTES = 1
-MOST_SCENARIOS = 1000
+MOST_LINES = 20_000
+LONGEST_LINE = 20_000
+_UTF_16 = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,21 +45,25 @@ class Feature:
 
 def read_feature(path: Path) -> Feature:
     document = _parse(path)
-    nodes = {node["id"]: node for node in _nodes(document)}
-    pickles = cast(list[dict[str, Any]], Compiler().compile(cast(Any, {**document, "uri": path.name})))
+    nodes = {node["id"]: node for node in nodes_of(document)}
+    pickles = expand(document, path.name)
     scenarios = tuple(_scenario(pickle, nodes) for pickle in pickles if pickle["steps"])
     if not scenarios:
         raise SetupError(f"{path.name} has no scenario with steps. Add one that starts with Scenario:")
-    if len(scenarios) > MOST_SCENARIOS:
-        raise SetupError(f"{path.name} has more than {MOST_SCENARIOS:,} scenarios and examples. Split it into several.")
     return Feature(document["feature"]["name"] or path.stem, scenarios)
 
 
 def _parse(path: Path) -> dict[str, Any]:
     try:
-        text = read_limited(path, MOST_MEGABYTES).decode("utf-8-sig")
+        content = read_limited(path, MOST_MEGABYTES)
+        lines = re.split(r"\r\n?|\n", content.decode("utf-16" if content.startswith(_UTF_16) else "utf-8-sig"))
+        if len(lines) > MOST_LINES or max(map(len, lines)) > LONGEST_LINE:
+            raise SetupError(
+                f"{path.name} has more than {MOST_LINES:,} lines, or one of more than {LONGEST_LINE:,} characters. "
+                "Split it up."
+            )
         # The parser would take text of one line for the name of a file.
-        return dict(Parser().parse(re.sub(r"\r\n?", "\n", text) + "\n"))
+        return dict(Parser().parse("\n".join(lines) + "\n"))
     except UnicodeDecodeError as error:
         raise SetupError(f"{path.name} is not UTF-8 text. Save it again as UTF-8.") from error
     except ParserError as error:
@@ -65,12 +73,6 @@ def _parse(path: Path) -> dict[str, Any]:
             f"{path.name} is not valid Gherkin at line {line}. A feature starts with Feature:, "
             "each step with Given, When, Then, And or But, and a table's rows have the same number of cells."
         ) from error
-
-
-def _nodes(part: Any) -> list[dict[str, Any]]:
-    inner = part.values() if isinstance(part, dict) else part if isinstance(part, list) else ()
-    own = [part] if isinstance(part, dict) and "id" in part else []
-    return own + [node for each in inner for node in _nodes(each)]
 
 
 def _scenario(pickle: dict[str, Any], nodes: dict[str, dict[str, Any]]) -> Scenario:

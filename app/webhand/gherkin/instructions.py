@@ -18,7 +18,7 @@ _THE_SITE = re.compile(
     r"\b(?:am|is|are|'m) (?:on|at|viewing)\b|\bis open$|\b(?:home ?page|site|website|the (?:web )?app(?:lication)?)$",
     re.IGNORECASE,
 )
-_FILL_WITH = re.compile(r'fill(?: in)? (?P<field>.+?) with (?P<value>".*")', re.IGNORECASE | re.DOTALL)
+_FILL_WITH = re.compile(r'fill(?: in)? (?P<field>(?>.+?(?= with "))) with (?P<value>".*")', re.IGNORECASE | re.DOTALL)
 _HEADINGS = {"field", "label", "name", "key"}, {"value", "text"}
 
 

@@ -164,7 +164,7 @@ class Outcomes:
             best, sentence = max(zip(likeness, sentences, strict=True))
             fitting = [sentence] if best >= ALIKE_ENOUGH else []
         # Numbers such as an order's differ from run to run.
-        return [max(re.split(r"\S*\d\S*|[{}]", each), key=len).strip() for each in fitting[:1]]
+        return [max(re.split(r"(?<!\S)\S*\d\S*|[{}]", each), key=len).strip() for each in fitting[:1]]
 
 
 def _kind_of(value: str, relation: Relation, *, quoted: bool) -> Kind:

@@ -6,9 +6,11 @@ from typing import NamedTuple
 from webhand.core.errors import SetupError
 
 MOST_MEGABYTES = 10
-MOST_UNPACKED_MEGABYTES = 50
 MOST_ROWS = 20_000
 MOST_COLUMNS = 200
+LONGEST_CELL = 32_767
+"""As in Excel."""
+MOST_CHARACTERS = 20_000_000
 
 
 class Figure(str):
@@ -32,11 +34,18 @@ def tidy(text: str) -> str:
 def filled_rows(rows: Iterable[Row], source: str) -> list[Row]:
     """The rows that hold something. A sheet past a limit is refused without being read to its end."""
     kept: list[Row] = []
+    characters = 0
     for number, cells in rows:
         if any(cells[MOST_COLUMNS:]):
             raise SetupError(f"{source} has more than {MOST_COLUMNS} columns. Delete those that are not needed.")
-        if any(cells):
-            kept.append(Row(number, cells[:MOST_COLUMNS]))
+        if not any(cells):
+            continue
+        if max(map(len, cells)) > LONGEST_CELL:
+            raise SetupError(f"Row {number} of {source} has a cell of over {LONGEST_CELL:,} characters. Shorten it.")
+        kept.append(Row(number, cells[:MOST_COLUMNS]))
+        characters += sum(map(len, cells))
+        if characters > MOST_CHARACTERS:
+            raise SetupError(f"{source} holds more than {MOST_CHARACTERS:,} characters. Split it into several files.")
         if len(kept) > MOST_ROWS:
             raise SetupError(f"{source} has more than {MOST_ROWS:,} rows. Split it into several files.")
     return kept

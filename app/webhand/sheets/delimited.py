@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from charset_normalizer import from_bytes
 
 from webhand.core.errors import SetupError
-from webhand.sheets.cells import Row, tidy
+from webhand.sheets.cells import MOST_COLUMNS, Row, tidy
 
 SEPARATORS = ",;\t|"
 UNICODE = ("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
@@ -37,14 +37,18 @@ def possible_separators(text: str) -> tuple[str, str]:
 
 
 def split_rows(text: str, separator: str, source: str, *, strict: bool = True) -> Iterator[Row]:
+    """The rows that hold something."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
     number = 0
     try:
         for number, cells in enumerate(reader, 1):
-            yield Row(number, tuple(_GUARDED_FORMULA.sub("", tidy(cell)) for cell in cells))
+            if "".join(cells).strip():
+                if cells[MOST_COLUMNS:]:  # It matters only whether they hold anything.
+                    cells[MOST_COLUMNS:] = ["".join(cells[MOST_COLUMNS:])]
+                yield Row(number, tuple(_GUARDED_FORMULA.sub("", tidy(cell)) for cell in cells))
     except csv.Error as error:
         if strict:
             raise SetupError(
                 f"{source} cannot be read from row {number + 1}: a quotation mark there is out of place or never "
-                "closed. Correct it, or save the file again from a spreadsheet program."
+                "closed, or a cell is far too long. Correct it, or save the file again from a spreadsheet program."
             ) from error

@@ -13,6 +13,8 @@ from webhand.sheets.spellings import number_readings
 from webhand.storage.files import read_limited
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_SAMPLE = 500_000
+"""How many characters are tried with each separator."""
 _TOTAL = re.compile(r"(grand )?(totals?|totale|totaal|sum|summe|gesamt|suma|summa|итого|合计):?", re.IGNORECASE)
 
 
@@ -72,7 +74,7 @@ def _from_text(path: Path, content: bytes, expected: Collection[str]) -> Sheet:
     separators, text = possible_separators(text)
 
     def fit(separator: str) -> tuple[float, ...]:
-        rows = list(islice((row for row in split_rows(text, separator, "", strict=False) if any(row.cells)), 3 * TOP))
+        rows = list(islice(split_rows(text[:_SAMPLE], separator, "", strict=False), 3 * TOP))
         if not rows:
             return ()
         headings, *body = rows[find_headings(rows, expected) :]

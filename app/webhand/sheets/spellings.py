@@ -16,6 +16,7 @@ Way = TypeVar("Way", DateOrder, DecimalMark)
 
 YEARS_AHEAD = 20
 """A year of two digits is the latest that lies no further ahead than this."""
+_LONGEST = 100
 _TIME = re.compile(r"[T, ]+(\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?)(?:\.0+)?(?:Z|\+00:?00)?$", re.IGNORECASE)
 _MIDNIGHT = re.compile(r"0?0:00(:00)?|12:00(:00)? ?am", re.IGNORECASE)
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/. 年] ?(\d\d?)[-/. 月] ?(\d\d?)[.日]?|(\d\d)(\d\d))")
@@ -52,6 +53,8 @@ def read_numbers(column: str, cells: Sequence[str], mark: DecimalMark | None = N
 def date_readings(cell: str) -> dict[DateOrder, str]:
     """What the cell means in each order that it can be read in."""
     text, clock = " ".join(cell.split()), ""
+    if len(text) > _LONGEST:
+        return {}
     if timed := _TIME.search(text):
         text, clock = text[: timed.start()], "" if _MIDNIGHT.fullmatch(timed[1]) else f" {timed[1]}"
     if found := _YEAR_FIRST.fullmatch(text):
@@ -68,7 +71,7 @@ def number_readings(cell: str) -> dict[DecimalMark, str]:
     """What the cell means with each decimal mark that it can be read with."""
     if isinstance(cell, Figure):
         return dict.fromkeys(_MARKS, cell)
-    if not (found := _AMOUNT.fullmatch(cell)):
+    if len(cell) > _LONGEST or not (found := _AMOUNT.fullmatch(cell)):
         return {}
     sign, readings = "-" if {"-", "−"} & {found[1], found[2]} else "", {}
     for name, (mark, group) in _MARKS.items():

@@ -4,45 +4,50 @@ import io
 import re
 import warnings
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from datetime import datetime, time, timedelta
 from decimal import Decimal
 from itertools import islice
 from typing import Any
-from zipfile import ZipFile
 
 from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
 from webhand.core.errors import SetupError
-from webhand.sheets.cells import MOST_COLUMNS, MOST_UNPACKED_MEGABYTES, Broken, Figure, Row, filled_rows, tidy
+from webhand.sheets.cells import LONGEST_CELL, MOST_COLUMNS, Broken, Figure, Row, filled_rows, tidy
+from webhand.sheets.packing import CURE, check_packing
 
 EXCEL_ROWS = 1_048_576
+MOST_CELLS = 10_000_000
+"""A formatted cell in Excel's last column makes a row of 16,384."""
+_LONGEST_FORMAT = 255
 _PADDED = re.compile(r"0[0 -]*0")
 _DECIMALS = re.compile(r"\.(0+)")
 
 
 class Workbook:
     def __init__(self, content: bytes, source: str) -> None:
-        self._content, self._source = content, source
+        self._source, self._cells = source, 0
         with self._reading():
-            unpacked = sum(part.file_size for part in ZipFile(io.BytesIO(content)).infolist())
-            if unpacked > MOST_UNPACKED_MEGABYTES * 1_000_000:
-                raise SetupError(
-                    f"{source} unpacks to more than {MOST_UNPACKED_MEGABYTES} MB. Copy the rows to a new workbook."
-                )
-            with closing(self._load(results=True)) as book:
-                self.worksheets = tuple(sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible")
+            check_packing(content, source)
+            # openpyxl gives formulas or their results. Only both together show a formula that has no result.
+            self._results, self._formulas = (
+                load_workbook(io.BytesIO(content), read_only=True, data_only=results, keep_links=False)
+                for results in (True, False)
+            )
+            self.worksheets = tuple(sheet.title for sheet in self._results.worksheets if sheet.sheet_state == "visible")
 
     def rows(self, worksheet: str, most: int | None = None) -> list[Row]:
-        with self._reading(), closing(self._load(results=True)) as book, closing(self._load(results=False)) as twin:
-            lines = zip(_lines(book[worksheet]), _lines(twin[worksheet]), strict=True)
-            rows = (Row(number, tuple(map(_text, *pair))) for number, pair in enumerate(lines, 1))
-            return filled_rows(islice(rows, most), self._source)
+        with self._reading():
+            return filled_rows(self._rows(worksheet, most), self._source)
 
-    def _load(self, *, results: bool) -> Any:
-        """openpyxl gives formulas or their results. Only both together show a formula that has no result."""
-        return load_workbook(io.BytesIO(self._content), read_only=True, data_only=results, keep_links=False)
+    def _rows(self, worksheet: str, most: int | None) -> Iterator[Row]:
+        lines = zip(_lines(self._results[worksheet]), _lines(self._formulas[worksheet]), strict=True)
+        for number, (results, formulas) in enumerate(islice(lines, most), 1):
+            self._cells += len(results)
+            if self._cells > MOST_CELLS:
+                raise SetupError(f"{self._source} has more than {MOST_CELLS:,} cells, counting empty ones. {CURE}")
+            yield Row(number, tuple(map(_text, results[: 2 * MOST_COLUMNS], formulas)))
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -59,7 +64,7 @@ class Workbook:
 
 def _lines(worksheet: Any) -> Iterator[tuple[Any, ...]]:
     worksheet.reset_dimensions()  # Many programs state them wrongly.
-    return (line[: 2 * MOST_COLUMNS] for line in islice(worksheet.iter_rows(), EXCEL_ROWS))
+    return islice(worksheet.iter_rows(), EXCEL_ROWS)
 
 
 def _text(cell: Any, written: Any) -> str:
@@ -67,7 +72,7 @@ def _text(cell: Any, written: Any) -> str:
         case None:
             return Broken("#FORMULA") if written.data_type == "f" and cell.data_type == "n" else ""
         case str(text):
-            return Broken(text) if cell.data_type == "e" else tidy(unescape(text))
+            return Broken(text) if cell.data_type == "e" else text if len(text) > LONGEST_CELL else tidy(unescape(text))
         case bool(truth):
             return str(truth).upper()
         case int(number) | float(number):
@@ -89,7 +94,7 @@ def _clock(clock: time) -> str:
 
 def _figure(number: Decimal, layout: str) -> str:
     """With the zeros that its format shows, as in a postcode or a price. Nothing is rounded away."""
-    layout = re.sub(r'"[^"]*"|\[[^]]*]|\\', "", layout.partition(";")[0])
+    layout = re.sub(r'"[^"]*"|\[[^]]*]|\\', "", layout[:_LONGEST_FORMAT].partition(";")[0])
     if "%" in layout:
         return f"{(number * 100).normalize():f}%"
     if _PADDED.fullmatch(layout) and number >= 0 and number == int(number):

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Callable
+from itertools import islice
 
 from webhand.core.observations import Observation
 from webhand.engine.understanding.collect_commands import collect_request
-from webhand.engine.understanding.commands import plain, readings
+from webhand.engine.understanding.commands import MOST_JOINTS, plain, readings
 from webhand.engine.understanding.page_commands import page_command
 from webhand.engine.understanding.quotes import masked
 from webhand.retrieval.words import holds_phrase, spoken
 
-CERTAIN_BREAK = re.compile(r"\s*[\n;]\s*|[,.]? (?:and then|then|after that,?|and finally,?) ", re.IGNORECASE)
+CERTAIN_BREAK = re.compile(
+    r"(?<!\s)\s*[\n;]\s*|[\n;]\s*|[,.]? (?:and then|then|after that,?|and finally,?) ", re.IGNORECASE
+)
 POSSIBLE_BREAK = re.compile(r",? and |, |(?<=\w{3})[.!] (?=\S)", re.IGNORECASE)
 SAYS_WHERE = re.compile(r"(in|on|at|under|from|next to|near|inside) ", re.IGNORECASE)
 Words = tuple[str, ...]
@@ -29,7 +32,7 @@ def first_clause(sentence: str, observation: Observation, are_two_steps: Callabl
     if collect_request(sentence):
         return sentence, ""
     labels = [spoken(text) for one in observation.elements for text in (one.description.name, *one.options)]
-    for joint in POSSIBLE_BREAK.finditer(masked(sentence)):
+    for joint in islice(POSSIBLE_BREAK.finditer(masked(sentence)), MOST_JOINTS):
         before, after = sentence[: joint.start()], sentence[joint.end() :]
         if len(plain(sentence)) <= len(after) or not re.search(r"\w", plain(before)):
             continue

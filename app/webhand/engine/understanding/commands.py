@@ -12,13 +12,15 @@ from webhand.engine.understanding.quotes import is_marked, masked, unquoted
 COURTESY = re.compile(
     r"^(?:(?:please|kindly|now|next|first|finally|also|and|then|just|ok|okay|(?:go ahead|go|try) and"
     r"|(?:can|could|would|will) you)\b,? )+"
-    r"(?=\S)|,? (?:please|thanks|thank you)[.!? ]*$|(?<=[\"'”’}])[.!? ]+$|[.,; ]+$",
+    r"(?=\S)|,? (?:please|thanks|thank you)[.!? ]*$|(?<=[\"'”’}])[.!? ]+$|(?<![.,; ])[.,; ]+$",
     re.IGNORECASE,
 )
+MOST_JOINTS = 20
+"""How many of its "in"s or "and"s are tried as the place where an instruction divides."""
 # "Enter the password" names a field; it does not ask for those two words to be typed.
 DESCRIBED = re.compile(r"(?:the|an?|my|your|our|his|her|their|it|this|that|them)\b(?! \d)")
 FILE = re.compile(
-    r"""["“']((?:~|[A-Za-z]:)?[/\\].+?)["”']|(?<!\S)((?:~|[A-Za-z]:)?[/\\]\S.*?\.\w{1,5})(?![\w/\\]|\.\w)"""
+    r"""["“']((?:~|[A-Za-z]:)?[/\\].{1,300}?)["”']|(?<!\S)((?:~|[A-Za-z]:)?[/\\]\S.{0,300}?\.\w{1,5})(?![\w/\\]|\.\w)"""
 )
 
 
@@ -95,7 +97,8 @@ def _read(form: Form, text: str) -> Iterator[Intent]:
     if not form.joint:
         yield Intent(form.verb, rest, loose=form.loose)
         return
-    for joint in re.finditer(rf"(?<=\S) (?:{form.joint}) (?=\S)", blanked[opening.end() :], re.IGNORECASE):
+    joints = list(re.finditer(rf"(?<=\S) (?:{form.joint}) (?=\S)", blanked[opening.end() :], re.IGNORECASE))
+    for joint in joints[-MOST_JOINTS:] if form.value_first else joints[:MOST_JOINTS]:  # The long part is the value.
         before, after = rest[: joint.start()], rest[joint.end() :]
         value, words = (before, after) if form.value_first else (after, before)
         if form.verb == "press" and not parse_keys(value):

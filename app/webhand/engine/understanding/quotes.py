@@ -1,22 +1,27 @@
 """Quoted text in an instruction. It is a value or a label, so nothing inside it may be read as wording."""
 
 import re
+from collections.abc import Iterator
 
 from webhand.core.values import PLACEHOLDER
 
 # An apostrophe opens a quotation only before a word, and closes it only after one.
 QUOTED = re.compile(r"""(?<!\w)(?:"(.*?)"|'(.*?)'|‘(.*?)’|`(.*?)`)(?!\w)|[“„](.*?)[”“]|«\s?(.*?)\s?»""", re.DOTALL)
-_OPAQUE = re.compile(f"{QUOTED.pattern}|{PLACEHOLDER.pattern}", re.DOTALL)
+_OPENING = re.compile(r"""(?<!\w)["'‘`]|[“„«{]""")
 FILLER = "\ufffc"
 
 
 def masked(text: str) -> str:
     """The text at the same length, with quotations and `{names}` blanked, so that a match's span fits the original."""
-    return _OPAQUE.sub(lambda match: FILLER * len(match[0]), text)
+    parts, end = [], 0
+    for match in _marked(text):
+        parts += [text[end : match.start()], FILLER * len(match[0])]
+        end = match.end()
+    return "".join(parts) + text[end:]
 
 
 def quotations(text: str) -> list[str]:
-    return [_inside(match) for match in QUOTED.finditer(text)]
+    return [_inside(match) for match in _marked(text) if match.re is QUOTED]
 
 
 def is_marked(text: str) -> bool:
@@ -28,6 +33,18 @@ def unquoted(text: str) -> str:
     """The text without the marks around it, if it is one quotation."""
     match = QUOTED.fullmatch(text)
     return _inside(match) if match and len(quotations(text)) == 1 else text
+
+
+def _marked(text: str) -> Iterator[re.Match[str]]:
+    """A mark that is never closed is given up on: searching on from each of many would take quadratic time."""
+    unclosed, end = set(), 0
+    while opening := _OPENING.search(text, end):
+        mark, end = opening[0], opening.end()
+        if mark not in unclosed and (match := (PLACEHOLDER if mark == "{" else QUOTED).match(text, opening.start())):
+            end = match.end()
+            yield match
+        elif mark != "{":
+            unclosed.add(mark)
 
 
 def _inside(match: re.Match[str]) -> str:

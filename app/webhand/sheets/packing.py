@@ -1,0 +1,38 @@
+"""A workbook is packed XML, which can be far larger than its file. It is measured before openpyxl reads any of it."""
+
+import io
+import re
+from zipfile import ZipFile
+
+from webhand.core.errors import SetupError
+
+MOST_UNPACKED_MEGABYTES = 50
+MOST_TAGS = 5_000_000
+MOST_TAGS_AT_ONCE = 500_000
+"""openpyxl reads cells row by row and their texts one by one, but every other part whole."""
+_READ_ALONE = re.compile(rb"<(?:\w{1,20}:)?(?:row|si)[ >]")
+CURE = "Copy the rows to a new workbook."
+
+
+def check_packing(content: bytes, source: str) -> None:
+    archive, tags = ZipFile(io.BytesIO(content)), 0
+    if sum(entry.file_size for entry in archive.infolist()) > MOST_UNPACKED_MEGABYTES * 1_000_000:
+        raise SetupError(f"{source} unpacks to more than {MOST_UNPACKED_MEGABYTES} MB. {CURE}")
+    for entry in archive.infolist():
+        with archive.open(entry) as file:
+            part = file.read(entry.file_size)  # and no more, even if that is understated
+        tags += part.count(b"<")
+        if tags > MOST_TAGS or _holds_too_much_at_once(part) or b"<!ENTITY" in part:
+            raise SetupError(f"{source} holds too many cells or too much formatting. {CURE}")
+
+
+def _holds_too_much_at_once(part: bytes) -> bool:
+    start = 0
+    while start < len(part):
+        # Short rows are counted many at a time.
+        found = _READ_ALONE.search(part, start + MOST_TAGS_AT_ONCE // 10)
+        end = found.start() if found else len(part)
+        if part.count(b"<", start, end) > MOST_TAGS_AT_ONCE:
+            return True
+        start = end
+    return False
