@@ -16,8 +16,9 @@ from selenium.webdriver.remote.client_config import ClientConfig
 from selenium.webdriver.remote.command import Command
 from urllib3.exceptions import HTTPError
 
-from webhand.browser.chrome_sites import site_flags
 from webhand.browser.driver import Driver, standard_options
+from webhand.core.errors import SetupError
+from webhand.core.resolver_rules import FLAG, is_behind_proxy, resolver_rules
 from webhand.storage.settings import load_settings
 
 _FLAGS = (
@@ -55,7 +56,7 @@ def is_on_this_computer(address: str) -> bool:
 def chrome_options(*, headless: bool, downloads: Path | None) -> ChromeOptions:
     """`downloads` is None for a Chrome on another computer."""
     options = standard_options()
-    for flag in (*_FLAGS, *site_flags(load_settings().sites)):
+    for flag in (*_FLAGS, *_site_flags()):
         options.add_argument(flag)
     if headless:
         options.add_argument("--headless")
@@ -64,6 +65,15 @@ def chrome_options(*, headless: bool, downloads: Path | None) -> ChromeOptions:
     folder = {"download.default_directory": str(downloads.absolute())} if downloads else {}
     options.add_experimental_option("prefs", _PREFERENCES | folder)
     return options
+
+
+def _site_flags() -> list[str]:
+    rules = resolver_rules(load_settings().sites)
+    if rules and is_behind_proxy():
+        raise SetupError(
+            "Behind a proxy, Chrome cannot keep to your allowed and blocked sites. Use the built-in browser."
+        )
+    return [f"{FLAG}={rules}"] if rules else []
 
 
 class ChromeDriver(Driver):

@@ -2,13 +2,20 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from PySide6.QtWebEngineCore import QWebEngineProfile, QWebEngineProfileBuilder, QWebEngineSettings
 
+from webhand.core.errors import SetupError
+from webhand.core.resolver_rules import FLAG, is_behind_proxy, resolver_rules
+from webhand.core.sites import SiteRules
+from webhand.storage.settings import load_settings
 from webhand.webview.demo import register_demo_scheme, serve_demo
 from webhand.webview.garbage import COLLECTING_FLAG
 
+_FLAGS_VARIABLE = "QTWEBENGINE_CHROMIUM_FLAGS"
 _FLAGS = (
     "--allow-pre-commit-input",  # or input is dropped until the first paint
     "--site-per-process",  # a busy frame must not block its page
@@ -26,8 +33,8 @@ _FLAGS = (
 
 def add_chromium_flags(*flags: str) -> None:
     """Chromium reads them once, when the first profile is made."""
-    present = os.environ.get("QTWEBENGINE_CHROMIUM_FLAGS", "").split()
-    os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = " ".join(dict.fromkeys([*flags, *present]))
+    present = os.environ.get(_FLAGS_VARIABLE, "").split()
+    os.environ[_FLAGS_VARIABLE] = " ".join(dict.fromkeys([*flags, *present]))
 
 
 def create_profile(folder: Path | None) -> QWebEngineProfile:
@@ -36,7 +43,8 @@ def create_profile(folder: Path | None) -> QWebEngineProfile:
     if sys.platform == "linux" and os.geteuid() == 0:
         add_chromium_flags("--no-sandbox")  # Chromium refuses to start its sandbox as root
     register_demo_scheme()
-    profile = _kept_profile(folder) if folder else QWebEngineProfile()
+    with _refusing_sites():
+        profile = _kept_profile(folder) if folder else QWebEngineProfile()
     serve_demo(profile)
     attributes = QWebEngineSettings.WebAttribute
     for attribute in (attributes.PluginsEnabled, attributes.PdfViewerEnabled):
@@ -47,6 +55,22 @@ def create_profile(folder: Path | None) -> QWebEngineProfile:
     # A link must not start another program.
     profile.settings().setUnknownUrlSchemePolicy(QWebEngineSettings.UnknownUrlSchemePolicy.DisallowUnknownUrlSchemes)
     return profile
+
+
+@contextmanager
+def _refusing_sites() -> Iterator[None]:
+    """Qt tells `SiteFilter` of a redirect while it is already following it. This stops that request too."""
+    flags = os.environ[_FLAGS_VARIABLE]
+    with suppress(SetupError):  # the filter then refuses everything
+        rules = load_settings().sites
+        # The filter blocks within an allowed site, which these rules can do only by refusing too much.
+        mappings = resolver_rules(SiteRules(allowed=rules.allowed) if rules.allowed else rules)
+        if mappings and not is_behind_proxy():
+            os.environ[_FLAGS_VARIABLE] = f'{flags} "{FLAG}={mappings}"'
+    try:
+        yield
+    finally:
+        os.environ[_FLAGS_VARIABLE] = flags  # A child reads the settings for itself.
 
 
 def _kept_profile(folder: Path) -> QWebEngineProfile:

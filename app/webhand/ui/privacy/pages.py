@@ -141,7 +141,7 @@ class SitesPage(_Page):
             tuple(box.toPlainText().replace(",", " ").split()) for box in (self._allowed, self._blocked)
         )
         privacy.set_site_rules(SiteRules(allowed=allowed, blocked=blocked))
-        self._saved.say("Saved. Chrome follows them from its next start.")
+        self._saved.say("Saved. They take full effect when webhand next starts.")
 
 
 def _site_list(name: str, hint: str) -> QPlainTextEdit:
