@@ -70,9 +70,7 @@ def chrome_options(*, headless: bool, downloads: Path | None) -> ChromeOptions:
 def _site_flags() -> list[str]:
     rules = resolver_rules(load_settings().sites)
     if rules and is_behind_proxy():
-        raise SetupError(
-            "Behind a proxy, Chrome cannot keep to your allowed and blocked sites. Use the built-in browser."
-        )
+        raise SetupError("Behind a proxy, Chrome cannot keep to your lists of sites. Use the built-in browser.")
     return [f"{FLAG}={rules}"] if rules else []
 
 

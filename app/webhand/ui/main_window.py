@@ -12,6 +12,7 @@ from webhand.automation.library import Entry
 from webhand.runtime import showing
 from webhand.runtime.background import Background
 from webhand.runtime.places import downloads_folder, profiles_folder
+from webhand.runtime.privacy import forget_old_screenshots
 from webhand.runtime.rows_runs import Board
 from webhand.runtime.runner import Runner
 from webhand.runtime.state import Phase
@@ -25,6 +26,7 @@ from webhand.ui.browser_pane import BrowserPane
 from webhand.ui.collecting.table_panel import TablePanel
 from webhand.ui.composer import Composer
 from webhand.ui.parts import column, frame
+from webhand.ui.privacy.dialog import privacy_button
 from webhand.ui.prompts import Prompts
 from webhand.ui.schedules.tray import Tray
 from webhand.ui.spreadsheets.rows_panel import RowsPanel
@@ -106,7 +108,8 @@ class MainWindow(QMainWindow):
         panes.setStretchFactor(1, 1)
         panes.setSizes([LEFT, SIZE[0] - LEFT - RIGHT, RIGHT])
         self._composer = Composer(self._runner, workspace.typed_runs, self._record, workspace.collecting.point)
-        everything = column(panes, Prompts(self._runner), self._composer, StatusBar(self._runner), spacing=0)
+        status = StatusBar(self._runner, privacy_button(self.browser, state))
+        everything = column(panes, Prompts(self._runner), self._composer, status, spacing=0)
         everything.setStretch(0, 1)
         self.setCentralWidget(frame(everything))
 
@@ -130,6 +133,8 @@ class MainWindow(QMainWindow):
             self.browser.open(launch.address or DEMO)
         with self.workspace.state.reporting():
             self.workspace.collecting.recover()
+        with self.workspace.state.reporting():
+            forget_old_screenshots()
         self._runner.prepare()
         if vision := str(self._settings.value("vision", "")):
             self._runner.models.look_with(vision)

@@ -3,7 +3,7 @@
 from functools import partial
 from urllib.parse import urlsplit
 
-from PySide6.QtWidgets import QFrame, QMenu, QProgressBar
+from PySide6.QtWidgets import QFrame, QMenu, QProgressBar, QWidget
 
 from webhand.runtime.model_keeper import ModelStatus, Transfer
 from webhand.runtime.runner import Runner
@@ -20,7 +20,7 @@ PROGRESS_WIDTH = 140
 
 
 class StatusBar(QFrame):
-    def __init__(self, runner: Runner) -> None:
+    def __init__(self, runner: Runner, privacy: QWidget) -> None:
         super().__init__()
         self._runner = runner
         self._model = button("", self._choose_model, look="link")
@@ -40,7 +40,7 @@ class StatusBar(QFrame):
         self._vision = vision_button(runner.models)
         self.setProperty("look", "status")
         models = self._model, self._fallback, self._download
-        self.setLayout(row(*models, STRETCH, self._tips, self._vision, self._browser, margins=(10, 0, 10, 4)))
+        self.setLayout(row(*models, STRETCH, self._tips, self._vision, privacy, self._browser, margins=(10, 0, 10, 4)))
         runner.models.status.listen(self._show_model)
         runner.models.download.listen(self._show_download)
         runner.models.failures.listen(runner.state.report)
