@@ -134,6 +134,13 @@ def test_a_bad_file_is_explained_and_works_once_mended(open_tiny, tiny_gguf, tmp
     assert works(model)
 
 
+def test_weights_that_load_but_are_damaged_make_no_choice(open_tiny, tiny_gguf, tmp_path):
+    path = tmp_path / "spoiled.gguf"
+    path.write_bytes(tiny_gguf.read_bytes()[:-200_000] + b"\xff" * 200_000)
+    with pytest.raises(SetupError, match="probably damaged"):
+        open_tiny(path).choose(ANY, "Well?", ["yes", "no"])
+
+
 def test_too_little_memory_is_explained_before_loading(open_tiny, monkeypatch):
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=2e8))
     monkeypatch.setattr(psutil, "swap_memory", lambda: SimpleNamespace(free=0))

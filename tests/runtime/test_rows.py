@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -90,6 +92,28 @@ def test_an_alert_left_by_one_row_does_not_spoil_the_next(enter, school, site):
     site.route("/second", with_a_fussy_form)
     assert statuses(enter("Ada,,,,,", "Bo,,,2,,")) == "failed done"
     assert school.names == ["Bo"]
+
+
+def test_a_site_that_is_cut_off_stops_the_rows_and_the_next_run_enters_only_those_that_it_cannot_have(
+    enter, school, site
+):
+    def hang_up(request):
+        request.connection.shutdown(socket.SHUT_RDWR)
+        return 200, {}, b""
+
+    def enrol_and_go_down(request):
+        routes["/enrol"](request)
+        site.routes.update(dict.fromkeys(routes, hang_up))
+        return hang_up(request)
+
+    routes, lines = dict(site.routes), [f"{name},,,1,," for name in "ABCDE"]
+    site.route("/enrol", enrol_and_go_down)
+    standings = enter(*lines)
+    assert statuses(standings) == "unsure failed failed failed waiting"
+    assert "Nothing answered there" in standings[1].note
+    site.routes.update(routes)
+    assert statuses(enter(*lines[:2])) == "unsure done"
+    assert school.names == ["A", "B"]
 
 
 def test_an_only_if_can_name_a_column_that_no_step_types():

@@ -134,10 +134,7 @@ class Replay:
         except StepError as error:
             success, message = False, str(error)
         except WebDriverException as error:
-            success, message = (
-                False,
-                fault_of(error) or "The page could not be read. Reload it, and run again from this step.",
-            )
+            success, message = False, fault_of(error) or UNREADABLE
         self._stepper.clear_outline()
         done = Step(words, success, seconds=time.monotonic() - since, message=message, reasoning=reasoning)
         yield self._stepper.finish(done, self._values)

@@ -5,6 +5,7 @@ import io
 import locale
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from charset_normalizer import from_bytes
 
@@ -20,6 +21,9 @@ _GUARDED_FORMULA = re.compile(r"^'(?=[=+@-])")
 
 def decode(content: bytes, source: str) -> tuple[str, str]:
     """The text, and the name of its encoding if that had to be guessed."""
+    with suppress(UnicodeDecodeError):  # Valid UTF-8 is never chance, yet a guess can prefer Chinese for "éé".
+        if b"\0" not in content:
+            return content.decode().lstrip("\ufeff"), ""
     # A list of names cannot tell one Latin code page from another. Excel saves in this computer's, so that is the one.
     latin = locale.getencoding() if locale.getencoding().startswith("cp") else "cp1252"
     matches = from_bytes(content, cp_isolation=[*UNICODE, latin, *OTHER_SCRIPTS], preemptive_behaviour=False)

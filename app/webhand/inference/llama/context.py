@@ -57,7 +57,7 @@ class Context:
             for index, item in enumerate(batch):
                 if item.wants_logits:
                     logits = llama.llama_get_logits_ith(self.handle, index)
-                    yield start + index, np.ctypeslib.as_array(logits, (self._vocabulary_size,))
+                    yield start + index, _sound(np.ctypeslib.as_array(logits, (self._vocabulary_size,)))
 
     def read(self, sequence: int, tokens: Sequence[int]) -> None:
         """Evaluate the tokens as the start of an empty sequence."""
@@ -91,6 +91,13 @@ class Context:
             raise StoppedError
         if status:
             raise StepError(f"The model could not read the question (error {status}). Try again, or try another model.")
+
+
+def _sound(logits: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Damaged weights can load well, and would then make the first option win every choice."""
+    if np.isnan(logits.max()):
+        raise SetupError("The model gives nonsense, so its file is probably damaged. Download it again.")
+    return logits
 
 
 def _as_c_array(data: bytearray) -> "ctypes.Array[ctypes.c_uint8]":

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QEvent, QUrl
 from PySide6.QtWidgets import QFrame, QMenu
 
 from webhand.automation.library import Entry
@@ -35,6 +35,11 @@ class LibraryPanel(QFrame):
         self._shelf.opened.listen(self._mark)
         workspace.replays.report_wanted.listen(self._save_report)
         workspace.state.phase.listen(lambda phase: self.setEnabled(phase == "idle"))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.WindowActivate:
+            self._workspace.state.guarded(self._shelf.catch_up)()
+        return super().event(event)
 
     def _show(self, entries: list[Entry]) -> None:
         rows = [_row(entry, self._workspace.schedules.all.value.get(entry.path)) for entry in entries]
