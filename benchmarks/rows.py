@@ -5,7 +5,7 @@
 Each row fills in a form of two fields, submits it, and remembers the number that the site answers with. The journal
 and the results sheet are written as in any run. Memory is the proportional set size of this process and all that it
 started, or the resident size where the system cannot tell. This process also serves the site. The load average
-shows whether other work slowed the rate.
+shows whether other work slowed the rate, and the CPU time depends on that much less.
 """
 
 import argparse
@@ -47,6 +47,7 @@ class Meter:
 
     def __init__(self, every):
         self._every, self._rows, self._since = every, 0, time.perf_counter()
+        self._worked = cpu_seconds()
 
     def perform(self, session, row, events):
         return session.run(events)
@@ -57,8 +58,20 @@ class Meter:
             rate = 60 * self._every / (time.perf_counter() - self._since)
             own, browser = megabytes([psutil.Process()]), megabytes(psutil.Process().children(recursive=True))
             memory, load = f"{own:>11.0f} {browser:>11.0f} {own + browser:>7.0f}", psutil.getloadavg()[0]
-            print(f"{self._rows:>6} {rate:>14.1f} {memory} {load:>5.1f}", flush=True)
+            earlier, self._worked = self._worked, cpu_seconds()
+            print(
+                f"{self._rows:>6} {rate:>14.1f} {(self._worked - earlier) / self._every:>12.2f} {memory} {load:>5.1f}",
+                flush=True,
+            )
             self._since = time.perf_counter()
+
+
+def cpu_seconds():
+    total = 0
+    for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
+        with suppress(psutil.Error):
+            total += sum(process.cpu_times()[:4])
+    return total
 
 
 def megabytes(processes):
@@ -107,7 +120,7 @@ def main():
         write_table(folder / "books.xlsx", COLUMNS, books)
         with open_session(Unattended(), browser=arguments.browser) as session:
             plan = make_plan(recorded(session, site.page(FORM, "/form")), read_sheet(folder / "books.xlsx"), Choices())
-            print("  rows  rows a minute  webhand MB  browser MB  all MB  load")
+            print("  rows  rows a minute  CPU s a row  webhand MB  browser MB  all MB  load")
             with open_ledger(plan, folder / "books.json", folder / "results.xlsx") as ledger:
                 batch = Batch(ledger, session.person)
                 Clerk(session, batch, Meter(arguments.every)).lead()

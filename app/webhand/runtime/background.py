@@ -57,6 +57,7 @@ class Background:
 
         driver = self._driver = self._driver or connect(executor)
         try:
+            driver.switch_to.window(driver.window_handles[0])  # the blank one that took the place of the last run's
             with closing(Models(stop, self.model, self._embedder)) as models:
                 return job(Session(driver, models, Unattended()))
         finally:
@@ -72,4 +73,3 @@ def _close_tabs(driver: "WebDriver") -> None:
         for handle in driver.window_handles:
             driver.switch_to.window(handle)
             driver.close()
-        driver.switch_to.window(driver.window_handles[0])  # The browser puts a blank tab in place of its last.

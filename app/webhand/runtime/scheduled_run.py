@@ -1,5 +1,6 @@
 """One scheduled run, on the background worker: replay it, note its results, and work out what to tell."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from webhand.automation.schedules.format import Schedule
 from webhand.automation.schedules.logbook import Logbook
 from webhand.automation.variables import remembered_names, values_for
 from webhand.core.errors import SetupError
+from webhand.core.steps import RunResult
 from webhand.runtime.failures import without_commands
 from webhand.runtime.inputs import find_secret
 from webhand.runtime.runner import Runner
@@ -35,6 +37,16 @@ def run_scheduled(
         except SetupError as error:
             told.append(str(error))
     seconds = (datetime.now(UTC) - began).total_seconds()
-    runner.keep(f"{automation.name}, on schedule", Outcome(result, seconds, replay.results), path)
+    runner.keep(f"{automation.name}, on schedule", Outcome(_with_few_pictures(result), seconds, replay.results), path)
     repaired = replay.repaired
     return without_commands(" ".join(filter(None, told))), (automation, repaired) if repaired else None
+
+
+def _with_few_pictures(result: RunResult) -> RunResult:
+    """Only a failure keeps its screenshot, or a run every few minutes would fill the disk."""
+    for step in result.steps:
+        if step.success and step.screenshot:
+            step.screenshot.unlink(missing_ok=True)
+    return replace(
+        result, steps=tuple(replace(step, screenshot=None) if step.success else step for step in result.steps)
+    )

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from webhand.automation.approval import risks_of
 from webhand.automation.files import load_automation
 from webhand.automation.format import Automation, Comparison, Pause
 from webhand.automation.schedules.format import Schedule, When
@@ -16,6 +17,7 @@ from webhand.automation.schedules.store import Store
 from webhand.automation.schedules.timing import allowing_for_setback, is_due, next_run, started
 from webhand.automation.tree import walk
 from webhand.core.errors import SetupError, StoppedError
+from webhand.core.risks import HARMS
 from webhand.runtime.background import Background
 from webhand.runtime.failures import explain
 from webhand.runtime.observing import Notifier, Observed
@@ -136,7 +138,7 @@ class Schedules:
             automation = load_automation(path)
             name = automation.name
         if repairs and automation == repairs[0] and self._runner.idle:  # or it would undo the person's edits
-            self._replays.repaired.send(Saved(path, repairs[1]))
+            self._replays.repaired.send((Saved(path, repairs[0]), repairs[1]))
         if schedule := self.all.value.get(path):
             if told and told != schedule.told:
                 self.news.send(News(name, told))
@@ -154,8 +156,12 @@ def check_unattended(automation: Automation) -> None:
         raise SetupError("Nobody is there during a scheduled run. Untick or delete the step that pauses for you.")
     if secrets := secrets_to_ask(automation):
         raise SetupError(
-            f"Nobody is there to type the {secrets[0]}. Run the automation once and have it remembered, or sign in "
-            "by hand and untick the steps that do so."
+            f"Nobody is there to type the {secrets[0]}. Save it under Privacy, or sign in by hand "
+            "and untick the steps that do so."
+        )
+    if unapproved := [risk for risk in risks_of(automation) if risk not in automation.approved]:
+        raise SetupError(
+            f"A step may {HARMS[unapproved[0]]}, and nobody is there to allow it. Allow it in the automation’s ⋯ menu."
         )
 
 

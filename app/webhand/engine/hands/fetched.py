@@ -8,6 +8,7 @@ from pathlib import Path
 from webhand.core.errors import SetupError
 from webhand.storage.files import write_atomically
 from webhand.storage.folders import home_folder
+from webhand.storage.private import is_private
 
 VERSION = 1
 
@@ -27,5 +28,7 @@ class Receipt:
         return None
 
     def write(self, file: Path) -> None:
+        if is_private():
+            return
         with suppress(SetupError):
             write_atomically(self._path, json.dumps({"version": VERSION, "file": str(file)}).encode())
