@@ -60,9 +60,8 @@ class BrowserWidget(QWidget):
         return earlier | self._tabs.context.cookies.hosts()
 
     def erase_site_data(self) -> None:
-        """Cookies and the cache go at once. The rest is in use until the browser closes, and goes then."""
+        """Cookies go at once. The rest is in use until the browser closes, and goes then."""
         self._tabs.context.cookies.erase()
-        self._tabs.context.profile.clearHttpCache()
         self._erased = True
 
     def shutdown(self) -> None:
