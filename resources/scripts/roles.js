@@ -223,8 +223,16 @@ function inferredRole(element) {
   return isSelect(element) ? "combobox" : "clickable";
 }
 
+/** Some libraries give the role "menu" to the thing that opens one. */
+const isMenuOpener = (element) =>
+  ariaRole(element) === "menu" &&
+  isFocusable(element) &&
+  dom.has(element, "aria-expanded") &&
+  dom.has(element, "aria-controls");
+
 /** The role of a control, or "" for anything else. */
 const roleOf = scan.memo((element) => {
+  if (isMenuOpener(element)) return "button";
   const role = declaredRole(element);
   if (role === "button" && isSelectButton(element)) return "combobox";
   // The older pattern puts the role on a wrapper around the field.

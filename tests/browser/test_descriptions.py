@@ -64,6 +64,10 @@ CONTROLS = {
         "<div style=position:relative><b>File</b><div hidden style=position:absolute><a href=/a>New</a></div></div>",
         [("clickable", "File"), ("link", "New")],
     ),
+    "opener that calls itself a menu": (
+        "<div role=menu tabindex=0 aria-expanded=false aria-controls=a>Order<p id=a hidden><a href=/a>Oldest</a></div>",
+        [("button", "Order"), ("link", "Oldest")],
+    ),
 }
 
 
