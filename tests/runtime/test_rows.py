@@ -94,9 +94,7 @@ def test_an_alert_left_by_one_row_does_not_spoil_the_next(enter, school, site):
     assert school.names == ["Bo"]
 
 
-def test_a_site_that_is_cut_off_stops_the_rows_and_the_next_run_enters_only_those_that_it_cannot_have(
-    enter, school, site
-):
+def test_after_the_site_was_cut_off_only_the_rows_that_it_cannot_have_are_entered(enter, school, site):
     def hang_up(request):
         request.connection.shutdown(socket.SHUT_RDWR)
         return 200, {}, b""
