@@ -25,9 +25,11 @@ from webhand.core.models import Embedder
 from webhand.core.plans import Ending
 from webhand.core.steps import Reasoning, RunEvent, Started, Step, StepEvent
 from webhand.core.values import Values
+from webhand.engine.collecting.asked import asks_to_collect, collect
 from webhand.engine.follower import UNREADABLE, Follower, Sight, checked, with_references
 from webhand.engine.grounding import Grounder
 from webhand.engine.stepper import Stepper
+from webhand.engine.understanding.collect_commands import CollectRequest
 from webhand.engine.understanding.interpreter import Interpreter
 from webhand.retrieval.retriever import Retriever
 
@@ -81,6 +83,8 @@ class _Pursuit:
         if self._checklist.refusal:
             move = supply_missing(request, view, self._checklist, self._agent.person)
             return (yield from self._make(move, view, reasoning)) if move else Ending("failed")
+        if wanted := asks_to_collect(request.text, view.observation):
+            return (yield from self._collect(request, wanted))
         move = self._planner.next_move(request, view, reasoning)
         if move is None and self._reflector.is_met(request, view):
             request.state = "done"
@@ -90,6 +94,13 @@ class _Pursuit:
         if move := move or self._planner.another_way(request, view, reasoning):
             return (yield from self._make(move, view, reasoning))
         return (yield from self._give_up(request))
+
+    def _collect(self, request: Request, wanted: CollectRequest) -> Generator[StepEvent, None, Ending | None]:
+        yield Started(request.text)
+        if not (yield from collect(self._stepper, request.text, wanted, self._values, time.monotonic())):
+            return Ending("failed")
+        request.state, self._since = "done", time.monotonic()
+        return None
 
     def _look(self) -> View:
         self._stepper.hands.follow_tabs()

@@ -7,6 +7,7 @@ from webhand.agent.objective.details import details_in
 from webhand.agent.objective.requests import Request
 from webhand.agent.objective.verbs import KNOWN, aim_of
 from webhand.engine.understanding.clauses import sentences
+from webhand.engine.understanding.collect_commands import collect_request
 from webhand.engine.understanding.commands import plain
 from webhand.engine.understanding.quotes import FILLER, masked
 
@@ -71,7 +72,7 @@ def _clauses(sentence: str) -> Iterator[str]:
 
 
 def _by_verbs(text: str) -> Iterator[str]:
-    if is_question(text):
+    if is_question(text) or collect_request(text):
         yield text
         return
     blanked = masked(text)
@@ -105,5 +106,7 @@ def _with_statements_attached(clauses: list[str]) -> list[str]:
 
 
 def _verb(text: str) -> str:
+    if collect_request(text):
+        return "collect"
     first = re.match(r"[^\W\d]+\b(?!['’-])", LEAD_IN.sub("", plain(text)))
     return first[0].lower() if first and first[0].lower() in KNOWN else ""
