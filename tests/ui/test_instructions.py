@@ -175,7 +175,7 @@ def test_a_bad_model_file_is_refused_and_the_old_model_stays(launch, site, stand
 
 def test_an_error_that_cuts_a_run_short_is_shown_on_its_step(launch, site):
     user = launch(site.page(FORM))
-    user.instruct("I live in Tromso these days")
+    user.instruct("I live in Tromso these days\nClick Apply")
 
     assert user.ending() == "failed"
     user.see("This test has no language model.")
