@@ -12,6 +12,7 @@ const HIGHEST_HOLDER = 4;
 const MOST_KINDS = 12;
 const SAMPLED = 12;
 const ITEM = "li, tr, article, [role=row], [role=listitem], [role=article]";
+const FIELD = "label, select, textarea, input:not([type=checkbox], [type=hidden], [type=submit], [type=button])";
 const MENU = /\b(nav|navbar|navigation|menu|menubar|breadcrumbs?|pagination|pager|paging|tablist|toolbar|footer)\b/;
 const ASIDE = /\b(related|recommend\w*|similar|sponsored|ads?|sidebar|widget|filters?|facets?)\b/;
 
@@ -140,8 +141,21 @@ function isMenu({ items, sample }) {
   );
 }
 
-const isForm = ({ sample }) =>
-  share(sample, (item) => holds(item, "input, select, textarea, button") && fieldsOf(item).length < 2) > 0.6;
+const isCalendar = ({ sample }) =>
+  sample.some(([row]) => /^(\d\d? ){6}\d\d?$/.test(textOf(row))) &&
+  sample.length < 7 &&
+  tables.headingsAbove(sample[0][0]).every((day) => day.length < 4);
+
+/** As a site map or an archive by month is. A card that is one link has a title or a picture. */
+function isAllLinks(item) {
+  const linked = sum(item.flatMap((part) => dom.query(part, "a")).map(size));
+  return linked > 0.6 * textSize([item]) && !holds(item, `${TITLE}, img`) && !tables.headingsAbove(item[0]).length;
+}
+
+const isOnlyButton = ([head]) =>
+  [head, ...dom.query(head, "button")].some((one) => dom.tag(one) === "button" && textOf(one) === textOf(head));
+const isControl = (item) => isOnlyButton(item) || (holds(item, FIELD) && fieldsOf(item).length < 2);
+const isForm = ({ sample }) => share(sample, isControl) > 0.6;
 
 /** Many items, alike, with several fields and some length, in the main part of the page. */
 const worth = scan.memo((group) => {
@@ -157,6 +171,7 @@ const worth = scan.memo((group) => {
     sum(sample.map(substance)) / sample.length,
     tables.headingsAbove(first).length ? 1.5 : evenness,
     isProse ? 0.4 : 1,
+    1 - 0.7 * share(sample, isAllLinks),
     isBeside ? 0.2 : 1,
   ];
   return factors.reduce((product, factor) => product * factor);
@@ -165,7 +180,7 @@ const byWorth = (one, other) => worth(other) - worth(one);
 
 /** The groups that are lists in their own right: neither another's fields nor only its arrangement. */
 const lists = scan.memo(() => {
-  const groups = allGroups().filter((group) => !isMenu(group) && !isForm(group));
+  const groups = allGroups().filter((group) => !isMenu(group) && !isForm(group) && !isCalendar(group));
   const beaten = new Set();
   for (const inner of groups) {
     for (const outer of groups.filter((one) => encloses(one, inner))) {

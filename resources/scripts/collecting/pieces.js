@@ -7,6 +7,8 @@ const { allClasses, classesOf, fieldName, markings } = use("collecting/marks");
 const LONGEST = 30000; // A cell in Excel holds little more.
 const MOST = 80;
 const CONTROLS = "button, [role=button], a.btn, a.button, input, select, textarea, iframe, [role=tooltip]";
+const COMMAND =
+  /^\W*(read more|continue( reading)?|more( info)?|view( details)?|details|add to \w+|compare|share)\W*$/i;
 const EMPHASIS = "mark, sup, sub, abbr, :is(b, strong, i, em, u, code):not([class])";
 const TERM = "dt, [role=term]";
 const TITLE = "h1, h2, h3, h4, h5, h6, [role=heading]";
@@ -25,11 +27,13 @@ const isTwin = (one, other) => dom.tag(one) === dom.tag(other) && allClasses(one
 const stepTo = (element) => [dom.tag(element), ...classesOf(element).slice(0, 3)].join(".");
 
 /** Whether text with emphasis or links in it reads as one, and is not fields side by side. */
-function readsAsOne(nodes) {
+function readsAsOne(nodes, isTitle) {
   const elements = nodes.filter((node) => dom.isElement(node) && textOf(node));
   const texts = nodes.filter(dom.isText).map(textOf).filter(Boolean);
   const words = wordCount(texts.join(" "));
   if (elements.some((element) => textOf(element).endsWith(":"))) return false;
+  const isStyled = (element) => isTwin(element, elements[0]) && !/\p{Sc}/u.test(textOf(element));
+  if (isTitle && elements.length > 1 && elements.every(isStyled)) return true;
   if (words >= 8) return !texts.some((text) => /[|·•]/.test(text));
   if (texts.some((text) => ENDS_FIELD.test(text))) return false;
   const isCount = elements.length === 1 && /^[\d.,]+$/.test(textOf(elements[0])) && texts.length === 1;
@@ -110,7 +114,7 @@ function piecesOf(parts, skip = () => false) {
     const text = textOf(element);
     const isControl =
       !isPart &&
-      dom.matches(element, CONTROLS) &&
+      (dom.matches(element, CONTROLS) || (dom.tag(element) === "a" && COMMAND.test(text))) &&
       !above.title &&
       text !== textOf(parts[0]) &&
       worded(element).length < 2;
@@ -135,7 +139,7 @@ function piecesOf(parts, skip = () => false) {
     if (at.path && worded(element).length > 1 && isSeries(element))
       return add(worded(element).map(textOf).join(", ").replace(/:,/, ":"), at);
     for (const run of runsIn(element)) {
-      if (run.every(dom.isText) || readsAsOne(run)) add(runText(run), at);
+      if (run.every(dom.isText) || readsAsOne(run, at.title)) add(runText(run), at);
       else for (const node of run) dom.isText(node) ? add(tidy(node.data), at) : visit(node, at);
     }
   }

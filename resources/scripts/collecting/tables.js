@@ -58,11 +58,16 @@ function looksLikeHeadings(row, next) {
   return scan.children(row).filter(textOf).length > 1 && Boolean(next) && standsOut(row) && !standsOut(next);
 }
 
+/** The rows at the top that hold headings, and any title across the table above them. */
 const headingRows = scan.memo((table) => {
   const rows = rowsOf(table);
-  const first = rows.findIndex((row) => !isHeadingRow(row));
-  const marked = first < 0 ? rows : rows.slice(0, first);
-  return marked.length || !rows.length || !looksLikeHeadings(rows[0], rows[1]) ? marked : [rows[0]];
+  const titles = Math.max(
+    0,
+    rows.slice(0, 3).findIndex((row) => cellsOf(row).length > 1),
+  );
+  const end = rows.findIndex((row, index) => index >= titles && !isHeadingRow(row));
+  if (end !== titles) return end < 0 ? rows : rows.slice(0, end);
+  return looksLikeHeadings(rows[titles], rows[titles + 1]) ? rows.slice(0, titles + 1) : [];
 });
 
 const headingText = (cell) => (textOf(cell) || spokenText(cell)).replace(/\s*[▲▼△▽▴▾↑↓↕⇅]+\s*/g, "").replace(/:$/, "");

@@ -2,9 +2,12 @@
 
 import pytest
 
+from webhand.core.control import Unattended
 from webhand.core.errors import StepError
 from webhand.core.values import Values
 from webhand.engine.collecting import every_page, lists_on, walk
+from webhand.engine.hands import Hands
+from webhand.engine.stepper import Stepper
 
 NAMES = [f"Boat {number}" for number in range(1, 9)]
 SCRIPT = """<script>
@@ -58,12 +61,12 @@ PAGERS = {
 
 
 @pytest.fixture
-def collect(page, site, stepper, monkeypatch):
+def collect(page, site, monkeypatch):
     monkeypatch.setattr(walk, "PATIENCE", 0.3)  # These pages show when they are at work.
 
     def open_and_collect(html, start=1):
         page.driver.get(site.page(f"{SCRIPT}<div id=box><ul id=list></ul></div>{html}") + f"?p={start}")
-        events = every_page(stepper, lists_on(page)[0], Values())
+        events = every_page(Stepper(page, Hands(page, Unattended()), None), lists_on(page)[0], Values())
         try:
             while True:
                 next(events)

@@ -19,7 +19,9 @@ NAMES_AND_PRICES = {
         ("Bird", "Fee"),
     ),
     "table with bold headings and a band": (
-        "<table><tr><td><b>Bird</b><td><b>Fee</b><tr><td colspan=2>Common" + each("<tr><td>{0}<td>{1}") + "</table>",
+        "<table><tr><td colspan=2>Fees<tr><td><b>Bird</b><td><b>Fee</b><tr><td colspan=2>Common"
+        + each("<tr><td>{0}<td>{1}")
+        + "</table>",
         ("Bird", "Fee"),
     ),
     "table without headings": ("<table>" + each("<tr><td>{0}<td>{1}") + "</table>", ("Name", "Price")),

@@ -56,10 +56,10 @@ class Columns:
 
 
 def _name(field: Piece, content: Content, *, is_first: bool) -> str:
+    if field.title and not (field.label or field.name.endswith("name")):
+        return "Title"
     if words := field.label or field.name:
         return words[0].upper() + words[1:]
-    if field.title:
-        return "Title"
     return "Name" if is_first and content == "text" else content.capitalize()
 
 

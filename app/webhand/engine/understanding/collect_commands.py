@@ -57,7 +57,14 @@ def collect_request(instruction: str) -> CollectRequest | None:
     what = form["what"]
     words = tuple(_FILLER.sub(" ", what).split())
     # "Save the list" and "Export" may be buttons, so those verbs need more said.
-    is_plain = form["sure"] or all_pages or one_page or as_sheet or opens or re.match(r"(export|grab|copy) .", text)
+    is_plain = (
+        form["sure"]
+        or all_pages
+        or one_page
+        or as_sheet
+        or opens
+        or re.match(r"(export|grab|copy) (the|all|every|this)\b", text)
+    )
     is_bare = " " not in text and not (all_pages or one_page)
     is_a_list = _ANY_LIST.search(what) or _SEVERAL.search(what)
     if is_bare or not (is_plain and is_a_list) or _MORE_THAN_COLLECTING.search(what) or len(words) > MOST_WORDS:

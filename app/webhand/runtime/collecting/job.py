@@ -15,6 +15,7 @@ from webhand.engine.collecting.collector import Collector
 from webhand.engine.collecting.gathering import Gathering, Progress
 from webhand.engine.collecting.lists import LiveList, list_around
 from webhand.engine.stepper import Stepper
+from webhand.engine.trust.mandate import Mandate
 from webhand.runtime.collecting.boards import Board, Stage
 from webhand.runtime.collecting.unfinished import Unfinished, save_unfinished
 
@@ -61,6 +62,7 @@ class Job:
                 shown_at = time.monotonic()
 
         yield Started(words := collection_words(self.collection))
+        stepper.mandate = Mandate.of([], Values(), self._start, spelled_out=True)
         LiveList(stepper.page, self.collection.listing).outline(shown=False)
         collector = Collector(stepper, self.collection, Values(), self._gathering, grown)
         yield from collector.as_step(words, time.monotonic(), Reasoning("It is the list that you pointed at."))
