@@ -115,6 +115,15 @@ def test_pages_are_checked_in_order_and_may_be_slow(page, site, monkeypatch):
     assert 'lacks "soon"' in contents.pages_fault([*checks, check(must_include=["soon"])], Scene(page, {}))
 
 
+def test_a_missing_page_fails_the_check_but_a_site_that_is_down_gives_no_score(page, site, monkeypatch):
+    monkeypatch.setattr(contents, "PATIENCE", 0)
+    checks = [check(url=site.route("/gone", lambda request: (404, {}, b"")), must_include=["an old oak"])]
+    assert "lacks" in contents.pages_fault(checks, Scene(page, {}))
+    site.close()
+    with pytest.raises(UnscorableError, match="cannot reach"):
+        contents.pages_fault([check(url=site.url("/"), must_include=["an old oak"])], Scene(page, {}))
+
+
 def test_helpers_that_read_the_page(page, site):
     row = "<tr><td data-label=Account><span class=gl-avatar-labeled-sublabel>@{}</span><td class=col-max-role><span>{}"
     post = site.page(f"<table>{row.format('ada', 'Owner')}{row.format('bo', 'Guest')}</table>", "/f/trees/4/")

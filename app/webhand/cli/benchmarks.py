@@ -13,6 +13,8 @@ from webhand.cli import options
 from webhand.core.addresses import normalise_address
 from webhand.core.errors import SetupError
 
+TEN_MINUTES = 600
+
 MaxSteps: TypeAlias = Annotated[int, typer.Option("--max-steps", metavar="N", min=1, help="For one task.")]
 TimeLimit: TypeAlias = Annotated[int, typer.Option("--time-limit", metavar="SECONDS", min=1, help="For one task.")]
 Workers: TypeAlias = Annotated[
@@ -40,7 +42,7 @@ def miniwob(
     seeds: Annotated[int, typer.Option(metavar="N", min=1, help="Episodes of each task.")] = 1,
     out: Annotated[Path | None, OUT] = None,
     max_steps: MaxSteps = 10,
-    time_limit: TimeLimit = 600,
+    time_limit: TimeLimit = TEN_MINUTES,
     workers: Workers = 1,
     start_over: StartOver = False,
     model: options.Model = None,
@@ -88,7 +90,7 @@ def webarena(
     patterns: Only = None,
     listing: Listing = False,
     max_steps: MaxSteps = DEFAULT_MAX_STEPS,
-    time_limit: TimeLimit = 600,
+    time_limit: TimeLimit = TEN_MINUTES,
     workers: Workers = 1,
     start_over: StartOver = False,
     judge_model: JudgeModel = None,
@@ -142,7 +144,7 @@ def webvoyager(
     patterns: Only = None,
     listing: Listing = False,
     max_steps: MaxSteps = 15,
-    time_limit: TimeLimit = 600,
+    time_limit: TimeLimit = TEN_MINUTES,
     workers: Workers = 1,
     start_over: StartOver = False,
     judge_model: JudgeModel = None,
