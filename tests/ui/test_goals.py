@@ -1,4 +1,4 @@
-"""The window's side of the agent. A script stands in for the agent's mind, and its steps are real."""
+"""The window's side of the agent. Where a script stands in for the agent's mind, its steps are still real."""
 
 import json
 
@@ -68,31 +68,26 @@ def test_a_goal_is_planned_answered_followed_up_saved_and_offered_again(launch, 
     assert len(briefings) == 2
 
 
-def test_a_correction_or_taking_over_withdraws_the_action_in_hand(launch, site, agent):
-    def mind(session, briefing, do):
-        yield from do("Click Red")
-        heard.extend(briefing.corrections())
-        yield from do('Type "Oslo" into Town')
-        yield from do("Click Blue")
-        yield Ending("done")
-
-    heard = []
-    agent(mind)
-    user = launch(site.page(FORM))
-    user.instruct("order some paint", button="Step")
+def test_the_real_agent_takes_a_correction_and_carries_on_after_a_turn_by_hand(launch, site):
+    user = launch(site.page(f"{FORM}<label>Street <input id=street></label>"))
+    user.instruct('the Town is "Oslo", then click Red', button="Step")
     user.see("Paused")
-    user.instruct("no, blue", button="Step")
+    user.instruct('Type "Mill Lane" into Street', button="Step")
     user.see("because you said something more")
     user.see("Paused")
+    assert user.script("town.value + street.value") == ""
+
     user.press("Take over")
     user.find("I’m done, carry on")
-    user.type_on_page("#town", "Bodo")
+    user.click_page("button:last-of-type")
+    user.wait(lambda: site.reports)
     user.press("I’m done, carry on")
 
     assert user.ending() == "done"
-    assert (heard, site.wait_for_reports(), user.script("town.value")) == (["no, blue"], ["blue"], "Bodo")
+    assert user.script("`${town.value}, ${street.value}`") == "Oslo, Mill Lane"
+    assert site.wait_for_reports(2) == ["blue", "red"]
     user.press("Save as automation")
-    assert len(user.window.workspace.shelf.editor.automation.steps) == 1
+    assert len(user.window.workspace.shelf.editor.automation.steps) == 3
 
 
 def test_a_correction_that_comes_too_late_returns_to_the_box(launch, site, agent):

@@ -2,7 +2,9 @@
 
 import time
 from collections.abc import Generator, Iterator
+from contextlib import closing
 from dataclasses import replace
+from typing import cast
 
 from selenium.common.exceptions import WebDriverException
 
@@ -20,7 +22,7 @@ from webhand.agent.reflector import Reflector
 from webhand.agent.roles import Roles
 from webhand.agent.view import View, await_more
 from webhand.core.control import Person
-from webhand.core.errors import NeedsApprovalError, StepError
+from webhand.core.errors import NeedsApprovalError, StepError, WithdrawnError
 from webhand.core.models import Embedder
 from webhand.core.plans import Ending
 from webhand.core.steps import Reasoning, RunEvent, Started, Step, StepEvent
@@ -69,14 +71,32 @@ class _Pursuit:
                 checklist.put_first(requests_in(words, corrects=True))
             yield checklist.as_plan()
             try:
-                ending = (
-                    (yield from self._turn(checklist.waiting[0])) if checklist.waiting else summary.summarise(checklist)
-                )
+                if checklist.waiting:
+                    ending = yield from self._unless_withdrawn(self._turn(checklist.waiting[0]))
+                else:
+                    ending = summary.summarise(checklist)
             except NeedsApprovalError:
                 raise
             except (StepError, WebDriverException) as error:
                 ending = yield from self._fail(str(error) if isinstance(error, StepError) else UNREADABLE)
         yield ending
+
+    def _unless_withdrawn(
+        self, turn: Generator[StepEvent, None, Ending | None]
+    ) -> Generator[StepEvent, None, Ending | None]:
+        """When the person steps in, the turn ends there and its move counts as not tried."""
+        with closing(turn):
+            while True:
+                try:
+                    yield (event := next(turn))
+                except StopIteration as finished:
+                    return cast(Ending | None, finished.value)
+                except WithdrawnError as why:
+                    undone = Step(event.instruction, False, message=str(why))
+                    break
+        yield self._stepper.finish(undone, self._values)
+        self._since = time.monotonic()
+        return None
 
     def _turn(self, request: Request) -> Generator[StepEvent, None, Ending | None]:
         view, reasoning = self._look(), Reasoning()

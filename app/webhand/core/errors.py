@@ -17,6 +17,10 @@ class NeedsApprovalError(StepError):
     """A risky action was not approved."""
 
 
+class WithdrawnError(StepError):
+    """Thrown into a run at `Aimed`, because the person has corrected it or used the page since."""
+
+
 class StoppedError(WebhandError):
     """The person pressed Stop."""
 

@@ -43,21 +43,17 @@ class Stepper:
     ) -> Generator[StepEvent, None, bool]:
         """Yield `Aimed`, a step for each obstacle cleared, and the step itself, and return whether it worked.
 
-        A `StepError` thrown in at `Aimed` withdraws the action. Time spent paused between events is not counted.
-        Two things spare a trip to the browser: `located`, the action's target if the caller has just found it, and
-        `keep_outline`, for a caller that will `clear_outline`.
+        Time spent paused between events is not counted. Two things spare a trip to the browser: `located`, the
+        action's target if the caller has just found it, and `keep_outline`, for a caller that will `clear_outline`.
         """
         code = selenium_code(action)
         self._outline(action, located)
         step = Step(
             instruction, False, code, time.monotonic() - since, action=action, reasoning=reasoning or Reasoning()
         )
-        worked = False
         try:
-            try:
-                yield Aimed(values.mask(instruction), discreet_action(action, values.mask), values.mask(code))
-            finally:
-                since = time.monotonic()
+            yield Aimed(values.mask(instruction), discreet_action(action, values.mask), values.mask(code))
+            since, worked = time.monotonic(), False
             for effect in self.hands.perform(action, values, self.mandate):
                 yield self.finish(_completed(step, effect, time.monotonic() - since), values)
                 since, worked = time.monotonic(), effect.success

@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
 
 from webhand.core.control import Person
-from webhand.core.errors import StepError, StoppedError
+from webhand.core.errors import StoppedError, WithdrawnError
 from webhand.core.steps import Aimed, RunEvent
 from webhand.runtime.observing import Notifier, Observed
 from webhand.runtime.runner import Runner
@@ -59,7 +59,7 @@ class Steering:
             while True:
                 yield event
                 reason = self._interruption(person) if isinstance(event, Aimed) else None
-                event = events.throw(StepError(reason)) if reason else next(events)
+                event = events.throw(WithdrawnError(reason)) if reason else next(events)
 
     def _interruption(self, person: Person) -> str | None:
         if not self._page_wanted.is_set():
