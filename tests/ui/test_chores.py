@@ -31,6 +31,7 @@ def open_automation(launch, name, address, *steps):
     Library().add(Automation(name=name, start=address, steps=steps))
     user = launch(address)
     user.pick_row("Automations", name)
+    let_minutes_pass(user, 0)  # From here on, only the test moves the schedules' clock.
     return user
 
 
