@@ -26,6 +26,9 @@ QUESTION = re.compile(
     re.IGNORECASE,
 )
 PRONOUN = re.compile(r"\b(it|that one|them)\b")
+MOST_DEEDS = 30
+"""In one sentence."""
+LOOK_AHEAD = 200
 ONLY_READING = ("read", "answer", "look", "study")
 # After "and", these are as often things as deeds: "name and email", "size and order number".
 NAMES_A_VALUE = re.compile(rf"\w+(?: (?:number|address|name|code|date|id))?(?: is|:| [\w.+-]+@| {FILLER}+$)")
@@ -71,21 +74,22 @@ def _clauses(sentence: str) -> Iterator[str]:
         yield from _by_verbs(sentence[start:end].strip())
 
 
-def _by_verbs(text: str) -> Iterator[str]:
-    if is_question(text) or collect_request(text):
+def _by_verbs(text: str, deeds: int = 1) -> Iterator[str]:
+    if deeds == MOST_DEEDS or is_question(text) or collect_request(text):
         yield text
         return
     blanked = masked(text)
     for joint in JOINT.finditer(blanked):
-        before, after = text[: joint.start()], text[joint.end() :]
+        after = text[joint.end() : joint.end() + LOOK_AHEAD]
         verb = _verb(after)
         is_value = verb in OFTEN_NOUNS and (
             NAMES_A_VALUE.match(blanked, joint.end()) or re.match(r"\w+ [A-Z\d]", after)
         )
         if (verb and after[0].islower() and not is_value) or QUESTION.match(after):
+            before = text[: joint.start()]
             # In "find and open it", the first verb adds nothing.
             yield from [before] if len(plain(before).split()) > 1 or aim_of(_verb(before)) != "search" else []
-            yield from _by_verbs(after)
+            yield from _by_verbs(text[joint.end() :], deeds + 1)
             return
     yield text
 

@@ -27,6 +27,7 @@ _UNLIKE_A_WORD = re.compile(r"\d|[^\w'’-]|_|[a-z][A-Z]")
 _NAMES_A_CONTROL = re.compile(r"\b(?:click|press|tap|tick|untick|choose|select)(?: on)? $", re.IGNORECASE)
 _EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[a-z]+)+")
 _SHORTEST = 4
+_VERB_LENGTH = 20
 
 
 def lift_passwords(words: str, values: Values) -> str:
@@ -41,8 +42,9 @@ def lift_passwords(words: str, values: Values) -> str:
 
 
 def _gives_one(said: re.Match[str], words: str) -> bool:
-    value = words[said.start("value") : said.end("value")]
-    if _NAMES_A_CONTROL.search(words[: said.start("value")]) or _EMAIL.fullmatch(value):
+    start = said.start("value")
+    value = words[start : said.end("value")]
+    if _NAMES_A_CONTROL.search(words, max(0, start - _VERB_LENGTH), start) or _EMAIL.fullmatch(value):
         return False
     if FILLER in said["value"]:
         return "{" not in value and bool(unquoted(value))

@@ -72,7 +72,8 @@ def plain(text: str) -> str:
 
 def readings(text: str) -> list[Intent]:
     """Every way to read the text as a literal command, likeliest first. Only the page can tell them apart."""
-    found = [*_without_target(text), *(intent for form in FORMS for intent in _read(form, text))]
+    blanked = masked(text)
+    found = [*_without_target(text), *(intent for form in FORMS for intent in _read(form, text, blanked))]
     path = FILE.search(text)
     if path and all(intent.loose for intent in found) and isfile(expanduser(path[1] or path[2])):  # noqa: PTH111, PTH113
         return [Intent("upload", text.replace(path[0], " "), path[1] or path[2])]
@@ -88,8 +89,7 @@ def _without_target(text: str) -> Iterator[Intent]:
         yield Intent("type", "it", unquoted(match[1]))
 
 
-def _read(form: Form, text: str) -> Iterator[Intent]:
-    blanked = masked(text)
+def _read(form: Form, text: str, blanked: str) -> Iterator[Intent]:
     opening = re.match(rf"(?:{form.opening}) +", blanked, re.IGNORECASE)
     if opening is None:
         return
