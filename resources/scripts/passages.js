@@ -23,7 +23,7 @@ const unitOf = scan.memo((block) => {
   if (row && textOf(row).length < 3 * SMALL_CARD) return row;
   const above = scan.parent(block);
   if (dom.tag(block) === "dd") return scan.beside(block, -1).find((node) => isTerm(node)) ?? block;
-  if (!above || isTerm(block) || HOLDS_MANY.has(dom.tag(above)) || !isSmall(above)) return block;
+  if (!above || isTerm(block) || dom.tag(block) === "h1" || HOLDS_MANY.has(dom.tag(above)) || !isSmall(above)) return block;
   return above;
 });
 const isTerm = (node) => dom.isElement(node) && dom.tag(node) === "dt";
@@ -41,7 +41,8 @@ function read() {
   if (dom.root()) visit(dom.root(), 0);
   return [...units].flatMap(([unit, blocks]) => {
     const pieces = [...blocks.values()].map((text) => tidy(text).toWellFormed()).filter(hasWords);
-    return pieces.length ? [{ key: keyOf(unit), pieces, heading: sectionOf(unit), region: regionOf(unit) }] : [];
+    const place = () => ({ heading: sectionOf(unit), region: regionOf(unit), is_title: dom.tag(unit) === "h1" });
+    return pieces.length ? [{ key: keyOf(unit), pieces, ...place() }] : [];
   });
 }
 

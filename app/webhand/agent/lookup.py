@@ -1,7 +1,7 @@
 """The Python Engine's turn in a run: it reads the open page, or a whole list, and leaves a note."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from webhand.agent.objective.checklist import Checklist, Note
 from webhand.agent.objective.requests import Request, places_of
@@ -29,8 +29,7 @@ ON_THE_RIGHT_PAGE = 0.2
 """Added to a passage's support for each link that was followed because the question names it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(NamedTuple):
     message: str
     code: str = READ_TEXT
 
@@ -58,7 +57,7 @@ class Lookup:
         if request.aim == "ask" and (reading := self._from_text(request, view, reasoning)):
             return reading
         # What the request names may be further down the list.
-        absent = any(not view.page.find_text(detail.text) for detail in request.owed if detail.form != "number")
+        absent = any(not view.shows(detail.text) for detail in request.owed if detail.form != "number")
         if listings and (absent or superlative_in(request.text)):
             return (yield from self._from_whole_list(request, listings[0], view, reasoning)) or NOTHING
         return NOTHING

@@ -2,9 +2,7 @@
 
 import time
 from collections.abc import Generator, Iterator
-from contextlib import closing
-from dataclasses import replace
-from typing import cast
+from typing import TypeAlias
 
 from selenium.common.exceptions import WebDriverException
 
@@ -17,23 +15,26 @@ from webhand.agent.objective.requests import Request
 from webhand.agent.objective.splitting import requests_in, with_subject
 from webhand.agent.planning.commands import Commands
 from webhand.agent.planning.planner import Planner
-from webhand.agent.planning.replying import supply_missing
+from webhand.agent.planning.replying import settle_doubt
 from webhand.agent.reflector import Reflector
 from webhand.agent.roles import Roles
-from webhand.agent.view import View, await_more
+from webhand.agent.view import View
+from webhand.agent.viewer import Viewer
 from webhand.core.control import Person
-from webhand.core.errors import NeedsApprovalError, StepError, WithdrawnError
+from webhand.core.errors import NeedsApprovalError, StepError
 from webhand.core.models import Embedder
 from webhand.core.plans import Ending
 from webhand.core.steps import Reasoning, RunEvent, Started, Step, StepEvent
 from webhand.core.values import Values
-from webhand.engine.collecting.asked import asks_to_collect, collect
+from webhand.core.wording import in_words
 from webhand.engine.follower import UNREADABLE, Follower, Sight, checked, with_references
 from webhand.engine.grounding import Grounder
 from webhand.engine.stepper import Stepper
-from webhand.engine.understanding.collect_commands import CollectRequest
 from webhand.engine.understanding.interpreter import Interpreter
 from webhand.retrieval.retriever import Retriever
+
+Turn: TypeAlias = Generator[StepEvent, None, Ending | None]
+"""It returns an ending only when the run is over."""
 
 
 class Agent:
@@ -47,135 +48,99 @@ class Agent:
 
     def pursue(self, briefing: Briefing, values: Values) -> Iterator[RunEvent]:
         """Steps and plans as they happen, and last of all an `Ending`."""
-        return _Pursuit(self, briefing, values).run()
+        objective = with_subject("\n".join(checked([briefing.objective], values)), briefing.earlier)
+        checklist = Checklist(requests_in(objective))
+        pursuit, ending = _Pursuit(self, checklist, briefing, values), None
+        while ending is None:
+            for words in briefing.corrections():
+                checklist.put_first(requests_in(words, corrects=True))
+            yield checklist.as_plan()
+            ending = (yield from pursuit.turn()) if checklist.waiting else summary.summarise(checklist)
+        yield ending
 
 
 class _Pursuit:
-    def __init__(self, agent: Agent, briefing: Briefing, values: Values) -> None:
-        self._agent, self._stepper, self._briefing, self._values = agent, agent.stepper, briefing, values
+    def __init__(self, agent: Agent, checklist: Checklist, briefing: Briefing, values: Values) -> None:
+        self._agent, self._stepper, self._checklist, self._values = agent, agent.stepper, checklist, values
         roles, embedder = agent.roles, agent.embedder
-        self._checklist = checklist = Checklist([])
+        self._viewer = Viewer(agent.stepper, checklist)
         self._planner = Planner(checklist, values, agent.commands, briefing.tips, roles.planner, embedder)
         self._reflector = Reflector(checklist, roles.reflector)
         self._lookup = Lookup(agent.stepper, checklist, values, roles.summary, embedder)
-        self._known: frozenset[str] = frozenset()
-        self._steps_left = briefing.max_steps
+        self._limit, self._steps_made = briefing.max_steps, 0
+        self._failed: tuple[Move, Step] | None = None
         self._since = time.monotonic()
 
-    def run(self) -> Iterator[RunEvent]:
-        checklist, sentences = self._checklist, checked([self._briefing.objective], self._values)
-        checklist.requests = requests_in(with_subject("\n".join(sentences), self._briefing.earlier))
-        ending = None
-        while ending is None:
-            for words in self._briefing.corrections():
-                checklist.put_first(requests_in(words, corrects=True))
-            yield checklist.as_plan()
-            try:
-                if checklist.waiting:
-                    ending = yield from self._unless_withdrawn(self._turn(checklist.waiting[0]))
-                else:
-                    ending = summary.summarise(checklist)
-            except NeedsApprovalError:
-                raise
-            except (StepError, WebDriverException) as error:
-                ending = yield from self._fail(str(error) if isinstance(error, StepError) else UNREADABLE)
-        yield ending
+    def turn(self) -> Turn:
+        """Make one move for the first waiting request, or find that it needs no more."""
+        try:
+            return (yield from self._turn(self._checklist.waiting[0]))
+        except NeedsApprovalError:
+            raise
+        except (StepError, WebDriverException) as error:
+            return (yield from self._fail(str(error) if isinstance(error, StepError) else UNREADABLE))
 
-    def _unless_withdrawn(
-        self, turn: Generator[StepEvent, None, Ending | None]
-    ) -> Generator[StepEvent, None, Ending | None]:
-        """When the person steps in, the turn ends there and its move counts as not tried."""
-        with closing(turn):
-            while True:
-                try:
-                    yield (event := next(turn))
-                except StopIteration as finished:
-                    return cast(Ending | None, finished.value)
-                except WithdrawnError as why:
-                    undone = Step(event.instruction, False, message=str(why))
-                    break
-        yield self._stepper.finish(undone, self._values)
-        self._since = time.monotonic()
-        return None
-
-    def _turn(self, request: Request) -> Generator[StepEvent, None, Ending | None]:
-        view, reasoning = self._look(), Reasoning()
-        if self._checklist.refusal:
-            move = supply_missing(request, view, self._checklist, self._agent.person)
+    def _turn(self, request: Request) -> Turn:
+        view, reasoning = self._viewer.look(), Reasoning()
+        self._reflector.notice(request, view)
+        if self._failed:
+            move = settle_doubt(*self._failed, view, self._checklist, self._agent.person)
             return (yield from self._make(move, view, reasoning)) if move else Ending("failed")
-        if wanted := asks_to_collect(request.text, view.observation):
-            return (yield from self._collect(request, wanted))
         move = self._planner.next_move(request, view, reasoning)
         if move is None and self._reflector.is_met(request, view):
             request.state = "done"
-            return None
-        if move is None and (await_more(view) or self._planner.can_skip(request, view)):
-            return None
-        if move := move or self._planner.another_way(request, view, reasoning):
+        elif self._viewer.finds_more(request, view, move):
+            pass
+        elif move is None and self._planner.is_needless(request, view):
+            request.state = "dropped"
+        elif move := move or self._planner.another_way(request, view, reasoning):
             return (yield from self._make(move, view, reasoning))
-        return (yield from self._give_up(request))
-
-    def _collect(self, request: Request, wanted: CollectRequest) -> Generator[StepEvent, None, Ending | None]:
-        yield Started(request.text)
-        if not (yield from collect(self._stepper, request.text, wanted, self._values, time.monotonic())):
-            return Ending("failed")
-        request.state, self._since = "done", time.monotonic()
+        else:
+            return (yield from self._give_up(request))
         return None
 
-    def _look(self) -> View:
-        self._stepper.hands.follow_tabs()
-        view = View(self._stepper.page, self._stepper.page.observe(), self._known)
-        self._reflector.notice(view)
-        return view
+    def _make(self, move: Move, view: View, reasoning: Reasoning) -> Turn:
+        if self._steps_made >= self._limit:
+            limit = f"I stopped at the limit of {self._limit} steps. Allow more, or ask for less at once."
+            is_answered = move.request.aim == "ask" and self._checklist.answer_to(move.request)
+            return (yield from self._give_up(move.request) if is_answered else self._fail(limit))
+        self._viewer.remember(view)
+        steps, events = [], self._events(move, view, reasoning)
+        for event in events:
+            try:
+                yield event
+            except StepError as withdrawn:  # The person stepped in, so the move counts as not tried.
+                yield events.throw(withdrawn)
+                events.close()
+                return None
+            steps += [event] if isinstance(event, Step) and not event.incidental else []
+        self._steps_made, self._since = self._steps_made + 1, time.monotonic()
+        self._failed = None if self._reflector.record(move, steps[-1]) else (move, steps[-1])
+        return None
 
-    def _make(self, move: Move, view: View, reasoning: Reasoning) -> Generator[StepEvent, None, Ending | None]:
-        if self._steps_left == 0:
-            if self._checklist.answer_to(move.request):
-                return (yield from self._give_up(move.request))
-            limit = self._briefing.max_steps
-            return (
-                yield from self._fail(f"I stopped at the limit of {limit} steps. Allow more, or ask for less at once.")
-            )
-        self._steps_left -= 1
-        self._known = view.shown_keys or self._known
-        last = None
-        for event in self._events(move, view, reasoning):
-            yield event
-            last = event if isinstance(event, Step) and not event.incidental else last
-        self._since = time.monotonic()
-        return None if last and self._reflector.record(move, last) else Ending("failed")
-
-    def _events(self, move: Move, view: View, reasoning: Reasoning) -> Iterator[StepEvent]:
-        values, since = self._values, self._since
-        if move.purpose == "follow":
-            yield from self._agent.follower.follow([move.instruction], values)
-            return
-        yield Started(move.instruction)
+    def _events(self, move: Move, view: View, reasoning: Reasoning) -> Generator[StepEvent, None, None]:
+        values, since, said = self._values, self._since, move.request.text
         if move.action:
             action = with_references(move.action, values)
-            yield from self._stepper.perform(move.instruction, action, values, since=since, reasoning=reasoning)
-            return
-        reading = yield from self._lookup.read(move.request, view, reasoning)
-        step = Step(
-            move.instruction, True, reading.code, time.monotonic() - since, reading.message, reasoning=reasoning
-        )
-        yield self._stepper.finish(step, values)
+            yield Started(words := in_words(action))
+            yield from self._stepper.perform(words, action, values, since=since, reasoning=reasoning)
+        elif move.purpose == "obey":
+            yield from self._agent.follower.follow([said], values)
+        else:
+            yield Started(words := f"Read the page for: {said}")
+            message, code = yield from self._lookup.read(move.request, view, reasoning)
+            step = Step(words, True, code, time.monotonic() - since, message, reasoning=reasoning)
+            yield self._stepper.finish(step, values)
 
-    def _give_up(self, request: Request) -> Generator[StepEvent, None, Ending | None]:
+    def _give_up(self, request: Request) -> Turn:
         if request.aim == "ask" and self._checklist.answer_to(request):
             request.state = "done"  # The best of the doubtful answers stands, with its source to check it by.
             return None
         reason = summary.why_not(request, self._checklist)
-        ending = yield from self._fail(f"{reason} Try the words that the site uses, or start from another page.")
-        return (
-            replace(ending, status="impossible", answer=f"N/A: {reason}")
-            if summary.is_impossible(request, self._checklist)
-            else ending
-        )
+        yield from self._fail(f"{reason} Try the words that the site uses, or start from another page.")
+        return summary.ending_without(request, self._checklist)
 
-    def _fail(self, message: str) -> Generator[StepEvent, None, Ending]:
-        asked = self._checklist.waiting[0].text
-        yield self._stepper.finish(
-            Step(asked, False, seconds=time.monotonic() - self._since, message=message), self._values
-        )
+    def _fail(self, message: str) -> Turn:
+        step = Step(self._checklist.waiting[0].text, False, seconds=time.monotonic() - self._since, message=message)
+        yield self._stepper.finish(step, self._values)
         return Ending("failed")

@@ -1,26 +1,26 @@
 """What the Planner decides."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal, TypeAlias
 
 from webhand.agent.objective.requests import Request
 from webhand.core.actions import Action
 from webhand.core.observations import Element
 
-Purpose: TypeAlias = Literal["follow", "set", "press", "send", "reply", "explore", "read"]
-"""`follow` hands the words to the Action Engine, and `read` to the Python Engine. The others carry their action."""
+Purpose: TypeAlias = Literal["obey", "set", "press", "send", "reply", "explore", "read"]
 
 
 @dataclass(frozen=True, slots=True)
 class Move:
     request: Request
     purpose: Purpose
-    instruction: str
     key: Hashable
     """What makes it the same move, should it come up again."""
     action: Action | None = None
+    """Without one, the request's words go to the Action Engine to `obey`, or to the Python Engine to `read`."""
     element: Element | None = None
+    _: KW_ONLY
     uses: frozenset[int] = frozenset()
     """The places in the request that it accounts for."""
     concludes: bool | None = False

@@ -1,22 +1,27 @@
 """The Reflector: from what was observed, whether a step worked and whether a request is met."""
 
 import re
+from urllib.parse import urldefrag
 
 from webhand.agent.moves import Move
 from webhand.agent.objective.checklist import Checklist
+from webhand.agent.objective.details import Detail
 from webhand.agent.objective.requests import Request, places_of
+from webhand.agent.objective.verbs import GOING
 from webhand.agent.view import View, leads_away
 from webhand.core import actions
 from webhand.core.models import LanguageModel
 from webhand.core.steps import Step
-from webhand.engine.hands.effect import NOT_ACCEPTED
+from webhand.engine.hands.effect import NOT_ACCEPTED, OUTCOME_UNKNOWN
 from webhand.engine.hands.outcome import NO_CHANGE
 from webhand.engine.prompts import load_prompt
+from webhand.engine.python_engine.reading import SURE
 from webhand.retrieval.words import holds_phrase, spoken, terms
 
 SETTINGS = (actions.Type, actions.Choose, actions.Tick, actions.Upload)
 ASKS_FOR_NOTHING = re.compile(r"\w+ (nothing|none)( of .*)?$", re.IGNORECASE)
-MOSTLY = 0.6
+MOST_LEFT_OVER = 0.4
+"""The share of a request's words that may stay unaccounted for when it only asks to get somewhere."""
 
 
 class Reflector:
@@ -24,87 +29,78 @@ class Reflector:
         self._checklist, self._model = checklist, model
 
     def record(self, move: Move, step: Step) -> bool:
-        """Take in a step's outcome. False if the run cannot go on after it."""
+        """Take in a step's outcome. False if only the person can say how to go on."""
         checklist, request = self._checklist, move.request
         checklist.tried.add(move.key)
-        checklist.refusal = step.message if step.message.startswith(NOT_ACCEPTED) else ""
         if not step.success:
-            # A press that failed part-way may have been taken, and must not be followed by another like it.
-            return bool(checklist.refusal) or not (move.essential or "may or may not" in step.message)
+            # A press that broke off may have been taken, and must not be followed by another like it.
+            return not (move.essential or step.message.startswith(NOT_ACCEPTED) or OUTCOME_UNKNOWN in step.message)
         checklist.made.append(move)
         request.used |= move.uses
-        if isinstance(step.action, SETTINGS) and not getattr(step.action, "submit", False):
-            checklist.unsent += [move.element] if move.element else []
+        if move.element and isinstance(step.action, SETTINGS) and not getattr(step.action, "submit", False):
+            checklist.unsent.append(move.element)
         elif move.purpose == "send" or (move.element and (move.element.submits or leads_away(move.element))):
             checklist.unsent.clear()
         if move.purpose != "read":
             request.concluded = self._was_the_deed(move, step) if move.concludes is None else move.concludes
         return True
 
-    def notice(self, view: View) -> None:
+    def notice(self, request: Request, view: View) -> None:
         """Take in the page as it now is."""
-        checklist = self._checklist
         if view.observation.dialog:
             return
-        now = {element.key: element for element in view.observation.elements}
-        checklist.unsent[:] = [now[one.key] for one in checklist.unsent if one.key in now] or (
-            checklist.unsent if view.stayed and checklist.made[-1:] and checklist.made[-1].purpose == "set" else []
-        )
-        heading, held = spoken(view.heading), [element.value.casefold() for element in checklist.unsent]
-        for request in checklist.waiting[:1]:
-            request.seen |= places_of(
-                word
-                for word in request.telling_words
-                if word.term in terms(view.heading) and word.start not in places_of(request.details)
-            )
-            request.seen |= places_of(
-                one
-                for one in request.details
-                if (one.form in ("name", "code")
-                and holds_phrase(heading, spoken(one.text)))
-                or (one.form == "quoted"
-                and request.aim != "do"
-                and holds_phrase(heading, spoken(one.text)))
-            )
-            # A field may have completed what was typed into it.
-            request.seen |= places_of(
-                one
-                for one in request.owed
-                if one.form != "number" and any(one.text.casefold() in value for value in held)
-            )
+        self._follow_unsent(view)
+        request.visited.add(urldefrag(view.observation.url).url)
+        details = places_of(request.details)
+        plain_words = (word for word in request.telling_words if word.start not in details)
+        request.seen |= places_of(word for word in plain_words if word.term in terms(view.heading))
+        request.seen |= places_of(one for one in request.owed if self._describes_the_page(one, request, view))
 
     def is_met(self, request: Request, view: View) -> bool:
         """Asked only when the Planner has no more moves that the request calls for."""
-        checklist = self._checklist
-        made = [move for move in checklist.made_for(request) if move.purpose != "read"]
+        checklist, note = self._checklist, self._checklist.answer_to(request)
         if request.aim == "ask":
-            note = checklist.answer_to(request)
-            return note is not None and note.support >= 0.9
-        if request.owed or checklist.refusal:
+            return note is not None and note.support >= SURE
+        if request.owed:
             return False
+        made = [move for move in checklist.made_for(request) if move.purpose != "read"]
         if request.concluded or ASKS_FOR_NOTHING.match(request.text):
             return True
-        if made and made[-1].purpose == "set":
-            return True  # its form is left to the next request, or has no button
+        if made and made[-1].purpose == "set":  # Its form is left to the next request, or has no button.
+            return True
         if request.aim == "do":
             return False
-        if checklist.answer_to(request):
-            return True
         wanted = [word for word in request.telling_words if word.said != request.verb]
-        reached = (
-            (bool(made)
-            and made[-1].purpose != "send")
-            or (not request.open_words
-            and bool(wanted)
-            and request.aim == "point"
-            and request.verb not in ("click", "press"))
-        )
-        return reached and len(request.open_words) <= (1 - MOSTLY) * len(wanted)
+        if not made:
+            is_there = request.verb in GOING and bool(wanted) and not request.open_words
+            return is_there or (note is not None and request.aim == "search" and not checklist.after(request))
+        if note:
+            return checklist.has_reached_subject(request)
+        return made[-1].purpose != "send" and len(request.open_words) <= MOST_LEFT_OVER * len(wanted)
+
+    def _follow_unsent(self, view: View) -> None:
+        """A page that redraws a field has not lost the form, but one that loads anew has."""
+        unsent, now = self._checklist.unsent, {element.key: element for element in view.observation.elements}
+        if still_there := [now[element.key] for element in unsent if element.key in now]:
+            unsent[:] = still_there
+        elif not view.stayed:
+            unsent.clear()
+
+    def _describes_the_page(self, detail: Detail, request: Request, view: View) -> bool:
+        # A field may have completed what was typed into it.
+        if detail.form != "number" and any(
+            detail.text.casefold() in one.value.casefold() for one in self._checklist.unsent
+        ):
+            return True
+        may_be_a_title = detail.form in ("name", "code") or (detail.form == "quoted" and request.aim != "enter")
+        return may_be_a_title and holds_phrase(spoken(view.heading), spoken(detail.text))
 
     def _was_the_deed(self, move: Move, step: Step) -> bool:
-        """For a button that is not called by the request's verb."""
+        """For a press that the page does not call by the request's verb."""
         if step.message == NO_CHANGE or move.element is None or move.request.owed:
             return False
+        if move.purpose == "send":
+            return True
         text = f"{move.request.brief()}\nPressed: {move.element.description.label}"
         scores = self._model.choose(load_prompt("reflect"), text, ("done", "started"))
         step.reasoning.exchanges.append(scores.exchange)

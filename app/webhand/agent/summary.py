@@ -25,7 +25,9 @@ def why_not(request: Request, checklist: Checklist) -> str:
     return f"I found no way to {request.text[:1].lower()}{request.text[1:]} {where}."
 
 
-def is_impossible(request: Request, checklist: Checklist) -> bool:
-    """The site is said to lack something only if looking was all that happened."""
+def ending_without(request: Request, checklist: Checklist) -> Ending:
+    """The site is said to lack something only after a look around it, and if looking was all that happened."""
     purposes = {move.purpose for move in checklist.made_for(request)}
-    return request.aim == "ask" or (bool(purposes) and not purposes & {"set", "send", "reply"} and not request.concluded)
+    if request.aim == "ask" or ("explore" in purposes and not purposes & {"set", "send", "reply"}):
+        return Ending("impossible", f"N/A: {why_not(request, checklist)}")
+    return Ending("failed")

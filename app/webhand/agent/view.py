@@ -1,38 +1,38 @@
 """A compact view of the open page, and what is new in it."""
 
 import re
-import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote, urldefrag, urlsplit
 
 from webhand.browser.page import Page
 from webhand.core.observations import Element, Observation
-from webhand.engine.finder import POLL, says_it_is_loading
+from webhand.core.sites import site_of
 from webhand.engine.python_engine.passages import Passage, passages_of
+from webhand.engine.trust.risks import risk_of
 from webhand.retrieval.candidates import Candidate, candidates_of
-from webhand.retrieval.ordinals import PAGE_FRAME
-from webhand.retrieval.words import terms
+from webhand.retrieval.words import holds_phrase, spoken, terms
 
-LONGEST_LOADING = 20.0
-LONGEST_BARENESS = 2.5
-"""Seconds to wait on a page that has next to nothing on it, and gives no sign of loading."""
+FILES = re.compile(r"\.(pdf|zip|gz|csv|xlsx?|docx?|png|jpe?g|rss|atom)$", re.IGNORECASE)
+SIGNS_OUT = re.compile(r"\b(sign|log) ?(out|off)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class View:
     page: Page
     observation: Observation
-    known: frozenset[str] = field(default_factory=frozenset)
+    known: frozenset[str] = frozenset()
     """The keys of the controls that could be seen before the last step."""
+    openings: tuple[tuple[str, ...], ...] = ()
+    """The first words of the requests. Text that repeats them is the page's echo, and no news."""
 
     @cached_property
     def candidates(self) -> list[Candidate]:
-        """While a box that has just opened waits for an answer, only its controls count."""
+        """While a box that the last step opened waits for an answer, only its controls count."""
         everything = candidates_of(self.observation.elements)
         in_box = [one for one in everything if one.element.description.region == "dialog" and is_shown(one.element)]
         covers = any(one.element.visibility == "covered" for one in everything)
-        return in_box if covers and any(self.is_new(one.element) for one in in_box) and self.stayed else everything
+        return in_box if covers and self.stayed and any(self.is_new(one.element) for one in in_box) else everything
 
     @cached_property
     def shown_keys(self) -> frozenset[str]:
@@ -40,14 +40,14 @@ class View:
 
     @cached_property
     def passages(self) -> list[Passage]:
-        return passages_of(self.page)
+        return [passage for passage in passages_of(self.page) if not self.echoes(passage.text)]
 
     @cached_property
     def heading(self) -> str:
         """What the page says that it is about."""
-        sections = (element.description.section for element in self.observation.elements if is_shown(element))
+        titles = [passage.text for passage in self.passages if passage.is_title][:2]
         path = re.sub(r"\.\w+$", "", unquote(urlsplit(self.observation.url).path))
-        return " · ".join([self.observation.title, *list(dict.fromkeys(filter(None, sections)))[:1], path])
+        return " · ".join([self.observation.title, *titles, path])
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:
@@ -61,15 +61,29 @@ class View:
         """The same whenever the page is in the same state."""
         shown = filter(is_shown, self.observation.elements)
         states = tuple((one.description.name, one.description.row, one.value, one.checked) for one in shown)
-        return hash((self.observation.url, states, tuple(passage.text for passage in self.passages)))
+        return hash((urldefrag(self.observation.url).url, states))
 
-    @property
+    @cached_property
     def stayed(self) -> bool:
         """Whether this is still the document that the last step was made in."""
         return any(element.key in self.known for element in self.observation.elements)
 
     def is_new(self, element: Element) -> bool:
         return bool(self.known) and is_shown(element) and element.key not in self.known
+
+    def is_harmless(self, element: Element) -> bool:
+        """Whether clicking it only shows more of this site."""
+        if risk_of(element.description) or element.disabled or SIGNS_OUT.search(element.description.name):
+            return False
+        if leads_away(element):
+            return site_of(element.href) == site_of(self.observation.url) and not FILES.search(element.href)
+        return is_shown(element) and (element.description.role == "tab" or element.expanded is False)
+
+    def shows(self, words: str) -> bool:
+        return any(holds_phrase(spoken(passage.text), spoken(words)) for passage in self.passages)
+
+    def echoes(self, text: str) -> bool:
+        return any(holds_phrase(spoken(text), opening) for opening in self.openings)
 
 
 def is_shown(element: Element) -> bool:
@@ -79,16 +93,3 @@ def is_shown(element: Element) -> bool:
 def leads_away(element: Element) -> bool:
     """Whether it is a link to another page, as opposed to a button in a link's clothes."""
     return bool(re.match(r"(?:https?|webhand)://[^#]*(#.+)?$", element.href))
-
-
-def await_more(view: View) -> bool:
-    """Give a page that may still be loading time to show new controls. Whether it did."""
-    page, started = view.page, time.monotonic()
-    is_bare = sum(is_shown(one) and one.description.region not in PAGE_FRAME for one in view.observation.elements) < 2
-    while (waited := time.monotonic() - started) < LONGEST_LOADING:
-        if not (is_bare and waited < LONGEST_BARENESS) and not says_it_is_loading(page):
-            break
-        page.stop.sleep(POLL)
-        if View(page, page.observe()).shown_keys - view.shown_keys:
-            return True
-    return False

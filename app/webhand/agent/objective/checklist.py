@@ -30,8 +30,6 @@ class Checklist:
     """Controls that were set since a form was last sent."""
     subject: tuple[str, ...] = ()
     """The words of the item that "it" stands for."""
-    refusal: str = ""
-    """What the page said when it last turned a form down."""
 
     @property
     def waiting(self) -> list[Request]:
@@ -47,6 +45,11 @@ class Checklist:
     def answer_to(self, request: Request) -> Note | None:
         notes = (note for note in self.notes if note.answers is request)
         return max(notes, key=lambda note: note.support, default=None)
+
+    def has_reached_subject(self, request: Request) -> bool:
+        """Whether the item that comparing picked out for the request has been pressed."""
+        made = [move.purpose for move in self.made_for(request)]
+        return "press" in made[len(made) - made[::-1].index("read") :]
 
     def put_first(self, requests: Sequence[Request]) -> None:
         place = self.requests.index(self.waiting[0]) if self.waiting else len(self.requests)

@@ -12,8 +12,8 @@ from webhand.retrieval.words import CONTROL_WORDS, FUNCTION_WORDS, spoken, terms
 
 # They say how or where to act, and name nothing on the page.
 MANNER_WORDS = (CONTROL_WORDS - {"next"}) | word_set(
-    "page site website screen below above here both each text value item named called labeled labelled titled when done "
-    "then also using use want need would like can could will do up out fields boxes buttons links so if has have"
+    "page site website screen below above here both each text value item named called labeled labelled titled when "
+    "done then also using use want need would like can could will do up out fields boxes buttons links so if has have"
 )
 
 
@@ -44,6 +44,7 @@ class Request:
     """What has been entered or pressed."""
     seen: set[int] = field(default_factory=set)
     """What turned out to describe a page on the way."""
+    visited: set[str] = field(default_factory=set)
     concluded: bool = False
     """The deed itself has been done, such as sending the form."""
 
@@ -53,8 +54,8 @@ class Request:
 
     @cached_property
     def words(self) -> list[Word]:
-        """Every word outside quotations, files and addresses."""
-        opaque = places_of(one for one in self.details if one.form in ("quoted", "file", "email"))
+        """Every word outside the details that mean something only as a whole."""
+        opaque = places_of(one for one in self.details if one.form in ("quoted", "file", "email", "code", "date"))
         found = (one for one in re.finditer(r"[^\W\d_]+|\d+", self.text) if one.start() not in opaque)
         return [Word(said, terms(said)[0], *one.span()) for one in found for said in spoken(one[0])[:1]]
 

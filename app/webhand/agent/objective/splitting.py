@@ -19,7 +19,8 @@ LEAD_IN = re.compile(
     re.IGNORECASE,
 )
 QUESTION = re.compile(
-    r"(?:(?:at|in|on|for|to|of|by|from|within|until) )?(?:what|which|who|whose|whom|why|how|when|where)\b(?! (?:done|you))"
+    r"(?:(?:at|in|on|for|to|of|by|from|within|until) )?(?:what|which|who|whose|whom|why|how)\b"
+    r"|(?:when|where)\b(?! (?:done|you|asked))"
     r"|(?:tell (?:me|us)|find out|give me|let me know|list|count|calculate|work out|name the)\b"
     r"|(?:get|find|check|look up|report|show me) the (?:\w+ ){0,2}?(?:price|cost|number|total|name|address|date|time"
     r"|e-?mail|hours|title|author|description|count|amount)s? (?:of|for)\b",
@@ -29,6 +30,7 @@ PRONOUN = re.compile(r"\b(it|that one|them)\b")
 MOST_DEEDS = 30
 """In one sentence."""
 LOOK_AHEAD = 200
+STATES = re.compile(r"^(in|on|at|for|from|under|with|using|i|we|my|our)\b|\b(is|are|am|was)\b|:", re.IGNORECASE)
 ONLY_READING = ("read", "answer", "look", "study")
 # After "and", these are as often things as deeds: "name and email", "size and order number".
 NAMES_A_VALUE = re.compile(rf"\w+(?: (?:number|address|name|code|date|id))?(?: is|:| [\w.+-]+@| {FILLER}+$)")
@@ -99,7 +101,7 @@ def _with_statements_attached(clauses: list[str]) -> list[str]:
     joined: list[str] = []
     waiting = ""
     for clause in clauses:
-        if _verb(clause) or is_question(clause):
+        if _verb(clause) or is_question(clause) or not (STATES.search(masked(clause)) or details_in(clause)):
             joined.append(waiting + clause)
             waiting = ""
         else:

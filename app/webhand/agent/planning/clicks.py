@@ -1,21 +1,22 @@
 """The buttons and links that would bring a request nearer, each with its evidence."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from webhand.agent.objective.checklist import Checklist
 from webhand.agent.objective.details import Detail
 from webhand.agent.objective.requests import Request, Word, places_of
 from webhand.agent.objective.verbs import other_words_for
-from webhand.agent.view import View, is_shown, leads_away
+from webhand.agent.view import SIGNS_OUT, View, is_shown, leads_away
 from webhand.core.models import Embedder, LanguageModel
+from webhand.core.observations import Element
 from webhand.core.steps import Considered, Reasoning
 from webhand.engine.prompts import load_prompt
 from webhand.engine.trust.risks import loss_from
 from webhand.retrieval.candidates import Candidate, Kind
 from webhand.retrieval.meaning import closeness
-from webhand.retrieval.words import Likeness, holds_phrase, spoken, terms
+from webhand.retrieval.words import Likeness, holds_phrase, naming_terms, spoken, terms
 
 WEIGHTS = {
     "name said": 2.0,
@@ -44,7 +45,6 @@ CLEAR_LEAD = 0.8
 LARGEST_GAIN = 8.0
 ANY_CLICK = "something"
 CONTAINER = re.compile(r"\b(in|of|from|under|inside|on|for|does|to)( the| my)?( \w+)? \W?$", re.IGNORECASE)
-SIGNS_OUT = re.compile(r"\b(sign|log) ?(out|off)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +52,10 @@ class Click:
     candidate: Candidate
     evidence: dict[str, float]
     uses: frozenset[int]
+
+    @property
+    def element(self) -> Element:
+        return self.candidate.element
 
     @property
     def score(self) -> float:
@@ -78,17 +82,19 @@ def click_key(request: Request, candidate: Candidate) -> tuple[object, ...]:
 
 
 class Clicks:
-    def __init__(self, checklist: Checklist, model: LanguageModel, embedder: Embedder) -> None:
-        self._checklist, self._model, self._embedder = checklist, model, embedder
+    def __init__(
+        self, checklist: Checklist, tips: Callable[[str], Sequence[str]], model: LanguageModel, embedder: Embedder
+    ) -> None:
+        self._checklist, self._tips, self._model, self._embedder = checklist, tips, model, embedder
         self._gains: dict[tuple[Request, str], float] = {}
 
-    def ranked(
-        self, request: Request, view: View, advice: Sequence[str] = (), among: Sequence[Candidate] | None = None
-    ) -> list[Click]:
+    def ranked(self, request: Request, view: View, among: Sequence[Candidate] | None = None) -> list[Click]:
         """Best first, without what has been tried, and without the wrong one of several look-alikes."""
         if among is None:
             buttons = (one for one in view.candidates if one.kind is Kind.BUTTON)
             among = [one for one in buttons if click_key(request, one) not in self._checklist.tried]
+        wanted = {word.term for word in request.telling_words}
+        advice = [tip for tip in self._tips(view.observation.url) if wanted.intersection(naming_terms(tip))]
         witness = _Witness(request, view, among, self._checklist.subject, advice)
         clicks = sorted(filter(None, map(witness.click, among)), key=lambda click: -click.score)[:MOST_EMBEDDED]
         meanings = closeness(request.brief(), [click.label for click in clicks], self._embedder)
@@ -131,7 +137,7 @@ class _Witness:
         self._subject = list(map(spoken, subject))
         self._advice = list(map(spoken, advice))
         self._details = request.owed if request.aim != "point" else request.unused
-        self._settled = request.used | request.seen
+        self._settled = request.used
         is_deed = request.aim == "do" and bool(request.verb)
         self._deed = frozenset(terms(request.verb)) if is_deed else frozenset()
         self._like_deed = other_words_for(request.verb) if is_deed else frozenset()
@@ -146,6 +152,8 @@ class _Witness:
         said = self._among(name)
         new = [word for word in said if word.start not in self._settled]
         in_name = [one for one in self._details if _holds(candidate.name, one) or _is_cross(one, candidate)]
+        if self._view.stayed and self._view.is_new(element):  # A suggestion holds the typed letters anywhere.
+            in_name += [one for one in self._details if one.form == "quoted" and one.text in candidate.name]
         in_row = [one for one in self._details if one not in in_name and _holds(described.row, one)]
         row_words = [word for word in self._among(terms(described.row)) if word not in said and self._is_open(word)]
         hinted = [word for word in self._among(terms(described.hints)) if word not in said and self._is_open(word)]

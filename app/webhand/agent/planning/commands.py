@@ -1,16 +1,23 @@
-"""Requests that are single instructions, and so go to the Action Engine as they stand."""
+"""Requests that are single instructions, which the Action Engine grounds as they stand."""
 
 from collections.abc import Iterator
 
 from webhand.agent.moves import Move
 from webhand.agent.objective.requests import Request
+from webhand.agent.objective.verbs import CLICKING
+from webhand.agent.planning.exploring import page_turn
 from webhand.agent.view import View
+from webhand.core import actions
+from webhand.core.actions import Action
 from webhand.core.observations import Element
 from webhand.core.steps import Reasoning
-from webhand.engine.understanding.commands import plain, readings
+from webhand.engine.collecting.asked import asks_to_collect
+from webhand.engine.understanding.commands import readings
 from webhand.engine.understanding.interpreter import Interpreter, intent_of
 from webhand.engine.understanding.page_commands import page_command
+from webhand.engine.understanding.quotes import masked
 from webhand.retrieval.candidates import Recent
+from webhand.retrieval.ordinals import ordinal_in, series_for
 
 
 class Commands:
@@ -18,27 +25,51 @@ class Commands:
         """`by_sight`: the Action Engine looks at the screen, so it may find what no words on the page name."""
         self._interpreter = interpreter
         self._by_sight = by_sight
+        self._passed: dict[Request, int] = {}
 
     def outright(self, request: Request, view: View) -> Iterator[Move]:
         """The request, if it needs no element or names exactly one."""
-        said, observation = plain(request.text), view.observation
-        if page_command(said, observation.tabs) or (observation.dialog and readings(said)):
-            yield _as_it_stands(request)
-        elif request.aim != "ask" and not observation.dialog:
-            reading = self._interpreter.literally(said, observation, Recent(), Reasoning())
-            # "Search for …" may be meant for a form with several fields, so it waits until those have had their turn.
-            if reading and len(reading.elements) == 1 and reading.intent.verb != "search":
-                if not reading.intent.lacks_value or reading.intent.verb is None:
-                    yield _as_it_stands(request, reading.elements[0])
-            elif self._by_sight:
-                yield from self.by_meaning(request)
+        said, observation = request.text, view.observation
+        needs_no_element = page_command(said, observation.tabs) or asks_to_collect(said, observation)
+        if needs_no_element or (observation.dialog and readings(said)):
+            yield _obey(request, essential=True)
+        elif self._by_sight and request.aim != "ask":
+            yield from self.by_meaning(request)
+        if request.aim == "ask" or observation.dialog:
+            return
+        reading = self._interpreter.literally(said, observation, Recent(), Reasoning())
+        if reading is None or len(reading.elements) != 1:
+            return
+        intent, [element] = reading.intent, reading.elements
+        if intent.verb == "drag" and element.description.role != "slider":
+            yield _obey(request)
+        # "Search for …" may be meant for a form with several fields, so it waits until those have had their turn.
+        elif intent.verb != "search" and not (intent.verb and intent.lacks_value):
+            yield _obey(request, intent.action(view.page.target(element)), element, essential=True)
 
     def by_meaning(self, request: Request) -> Iterator[Move]:
         """The request, if it is plainly one gesture, for the Action Engine to find its element if it can."""
-        if intent_of(plain(request.text)).verb not in (None, "type", "choose", "tick", "untick"):
-            yield _as_it_stands(request)
+        if intent_of(request.text).verb not in (None, "type", "choose", "tick", "untick", "search"):
+            yield _obey(request)
+
+    def further_down(self, request: Request, view: View) -> Iterator[Move]:
+        """An item that is asked for by a place past the end of this page's part of the list."""
+        ordinal = ordinal_in(masked(request.text)) if request.verb in (*CLICKING, "open") else None
+        series = series_for(ordinal, view.candidates) if ordinal else []
+        if ordinal is None or ordinal.index < 0 or not series:
+            return
+        place = ordinal.index - self._passed.get(request, 0)
+        if place < len(series):
+            element = series[place].element
+            yield _obey(request, actions.Click(target=view.page.target(element)), element)
+            return
+        self._passed[request] = self._passed.get(request, 0) + len(series)
+        yield from page_turn(request, view, "next")
 
 
-def _as_it_stands(request: Request, element: Element | None = None) -> Move:
+def _obey(
+    request: Request, action: Action | None = None, element: Element | None = None, *, essential: bool = False
+) -> Move:
     everything = frozenset(range(len(request.text)))
-    return Move(request, "follow", request.text, (request, "follow"), None, element, everything, concludes=True)
+    key = (request, "obey", element and element.key)
+    return Move(request, "obey", key, action, element, uses=everything, concludes=True, essential=essential)

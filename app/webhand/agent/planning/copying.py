@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from webhand.agent.objective.requests import Request, places_of
+from webhand.agent.objective.verbs import TYPING
 from webhand.agent.planning.offers import Offer, label_of
 from webhand.agent.view import View
 from webhand.core.values import spell
@@ -12,22 +13,25 @@ from webhand.engine.python_engine.reading import fact_named
 from webhand.retrieval.candidates import Candidate, Kind
 from webhand.retrieval.words import holds_phrase, spoken, terms
 
-COPYING = ("type", "enter", "copy", "fill", "write", "paste", "input", "put", "solve", "answer", "calculate")
+COPYING = TYPING | {"put", "solve", "answer", "calculate"}
 WANTS_A_SUM = re.compile(r"\b(solve|answer|result|sum|calculat\w+|work out)\b", re.IGNORECASE)
 FOUND_ON_THE_PAGE = 6.0
 
 
 def copied_offers(request: Request, slots: Sequence[Candidate], view: View) -> Iterator[Offer]:
-    """Page text is typed only where the request asks for that, and gives no value of its own."""
+    """Page text is typed only where the request asks for that, and gives no value of its own.
+
+    It is spelled out, so that braces in it cannot come to name a variable or a secret.
+    """
     fields = [slot for slot in slots if slot.kind is Kind.FIELD and not slot.element.value and not slot.is_search]
     if request.verb not in COPYING or not fields or any(one.form != "name" for one in request.details):
         return
     said, everything = spoken(request.text), places_of(request.words)
-    labelled = [one for one in view.passages if one.label and one.text != request.text]
+    labelled = [one for one in view.passages if one.label]
     named = [one for one in labelled if holds_phrase(said, spoken(one.label))]
     if named and len(fields) == 1:
         fact = max(named, key=lambda one: len(one.label))
-        yield Offer(fields[0], _as_text(fact.value), everything, frozenset(), FOUND_ON_THE_PAGE)
+        yield Offer(fields[0], spell(fact.value), everything, frozenset(), FOUND_ON_THE_PAGE)
         return
     if request.details:
         return
@@ -37,9 +41,4 @@ def copied_offers(request: Request, slots: Sequence[Candidate], view: View) -> I
         return
     for field in fields:
         if fact_for_field := fact_named(terms(label_of(field)), labelled):
-            yield Offer(field, _as_text(fact_for_field.value), frozenset(), everything, FOUND_ON_THE_PAGE)
-
-
-def _as_text(page_text: str) -> str:
-    """Braces in page text must not come to name a variable or a secret."""
-    return spell(page_text)
+            yield Offer(field, spell(fact_for_field.value), frozenset(), everything, FOUND_ON_THE_PAGE)

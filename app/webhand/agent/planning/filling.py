@@ -16,7 +16,6 @@ from webhand.core.actions import Action
 from webhand.core.models import Embedder, LanguageModel
 from webhand.core.steps import Reasoning
 from webhand.core.values import Values
-from webhand.core.wording import in_words
 from webhand.retrieval.candidates import Candidate, Kind
 from webhand.retrieval.words import spoken
 
@@ -49,10 +48,8 @@ class Filler:
         return [offer for offer in chosen if offer.slot.element.key not in overruled]
 
     def move(self, request: Request, offer: Offer, view: View) -> Move:
-        action, uses = _action(offer, view), offer.claims | offer.cues
-        return Move(
-            request, "set", in_words(action), _key(request, offer), action, offer.slot.element, uses, False, offer.owed
-        )
+        action, element, uses = _action(offer, view), offer.slot.element, offer.claims | offer.cues
+        return Move(request, "set", _key(request, offer), action, element, uses=uses, essential=offer.owed)
 
     def _is_unsent(self, key: str, request: Request) -> bool:
         setters = (move.request for move in self._checklist.made if move.element and move.element.key == key)

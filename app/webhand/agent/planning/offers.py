@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from webhand.agent.objective.details import Form
 from webhand.agent.objective.requests import Request, Word, places_of, shortened
+from webhand.agent.objective.verbs import TYPING
 from webhand.agent.planning.spans import Span, cues_for, spans_of, value_of
 from webhand.agent.view import View, is_shown
 from webhand.retrieval.candidates import Candidate, Kind
@@ -34,6 +35,7 @@ SIGNS_OF: dict[Form, str] = {
     "file": r"file|attach|upload|browse",
     "number": r"number|range|slider|spinbutton|quantity|qty|amount|how many",
 }
+OPENS_A_PICKER = re.compile(r"\b(attach|upload|browse|(choose|select|pick|add) (an? )?(\w+ )?(file|date|day))", re.I)
 NAME_PARTS = {"first": r"\b(first|given|fore) ?name", "last": r"\b(last|family|sur) ?name"}
 
 PER_DETAIL = 2.0
@@ -77,7 +79,7 @@ def label_of(slot: Candidate) -> str:
 
 def slots_in(view: View) -> list[Candidate]:
     def takes_a_value(one: Candidate) -> bool:
-        opens_picker = one.kind is Kind.BUTTON and not one.element.href and _signs(one, "file", "date")
+        opens_picker = one.kind is Kind.BUTTON and not one.element.href and OPENS_A_PICKER.search(one.name)
         return one.kind is Kind.FILE or (
             is_shown(one.element) and (one.kind in (Kind.FIELD, Kind.LIST) or opens_picker)
         )
@@ -111,7 +113,7 @@ class Offers:
             + CUE * cue
             + RIGHT_KIND * (_signs(slot, span.form) or bool(span.part))
             + IS_AN_OPTION * is_option
-            + ASIDE * (_stands_aside(slot) and not (cue > 0.5 and not slot.is_search))
+            + ASIDE * self._stands_aside(slot, span, cue)
             + OVERWRITES * (_holds_text(slot) and cue < 0.3)
             - slot.element.disabled
             # Values tend to be given in the order of their fields.
@@ -119,6 +121,13 @@ class Offers:
         )
         shown = value if is_option else shortened(span.detail)
         return Offer(slot, value, span.detail.places, places_of(cue_words), score, shown, span.worth > 0)
+
+    def _stands_aside(self, slot: Candidate, span: Span, cue: float) -> bool:
+        """A search box takes any words, and the page's frame has fields of its own, so neither is a likely place."""
+        if slot.is_search and _is_typed_in(slot):
+            is_sought = self._request.verb in ("search", *TYPING) and span.worth > 0
+            return not is_sought or slot.element.description.region in PAGE_FRAME
+        return slot.element.description.region in PAGE_FRAME and cue <= 0.5
 
     def _turn_of(self, span: Span) -> float:
         details = self._request.unused
@@ -170,6 +179,8 @@ def _can_take(slot: Candidate, span: Span) -> bool:
     described = slot.element.description
     if span.part:
         return bool(re.search(NAME_PARTS[span.part], f"{slot.name} {described.hints}", re.IGNORECASE))
+    if slot.kind is Kind.BUTTON and slot.element.submits:
+        return False
     if slot.kind is Kind.BUTTON or span.form == "file":
         return (
             span.form in ("file", "date")
@@ -188,10 +199,6 @@ def _signs(slot: Candidate, *forms: Form) -> bool:
     described = slot.element.description
     words = f"{label_of(slot)} {described.input_type} {described.role} {described.placeholder} {described.hints}"
     return any(form in SIGNS_OF and re.search(SIGNS_OF[form], words, re.IGNORECASE) for form in forms)
-
-
-def _stands_aside(slot: Candidate) -> bool:
-    return slot.element.description.region in PAGE_FRAME or (slot.is_search and _is_typed_in(slot))
 
 
 def _holds_text(slot: Candidate) -> bool:

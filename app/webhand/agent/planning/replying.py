@@ -1,62 +1,69 @@
-"""What to say when the page asks something, or turns a form down."""
+"""What to say when the page asks something, turns a form down, or cannot read a date."""
 
 import re
+from dataclasses import replace
 
 from webhand.agent.moves import Move
-from webhand.agent.objective.checklist import Checklist
+from webhand.agent.objective.checklist import Checklist, Note
 from webhand.agent.objective.requests import Request
 from webhand.agent.planning.offers import label_of, slots_in
 from webhand.agent.view import View
 from webhand.core import actions
 from webhand.core.control import Person
 from webhand.core.observations import Dialog
+from webhand.core.steps import Step
 from webhand.core.values import spell
-from webhand.core.wording import in_words
+from webhand.engine.hands.effect import NOT_ACCEPTED
+from webhand.engine.skills import dates
 from webhand.retrieval.candidates import Kind
 from webhand.retrieval.words import terms
 
-YES_OR_NO = re.compile(r"(^|[.!]\s+)(?!wh|how\b)[^.!?]*\?\s*$|\bare you sure\b", re.IGNORECASE)
-ASKS_FOR_TEXT = re.compile(r"\b(enter|type|new|name|title|reason)\b[^.!]*[:?]?\s*$|:\s*$|^(wh|how\b)", re.IGNORECASE)
-REFUSES = re.compile(
-    r"\b(cancel|dismiss|declin|refus|say no|answer no)\w*\b.*\b(ask|warn|confirm|dialog|alert|prompt)", re.I
-)
+WANTS_TEXT = re.compile(r"\b(enter|type|new|name|title|reason)\b[^.!]*[:?]?\s*$|:\s*$|^(wh|how\b)", re.IGNORECASE)
+WANTS_A_YES = re.compile(r"\b(sure|continue|proceed|really)\b|^(do|would|should|shall|is|are)\b", re.IGNORECASE)
+REFUSES = re.compile(r"\b(cancel|dismiss|declin|refus|no\b)\w*.*\b(asked|warn|confirm|dialog|alert|prompt)", re.I)
 VALUES = ("quoted", "reference", "name", "code", "number", "email", "date")
 
 
 def reply_to(dialog: Dialog, request: Request, checklist: Checklist) -> Move:
     """A box that wants text gets the value that is still unused. Any other is agreed to, through the gate."""
     values = sorted((one for one in request.unused if one.form in VALUES), key=lambda one: VALUES.index(one.form))
-    with_text = (request, "text for", dialog.text)
-    wants_text = bool(ASKS_FOR_TEXT.search(dialog.text)) and not re.search(
-        r"\b(sure|continue|proceed)\b", dialog.text, re.I
-    )
-    if (
-        values
-        and (wants_text or (not YES_OR_NO.search(dialog.text) and request.owed))
-        and with_text not in checklist.tried
-    ):
-        action = actions.AnswerDialog(value=values[0].text)
-        return Move(request, "reply", in_words(action), with_text, action, uses=values[0].places, concludes=True)
-    action = actions.AnswerDialog(accept=not REFUSES.search(request.text))
-    key = (request, "answer", len(checklist.tried))
-    return Move(request, "reply", in_words(action), key, action, concludes=request.concluded, essential=True)
+    wants_text = WANTS_TEXT.search(dialog.text) or (request.owed and not dialog.text.rstrip().endswith(("?", ".")))
+    if values and wants_text and not WANTS_A_YES.search(dialog.text) and (request, dialog) not in checklist.tried:
+        answer = actions.AnswerDialog(value=values[0].text)
+        return Move(request, "reply", (request, dialog), answer, uses=values[0].places, concludes=True)
+    answer = actions.AnswerDialog(accept=not REFUSES.search(request.text))
+    return Move(request, "reply", (request, len(checklist.made)), answer, concludes=request.concluded, essential=True)
 
 
-def supply_missing(request: Request, view: View, checklist: Checklist, person: Person) -> Move | None:
-    """Ask the person for the field that the page complained of, or else for the first empty one."""
-    complaint = set(terms(checklist.refusal))
+def settle_doubt(failed: Move, step: Step, view: View, checklist: Checklist, person: Person) -> Move | None:
+    """The way on from a step that failed for want of something that the person knows. None ends the run."""
+    if step.message.startswith(NOT_ACCEPTED) and not view.observation.dialog:
+        return _missing_value(failed.request, step.message, view, checklist, person)
+    value = actions.value_of(failed.action) if failed.action else None
+    days = dates.readings(value) if isinstance(value, str) and dates.looks_like_date(value) else []
+    if failed.action is None or len(days) != 2:
+        return None
+    spelled = [dates.spell_date(day) for day in days]
+    picked = person.pick(f"Which day is {value}?", spelled)
+    if picked is None:
+        day = dates.spell_date(dates.read_date(str(value), view.page.call("locale", "dateLayout")))
+        checklist.notes.append(Note(f"I read {value} as {day}, in the order that this browser writes dates."))
+    action = failed.action.model_copy(update={"value": day if picked is None else spelled[picked]})
+    return replace(failed, action=action)
+
+
+def _missing_value(request: Request, refusal: str, view: View, checklist: Checklist, person: Person) -> Move | None:
+    """Ask for the field that the page complained of, or else for the first empty one."""
     forms = {element.form for element in checklist.unsent}
     slots = [one for one in slots_in(view) if one.kind in (Kind.FIELD, Kind.LIST) and not one.is_search]
-    named = [one for one in slots if label_of(one) and complaint.issuperset(terms(label_of(one)))]
+    named = [one for one in slots if label_of(one) and set(terms(refusal)).issuperset(terms(label_of(one)))]
     empty = [one for one in slots if not one.element.value and (not forms or one.element.form in forms)]
-    for slot in [one for one in named if one in empty][:1] or named[:1] or empty[:1]:
-        label = slot.element.description.label
-        if slot.element.description.input_type == "password":
-            return None  # it would show in the question's box
-        said = checklist.refusal.removesuffix("Correct that, then try again.")
-        if text := person.ask(f"{said}What should I enter for “{label}”?"):
-            action = actions.Type(target=view.page.target(slot.element), value=spell(text))
-            return Move(
-                request, "set", in_words(action), (slot.element.key, text), action, slot.element, essential=True
-            )
-    return None
+    element = next((one.element for one in [*(one for one in named if one in empty), *named, *empty]), None)
+    if element is None or element.description.input_type == "password":  # A password would show as it is typed.
+        return None
+    said = refusal.removesuffix("Correct that, then try again.")
+    if (text := person.ask(f"{said}What should I enter for “{element.description.label}”?")) is None:
+        return None
+    action = actions.Type(target=view.page.target(element), value=spell(text))
+    move = Move(request, "set", (element.key, text), action, element, essential=True)
+    return None if move.key in checklist.tried else move

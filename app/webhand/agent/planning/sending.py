@@ -1,50 +1,101 @@
-"""The button that sends a form that has been filled in."""
+"""Sending a form that has been filled in."""
 
 import re
 from collections.abc import Sequence
 
-from webhand.agent.planning.clicks import Click
+from webhand.agent.moves import Move
+from webhand.agent.objective.checklist import Checklist
+from webhand.agent.objective.requests import Request, places_of
+from webhand.agent.objective.verbs import other_words_for
+from webhand.agent.planning.clicks import Click, Clicks
 from webhand.agent.view import View, is_shown, leads_away
+from webhand.core import actions
 from webhand.core.observations import Element
 from webhand.retrieval.candidates import Candidate, Kind
+from webhand.retrieval.ordinals import PAGE_FRAME
+from webhand.retrieval.words import terms
 
-SENDS = re.compile(
-    r"\b(submit|save|send|ok|okay|go|search|find|apply|done|confirm|continue|next|proceed|finish|update|create|add|yes)\b",
-    re.IGNORECASE,
-)
-BACKS_OUT = re.compile(r"\b(cancel|reset|clear|back|previous|close|discard|no|preview|draft|not now)\b", re.IGNORECASE)
+FITS_ANY_FORM = re.compile(r"\b(submit|save|send|ok(ay)?|apply|done|confirm|finish|update|create|add|yes)\b", re.I)
 ONLY_A_STAGE = re.compile(r"\W*(next|continue|proceed)\b", re.IGNORECASE)
-ON_THE_WAY = re.compile(r"\W*(search|find|go|filter|look ?up|(sign|log) ?(in|on))\b", re.IGNORECASE)
-HOLD_BACK = re.compile(
-    r"\b(do ?n[o'’]?t|without|not|never) (\w+ )?(submit|send|sav|press|click|post|publish|confirm)", re.IGNORECASE
-)
+LOOKS_UP = re.compile(r"\W*(search|find|go|filter|look ?up)\b", re.IGNORECASE)
+SIGNS_IN = re.compile(r"\W*(sign|log) ?(in|on)\b", re.IGNORECASE)
+BACKS_OUT = re.compile(r"\b(cancel|reset|clear|back|previous|close|discard|no|preview|draft|not now)\b", re.I)
+JUST_FINISHES = re.compile(r"(submit|save|confirm|send|apply|finish|continue)\b( \w+){0,3}$", re.IGNORECASE)
+HOLDS_BACK = re.compile(r"\b(do ?n[o'’]?t|without|not|never) (\w+ )?(submit|send|sav|post|publish|confirm)", re.I)
 NEARBY = 8
 """How many controls may stand between a field and its button, where no form ties them together."""
 CONVINCING = 1.2
 
 
+class Sender:
+    def __init__(self, checklist: Checklist, clicks: Clicks) -> None:
+        self._checklist, self._clicks = checklist, clicks
+
+    def move(self, request: Request, view: View, *, in_other_words: bool = False) -> Move | None:
+        """None while a value has found no field. `in_other_words`: the request names a button that is not there."""
+        checklist = self._checklist
+        if any(HOLDS_BACK.search(one.text) for one in checklist.requests):
+            return None
+        # The same values are never sent twice from one page.
+        key = (request, "send", view.heading, *(move.key for move in checklist.made if move.purpose == "set"))
+        button, last = self._button(request, view), checklist.unsent[-1]
+        if button is None:
+            if in_other_words or request.owed or not _is_one_line(last):
+                return None
+            enter = actions.Press(keys=("Enter",), target=view.page.target(last))
+            return Move(request, "send", key, enter, last, concludes=None, essential=True)
+        name, uses = button.candidate.name, button.uses
+        if in_other_words and (len(buttons_for(checklist.unsent, view)) > 2 or request.details):
+            return None
+        is_stage = bool(ONLY_A_STAGE.match(name))
+        prepares = bool(LOOKS_UP.match(name) or SIGNS_IN.match(name)) and request.aim == "do"
+        if is_stage or (prepares and button.evidence["does the deed"] < 1):
+            concludes = False
+        elif all(one.places <= uses or (one.form == "name" and view.shows(one.text)) for one in request.owed):
+            concludes, uses = True, uses | places_of(request.owed)  # A name on the page only says where we are.
+        else:
+            return None
+        click = actions.Click(target=view.page.target(button.element))
+        return Move(request, "send", key, click, button.element, uses=uses, concludes=concludes, essential=True)
+
+    def is_named_by(self, request: Request, view: View) -> bool:
+        button = self._button(request, view)
+        return button is not None and button.evidence["name said"] >= 0.5 and len(request.details) < 2
+
+    def _button(self, request: Request, view: View) -> Click | None:
+        clicks = self._clicks.ranked(request, view, among=buttons_for(self._checklist.unsent, view))
+        best = max(clicks, key=_fitness, default=None)
+        return best if best and _fitness(best) >= CONVINCING else None
+
+
 def buttons_for(filled: Sequence[Element], view: View) -> list[Candidate]:
-    last = next((one for one in view.observation.elements if one.key == filled[-1].key), filled[-1])
+    last = filled[-1]
     buttons = [one for one in view.candidates if one.kind is Kind.BUTTON and is_shown(one.element)]
     buttons = [one for one in buttons if not one.element.expanded and one.element.description.role != "tab"]
     own = [one for one in buttons if last.form and one.element.form == last.form]
-    near = [one for one in buttons if 0 < one.element.number - last.number <= NEARBY and not _elsewhere(one, last)]
+    near = [one for one in buttons if 0 < one.element.number - last.number <= NEARBY and not _is_apart(one, last)]
     return own if any(one.element.submits for one in own) else list(dict.fromkeys([*own, *near]))
 
 
-def sender_among(clicks: Sequence[Click]) -> Click | None:
-    best = max(clicks, key=_fitness, default=None)
-    return best if best and _fitness(best) >= CONVINCING else None
+def could_do(button: Candidate, request: Request) -> bool:
+    """Whether a form's button is called by the request's words, or by words that would fit any request."""
+    said = {word.term for word in request.telling_words} | other_words_for(request.verb)
+    is_neutral = FITS_ANY_FORM.search(button.name) or ONLY_A_STAGE.match(button.name) or SIGNS_IN.match(button.name)
+    return bool(is_neutral or said.intersection(terms(button.name)))
 
 
 def _fitness(click: Click) -> float:
-    element, name = click.candidate.element, click.candidate.name
+    element, name = click.element, click.candidate.name
+    sounds_right = any(words.search(name) for words in (FITS_ANY_FORM, ONLY_A_STAGE, LOOKS_UP, SIGNS_IN))
     backs_out = bool(BACKS_OUT.search(name)) and click.evidence["name said"] < 0.9
-    is_button = element.description.role == "button"
-    signs = 1.5 * element.submits + bool(SENDS.search(name)) + 0.8 * is_button
+    signs = 1.5 * element.submits + 1.4 * sounds_right + 0.8 * (element.description.role == "button")
     return click.score + signs - 5 * backs_out - 2 * leads_away(element) - 2 * (element.expanded is not None)
 
 
-def _elsewhere(button: Candidate, field: Element) -> bool:
+def _is_apart(button: Candidate, field: Element) -> bool:
     region = button.element.description.region
-    return region != field.description.region and region in ("header", "nav", "footer", "aside")
+    return region != field.description.region and region in PAGE_FRAME
+
+
+def _is_one_line(field: Element) -> bool:
+    return field.description.tag == "input" and field.description.role in ("textbox", "searchbox", "spinbutton")

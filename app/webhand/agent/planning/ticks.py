@@ -26,6 +26,9 @@ MOST_COMPARED = 12
 
 def tick_offers(request: Request, view: View, embedder: Embedder) -> Iterator[Offer]:
     boxes = [one for one in view.candidates if one.kind in (Kind.TICK, Kind.RADIO) and is_shown(one.element)]
+    if request.aim == "point":  # "Press Save" is no tick for a box that stands before that button.
+        buttons = {one.name for one in view.candidates if one.kind is Kind.BUTTON}
+        boxes = [box for box in boxes if box.name not in buttons]
     if request.aim == "enter" and EVERY_ONE.search(request.text):
         yield from (_offer(request, box, [], NAMED) for box in boxes if box.kind is Kind.TICK)
         return

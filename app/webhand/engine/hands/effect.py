@@ -6,6 +6,7 @@ from webhand.core.actions import Action
 
 NOT_ACCEPTED = "The page did not accept it."
 """How a message starts when a form was sent and refused, so that callers know nothing was taken."""
+OUTCOME_UNKNOWN = "it may or may not have worked"
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,7 @@ from webhand.core.values import Values, holds_secret
 from webhand.engine.code import selenium_code
 from webhand.engine.gate import Gate
 from webhand.engine.hands.dialogs import asking, dismiss_left_over
-from webhand.engine.hands.effect import Effect
+from webhand.engine.hands.effect import OUTCOME_UNKNOWN, Effect
 from webhand.engine.hands.performance import Doing, Performance
 from webhand.engine.hands.tabs import Tabs
 from webhand.engine.skills import long_list
@@ -86,4 +86,4 @@ class Hands:
         if fault := fault_of(error):
             return f"This may or may not have worked. {fault}"
         reason = (error.msg or type(error).__name__).splitlines()[0]
-        return f"The browser did not finish this ({reason}), so it may or may not have worked. Look before retrying."
+        return f"The browser did not finish this ({reason}), so {OUTCOME_UNKNOWN}. Look before retrying."

@@ -19,7 +19,7 @@ from webhand.retrieval.query import Query as Wording
 from webhand.retrieval.words import FUNCTION_WORDS, terms
 
 LEAST = r"(?<!at )least|fewest|lowest|cheapest|smallest|shortest|earliest|minimum"
-MOST = r"(?<!at )most|highest|largest|biggest|greatest|longest|latest|newest|maximum|best"
+MOST = r"(?<!at )most|highest|largest|biggest|greatest|longest|latest|newest|maximum|best(?=[- ](?:rated|selling|reviewed))"
 OTHER_EXTREME = r"(?!(?:inter|requ|sugg|cont|prot|harv|inv|for|hon|mod|manif|dig|arr|ch|gu|qu)est)[a-z]{3,}est"
 SUPERLATIVE = re.compile(rf"(?<=\s)(?:(?P<least>{LEAST})|(?P<most>{MOST})|{OTHER_EXTREME})\b")
 OPERATIONS: tuple[tuple[Operation, str], ...] = (

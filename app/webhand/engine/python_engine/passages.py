@@ -21,6 +21,7 @@ class Passage:
     text: str
     heading: str = ""
     region: str = ""
+    is_title: bool = False
     label: str = ""
     """With `value`, the two halves of a fact such as "Weight: 2 kg"."""
     value: str = ""

@@ -114,9 +114,9 @@ def fact_named(wanted: Sequence[str], passages: Sequence[Passage]) -> Passage | 
 
 
 def _could_answer(passage: Passage, question: str, shape: re.Pattern[str] | None) -> bool:
-    asks_too = passage.text.endswith("?")
+    is_mute = passage.text.endswith("?") or not any(map(str.isalpha, _with_heading(passage)))
     return (
-        not asks_too and _says_something_new(passage.text, question) and (not shape or bool(shape.search(passage.text)))
+        not is_mute and _says_something_new(passage.text, question) and (not shape or bool(shape.search(passage.text)))
     )
 
 
