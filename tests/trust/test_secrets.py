@@ -111,7 +111,8 @@ def test_no_model_is_shown_a_password_in_free_wording_or_its_echo(session, site,
         lambda: session.language.generate(Prompt(""), SECRET, grammar=f'root ::= ["] "{SECRET}"'),
         lambda: session.language.choose(Prompt(""), "Which?", [SECRET]),
     ):
-        pytest.raises(SetupError, ask)
+        with pytest.raises(SetupError):
+            ask()
     assert len(shown) >= 3
     assert SECRET.lower() not in "".join(shown).lower()
 

@@ -15,7 +15,7 @@ from webhand.storage.settings import load_settings, settings_file
 
 EVERY_WAY_OUT = """<script>
 const tried = (tag, address) => new Promise((over) =>
-  document.documentElement.append(Object.assign(document.createElement(tag), {src: address, onload: over, onerror: over})));
+  document.head.append(Object.assign(document.createElement(tag), {src: address, onload: over, onerror: over})));
 const worker = (source) => new Promise((over) => new Worker(URL.createObjectURL(new Blob([source]))).onmessage = over);
 Promise.allSettled([
   ...["img", "script", "iframe"].flatMap((tag) => [tried(tag, "OTHER"), tried(tag, "/moved")]),

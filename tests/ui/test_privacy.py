@@ -87,9 +87,7 @@ def test_the_person_sees_and_erases_what_is_kept(launch, site, home, system_keyr
     assert site.reports == ["", ""]
 
 
-def test_a_private_window_keeps_nothing_and_sites_get_only_what_is_agreed(
-    launch, site, unproven_site, home, monkeypatch
-):
+def test_a_private_window_keeps_nothing_and_a_site_needs_consent(launch, site, unproven_site, home, monkeypatch):
     monkeypatch.setenv(private.VARIABLE, "1")
     user = launch(site.page(PAGE))
     user.find("Private window")

@@ -24,10 +24,10 @@ from webhand.engine.trust.passwords import lift_passwords
 from webhand.engine.understanding.clauses import sentences
 from webhand.engine.understanding.commands import plain, readings
 from webhand.engine.understanding.interpreter import Interpreter
+from webhand.engine.understanding.length import check_length
 from webhand.engine.understanding.page_commands import page_command
 from webhand.retrieval.retriever import Retriever
 
-LONGEST_INSTRUCTION = 20_000
 PASSWORD = re.compile(r"^(?:the |my )?(?:\w+ )?(?:pass(?:word|code|phrase)|pin)(?: field| box)?$", re.IGNORECASE)
 UNREADABLE = "The page could not be read. Reload it and try again."
 
@@ -116,8 +116,7 @@ def with_references(action: Action, values: Values) -> Action:
 def checked(instructions: Sequence[str], values: Values) -> list[str]:
     """The sentences to follow. Bad input is refused before anything is touched."""
     for instruction in instructions:
-        if len(instruction) > LONGEST_INSTRUCTION:
-            raise SetupError(f"An instruction can have at most {LONGEST_INSTRUCTION:,} characters. Split it up.")
+        check_length(instruction)
         values.parse(instruction)
     found = [sentence for words in instructions for sentence in sentences(lift_passwords(words, values))]
     if not found:

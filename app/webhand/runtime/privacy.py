@@ -19,8 +19,8 @@ def erase_history() -> None:
     """Past runs, every screenshot, and the log."""
     History().clear()
     shutil.rmtree(home_folder("screenshots"), ignore_errors=True)
-    for log in home_folder().glob(f"{LOG_NAME}*"):
-        log.unlink(missing_ok=True)
+    for file in (*home_folder().glob(f"{LOG_NAME}*"), home_folder() / "display.png"):
+        file.unlink(missing_ok=True)
 
 
 def keep_screenshots_for(days: int) -> None:

@@ -22,6 +22,7 @@ _SWEEPING = (
     (r"(?i)\b(all|everything)\b", r"(?i)\b(all|every\w*|whole|lot|empty|clear|wipe|purge)\b"),
 )
 """Labels of deletions that go beyond one item, and the words that ask for so much."""
+_ONLY_SENDS = re.compile(r"\W*(submit\b|(send|post|publish)( (it|now|form))?\W*$)", re.IGNORECASE)
 _PERSONAL = re.compile(r"\S@\S|\d(?:[ -]?\d){6}")
 
 
@@ -31,6 +32,8 @@ class Mandate:
         """The person gave every step, so what is typed and opened is their choice and no planner's."""
         self.approved = approved
         """The kinds for which approval is saved with the automation."""
+        self._dictated = False
+        """Each press is for one of the person's own steps, however they worded it."""
         self._wishes = Wishes()
         self._said: list[str] = []
         self._data: list[str] = []
@@ -41,6 +44,7 @@ class Mandate:
     @classmethod
     def of(cls, words: Iterable[str], values: Values, address: str, *, spelled_out: bool) -> "Mandate":
         mandate = cls(spelled_out=spelled_out)
+        mandate._dictated = spelled_out
         mandate.start_at(address)
         mandate.supply(values.variables.values())
         for text in words:
@@ -123,9 +127,9 @@ class Mandate:
         return self._said if self.spelled_out else self._wishes.changes
 
     def _needs_sending(self, control: Description) -> bool:
-        """A form is sent to bring about the change that was asked for: any change, if it only says Submit."""
+        """A form is sent to bring about the change that was asked for: any change, if its button says no more."""
         changes = " ".join(self._wishes.changes)
-        if says_nothing(control) or control.name.lower().lstrip().startswith("submit"):
+        if self._dictated or says_nothing(control) or _ONLY_SENDS.match(control.name):
             return bool(changes)
         about = naming_terms(f"{control.name} {control.section} {control.form}")
         return not set(about).isdisjoint(naming_terms(changes))

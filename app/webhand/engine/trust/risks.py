@@ -32,6 +32,7 @@ _LABELS: dict[Risk, re.Pattern[str]] = {
 _SAYS_NOTHING = re.compile(
     r"\W*(ok(ay)?|yes|(yes, )?(confirm|continue|proceed|submit|go ahead|do it|i.m sure))\W*", re.I
 )
+_GOES_ON = re.compile(r"continue|proceed", re.IGNORECASE)
 _SENDS_AT_ONCE = re.compile(r"\W*(send|publish)\b", re.IGNORECASE)
 _NEVER_PRESSED = ("textbox", "searchbox", "checkbox", "radio", "tab")
 _LONGEST_COMMAND = 8
@@ -48,10 +49,11 @@ def risk_in(words: str) -> Risk | None:
 
 
 def risk_of(control: Description) -> Risk | None:
-    """By its own name or, for a bare OK or Confirm, by the box or form that it answers."""
+    """By its own name or, for a bare OK or Confirm, by the heading of the box or form that it answers."""
     if not says_nothing(control):
         return _named_risk(control)
-    return risk_in(f"{control.group} {control.section} {control.form}" if control.region == "dialog" else control.form)
+    answers = control.region == "dialog" or (control.form and not _GOES_ON.search(control.name))
+    return risk_in(f"{control.group} {control.section}") if answers else None
 
 
 def loss_from(control: Description) -> Risk | None:
