@@ -93,6 +93,12 @@ def test_a_control_is_judged_by_its_name_or_by_what_it_answers(control, risk):
     assert risk_of(Description(**{"role": "button", **control})) == risk
 
 
+def test_a_step_that_confirms_covers_the_box_that_it_answers():
+    box = {"region": "dialog", "section": "Delete this album?"}
+    assert covers("Click Confirm", "Confirm", **box)
+    assert not covers("Rename the album", "Confirm", **box)
+
+
 def test_only_the_file_that_was_named_is_covered():
     mandate = Mandate.of(
         ["Attach /home/ivy/cv.pdf.", "Upload {photo}"], Values({"photo": "/a b.png"}), "", spelled_out=True

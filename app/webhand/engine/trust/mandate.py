@@ -13,6 +13,7 @@ from webhand.core.targets import Description
 from webhand.core.values import PLACEHOLDER, Values
 from webhand.engine.trust.risks import says_nothing
 from webhand.engine.trust.wishes import Wishes
+from webhand.engine.understanding.length import check_length
 from webhand.retrieval.words import naming_terms
 
 _ADDRESS = re.compile(r"(?<![\w@./\\-])(?:https?://[^\s\"'“”<>,;)]+|localhost(?::\d+)?|[\w-]+(?:\.[\w-]+)+(?::\d+)?)")
@@ -48,6 +49,7 @@ class Mandate:
         mandate.start_at(address)
         mandate.supply(values.variables.values())
         for text in words:
+            check_length(text)
             mandate.hear(PLACEHOLDER.sub(lambda name: values.variables.get(name[1], name[0]), text))
         return mandate
 
@@ -78,7 +80,7 @@ class Mandate:
 
     def asks_to_press(self, control: Description, risk: Risk) -> bool:
         wishes = self._wishes
-        if control in self._shown:
+        if control in self._shown or (says_nothing(control) and self.asks_to_agree(risk)):
             return True
         if risk == "delete" and not control.row:
             said = " ".join(self._said)
@@ -131,5 +133,4 @@ class Mandate:
         changes = " ".join(self._wishes.changes)
         if self._dictated or says_nothing(control) or _ONLY_SENDS.match(control.name):
             return bool(changes)
-        about = naming_terms(f"{control.name} {control.section} {control.form}")
-        return not set(about).isdisjoint(naming_terms(changes))
+        return not set(naming_terms(control.name)).isdisjoint(naming_terms(changes))

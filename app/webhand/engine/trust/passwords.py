@@ -3,6 +3,7 @@
 import re
 
 from webhand.core.values import Values, spell
+from webhand.engine.understanding.length import check_length
 from webhand.engine.understanding.quotes import FILLER, masked, unquoted
 
 _NOUN = r"(?:pass(?:word|code|phrase)|pwd?|pin)(?: field| box)?"
@@ -32,6 +33,7 @@ _VERB_LENGTH = 20
 
 def lift_passwords(words: str, values: Values) -> str:
     """The words with `{password}` in place of each that they spell out, which `values` then holds."""
+    check_length(words)
     for wording in _WORDINGS:
         for said in reversed([said for said in wording.finditer(masked(words)) if _gives_one(said, words)]):
             start, end = said.span("value")

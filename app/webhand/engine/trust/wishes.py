@@ -13,7 +13,7 @@ from webhand.core.resources import resource_text
 from webhand.core.risks import HARMS, Risk
 from webhand.engine.trust.risks import risks_in
 from webhand.engine.understanding.commands import plain
-from webhand.engine.understanding.quotes import FILLER, QUOTED, masked
+from webhand.engine.understanding.quotes import FILLER, masked
 
 _PRESSING = r"(?:click|press|tap|hit|push|choose|select|pick)(?: on)?(?: the)?"
 _BEFORE_A_VERB = (
@@ -76,15 +76,15 @@ class Wishes:
 
 def _clauses(words: str) -> Iterator[str]:
     """Without questions, and without what is quoted only to be typed."""
-    spoken = masked(QUOTED.sub(_label_or_filler, words))
+
+    def label_or_filler(marked: re.Match[str]) -> str:
+        start, end = marked.span()
+        return words[start + 1 : end - 1] if _LABEL.search(words[max(0, start - 20) : start]) else FILLER
+
+    spoken = re.sub(f"{FILLER}+", label_or_filler, masked(words))
     for sentence in map(str.strip, _SENTENCE.findall(spoken)):
         if not (sentence.endswith("?") and _QUESTION.match(plain(sentence))):
             yield from filter(None, map(plain, _JOINT.split(sentence)))
-
-
-def _label_or_filler(quotation: re.Match[str]) -> str:
-    before = quotation.string[max(0, quotation.start() - 20) : quotation.start()]
-    return quotation[0][1:-1] if _LABEL.search(before) else FILLER
 
 
 def _kinds(clause: str) -> set[Risk]:
