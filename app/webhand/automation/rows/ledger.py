@@ -5,11 +5,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from webhand.automation.format import Remember
 from webhand.automation.rows.journal import Journal
 from webhand.automation.rows.plan import Plan, PlannedRow
 from webhand.automation.rows.standings import COLLECTED, FINISHED, LEFT, STATUS_WORDS, RowStatus, Standing
-from webhand.automation.tree import walk
+from webhand.automation.variables import remembered_names
 from webhand.core.errors import SetupError
 from webhand.sheets.headings import with_more_columns
 from webhand.sheets.writing import write_table
@@ -63,8 +62,7 @@ class Ledger:
     def write_results(self, path: Path) -> None:
         """The sheet's own columns without secrets, then each row's status, a note, and what was remembered."""
         sheet, layout = self.plan.sheet, self.plan.layout
-        steps = walk(self.plan.automation.steps, enabled_only=True)
-        remembered = [step.name for _, step in steps if isinstance(step, Remember)]
+        remembered = remembered_names(self.plan.automation)
         found = (name for standing in self.standings.values() for name in standing.remembered)
         names = list(dict.fromkeys([*remembered, *(name for name in found if name.startswith(COLLECTED))]))
         lines = [

@@ -8,7 +8,7 @@ from collections.abc import Generator, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from selenium.common.exceptions import NoSuchWindowException
+from selenium.common.exceptions import NoSuchWindowException, UnexpectedAlertPresentException
 from selenium.webdriver.common.print_page_options import PrintOptions
 
 from webhand.browser.drivers import bytes_arriving, downloaded_files, note_kept
@@ -88,7 +88,7 @@ class Saving:
         return files, was_shown
 
     def _save_shown_pdf(self) -> bool:
-        with suppress(*FRAME_LOST, NoSuchWindowException):
+        with suppress(*FRAME_LOST, NoSuchWindowException, UnexpectedAlertPresentException):
             self._tabs.follow(self._moves)
             self._driver.switch_to.default_content()
             return bool(self._moves.ask("shown_pdf", "save"))
