@@ -16,6 +16,7 @@ from webhand.core.steps import RunEvent
 from webhand.core.targets import Target
 from webhand.core.values import Values
 from webhand.core.wording import in_words
+from webhand.engine.trust.mandate import Mandate
 from webhand.evaluation.setting import Solver, agent
 from webhand.runtime.session import Session
 
@@ -47,7 +48,8 @@ class _Script:
     """It acts through webhand's own hands, and an answer is always read from the page."""
 
     def __init__(self, session: Session) -> None:
-        self._page, self._stepper = session.page, session.new_stepper()
+        mandate = Mandate.of((), Values(), session.address(), spelled_out=True)
+        self._page, self._stepper = session.page, session.new_stepper(mandate)
 
     def follow(self, steps: Sequence[Sequence[str]]) -> Iterator[RunEvent]:
         answer = ""
