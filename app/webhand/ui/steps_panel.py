@@ -37,7 +37,9 @@ class StepsPanel(QStackedWidget):
         top.setStretchFactor(self._title, 1)
         self.addWidget(_welcome(state, try_example))
         plan = column(PlanCard(state, steering), margins=(12, 0, 12, 0))
-        self.addWidget(frame(column(top, plan, self._list, self._ending, margins=(0, 0, 0, 10), spacing=4)))
+        run = column(top, plan, self._list, self._ending, margins=(0, 0, 0, 10), spacing=4)
+        run.setStretchFactor(self._list, 1)
+        self.addWidget(frame(run))
         self._list.verticalScrollBar().rangeChanged.connect(self._follow_newest)
         self._following = True
         state.heading.listen(self._begin)
