@@ -112,6 +112,12 @@ def test_any_feature_gives_instructions_or_a_message(file, text):
                 assert all(isinstance(each, str) for each in instructions_for(line, "http://a.test/", opening=True))
 
 
+@pytest.mark.parametrize(("encoding", "space"), [("utf-16", " "), ("utf-8", "\N{NO-BREAK SPACE}")])
+def test_a_feature_is_read_as_an_editor_saved_it(file, encoding, space):
+    feature = read_feature(file(f"Feature: F\r\nScenario: S\r\nGiven{space}a café".encode(encoding)))
+    assert feature.scenarios[0].lines[0].text == "a café"
+
+
 @seeded
 @given(st.text("a$()[*+?.", min_size=1), st.text("b<>$1&", min_size=1))
 def test_an_example_is_filled_in_as_it_is_written(file, heading, value):

@@ -2,15 +2,18 @@
 
 import subprocess
 import sys
+import threading
 
 import pytest
 
 from webhand.automation.files import ChangedElsewhereError, load_automation
 from webhand.automation.format import Automation, Pause
 from webhand.automation.library import Library
+from webhand.core.sites import SiteRules
 from webhand.runtime.shelf import Shelf
 from webhand.runtime.state import State
 from webhand.storage.history import History
+from webhand.storage.settings import Settings, change_settings, load_settings
 
 ADDING = """
 import sys
@@ -64,6 +67,18 @@ def test_repairs_do_not_undo_an_edit_made_during_the_run(entry):
     with pytest.raises(ChangedElsewhereError):
         shelf.keep_repairs(entry.path, entry.automation, Automation(name="Bills", steps=(Pause(),)))
     assert load_automation(entry.path).start == "edited.test"
+
+
+def test_two_settings_that_are_changed_at_once_are_both_kept():
+    def change_days():
+        for days in range(21):
+            change_settings(screenshot_days=days)
+
+    rules, other = SiteRules(blocked=("ads.test",)), threading.Thread(target=change_days)
+    other.start()
+    change_settings(sites=rules)
+    other.join()
+    assert load_settings() == Settings(sites=rules, screenshot_days=20)
 
 
 def test_processes_that_save_at_once_lose_nothing(entry):

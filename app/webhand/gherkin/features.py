@@ -63,7 +63,7 @@ def _parse(path: Path) -> dict[str, Any]:
                 "Split it up."
             )
         # The parser would take text of one line for the name of a file.
-        return dict(Parser().parse("\n".join(lines) + "\n"))
+        return dict(Parser().parse("\n".join(lines).replace("\N{NO-BREAK SPACE}", " ") + "\n"))
     except UnicodeDecodeError as error:
         raise SetupError(f"{path.name} is not UTF-8 text. Save it again as UTF-8.") from error
     except ParserError as error:

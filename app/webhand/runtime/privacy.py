@@ -9,7 +9,7 @@ from webhand.core.sites import SiteRules
 from webhand.runtime.failures import LOG_NAME
 from webhand.storage.folders import home_folder
 from webhand.storage.history import History
-from webhand.storage.settings import MOST_DAYS, load_settings, save_settings
+from webhand.storage.settings import MOST_DAYS, change_settings, load_settings
 
 LOOSE_SCREENSHOTS_DAYS = 7
 """The files that a result points to. The history keeps copies of its own."""
@@ -26,7 +26,7 @@ def erase_history() -> None:
 def keep_screenshots_for(days: int) -> None:
     if not 0 <= days <= MOST_DAYS:
         raise SetupError(f"Screenshots can be kept for 0 to {MOST_DAYS:,} days. Give a number in that range.")
-    save_settings(load_settings().model_copy(update={"screenshot_days": days}))
+    change_settings(screenshot_days=days)
     forget_old_screenshots()
 
 
@@ -41,7 +41,7 @@ def forget_old_screenshots() -> None:
 
 
 def set_site_rules(rules: SiteRules) -> None:
-    save_settings(load_settings().model_copy(update={"sites": rules}))
+    change_settings(sites=rules)
 
 
 def _first_day_kept(days: int) -> date:

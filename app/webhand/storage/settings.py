@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from filelock import FileLock
 from pydantic import Field
 
 from webhand.core.record import Record
@@ -26,6 +27,12 @@ def settings_file() -> Path:
 def load_settings(path: Path | None = None) -> Settings:
     """A damaged file raises `SetupError`: to fall back on the defaults would open the sites that it blocks."""
     return load_document(path or settings_file(), Settings, VERSION)
+
+
+def change_settings(**changes: object) -> None:
+    """Another webhand may be changing another setting."""
+    with FileLock(settings_file().with_suffix(".lock")):
+        save_settings(load_settings().model_copy(update=changes))
 
 
 def save_settings(settings: Settings) -> None:
