@@ -234,7 +234,7 @@ def test_real_models_understand_words_that_the_label_does_not_share(open_window,
         for label in ("Opening hours", "Shopping basket", "Job vacancies", "Privacy policy")
     )
     user = open_window(site.page(buttons))
-    user.instruct("show me my cart")
+    user.instruct("Wait for the page to load\nshow me my cart")
 
     assert user.ending() == "done"
     assert site.wait_for_reports() == ["Shopping basket"]

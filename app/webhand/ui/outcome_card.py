@@ -38,7 +38,7 @@ class OutcomeCard(QFrame):
         if lines := [*filter(None, [outcome.result.answer]), *remembered, *outcome.remarks]:
             items.append(_findings(lines))
         if outcome.result.source:
-            items.append(_source(outcome.result.source))
+            items.append(_source(outcome.result.source, outcome.result.answer))
         if outcome.files:
             first, *others = outcome.files
             saved = f"Saved {first.name}" + (f" and {len(others)} more" if others else "")
@@ -52,8 +52,8 @@ def reveal(path: Path) -> None:
     QDesktopServices.openUrl(QUrl.fromLocalFile(path))
 
 
-def _source(source: Source) -> QWidget:
-    passage = shorten(source.passage, MOST_QUOTED, placeholder="…")
+def _source(source: Source, answer: str | None) -> QWidget:
+    passage = "" if source.passage == answer else shorten(source.passage, MOST_QUOTED, placeholder="…")
     page = source.address.partition("?")[0]
     label = Label(f"“{passage}”\nFrom {page}" if passage else f"From {page}", "small")
     label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

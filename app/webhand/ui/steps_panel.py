@@ -18,7 +18,7 @@ MOST_CARDS = 200
 CARDS_WITH_CODE = 2
 EXAMPLES = (
     ("magnify", "Search for blue mugs, then open the second result"),
-    ("sort", "Sort by lowest price, then go to the next page"),
+    ("sort", "Sort by lowest price\nGo to the next page"),
     ("form-textbox", "Click Repairs\nType Ada Lovelace into Owner\nChoose Copper in Made of\nClick Request repair"),
 )
 
