@@ -33,6 +33,12 @@ function scrollOn(listing) {
   return Math.abs(moveTo(box, before + Math.max(last, 0.8 * box.clientHeight)).top - before) >= 1;
 }
 
+/** Grows when items are added, and not when their words only change, as a clock's do. */
+function extent(listing) {
+  const items = itemsOf(listing);
+  return items.length ? `${items.length} ${scrollerOf(items[0][0]).scrollHeight}` : "";
+}
+
 function scrollToStart(listing) {
   const [first] = itemsOf(listing);
   const box = first && scrollerOf(first[0]);
@@ -87,6 +93,7 @@ function placesOf(listing, keys) {
 }
 
 return {
+  extent: scan.look(extent),
   placesOf: scan.look(placesOf),
   saysBusy: scan.look(saysBusy),
   scrollOn: scan.look(scrollOn),

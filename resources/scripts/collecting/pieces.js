@@ -68,6 +68,12 @@ function labelling(element) {
   return dom.matches(element, "th, label") || /\b(label|key|term)\b/.test(markings(element)) || hasTwin ? "maybe" : "";
 }
 
+/** A few bare words and then one element, as in `Price <span>£4</span>`. */
+function leadsIn(run) {
+  const [first, second, ...rest] = run.filter(textOf);
+  return Boolean(second) && !rest.length && dom.isText(first) && isLabelSized(textOf(first));
+}
+
 /** Text nodes and inline elements in runs, and each block by itself. */
 function runsIn(element) {
   const runs = [[]];
@@ -139,8 +145,9 @@ function piecesOf(parts, skip = () => false) {
     if (at.path && worded(element).length > 1 && isSeries(element))
       return add(worded(element).map(textOf).join(", ").replace(/:,/, ":"), at);
     for (const run of runsIn(element)) {
+      const around = at.path && leadsIn(run) ? { ...at, labels: "maybe" } : at;
       if (run.every(dom.isText) || readsAsOne(run, at.title)) add(runText(run), at);
-      else for (const node of run) dom.isText(node) ? add(tidy(node.data), at) : visit(node, at);
+      else for (const node of run) dom.isText(node) ? add(tidy(node.data), around) : visit(node, at);
     }
   }
 

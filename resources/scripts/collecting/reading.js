@@ -6,9 +6,10 @@ const { sectionOf } = use("context");
 const { keyOf } = use("keys");
 const { itemsOf } = use("collecting/listings");
 const { markings } = use("collecting/marks");
-const { LONGEST, TITLE, piecesOf } = use("collecting/pieces");
+const { LONGEST, TITLE, piecesOf, worded } = use("collecting/pieces");
 const tables = use("collecting/tables");
 
+const MOST_STACKED = 3;
 const SMALLEST_PICTURE = 24;
 
 const within = (parts, selector) =>
@@ -50,15 +51,25 @@ function pictureOf(parts) {
   );
 }
 
+/** A cell is one field, unless it stacks a few, such as a name above an address. */
+function textsIn(cell) {
+  const lines = worded(cell);
+  const isBare = !scan.childNodes(cell).some((node) => dom.isText(node) && hasWords(node.data));
+  const areStacked =
+    isBare &&
+    lines.length > 1 &&
+    lines.length <= MOST_STACKED &&
+    lines.some((line) => !/^inline/.test(scan.display(line)));
+  return (areStacked ? lines : [cell]).map((part) => tables.cellText(part, LONGEST).toWellFormed());
+}
+
 function underHeadings(row) {
   const cells = tables
     .headedCells(row)
     .filter(([cell, , label]) => label || piecesOf([row], (one) => tables.isCell(one) && one !== cell).length);
-  return cells.map(([cell, column, label]) => ({
-    text: tables.cellText(cell, LONGEST).toWellFormed(),
-    path: `column ${column}`,
-    label,
-  }));
+  return cells.flatMap(([cell, column, label]) =>
+    textsIn(cell).map((text) => ({ text, path: `column ${column}`, label })),
+  );
 }
 
 /** The headings of a table that is built from plain elements: a row like the others that stands out above them. */

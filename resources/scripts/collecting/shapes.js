@@ -10,6 +10,8 @@ const MOST_TRAITS = 30;
 const MOST_SAMPLED = 50;
 const LONGEST_SPREAD = 8;
 const INTRUDER = /\b(ads?|adverts?|advertisement|sponsored|separator|divider|skeleton|placeholder|spinner|loader)\b/;
+const PROMOTES = /\b(promo\w*|banner|newsletter|pager|pagination)\b/;
+const PLACE = /^(odd|even|alt|first|last|active|selected|current)$/;
 const DIVIDES = /\b(t?head|header|heading|group|presentation)\b/;
 
 const shows = scan.memo((element) =>
@@ -21,7 +23,11 @@ const shows = scan.memo((element) =>
 
 /** How it is built: `&.card` for a class of its own, `.price` for one inside it, and `h3>a` for a part within a part. */
 const traitsOf = scan.memo((element) => {
-  const traits = new Set(classesOf(element).map((name) => `&.${name}`));
+  const traits = new Set(
+    classesOf(element)
+      .filter((name) => !PLACE.test(name))
+      .map((name) => `&.${name}`),
+  );
   const parts = [element];
   for (let index = 0; index < parts.length && parts.length < MOST_PARTS; index++) {
     for (const child of scan.children(parts[index]).slice(0, MOST_PARTS)) {
@@ -62,7 +68,14 @@ function fits(element, shape) {
   const share = inner.length ? inner.filter((trait) => traits.has(trait)).length / inner.length : 1;
   if (says(DIVIDES) && (share < 1 || !inner.length)) return false;
   if (own.some((trait) => traits.has(trait))) return share >= 0.2 || inner.length < 3;
-  if (own.length) return inner.length > 1 && share >= 0.7;
+  if (says(PROMOTES)) return false;
+  if (own.length)
+    return (
+      likeness(
+        [...traits].filter((trait) => !trait.startsWith("&")),
+        inner,
+      ) >= 0.7
+    );
   return share >= 0.4 || (inner.length < 3 && !classesOf(element).length);
 }
 

@@ -5,7 +5,7 @@ import pytest
 from webhand.core.control import Unattended
 from webhand.core.errors import StepError
 from webhand.core.values import Values
-from webhand.engine.collecting import every_page, lists_on, walk
+from webhand.engine.collecting import every_page, lists_on
 from webhand.engine.hands import Hands
 from webhand.engine.stepper import Stepper
 
@@ -32,7 +32,7 @@ PAGERS = {
         2,
     ),
     "late rows and a disabled Next": (
-        """<button id=on onclick="page++; setTimeout(() => { draw(page); on.disabled = page == 3 }, 300)">Next</button>
+        """<button id=on onclick="page++; setTimeout(() => { draw(page); on.disabled = page == 3 }, 100)">Next</button>
         <script>draw(1)</script>""",
         1,
     ),
@@ -61,9 +61,7 @@ PAGERS = {
 
 
 @pytest.fixture
-def collect(page, site, monkeypatch):
-    monkeypatch.setattr(walk, "PATIENCE", 0.3)  # These pages show when they are at work.
-
+def collect(page, site):
     def open_and_collect(html, start=1):
         page.driver.get(site.page(f"{SCRIPT}<div id=box><ul id=list></ul></div>{html}") + f"?p={start}")
         events = every_page(Stepper(page, Hands(page, Unattended()), None), lists_on(page)[0], Values())
@@ -85,6 +83,13 @@ def test_a_repeat_on_the_next_page_is_dropped_but_twins_on_one_page_are_kept(col
     html = """<button onclick="list.innerHTML = item(2) + item(3); this.disabled = true">Next</button>
         <script>list.innerHTML = item(1) + item(1) + item(2)</script>"""
     assert collect(html) == ["Boat 1", "Boat 1", "Boat 2", "Boat 3"]
+
+
+def test_rows_whose_words_keep_changing_are_collected_once(collect):
+    html = """<div style="height: 1500px"></div><script>draw(1);
+        const berths = document.querySelectorAll(".berth");
+        setInterval(() => berths.forEach((one) => (one.textContent = Date.now())), 20)</script>"""
+    assert collect(html) == NAMES[:3]
 
 
 def test_a_next_page_without_the_list_is_a_failure_and_not_the_end(collect, site):

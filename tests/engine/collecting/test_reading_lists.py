@@ -52,6 +52,14 @@ NAMES_AND_PRICES = {
     ),
     "lines": ("<ul>" + each("<li>{0} – {1}</li>") + "<li class=divider>More soon</li></ul>", ("Name", "Price")),
     "text beside an element": ("<ol>" + each("<li><b>{0}</b> {1}</li>") + "</ol>", ("Name", "Price")),
+    "a price at the end of a line": ("<ul>" + each("<li>{0} ({1})</li>") + "</ul>", ("Name", "Price")),
+    "a label with no colon": (each("<div><h4>{0}</h4><p>Fee <span class=p>{1}</span></p></div>"), ("Title", "Fee")),
+    "a cell that stacks two fields": (
+        "<table><tr><th>Bird<th>"
+        + each("<tr><td><div>{0}</div><small>{1}</small><td><button>Edit</button>")
+        + "</table>",
+        ("Bird", "Bird 2"),
+    ),
     "labels in the text": (each("<div><p>Bird: {0}</p><p><b>Fee:</b> {1}</p></div>"), ("Bird", "Fee")),
     "definitions": (each("<article><dl><dt>Bird<dd>{0}<dt>Fee<dd>{1}</dl></article>"), ("Bird", "Fee")),
     "pairs": (

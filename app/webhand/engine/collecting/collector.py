@@ -126,8 +126,10 @@ class Collector:
                     return False
                 if len(gathering.rows) > MOST_ROWS:
                     raise StepError(f"The list has more than {MOST_ROWS:,} items. Narrow it, and collect it in parts.")
-            if not (self._collection.every_page and (turn := walk.onward()) and (yield from walk.turn(turn))):
+            turn = walk.onward() if self._collection.every_page else None
+            if not ((yield from walk.turn(turn)) if turn else walk.grows_late()):
                 return True
+            gathering.forget_elements()
             if walk.pages > MOST_PAGES:
                 raise StepError(f"The list has more than {MOST_PAGES:,} pages. Narrow it, and collect it in parts.")
 
@@ -139,4 +141,5 @@ class Collector:
         rows, pages = self._gathering.rows, self._walk.pages
         said = f"Collected {counted(len(rows), 'item')}" + (f" from {pages} pages." if pages > 1 else ".")
         unopened = sum(row.details is None for row in rows) if self._collection.open_items else 0
-        return f"{said} {unopened} could not be opened: the table says why." if unopened else said
+        left = f"{unopened} could not be opened: the table says why." if unopened else ""
+        return " ".join(filter(None, [said, self._walk.doubt, left]))

@@ -11,10 +11,12 @@ from webhand.engine.trust.risks import risk_of
 
 LONGEST_LABEL = 4
 """In words."""
+LONGEST_LINE = 200
 _LABELLED = re.compile(r"([^\W\d][^:：]{0,30}?)\s?(?::\s+|：)(.+)", re.DOTALL)
 _DASH = re.compile(r"\s+[-–—]\s+")
 _LEAD_IN = re.compile(r"by|from|in|at|on|von|par|por|de")
 _MONEY = r"[$£€¥₹₽₩₺]|(?:USD|EUR|GBP|CHF|kr|zł|Kč|руб)\b"
+_ENDS_IN_PRICE = re.compile(rf"(.*?[^\W\d].*?)[\s,:(]+((?:{_MONEY})\s?\d[\d.,]*|\d[\d.,]*\s?(?:{_MONEY}))\)?")
 _CONTENTS: dict[Content, re.Pattern[str]] = {
     "price": re.compile(rf"\D{{0,8}}(?:(?:{_MONEY})\s?\d[\d.,\s]*|\d[\d.,\s]*(?:{_MONEY}))\D{{0,12}}"),
     "date": re.compile(
@@ -72,13 +74,13 @@ def fields_of(items: Sequence[Sequence[Piece]], known_labels: Collection[str], *
     `Dune: Messiah` is a title and `Colour: red` a field, and only the other items can tell which. An item that is
     `alone` on its page has no others, so there every label counts.
     """
-    items = _split_at_dashes(items)
+    items = items if alone else _split_lines(items)
     found = Counter(label for pieces in items for label in {_possible_label(piece) for piece in pieces} if label)
     recurring = Counter(piece.path for pieces in items for piece in pieces if found[_possible_label(piece)] > 1)
 
     def is_label(piece: Piece) -> bool:
         label = _possible_label(piece)
-        is_usual = 2 * recurring[piece.path] >= len(items)
+        is_usual = 2 * recurring[piece.path] >= len(items) and (label != piece.text or 4 * found[label] >= len(items))
         return piece.labels == "sure" or (bool(label) and (alone or is_usual or label in known_labels))
 
     return [list(_labelled(pieces, [*map(is_label, pieces)])) for pieces in items]
@@ -106,15 +108,23 @@ def _labelled(pieces: Sequence[Piece], are_labels: Sequence[bool]) -> Iterator[P
         waiting = ""
 
 
-def _split_at_dashes(items: Sequence[Sequence[Piece]]) -> Sequence[Sequence[Piece]]:
-    """Where most items are one line such as `Blue mug – £4`, its parts are the fields."""
+def _split_lines(items: Sequence[Sequence[Piece]]) -> Sequence[Sequence[Piece]]:
+    """Where most items begin with a line such as `Blue mug – £4` or `Blue mug (£4)`, its parts are fields."""
 
-    def is_line(pieces: Sequence[Piece]) -> bool:
-        return len(pieces) == 1 and not pieces[0].label and bool(_DASH.search(pieces[0].text))
+    def parts_of(pieces: Sequence[Piece]) -> list[str]:
+        if not pieces or pieces[0].label:
+            return []
+        if len(pieces) == 1 and _DASH.search(pieces[0].text):
+            return _DASH.split(pieces[0].text)
+        priced = len(pieces[0].text) <= LONGEST_LINE and _ENDS_IN_PRICE.fullmatch(pieces[0].text)
+        return [priced[1], priced[2]] if priced else []
 
-    if 4 * sum(map(is_line, items)) < 3 * len(items):
+    split = [*map(parts_of, items)]
+    starts = [parts[0] for parts in split if parts]
+    # The same words before every price are its label.
+    if 4 * len(starts) < 3 * len(items) or len(set(starts)) < min(2, len(starts)):
         return items
     return [
-        [replace(pieces[0], text=part) for part in _DASH.split(pieces[0].text)] if is_line(pieces) else pieces
-        for pieces in items
+        [*(replace(pieces[0], text=part) for part in parts), *pieces[1:]] if parts else pieces
+        for pieces, parts in zip(items, split, strict=True)
     ]

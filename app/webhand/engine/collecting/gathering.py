@@ -42,6 +42,10 @@ def identity_of(item: Item) -> Identity:
     return (item.link, *(piece.text for piece in item.pieces))
 
 
+def _name_of(item: Item) -> tuple[str, ...]:
+    return identity_of(item)[:2]
+
+
 class Gathering:
     def __init__(self, known: Sequence[Column] = (), earlier: Progress | None = None) -> None:
         """`known` columns are shown even if they stay empty."""
@@ -52,7 +56,7 @@ class Gathering:
         self._columns = Columns(earlier.columns)
         self._known = {column.name for column in known}
         self._alike: dict[Identity, list[Row]] = {}
-        self._by_node: dict[tuple[str, str], Row] = {}
+        self._by_node: dict[tuple[str, tuple[str, ...]], Row] = {}
         for row in self.rows:
             self._alike.setdefault(row.identity, []).append(row)
 
@@ -71,15 +75,19 @@ class Gathering:
             twins = self._alike.setdefault(identity := identity_of(item), [])
             seen[identity] += 1
             if len(twins) < seen[identity]:
-                # The same element with the same address is the same item, even if "a minute ago" has moved on.
-                twins.append(self._by_node.get((item.key, item.link)) or Row(identity, item.link))
+                # The same element with the same name is the same item, even if "a minute ago" has moved on.
+                twins.append(self._by_node.get((item.key, _name_of(item))) or Row(identity, item.link))
             rows.append(row := twins[seen[identity] - 1])
             if not row.cells:
                 fresh.append(len(rows) - 1)
         self._fill(items, rows, fresh)
-        has_own_links = len({item.link for item in items}) == len(items)
-        self._by_node = {(i.key, i.link): row for i, row in zip(items, rows, strict=True) if i.link and has_own_links}
+        have_own_names = len({*map(_name_of, items)}) == len(items)
+        self._by_node = {(i.key, _name_of(i)): row for i, row in zip(items, rows, strict=True) if have_own_names}
         return rows
+
+    def forget_elements(self) -> None:
+        """The next page may be written into the elements of this one."""
+        self._by_node = {}
 
     def add_details(self, row: Row, pieces: Sequence[Piece], problem: str = "") -> None:
         """With a problem, the row says so, and still waits to be opened."""

@@ -49,6 +49,10 @@ class LiveList:
         """Differs whenever other items are shown. Empty while there are none."""
         return str(self._ask("paging", "state") or "")
 
+    def extent(self) -> str:
+        """Differs when items are added, and not when their words only change."""
+        return str(self._ask("paging", "extent") or "")
+
     def remains(self) -> bool:
         """Whether what held the items is there: that tells an empty list from one that is gone."""
         return bool(self._ask("listings", "remains"))

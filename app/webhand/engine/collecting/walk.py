@@ -1,7 +1,7 @@
 """Going through a list from its first item to its last: scrolling, pressing "Load more" and turning pages."""
 
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -24,6 +24,8 @@ GLANCE = 0.25
 """How long a page that shows no sign of work gets to answer a scroll."""
 PATIENCE = 3.0
 """The same after a press, or at the end of a list that scrolling has lengthened before."""
+LINGERING = 1.0
+"""The same at the end of a list that has shown no way on at all."""
 LONGEST_LOADING = 20.0
 POLL = 0.05
 
@@ -43,6 +45,8 @@ class Walk:
         self._always_looks_busy = False
         self._is_new_page = True
         self.pages = 1
+        self.doubt = ""
+        """Why the end that was reached may not be the list's."""
 
     def arrive(self) -> bool:
         """Wait for the list, which a script may still be fetching. Returns whether it has items."""
@@ -55,7 +59,7 @@ class Walk:
         while len(seen) < MOST_PAGES and (control := Pager(self._live).backward()):
             before = self._live.state()
             yield from self._press(control)
-            if not self.await_change(before, GLANCE) and not self._live.state():
+            if not self.await_change(before, PATIENCE) and not self._live.state():
                 yield from self.do(Navigate(way="back"))  # It was no pager, but a way out.
                 self.arrive()
                 break
@@ -73,16 +77,26 @@ class Walk:
         """Scroll through the open page, stopping wherever it shows other items."""
         if self._is_new_page:
             self._seen.add(hash(self._live.state()))
-            self._scrolled(self._live.state(), self._watching().scroll_to_start())
+            before = self._live.state()
+            if self._watching().scroll_to_start():
+                self.await_change(before, GLANCE)
         yield
         while True:
             before = self._live.state()
-            moved = self._watching().scroll_on()
-            if self._scrolled(before, moved) or (not moved and self._grows and self.await_change(before, PATIENCE)):
+            if not self._watching().scroll_on():
+                if not (self._grows and self._lengthens(PATIENCE)):
+                    return
+                yield
+            elif self.await_change(before, GLANCE):
                 self._grows = True
                 yield
-            elif not moved:
-                return
+
+    def grows_late(self) -> bool:
+        """Whether a list that has shown no way on is an endless one, which was only slow to say so."""
+        if self.pages > 1 or self._grows:
+            return False
+        self._grows, self._is_new_page = self._lengthens(LINGERING), False
+        return self._grows
 
     def onward(self) -> Turn | None:
         return Pager(self._live).onward(self._counted)
@@ -100,8 +114,9 @@ class Walk:
             return True
         if not self._live.state() and not self._live.remains() and not turn.adds:
             raise StepError(f'"{name}" led to a page without the list. See whether the site wants you to sign in.')
-        if turn.promised or self._live.says_busy() > self._always_looks_busy:
+        if turn.promised or (not self._live.state() and self._live.says_busy()):
             raise StepError(f'"{name}" brought no more items. See whether the site still answers, then try again.')
+        self.doubt = f'"{name}" brought nothing more, so I took that for the end.'
         return False
 
     def do(self, action: Action, pace: float = 0.0) -> Iterator[StepEvent]:
@@ -118,21 +133,24 @@ class Walk:
 
     def await_change(self, before: str, moment: float) -> bool:
         """Wait for other items, for as long as the page is at work and a moment more. Returns whether they came."""
+        return self._await(self._live.state, before, moment)
+
+    def _lengthens(self, moment: float) -> bool:
+        return self._await(self._live.extent, self._live.extent(), moment)
+
+    def _await(self, look: Callable[[], str], before: str, moment: float) -> bool:
         start = last_busy = time.monotonic()
         while (now := time.monotonic()) < start + LONGEST_LOADING:
-            state = self._live.state()
-            if self._is_fetching() or (state in ("", before) and self._looks_busy(now - start)):
+            has_changed = look() not in ("", before)
+            if self._is_fetching() or (not has_changed and self._looks_busy(now - start)):
                 last_busy = time.monotonic()
-            elif state not in ("", before):
+            elif has_changed:
                 break
             elif now > last_busy + moment:
                 return False
             self._page.stop.sleep(POLL)
         self._page.settle()
-        return self._live.state() not in ("", before)
-
-    def _scrolled(self, before: str, moved: bool) -> bool:
-        return moved and self.await_change(before, GLANCE)
+        return look() not in ("", before)
 
     def _watching(self) -> LiveList:
         """The list, on a page that from now on counts the requests and timers that scrolling sets off."""
