@@ -44,9 +44,7 @@ from webhand.runtime.state import State
 from webhand.sheets.reading import read_sheet
 from webhand.storage.history import History
 
-FORM = (
-    "<form action=/added method=post><label>Title <input id=book name=book></label><button id=add>Add</button></form>"
-)
+FORM = "<form action=/added method=post><label>Title <input id=book name=book></label><button id=add>Add</button>"
 PATIENCE = 300
 SAVED_STEPS = 200
 forks = multiprocessing.get_context("forkserver")

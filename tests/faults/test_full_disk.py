@@ -3,6 +3,7 @@
 import os
 from contextlib import contextmanager
 from datetime import datetime
+from unittest import mock
 
 import pytest
 
@@ -30,7 +31,8 @@ def room_for(size):
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
     try:
-        yield
+        with mock.patch("sys.dont_write_bytecode", True):  # An import would leave a compiled file cut short.
+            yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
 

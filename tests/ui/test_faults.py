@@ -1,7 +1,11 @@
 """One window meets every fault of a page in turn. After each, it says what happened, and the next run works."""
 
 import psutil
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
 
+from webhand.automation.format import Automation
+from webhand.automation.library import Library
 from webhand.engine.loose_ends import MOST_MESSAGES
 from webhand.webview import frames
 
@@ -50,6 +54,13 @@ def freeze(user, monkeypatch):
         return run(user, 'Click "Carry on"')
 
 
+def test_what_another_webhand_added_is_listed_when_the_window_is_activated(launch, site):
+    user = launch(site.page(""))
+    Library().add(Automation(name="From elsewhere"))
+    QApplication.sendEvent(user.window, QEvent(QEvent.Type.WindowActivate))
+    assert [entry.name for entry in user.window.workspace.shelf.entries.value] == ["From elsewhere"]
+
+
 def test_a_page_that_crashes_freezes_or_floods(launch, site, monkeypatch, caplog):
     start = site.page(FORM, "/form")
     user = launch(start)
@@ -63,8 +74,10 @@ def test_a_page_that_crashes_freezes_or_floods(launch, site, monkeypatch, caplog
 
     assert freeze(user, monkeypatch) == ("failed", "The page is not answering. Reload it, then try again.")
     user.see("This page is not answering.")
+    progress, documents = user.view.page().progress, user.view.page().progress.documents
     user.press("Reload")
-    user.wait(lambda: "Reload to" not in user.words())
+    user.wait(lambda: progress.documents > documents)
+    assert "Reload to" not in user.words()
     carries_on(user, site)
 
     assert run(user, 'Click "Note"')[0] == "done"
