@@ -5,7 +5,6 @@ python benchmarks/vision.py [NAME|PATH|URL]
 Only the picture decides here: in a run, the page's text is tried when the model sees nothing that fits.
 """
 
-import json
 import statistics
 import sys
 import tomllib
@@ -18,21 +17,23 @@ from urllib.parse import quote
 from webhand import SeleniumDriver
 from webhand.agent.vision.looker import Looker
 from webhand.core.steps import Reasoning
-from webhand.inference.loading import open_model, open_vision_model
+from webhand.inference.loading import open_vision_model
 
 STYLE = "<style>body, button { font: 26px sans-serif } a, button { margin: 10px; display: inline-block }</style>"
 BOX_WIDTH, BOX_HEIGHT = 18, 20
-CANVAS = """<body style="margin: 0"><canvas id=sheet style="display: block"></canvas><script>
+CANVAS = '<body style="margin: 0"><canvas id=sheet style="display: block"></canvas>'
+DRAW = """
+const [boxes, boxWidth, boxHeight] = arguments;
 Object.assign(sheet, { width: innerWidth, height: innerHeight });
 const [across, down, pen] = [innerWidth / 100, innerHeight / 100, sheet.getContext("2d")];
 Object.assign(pen, { font: "44px sans-serif", textAlign: "center", textBaseline: "middle" });
-for (const [colour, words, left, top] of %s) {
-  const [width, height] = [%d * across, %d * down];
+for (const [colour, words, left, top] of boxes) {
+  const [width, height] = [boxWidth * across, boxHeight * down];
   pen.fillStyle = colour;
   pen.fillRect(left * across, top * down, width, height);
   pen.fillStyle = "black";
   pen.fillText(words, left * across + width / 2, top * down + height / 2);
-}</script>"""
+}"""
 
 
 class Trial(NamedTuple):
@@ -57,7 +58,8 @@ class Bench:
                 self._try(f"labels, {kind}", instruction, chance, lambda spot, meant=meant: self._id(spot) == meant)
 
     def canvas(self, boxes):
-        self._show(CANVAS % (json.dumps(list(boxes.values())), BOX_WIDTH, BOX_HEIGHT))
+        self._show(CANVAS)
+        self._page.driver.execute_script(DRAW, list(boxes.values()), BOX_WIDTH, BOX_HEIGHT)
         for instruction, (_, _, *corner) in boxes.items():
             chance = BOX_WIDTH * BOX_HEIGHT / 100**2
             self._try("canvas", instruction, chance, lambda spot, corner=corner: self._within(spot, *corner))
@@ -100,7 +102,7 @@ def main(choice=None):
         stop = browser.page.stop
         with closing(open_vision_model(choice, stop)) as vision:
             vision.load()
-            bench = Bench(browser.page, Looker(browser.page, vision, open_model(None, stop)))
+            bench = Bench(browser.page, Looker(browser.page, vision, interpreter=None))  # a click has no value to read
             for page in cases["labels"]:
                 bench.labels(page)
             for boxes in cases["canvases"]:

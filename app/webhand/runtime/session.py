@@ -23,12 +23,14 @@ from webhand.core.steps import RunEvent, RunResult, StepEvent
 from webhand.core.values import Values
 from webhand.engine.code_mode.writer import CodeWriter
 from webhand.engine.follower import Follower
+from webhand.engine.grounding import Grounder
 from webhand.engine.hands import Hands
 from webhand.engine.loose_ends import tie_up
 from webhand.engine.start import open_start_page
 from webhand.engine.stepper import Stepper
 from webhand.engine.trust.discretion import DiscreetEmbedder, DiscreetModel, discreetly
 from webhand.engine.trust.mandate import Mandate
+from webhand.engine.understanding.interpreter import Interpreter
 from webhand.retrieval.retriever import Retriever
 from webhand.runtime.briefings import mandated
 from webhand.runtime.models import Models
@@ -63,7 +65,8 @@ class Session:
 
     def looker(self) -> Looker | None:
         """None in text mode."""
-        return Looker(self.page, self.models.vision, self.language) if self.models.vision else None
+        interpreter = Interpreter(Grounder(Retriever(self.embedder), self.language), self.language)
+        return Looker(self.page, self.models.vision, interpreter) if self.models.vision else None
 
     def follow(
         self, instructions: Sequence[str], values: Values, address: str | None = None, *, code_mode: bool = False

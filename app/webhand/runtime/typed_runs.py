@@ -9,7 +9,7 @@ from webhand.automation.building import automation_from_run
 from webhand.automation.format import Automation
 from webhand.automation.library import Entry, Library
 from webhand.automation.resembling import LONGEST_NAME, resembling
-from webhand.core.errors import SetupError
+from webhand.core.errors import SetupError, StoppedError
 from webhand.core.steps import RunEvent, RunResult, Step
 from webhand.core.values import PLACEHOLDER, SECRET_NAME, Values
 from webhand.runtime.inputs import find_secret, run_values
@@ -149,7 +149,11 @@ def _is_worth_keeping(step: Step) -> bool:
     return step.success and bool(step.action or step.collection) and not step.incidental
 
 
-def _saved_instead(session: "Session", objective: str) -> Entry | None:
+def _saved_instead(session: "Session", objective: str) -> Entry | Outcome | None:
+    """The automation that the person takes in its place, or a stopped run if they press Stop."""
     alike = resembling(objective, Library().entries())
-    picked = session.person.pick(SOUNDS_ALIKE, [entry.name for entry in alike]) if alike else None
+    try:
+        picked = session.person.pick(SOUNDS_ALIKE, [entry.name for entry in alike]) if alike else None
+    except StoppedError:
+        return Outcome(RunResult("stopped"), 0)
     return None if picked is None else alike[picked]

@@ -3,32 +3,30 @@
 import json
 import time
 from collections.abc import Mapping
-from dataclasses import replace
 
 from webhand.agent.vision.scene import SCALE, Scene, photograph
 from webhand.browser.page import Page
 from webhand.core import actions
 from webhand.core.actions import Action
-from webhand.core.models import LanguageModel, VisionModel
+from webhand.core.models import VisionModel
 from webhand.core.observations import Observation
 from webhand.core.resources import resource_text
 from webhand.core.steps import Considered, Reasoning
 from webhand.core.targets import Point
 from webhand.engine.understanding.commands import plain
-from webhand.engine.understanding.free_wording import FreeWording
 from webhand.engine.understanding.intents import Intent
-from webhand.engine.understanding.interpreter import intent_of
+from webhand.engine.understanding.interpreter import Interpreter, intent_of
 from webhand.engine.understanding.page_commands import page_command
 from webhand.retrieval.candidates import Candidate
 from webhand.retrieval.retriever import Match
 
 
 class Looker:
-    def __init__(self, page: Page, vision: VisionModel, language: LanguageModel) -> None:
-        """The language model only reads values out of free wording, such as the city in “we live in Oslo”."""
+    def __init__(self, page: Page, vision: VisionModel, interpreter: Interpreter) -> None:
+        """The interpreter only reads values out of free wording, such as the city in “we live in Oslo”."""
         self._page = page
         self._vision = vision
-        self._language = language
+        self._interpreter = interpreter
 
     def action(self, instruction: str, observation: Observation, reasoning: Reasoning) -> Action | None:
         """None, with nothing touched, if the instruction needs no element or the model sees none that fits."""
@@ -39,7 +37,7 @@ class Looker:
         scene = photograph(self._page, observation, intent.kinds)
         # A command's value is left out: it does not say where, and it may be private.
         found = self._find(f"{intent.verb or ''} {intent.words}".strip(), scene, reasoning)
-        action = found and self._aimed(intent, found, scene, reasoning)
+        action = self._aimed(intent, found, scene, reasoning) if found else None
         reasoning.timings["looking"] = time.monotonic() - began
         if action:
             reasoning.summary = "The model picked it out on a picture of the page."
@@ -49,12 +47,11 @@ class Looker:
         is_slider = isinstance(found, Candidate) and found.element.description.role == "slider"
         if intent.verb == "drag" and not is_slider:
             goal = self._find(f"drop it on {intent.value}", scene, reasoning)
-            return goal and actions.Drag(target=self._spot(found), to=self._spot(goal))
+            return actions.Drag(target=self._spot(found), to=self._spot(goal)) if goal else None
         if isinstance(found, Point):
             return _at_point(intent, found)
         if intent.lacks_value:
-            read = FreeWording(self._language, reasoning).intent(intent.words, Match(found, {}))
-            intent = replace(read, verb=intent.verb or read.verb)
+            intent = self._interpreter.complete(intent, Match(found, {}), reasoning)
         reasoning.candidates = [Considered(scene.words_for(found), 1.0, chosen=True)]
         return intent.action(self._page.target(found.element))
 

@@ -81,13 +81,13 @@ class Seer:
             self._cells = len(opening) + mtmd.mtmd_helper_get_n_tokens(chunks)
         return self._cells
 
-    def _chunks(self, picture: bytes, stack: ExitStack) -> "mtmd.mtmd_input_chunks_p":
+    def _chunks(self, picture: bytes, stack: ExitStack) -> mtmd.mtmd_input_chunks_p:
         """The picture's tiles, each between the markers that the model was trained with."""
         data = (ctypes.c_uint8 * len(picture)).from_buffer_copy(picture)
         if not (bitmap := mtmd.mtmd_helper_bitmap_init_from_buf(self._projector, data, len(picture), False)):
             raise _unreadable()
         stack.callback(mtmd.mtmd_bitmap_free, bitmap)
-        chunks = mtmd.mtmd_input_chunks_init()
+        chunks: mtmd.mtmd_input_chunks_p | None = mtmd.mtmd_input_chunks_init()
         assert chunks
         stack.callback(mtmd.mtmd_input_chunks_free, chunks)
         marker = mtmd.mtmd_default_marker()
@@ -97,11 +97,11 @@ class Seer:
         return chunks
 
 
-def _load_projector(path: Path, model: Model, threads: int) -> "mtmd.mtmd_context_p":
+def _load_projector(path: Path, model: Model, threads: int) -> mtmd.mtmd_context_p:
     mtmd.mtmd_helper_log_set(keep_errors, ctypes.c_void_p())
     settings = mtmd.mtmd_context_params_default()
     settings.n_threads, settings.warmup, settings.print_timings = threads, False, False
-    projector = mtmd.mtmd_init_from_file(os.fsencode(path), model.handle, settings)
+    projector: mtmd.mtmd_context_p | None = mtmd.mtmd_init_from_file(os.fsencode(path), model.handle, settings)
     if not projector or not mtmd.mtmd_support_vision(projector):
         raise SetupError(f"{path} is damaged, or belongs to another model. Download both files of the model again.")
     return projector
