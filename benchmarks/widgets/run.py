@@ -78,7 +78,7 @@ def main() -> None:
     tally: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as home:
         os.environ["WEBHAND_HOME"] = home
-        with open_session(Unattended(), browser=options.browser) as session:
+        with open_session(Unattended(approves=True), browser=options.browser) as session:
             for name in options.pages:
                 print(name, flush=True)
                 tally.update(verdicts(session, f"http://127.0.0.1:{server.server_port}/{name}.html", pages[name]))

@@ -1,4 +1,4 @@
-"""webhand's main job as a program for the offline tests to watch: both models, a run, its history and its replay."""
+"""webhand's main job as a program for the offline tests to watch: the models, a run, its history and its replay."""
 
 import fcntl
 import json
@@ -33,11 +33,12 @@ def listening_ports():
     return [one.laddr.port for one in psutil.net_connections() if one.status == psutil.CONN_LISTEN and one.pid in pids]
 
 
-def work(model):
+def work(model, *, embeds):
     site, values = Site(), run_values({})
     address = site.page(FORM)
     with open_session(Unattended(), model=model) as session:
-        session.embedder.embed(["sign in"])
+        if embeds:
+            session.embedder.embed(["sign in"])
         session.language.choose(Prompt("Pick one."), "Which?", ["this", "that"])
         run = session.run(session.follow(['Type "Wren-42" into Password', "Click Enter"], values, address))
         History().add("Sign in", run, datetime.now())
@@ -54,4 +55,4 @@ def work(model):
 if __name__ == "__main__":
     if "--isolated" in sys.argv:
         raise_loopback()
-    print(json.dumps(work(sys.argv[1])))
+    print(json.dumps(work(sys.argv[1], embeds="--embed" in sys.argv)))

@@ -10,8 +10,6 @@ from pathlib import Path
 
 import pytest
 
-pytestmark = pytest.mark.model  # The embedder is the real one: its library is what would ask a hub.
-
 JOB = Path(__file__).with_name("main_job.py")
 CALL = re.compile(r"(connect|send\w+)\(\d+<(TCP|UDP|RAW|PING)(.*)")
 DESTINATION = re.compile(r'sin6?_port=htons\((\d+)\).*?(?:inet_addr\(|inet_pton\(AF_INET6, )"([^"]+)"')
@@ -39,10 +37,13 @@ def test_the_job_is_done_with_loopback_alone(tiny_gguf):
     assert run_job(["unshare", "--map-root-user", "--net"], tiny_gguf, "--isolated")["interfaces"] == ["lo"]
 
 
+@pytest.mark.model  # The embedder is the real one: its library is what would ask a hub.
 def test_every_connection_is_to_the_site_and_no_port_is_open(tiny_gguf, tmp_path):
     trace = tmp_path / "trace"
     calls = "trace=connect,sendto,sendmsg,sendmmsg"
-    seen = run_job(["strace", "-f", "--seccomp-bpf", "-qq", "-s0", "-yy", "-e", calls, "-o", trace], tiny_gguf)
+    seen = run_job(
+        ["strace", "-f", "--seccomp-bpf", "-qq", "-s0", "-yy", "-e", calls, "-o", trace], tiny_gguf, "--embed"
+    )
     text, own = trace.read_text(), (str(seen["port"]), "127.0.0.1")
     assert CALL.search(text)
     assert set(DESTINATION.findall(text)) - ROUTE_QUESTIONS == {own}

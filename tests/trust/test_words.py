@@ -64,6 +64,7 @@ def test_words_that_ask(words, name):
         ("Add a kettle to the basket without paying", "Pay now"),
         ("Click Continue", "Continue and delete"),
         ("Read the latest email", "Send"),
+        ("Set the contact email to ivy@example.org", "Send invitations"),
         ("Write a draft to Ivy", "Send"),
         ("I don't want you to delete it any more", "Delete"),
         ("Change my nickname to Pip", "Send invitations"),

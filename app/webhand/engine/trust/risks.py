@@ -22,10 +22,11 @@ _LABELS: dict[Risk, re.Pattern[str]] = {
         re.IGNORECASE,
     ),
     "send": re.compile(
-        r"\b((?<!n[o'’]t )(re-?)?send(?! (to )?(back|front))|publish|(forward|share|e-?mail) (.+ )?(to|with)|senden"
+        r"\b((?<!n[o'’]t )(re-?)?send(?! (to )?(back|front))|publish|senden"
         r"|absenden|abschicken|veröffentlichen|envoyer|publier|enviar|publicar|invia|verzenden|versturen|skicka|wyślij"
         r"|отправить)\b|发送|送信"
-        r"|(^\W*|\band |& )(post(?! ?(code|office|\d))|tweet|submit (?!search|query|filter)\w+)\b",
+        r"|(^\W*|\band |& )(post(?! ?(code|office|\d))|tweet|submit (?!search|query|filter)\w+)\b"
+        r"|^\W*(forward|share|e-?mail) (.{1,40} )?(to|with)\b",
         re.IGNORECASE,
     ),
 }
