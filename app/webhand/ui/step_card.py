@@ -70,7 +70,7 @@ class StepCard(QFrame):
         restyle(self._message, "small" if step.success else "bad")
         self._time.say(f"{step.seconds:.1f} s")
         if step.incidental:
-            self._said.say("This was in the way.")
+            self._said.say("Done along the way.")
         if step.reasoning.summary or step.reasoning.candidates or step.reasoning.exchanges:
             why = button("Why this one?", lambda: show_why(self, title, step.reasoning), look="link")
             self._links.insertWidget(self._links.count() - 1, why)

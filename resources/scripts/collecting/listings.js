@@ -44,7 +44,8 @@ function described(group) {
 
 function holderOf({ holder, shadows }) {
   const root = rootAt(shadows);
-  return (root && matching(root, { by: "css", value: holder })[0]) ?? null;
+  const found = root ? matching(root, { by: "css", value: holder }) : [];
+  return found.length === 1 ? found[0] : null;
 }
 
 /** The items where they were or, if the page is laid out differently, those of the list most like it. */

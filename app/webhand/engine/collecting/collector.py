@@ -52,6 +52,8 @@ class Collector:
         """A gathering that has been begun is carried on. `grown` is called whenever it may have changed."""
         self._stepper, self._collection, self._values, self._grown = stepper, collection, values, grown
         self._gathering = gathering or Gathering(collection.columns)
+        self._reported = 0.0
+        """The seconds that steps on the way have accounted for."""
         self._live = LiveList(stepper.page, collection.listing)
         self._walk = Walk(stepper, self._live, values)
         self._opener = Opener(self._walk, self._live, self._gathering, grown)
@@ -61,7 +63,7 @@ class Collector:
 
         def step(success: bool, message: str) -> Step:
             collection = self._collection.model_copy(update={"columns": self._gathering.columns()})
-            table, seconds = self._gathering.table(), time.monotonic() - since
+            table, seconds = self._gathering.table(), time.monotonic() - since - self._reported
             return Step(
                 instruction, success, "", seconds, message, reasoning=reasoning, table=table, collection=collection
             )
@@ -92,6 +94,7 @@ class Collector:
     def _with_rows_so_far(self, events: Iterator[StepEvent]) -> Iterator[StepEvent]:
         due = 0.0
         for event in events:
+            self._reported += event.seconds if isinstance(event, Step) else 0
             if isinstance(event, Aimed) and self._gathering.rows and time.monotonic() >= due:
                 due = time.monotonic() + SHOWN_EVERY
                 event = replace(event, table=without_secrets(self._gathering.table(), self._values.mask))

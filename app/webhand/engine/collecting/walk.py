@@ -124,7 +124,7 @@ class Walk:
         self._page.stop.sleep(max(0.0, self._last_request + pace - time.monotonic()))
         last = Step("", False)
         for event in self._stepper.perform(in_words(action), action, self._values, since=time.monotonic()):
-            if isinstance(event, Step):
+            if isinstance(event, Step) and not event.incidental:
                 event = last = replace(event, incidental=True)
             yield event
         self._last_request = time.monotonic()

@@ -39,11 +39,7 @@ class _ColumnList(CardList):
         self.setMinimumHeight(LINE_HEIGHT * min(MOST_LINES, len(columns)))
 
     def edited(self) -> tuple[Column, ...]:
-        changes = (
-            (each, {"dropped": not kept.isChecked(), "renamed": name.text().strip()})
-            for each, kept, name in self._lines
-        )
-        columns = tuple(each.model_copy(update=change) for each, change in changes)
+        columns = tuple(_changed(each, kept.isChecked(), name.text().strip()) for each, kept, name in self._lines)
         check_columns(columns)
         return columns
 
@@ -63,6 +59,10 @@ def ask_what_to_collect(parent: QWidget, collection: Collection, submit: Callabl
         "Save",
         lambda: submit(collection.model_copy(update={**reach.chosen(), "columns": lines.edited()})),
     )
+
+
+def _changed(column: Column, kept: bool, name: str) -> Column:
+    return column.model_copy(update={"dropped": not kept, "renamed": "" if name == column.name else name})
 
 
 def _tick(words: str) -> QCheckBox:
