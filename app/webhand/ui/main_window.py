@@ -121,7 +121,7 @@ class MainWindow(QMainWindow):
         state.phase.listen(self._follow_phase)
         self.workspace.rows.board.listen(self._show_rows)
         self.workspace.collecting.wanted.listen(lambda _: self._right.turn_to(self._table))
-        self.workspace.collecting.board.listen(lambda board: board or self._right.put_away(self._table))
+        self.workspace.collecting.board.listen(lambda board: None if board else self._right.put_away(self._table))
         self._runner.models.chosen.listen(lambda choice: self._settings.setValue("model", choice))
         self._runner.models.sight_chosen.listen(lambda choice: self._settings.setValue("vision", choice))
         self.workspace.typed_runs.replay_wanted.listen(self._replay)
