@@ -108,8 +108,10 @@ class Catalogue:
     """The site, and a sheet for it. A book's title is the number of its row."""
 
     def __init__(self, rows):
-        self.site, self.received, self.visited, self.row_seconds = Site(), [], threading.Event(), 0.5
-        self._visit = 0.0
+        self.site, self.received = Site(), []
+        self.visited, self.submitted = threading.Event(), threading.Event()
+        self.filling_seconds = self._visit = 0.0
+        """How long the latest row took from its form to its submission."""
         self.rows = list(range(2, rows + 2))
         self.site.route("/added", self._add)
         steps = (
@@ -126,6 +128,7 @@ class Catalogue:
         """Run the command, and say which of the flagged rows the site has."""
         answers = [f"--{'' if row in self.received else 'not-'}entered={row}" for row in self.marked("unsure")]
         self.visited.clear()
+        self.submitted.clear()
         victim = forks.Process(target=replay, args=(answers,))
         victim.start()
         return victim
@@ -146,23 +149,28 @@ class Catalogue:
 
     def _add(self, request):
         self.received.append(int(parse_qs(request.body.decode())["book"][0]))
-        self.row_seconds = 2 * (time.monotonic() - self._visit)
+        self.filling_seconds = time.monotonic() - self._visit
+        self.submitted.set()
         answer = f"<label>Number <input id=number readonly value={len(self.received)}></label>"
         return 200, {"Content-Type": "text/html"}, answer.encode()
 
 
 def kills_while_running_rows(kills, chance):
-    catalogue, found = Catalogue(rows=2 * kills + 10), Counter()
+    catalogue, found = Catalogue(rows=3 * kills // 2 + 10), Counter()
     for _ in range(kills):
         victim = catalogue.start()
-        if chance.random() < 0.1:
-            time.sleep(chance.uniform(0, 0.2))  # while it takes up the journal and starts the browser
+        # The moments follow the run's own pace, so that a slow machine is not always killed before it submits.
+        stage, share = chance.random() if catalogue.received else 1, chance.random()
+        if stage < 0.1:
+            time.sleep(0.2 * share)  # while it takes up the journal and starts the browser
         else:
-            assert catalogue.visited.wait(PATIENCE), Path("output.txt").read_text()
-            time.sleep(chance.uniform(0, 1.5) * catalogue.row_seconds)
+            event, span = (catalogue.visited, 1.2) if stage < 0.6 else (catalogue.submitted, 0.5)
+            assert event.wait(PATIENCE), Path("output.txt").read_text()
+            time.sleep(share * span * catalogue.filling_seconds)
         kill(victim, with_children=chance.random() < 0.5)
         catalogue.check()
         found.update(row in catalogue.received for row in catalogue.marked("unsure"))
+    under_fire = len(catalogue.received)
     (last := catalogue.start()).join()
     assert last.exitcode == 0, Path("output.txt").read_text()
     assert sorted(catalogue.received) == catalogue.rows, "The site did not receive each row exactly once."
@@ -171,7 +179,8 @@ def kills_while_running_rows(kills, chance):
         assert note or number == str(catalogue.received.index(int(book)) + 1), "A result was lost."
     catalogue.site.close()
     print(f"{kills} kills while running rows: the site received each of {len(catalogue.rows)} rows exactly once.")
-    print(f"{found.total()} left a row to check. The site had {found[True]} of those, and lacked {found[False]}.")
+    print(f"{under_fire} of the rows were submitted by runs that were killed.")
+    print(f"{found.total()} kills left a row to check. The site had {found[True]} of those, and lacked {found[False]}.")
 
 
 def main():
