@@ -48,7 +48,9 @@ def test_scenarios_become_tests_that_are_run(site, tmp_path, capsys):
     assert (code, result["status"]) == (0, "done")
     assert "2 passed" in result["pytest"]
     assert site.reports == ["Ali"] * 4
-    assert (tmp_path / "test_door.py").read_text(encoding="utf-8").count("assert eventually(lambda: ") >= 4
+    written = (tmp_path / "test_door.py").read_text(encoding="utf-8")
+    assert written.count("assert eventually(lambda: ") >= 4
+    assert [password for password in ("sesame", "barley") if password in written + json.dumps(result)] == []
 
 
 def test_a_password_given_by_name_stays_out_of_the_test(site, tmp_path, capsys):

@@ -8,7 +8,7 @@ from webhand.automation.groups import Verdict
 from webhand.browser.drivers import open_driver
 from webhand.core.control import Person
 from webhand.core.errors import SetupError
-from webhand.core.steps import StepEvent
+from webhand.core.steps import RunEvent
 from webhand.core.values import Values
 from webhand.gherkin.features import Feature
 from webhand.gherkin.scenarios import Performance
@@ -23,7 +23,7 @@ def perform_feature(
     new_values: Callable[[], Values],
     models: Models,
     person: Person,
-    watch: Callable[[StepEvent], None],
+    watch: Callable[[RunEvent], None],
     *,
     browser: str,
     headless: bool,

@@ -146,4 +146,5 @@ def _environment() -> dict[str, str]:
         "OPENBLAS_NUM_THREADS": "1",
         "TOKENIZERS_PARALLELISM": "false",
     }
-    return {**adjustable, **os.environ, "HF_HUB_OFFLINE": "1"}
+    inherited = {name: text for name, text in os.environ.items() if not name.startswith("WEBHAND_SECRET_")}
+    return {**adjustable, **inherited, "HF_HUB_OFFLINE": "1"}

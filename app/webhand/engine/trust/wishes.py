@@ -65,7 +65,9 @@ class Wishes:
             wanted = _INQUIRY.sub("", _REFUSAL.sub("", clause)).strip()
             refusal = _REFUSAL.search(clause)
             ruled_out = _kinds(refusal[1].strip()) if refusal else set()
-            asked = _kinds(wanted) | ({"delete"} if _UNWANTED.search(clause) and not ruled_out else set())
+            asked = _kinds(wanted)
+            if _UNWANTED.search(clause) and not ruled_out:
+                asked.add("delete")
             self.asked |= asked
             self.refused = (self.refused - asked) | ruled_out
             if _UNFINISHED.search(wanted):

@@ -20,7 +20,7 @@ NOT_PRIVATE = "A private window starts signed out, and keeps no cookies, history
 
 def privacy_button(browser: BrowserWidget, state: State) -> QPushButton:
     words, glyph = ("Private window", "incognito") if is_private() else ("Privacy", "shield-lock-outline")
-    opener = button(words, state.guarded(lambda: _show(opener, browser, state)), glyph, "link")
+    opener: QPushButton = button(words, state.guarded(lambda: _show(opener, browser, state)), glyph, "link")
     opener.setToolTip("See and erase what webhand keeps")
     return opener
 
