@@ -11,7 +11,7 @@ from selenium.common.exceptions import WebDriverException
 
 from webhand.browser.page import Page
 from webhand.core.actions import Action, target_of
-from webhand.core.errors import NeedsApprovalError, StepError
+from webhand.core.errors import NeedsApprovalError, StepError, StoppedError
 from webhand.core.observations import Element
 from webhand.core.steps import Aimed, Reasoning, Step, StepEvent
 from webhand.core.values import Values
@@ -70,7 +70,8 @@ class Stepper:
         return worked
 
     def clear_outline(self) -> None:
-        with suppress(WebDriverException, StepError):
+        """Never raises: it also runs while a stopped run is being closed."""
+        with suppress(WebDriverException, StepError, StoppedError):
             self.page.outline(())
 
     def finish(self, step: Step, values: Values) -> Step:
