@@ -5,22 +5,23 @@ from typing import NamedTuple
 
 from webhand.agent.objective.checklist import Checklist, Note
 from webhand.agent.objective.requests import Request, places_of
-from webhand.agent.view import View
+from webhand.agent.view import FILES, View
 from webhand.core.listings import Listing
 from webhand.core.models import Embedder, LanguageModel
 from webhand.core.plans import Source
+from webhand.core.sites import site_of
 from webhand.core.steps import Reasoning, StepEvent
 from webhand.core.tables import Table
 from webhand.core.values import Values
 from webhand.engine.collecting import every_page, lists_on, read_rows
-from webhand.engine.python_engine.asking import QueryWriter, superlative_in
+from webhand.engine.python_engine.asking import QueryWriter
 from webhand.engine.python_engine.calculator import calculate, expression_in, spell_number
 from webhand.engine.python_engine.passages import Passage, outline
 from webhand.engine.python_engine.queries import Query, Result
 from webhand.engine.python_engine.questions import READ_TEXT
-from webhand.engine.python_engine.reading import Reader
+from webhand.engine.python_engine.reading import SURE, Reader
 from webhand.engine.stepper import Stepper
-from webhand.retrieval.words import holds_phrase, spoken
+from webhand.retrieval.words import holds_phrase, terms
 
 MOST_LISTS = 3
 COMPUTED = 3.0
@@ -43,7 +44,7 @@ class Lookup:
         self, stepper: Stepper, checklist: Checklist, values: Values, model: LanguageModel, embedder: Embedder
     ) -> None:
         self._stepper, self._checklist, self._values = stepper, checklist, values
-        self._writer = QueryWriter(model, embedder)
+        self._model = model
         self._reader = Reader(model, embedder)
         self._collected: set[tuple[Request, Listing]] = set()
 
@@ -54,13 +55,11 @@ class Lookup:
         for listing in listings:
             if reading := (yield from self._from_list(request, listing, view, reasoning)):
                 return reading
-        if request.aim == "ask" and (reading := self._from_text(request, view, reasoning)):
-            return reading
-        # What the request names may be further down the list.
-        absent = any(not view.shows(detail.text) for detail in request.owed if detail.form != "number")
-        if listings and (absent or superlative_in(request.text)):
-            return (yield from self._from_whole_list(request, listings[0], view, reasoning)) or NOTHING
-        return NOTHING
+        reading = self._from_text(request, view, reasoning) if request.aim == "ask" else None
+        note = self._checklist.answer_to(request)
+        if listings and not (note and note.support >= SURE):  # What it names may be further down the list.
+            reading = (yield from self._from_whole_list(request, listings[0], view, reasoning)) or reading
+        return reading or NOTHING
 
     def _calculated(self, request: Request) -> Reading | None:
         expression = expression_in(request.text)
@@ -85,6 +84,7 @@ class Lookup:
         table = yield from every_page(self._stepper, listing, self._values)
         query = self._query(request, table, listing, view, reasoning)
         result = query.run() if query else None
+        request.lead = request.lead or _address_of_item(request, table, view)
         return self._noted(request, query, result, table, view) if query and result else None
 
     def _query(
@@ -94,7 +94,8 @@ class Lookup:
         settled = places_of(one for one in request.details if one not in request.owed)
         words = "".join(" " if place in settled else letter for place, letter in enumerate(request.text))
         opened = " ".join(word.said for word in request.words if word.start in request.used)
-        query = self._writer.query(words, table, f"{view.heading} {listing.label} {opened} {request.verb}", reasoning)
+        about = f"{view.heading} {listing.label} {opened} {request.verb}"
+        query = QueryWriter(words, table, about, self._model, reasoning).query()
         return query if query and (request.aim == "ask" or query.operation in ("least", "most")) else None
 
     def _noted(self, request: Request, query: Query, result: Result, table: Table, view: View) -> Reading:
@@ -109,9 +110,10 @@ class Lookup:
         return Reading(f"{result.answer} (worked out from {len(table.rows)} items)", query.code)
 
     def _from_text(self, request: Request, view: View, reasoning: Reasoning) -> Reading | None:
-        names = [spoken(detail.text) for detail in request.owed if detail.form != "number"]
+        names = [terms(detail.text) for detail in request.owed if detail.form != "number"]
         passages = [one for one in view.passages if _is_about(one, names)]
-        settled = " ".join(detail.text for detail in request.details if detail not in request.owed)
+        settled = [detail.text for detail in request.details if detail.form != "number" and detail not in request.owed]
+        settled += [detail.text for detail in request.owed if " " in detail.text]
         if (finding := self._reader.find(request.text, passages, reasoning, settled)) is None:
             return None
         hops = sum(move.purpose == "press" for move in self._checklist.made_for(request))
@@ -121,6 +123,14 @@ class Lookup:
         return Reading(f"The page says: “{finding.passage.text}”")
 
 
+def _address_of_item(request: Request, table: Table, view: View) -> str:
+    """The page of the one item that the request names, which may say more than the list does."""
+    said, site = terms(request.text), site_of(view.observation.url)
+    named = [row for row in table.rows if holds_phrase(said, terms(next(filter(None, row), "")))]
+    addresses = (cell for row in named for cell in row if len(named) == 1 and cell.startswith("http"))
+    return next((address for address in addresses if site_of(address) == site and not FILES.search(address)), "")
+
+
 def _is_about(passage: Passage, names: list[tuple[str, ...]]) -> bool:
-    words = spoken(f"{passage.heading} {passage.text}")
+    words = terms(f"{passage.heading} {passage.text}")
     return all(holds_phrase(words, name) for name in names)

@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Generator, Iterator
-from typing import TypeAlias
+from contextlib import closing
+from typing import TypeAlias, cast
 
 from selenium.common.exceptions import WebDriverException
 
@@ -21,7 +22,7 @@ from webhand.agent.roles import Roles
 from webhand.agent.view import View
 from webhand.agent.viewer import Viewer
 from webhand.core.control import Person
-from webhand.core.errors import NeedsApprovalError, StepError
+from webhand.core.errors import NeedsApprovalError, StepError, WithdrawnError
 from webhand.core.models import Embedder
 from webhand.core.plans import Ending
 from webhand.core.steps import Reasoning, RunEvent, Started, Step, StepEvent
@@ -73,12 +74,22 @@ class _Pursuit:
 
     def turn(self) -> Turn:
         """Make one move for the first waiting request, or find that it needs no more."""
-        try:
-            return (yield from self._turn(self._checklist.waiting[0]))
-        except NeedsApprovalError:
-            raise
-        except (StepError, WebDriverException) as error:
-            return (yield from self._fail(str(error) if isinstance(error, StepError) else UNREADABLE))
+        with closing(self._turn(self._checklist.waiting[0])) as turn:
+            try:
+                # Not `yield from`: a withdrawal is thrown in here, and must end the turn with its move untried.
+                while True:
+                    yield (event := next(turn))
+            except StopIteration as finished:
+                return cast(Ending | None, finished.value)
+            except WithdrawnError as why:
+                undone = Step(event.instruction, False, message=str(why))
+            except NeedsApprovalError:
+                raise
+            except (StepError, WebDriverException) as error:
+                return (yield from self._fail(str(error) if isinstance(error, StepError) else UNREADABLE))
+        yield self._stepper.finish(undone, self._values)
+        self._since = time.monotonic()
+        return None
 
     def _turn(self, request: Request) -> Turn:
         view, reasoning = self._viewer.look(), Reasoning()
@@ -88,7 +99,7 @@ class _Pursuit:
             return (yield from self._make(move, view, reasoning)) if move else Ending("failed")
         move = self._planner.next_move(request, view, reasoning)
         if move is None and self._reflector.is_met(request, view):
-            request.state = "done"
+            self._checklist.finish(request)
         elif self._viewer.finds_more(request, view, move):
             pass
         elif move is None and self._planner.is_needless(request, view):
@@ -105,15 +116,11 @@ class _Pursuit:
             is_answered = move.request.aim == "ask" and self._checklist.answer_to(move.request)
             return (yield from self._give_up(move.request) if is_answered else self._fail(limit))
         self._viewer.remember(view)
-        steps, events = [], self._events(move, view, reasoning)
-        for event in events:
-            try:
+        steps = []
+        with closing(self._events(move, view, reasoning)) as events:
+            for event in events:
                 yield event
-            except StepError as withdrawn:  # The person stepped in, so the move counts as not tried.
-                yield events.throw(withdrawn)
-                events.close()
-                return None
-            steps += [event] if isinstance(event, Step) and not event.incidental else []
+                steps += [event] if isinstance(event, Step) and not event.incidental else []
         self._steps_made, self._since = self._steps_made + 1, time.monotonic()
         self._failed = None if self._reflector.record(move, steps[-1]) else (move, steps[-1])
         return None

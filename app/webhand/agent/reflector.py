@@ -99,8 +99,6 @@ class Reflector:
         """For a press that the page does not call by the request's verb."""
         if step.message == NO_CHANGE or move.element is None or move.request.owed:
             return False
-        if move.purpose == "send":
-            return True
         text = f"{move.request.brief()}\nPressed: {move.element.description.label}"
         scores = self._model.choose(load_prompt("reflect"), text, ("done", "started"))
         step.reasoning.exchanges.append(scores.exchange)

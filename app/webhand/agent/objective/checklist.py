@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from webhand.agent.moves import Move
 from webhand.agent.objective.requests import Request
@@ -47,9 +48,18 @@ class Checklist:
         return max(notes, key=lambda note: note.support, default=None)
 
     def has_reached_subject(self, request: Request) -> bool:
-        """Whether the item that comparing picked out for the request has been pressed."""
-        made = [move.purpose for move in self.made_for(request)]
-        return "press" in made[len(made) - made[::-1].index("read") :]
+        """Whether the item that comparing picked out for the request has been acted on."""
+        since_reading = takewhile(lambda move: move.purpose != "read", reversed(self.made_for(request)))
+        return any(move.purpose != "explore" for move in since_reading)
+
+    def is_seeking_subject(self, request: Request) -> bool:
+        return request.aim != "ask" and self.answer_to(request) is not None and not self.has_reached_subject(request)
+
+    def finish(self, request: Request) -> None:
+        request.state = "done"
+        names = [detail.text for detail in request.details if detail.form in ("name", "quoted", "code")]
+        if names and request.aim in ("search", "point") and not self.answer_to(request):
+            self.subject = (names[0],)
 
     def put_first(self, requests: Sequence[Request]) -> None:
         place = self.requests.index(self.waiting[0]) if self.waiting else len(self.requests)

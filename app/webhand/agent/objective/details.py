@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from webhand.core.values import PLACEHOLDER
-from webhand.engine.python_engine.shapes import MONTH
+from webhand.engine.python_engine.shapes import DATE
 from webhand.engine.understanding.commands import FILE
 from webhand.engine.understanding.page_commands import COUNTING
 from webhand.engine.understanding.quotes import FILLER, QUOTED, unquoted
@@ -13,15 +13,10 @@ from webhand.retrieval.words import FUNCTION_WORDS
 
 Form: TypeAlias = Literal["quoted", "reference", "file", "email", "date", "time", "number", "code", "name", "words"]
 
-_DAY = r"\d\d?(?:st|nd|rd|th)?"
 _SHAPES: tuple[tuple[Form, str], ...] = (
     ("email", r"[\w.+'-]+@[\w-]+(?:\.[\w-]+)+"),
     ("code", r"https?://\S*[\w/]"),
-    (
-        "date",
-        rf"\b(?:\d{{4}}-\d\d-\d\d|\d\d?[-/.]\d\d?[-/.]\d{{4}}|{_DAY} (?:of )?{MONTH}\.?,?(?: \d{{4}})?"
-        rf"|{MONTH}\.? {_DAY}(?:,? \d{{4}})?|today|tomorrow|yesterday)\b",
-    ),
+    ("date", DATE),
     ("time", r"\b\d\d?(?::\d\d){1,2}(?: ?[ap]\.?m\b)?|\b\d\d? ?[ap]m\b"),
     ("code", r"(?<!\w)[+(]?\d{1,4}\)?(?:[ -]\(?\d{2,}\)?){2,5}(?!\w)"),
     ("number", r"(?<![\w.#-])-?[$€£¥]?\d+(?:,\d{3}(?![\d,]))*(?:\.\d+)?%?(?![\w-]|[./:]\w)"),

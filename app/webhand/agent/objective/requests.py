@@ -15,6 +15,7 @@ MANNER_WORDS = (CONTROL_WORDS - {"next"}) | word_set(
     "page site website screen below above here both each text value item named called labeled labelled titled when "
     "done then also using use want need would like can could will do up out fields boxes buttons links so if has have"
 )
+_IDLE = FUNCTION_WORDS | MANNER_WORDS
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,8 @@ class Request:
     seen: set[int] = field(default_factory=set)
     """What turned out to describe a page on the way."""
     visited: set[str] = field(default_factory=set)
+    lead: str = ""
+    """The address of the item that it names, as a list gave it."""
     concluded: bool = False
     """The deed itself has been done, such as sending the form."""
 
@@ -61,7 +64,7 @@ class Request:
 
     @cached_property
     def telling_words(self) -> list[Word]:
-        return [word for word in self.words if word.said not in FUNCTION_WORDS | MANNER_WORDS]
+        return [word for word in self.words if word.said not in _IDLE or word.said == self.verb]
 
     @property
     def unused(self) -> list[Detail]:

@@ -13,9 +13,10 @@ from webhand.core.observations import Element
 from webhand.core.steps import Reasoning
 from webhand.engine.collecting.asked import asks_to_collect
 from webhand.engine.understanding.commands import readings
+from webhand.engine.understanding.intents import Intent
 from webhand.engine.understanding.interpreter import Interpreter, intent_of
 from webhand.engine.understanding.page_commands import page_command
-from webhand.engine.understanding.quotes import masked
+from webhand.engine.understanding.quotes import masked, quotations
 from webhand.retrieval.candidates import Recent
 from webhand.retrieval.ordinals import ordinal_in, series_for
 
@@ -44,7 +45,7 @@ class Commands:
         if intent.verb == "drag" and element.description.role != "slider":
             yield _obey(request)
         # "Search for …" may be meant for a form with several fields, so it waits until those have had their turn.
-        elif intent.verb != "search" and not (intent.verb and intent.lacks_value):
+        elif intent.verb != "search" and _has_a_clean_value(intent):
             yield _obey(request, intent.action(view.page.target(element)), element, essential=True)
 
     def by_meaning(self, request: Request) -> Iterator[Move]:
@@ -65,6 +66,11 @@ class Commands:
             return
         self._passed[request] = self._passed.get(request, 0) + len(series)
         yield from page_turn(request, view, "next")
+
+
+def _has_a_clean_value(intent: Intent) -> bool:
+    """In `Type "oslo" in capitals into City`, the words beside the quotation are no part of the value."""
+    return not quotations(intent.value) if intent.value else not (intent.verb and intent.lacks_value)
 
 
 def _obey(

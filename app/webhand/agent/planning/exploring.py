@@ -12,14 +12,16 @@ from webhand.agent.planning.clicks import Click, Clicks, click_key
 from webhand.agent.view import View, is_shown, leads_away
 from webhand.core import actions
 from webhand.core.steps import Reasoning
+from webhand.core.values import spell
 from webhand.engine.grounding import PAGER_EVIDENCE
 from webhand.engine.python_engine.asking import superlative_in
 from webhand.engine.python_engine.reading import ASKING
 from webhand.retrieval.candidates import Kind
 from webhand.retrieval.pager import Way, pager_scores
 
-MOST_HUNCHES = 4
+MOST_HUNCHES = 5
 """Pages to open, for one request, that it does not name."""
+WAYS: tuple[Way, ...] = ("next", "previous")
 PROMISING = 0.9
 MOST_SEARCH_WORDS = 3
 # Where a site keeps what it has no better place for.
@@ -34,8 +36,13 @@ class Explorer:
 
     def moves(self, request: Request, view: View, reasoning: Reasoning) -> Iterator[Move]:
         """Best first. Some may have been tried."""
+        if request.lead:
+            yield Move(request, "explore", (request, request.lead), actions.GoTo(value=spell(request.lead)))
+        turns = {
+            link for way in WAYS for link, evidence in pager_scores(way, view.candidates) if evidence >= PAGER_EVIDENCE
+        }
         here = [one for one in self._clicks.ranked(request, view) if view.is_harmless(one.element)]
-        here = [one for one in here if self._is_fresh(request, one)]
+        here = [one for one in here if self._is_fresh(request, one) and one.candidate not in turns]
         frontier = self._frontier.setdefault(request, {})
         frontier |= {one.element.href: one for one in here if leads_away(one.element)}
         made = self._checklist.made_for(request)
@@ -72,7 +79,7 @@ def page_turn(request: Request, view: View, way: Way) -> Iterator[Move]:
 def _follow(request: Request, click: Click, view: View) -> Move:
     element = click.element
     is_here = any(other.key == element.key for other in view.observation.elements)
-    action = actions.Click(target=view.page.target(element)) if is_here else actions.GoTo(value=element.href)
+    action = actions.Click(target=view.page.target(element)) if is_here else actions.GoTo(value=spell(element.href))
     return Move(request, "explore", click_key(request, click.candidate), action, element, uses=click.uses)
 
 

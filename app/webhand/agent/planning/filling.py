@@ -5,19 +5,19 @@ from collections.abc import Iterator
 
 from webhand.agent.moves import Move
 from webhand.agent.objective.checklist import Checklist
-from webhand.agent.objective.requests import Request
+from webhand.agent.objective.requests import Request, places_of
 from webhand.agent.planning.assigning import Assigner
 from webhand.agent.planning.copying import copied_offers
-from webhand.agent.planning.offers import Offer, Offers, label_of, slots_in
+from webhand.agent.planning.offers import Offer, Offers, group_of, label_of, slots_in
 from webhand.agent.planning.ticks import tick_offers
-from webhand.agent.view import View
+from webhand.agent.view import View, is_shown, leads_away
 from webhand.core import actions
 from webhand.core.actions import Action
 from webhand.core.models import Embedder, LanguageModel
 from webhand.core.steps import Reasoning
-from webhand.core.values import Values
+from webhand.core.values import Values, spell
 from webhand.retrieval.candidates import Candidate, Kind
-from webhand.retrieval.words import spoken
+from webhand.retrieval.words import holds_phrase, spoken
 
 EVERY_FIELD = re.compile(r"\b(both|each|all|every)( of)?( the)?( \w+)? (fields?|box(es)?|inputs?)\b", re.IGNORECASE)
 
@@ -31,41 +31,70 @@ class Filler:
         """What the request would still set on this page, in the page's order."""
         if request.aim == "ask":
             return []
+        for offer in self._following_up(request, view):
+            if _key(request, offer) not in self._checklist.tried:
+                return [offer]
+        setters = {
+            group_of(one.element): one.request for one in self._checklist.made if one.purpose == "set" and one.element
+        }
         # A correction may replace what was entered, and what it entered is not replaced in turn.
-        entered = {move.element.key: move for move in self._checklist.made if move.purpose == "set" and move.element}
-        done = {key for key, move in entered.items() if move.request is request or self._is_unsent(key, request)}
-        slots = [slot for slot in slots_in(view) if slot.element.key not in done]
-        if repeated := self._repeated(request, view, slots):
-            return [repeated]
-        offers = [*tick_offers(request, view, self._embedder)]
+        overruled = {group for group, setter in setters.items() if setter.corrects and not request.corrects}
+        unsent = set() if request.corrects else set(map(group_of, self._checklist.unsent)) - overruled
+        taken = unsent | {group for group, setter in setters.items() if setter is request}
+
+        def is_free(slot: Candidate) -> bool:
+            is_again = slot.kind is Kind.TICK and setters.get(slot.element.key) is not request
+            return (is_again or group_of(slot.element) not in taken) and self._is_for_the_right_item(slot, request)
+
+        slots = list(filter(is_free, slots_in(view)))
+        offers = [one for one in tick_offers(request, view, self._embedder) if is_free(one.slot) and not _is_idle(one)]
         if request.aim != "point" or request.verb in ("show", "display"):
             offers += [*Offers(request, slots, view), *self._variables(slots), *copied_offers(request, slots, view)]
-        offers = [one for one in offers if _key(request, one) not in self._checklist.tried and not _is_idle(one)]
+        offers = [one for one in offers if _key(request, one) not in self._checklist.tried]
         chosen = self._assigner.assign(request, offers, reasoning)
-        overruled = {key for key, move in entered.items() if move.request.corrects and move.request is not request}
-        for offer in chosen:
-            request.used |= offer.claims if offer.slot.element.key in overruled else set()
-        return [offer for offer in chosen if offer.slot.element.key not in overruled]
+        request.used.update(*(offer.claims for offer in chosen if offer.exclusive_in in overruled))
+        return [offer for offer in chosen if offer.exclusive_in not in overruled]
 
     def move(self, request: Request, offer: Offer, view: View) -> Move:
         action, element, uses = _action(offer, view), offer.slot.element, offer.claims | offer.cues
-        return Move(request, "set", _key(request, offer), action, element, uses=uses, essential=offer.owed)
+        # A list that keeps its options hidden may simply not have this one.
+        is_a_try = offer.slot.kind is Kind.LIST and not element.options and not offer.cues
+        return Move(
+            request, "set", _key(request, offer), action, element, uses=uses, essential=offer.owed and not is_a_try
+        )
 
-    def _is_unsent(self, key: str, request: Request) -> bool:
-        setters = (move.request for move in self._checklist.made if move.element and move.element.key == key)
-        is_unsent = any(element.key == key for element in self._checklist.unsent)
-        return is_unsent and not request.corrects and not any(setter.corrects for setter in setters)
+    def _is_for_the_right_item(self, slot: Candidate, request: Request) -> bool:
+        """A field that every item of a list has counts only in the item that is meant."""
+        row, checklist = spoken(slot.element.description.row), self._checklist
+        if any(holds_phrase(row, spoken(cell)) for cell in checklist.subject):
+            return True
+        if checklist.is_seeking_subject(request):
+            return False
+        is_repeated = slot.look_alikes > 1 and bool(row) and bool(slot.name) and slot.kind in (Kind.FIELD, Kind.LIST)
+        names = {word.said for word in request.telling_words} | {*spoken(" ".join(one.text for one in request.details))}
+        return not is_repeated or any(word in names and not word.isdigit() for word in set(row) - {*spoken(slot.name)})
 
-    def _repeated(self, request: Request, view: View, slots: list[Candidate]) -> Offer | None:
-        """A field that asks for the last value again, as after a password."""
+    def _following_up(self, request: Request, view: View) -> Iterator[Offer]:
+        """What the text that was just typed leads to."""
         last = self._checklist.made[-1] if self._checklist.made else None
         if not (last and last.element and isinstance(last.action, actions.Type) and last.purpose == "set"):
-            return None
-        for slot in slots:
-            follows = slot.kind is Kind.FIELD and slot.element.number == last.element.number + 1 and view.stayed
-            if follows and ("confirm" in slot.notes or EVERY_FIELD.search(request.text)) and not request.unused:
-                return Offer(slot, str(last.action.value), frozenset(), frozenset(), 1)
-        return None
+            return
+        typed, fields = str(last.action.value), [one for one in view.candidates if one.kind is Kind.FIELD]
+        place = next((place for place, one in enumerate(fields) if one.element.key == last.element.key), None)
+        if place is None:
+            return
+        if not request.unused:
+            # The next field may ask for it again, as after a password.
+            again = [
+                one for one in fields[place + 1 :][:1] if "confirm" in one.notes or EVERY_FIELD.search(request.text)
+            ]
+            yield from (Offer(one, typed, frozenset(), frozenset(), 1) for one in again)
+        elif not any(is_shown(one.element) and not one.element.value for one in fields):
+            # With no field left for the other details, they say which of this field's suggestions is meant.
+            parts = [typed.casefold(), *(detail.text.casefold() for detail in request.owed)]
+            names = [one.name for one in view.candidates if one.kind is Kind.BUTTON and not leads_away(one.element)]
+            for name in (name for name in names if request.owed and all(part in name.casefold() for part in parts)):
+                yield Offer(fields[place], spell(name), places_of(request.owed), frozenset(), 1)
 
     def _variables(self, slots: list[Candidate]) -> Iterator[Offer]:
         """Values that the person supplied under the very name of an empty field."""

@@ -3,14 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from webhand.agent.objective.details import Form
 from webhand.agent.objective.requests import Request, Word, places_of, shortened
-from webhand.agent.objective.verbs import TYPING
+from webhand.agent.objective.verbs import KNOWN, TYPING
 from webhand.agent.planning.spans import Span, cues_for, spans_of, value_of
 from webhand.agent.view import View, is_shown
-from webhand.retrieval.candidates import Candidate, Kind
+from webhand.core.errors import StepError
+from webhand.core.observations import Element
+from webhand.engine.skills.dates import read_time
+from webhand.retrieval.candidates import Candidate, Kind, kind_of, shape_of
 from webhand.retrieval.ordinals import PAGE_FRAME
 from webhand.retrieval.words import Likeness, holds_phrase, spoken, terms
 
@@ -42,9 +46,9 @@ PER_DETAIL = 2.0
 PLAIN_WORDS = -1.0
 CUE = 3.0
 RIGHT_KIND = 1.5
-IS_AN_OPTION = 3.0
+IS_AN_OPTION = 4.2
 ASIDE = -3.5
-OVERWRITES = -2.0
+OVERWRITES = -1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,10 +68,14 @@ class Offer:
     @property
     def exclusive_in(self) -> str:
         """One offer is taken for each field, and one for each group of radio buttons."""
-        element = self.slot.element
-        if self.slot.kind is not Kind.RADIO:
-            return element.key
-        return f"{element.form} {element.description.group} {element.description.row}"
+        return group_of(self.slot.element)
+
+
+def group_of(element: Element) -> str:
+    if kind_of(element) is not Kind.RADIO:
+        return element.key
+    is_stock = spoken(element.description.name) in (("yes",), ("no",))
+    return f"{element.form} {element.description.group} {element.description.row * is_stock} {shape_of(element)}"
 
 
 def label_of(slot: Candidate) -> str:
@@ -93,6 +101,9 @@ class Offers:
         self._labels = {slot: {*terms(label_of(slot)), *_way(slot)} for slot in slots}
         self._sharing = Counter(term for label in self._labels.values() for term in label)
         self._spans = spans_of(request, frozenset(self._sharing), view.vocabulary)
+        # A word for what the whole page is about says as little as one that several labels have.
+        buttons = (one.name for one in view.candidates if one.element.submits)
+        self._sharing.update(2 * [*set(terms(" ".join([view.heading, *buttons])))])
         hints = (term for slot in slots for term in terms(slot.details))
         self._likeness = Likeness(request.text, [*self._sharing, *hints])
 
@@ -148,12 +159,19 @@ class Offers:
         """Options among the plain words, which the page's own use of those words would otherwise rule out."""
         request = self._request
         words = [word for word in request.telling_words if word.start not in request.used and word.said != request.verb]
+        words = [word for word in words if word.said not in KNOWN]
         known = {span.detail.places for span in self._spans}
         for size in {len(terms(option)) for option in options} - {0}:
             for run in (words[start : start + size] for start in range(len(words) - size + 1)):
                 span = Span.of_words(request, run[0], run[-1])
                 if span.detail.places not in known and tuple(word.term for word in run) in map(terms, options):
                     yield span
+
+
+def is_same_time(one: str, other: str) -> bool:
+    with suppress(StepError):
+        return read_time(one) == read_time(other)
+    return False
 
 
 def _way(slot: Candidate) -> list[str]:
@@ -168,6 +186,8 @@ def _is_typed_in(slot: Candidate) -> bool:
 def _option_for(span: Span, options: Sequence[str]) -> str | None:
     if span.form == "reference":
         return span.detail.text
+    if span.form == "time":
+        return next((option for option in options if is_same_time(option, span.detail.text)), None)
     said = terms(span.detail.text)
     fitting = [one for one in options if terms(one) == said] or [
         one for one in options if holds_phrase(terms(one), said)

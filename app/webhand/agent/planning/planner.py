@@ -69,9 +69,9 @@ class Planner:
         elif request.concluded and not request.owed:
             yield from self._presser.confirmation(request, made[-1], view)
         elif request.aim == "ask":
-            yield Move(request, "read", (request, view.fingerprint))
             note = self._checklist.answer_to(request)
             if note is None or note.support < WELL_SUPPORTED:
+                yield Move(request, "read", (request, view.fingerprint))
                 yield from self._presser.named_link(request, view, reasoning)
         elif request.verb != "drag" or any(detail.form == "number" for detail in request.details):
             yield from self._acting(request, view, reasoning)
@@ -81,6 +81,8 @@ class Planner:
     def _acting(self, request: Request, view: View, reasoning: Reasoning) -> Iterator[Move]:
         checklist = self._checklist
         offers = self._filler.offers(request, view, reasoning)
+        if self._has_to_compare(request, view):  # Only a form that brings up the list is filled in before that.
+            offers = [offer for offer in offers if not offer.slot.look_alikes or not offer.slot.element.description.row]
         if offers and not checklist.unsent:
             yield from self._presser.to_a_better_form(request, offers, view)
         yield from (self._filler.move(request, offer, view) for offer in offers)
@@ -94,12 +96,13 @@ class Planner:
         if self._has_to_compare(request, view):
             yield Move(request, "read", (request, view.fingerprint))
         elif request.owed or not has_set or not checklist.unsent:
+            yield from self._sender.next_stage(request, view)
             yield from self._presser.best(request, view, reasoning)
 
     def _indirect(self, request: Request, view: View, reasoning: Reasoning) -> Iterator[Move]:
         checklist = self._checklist
         if request.aim != "ask":
-            if checklist.answer_to(request):  # Comparing the items ended on the last page of them.
+            if checklist.is_seeking_subject(request):  # Comparing the items ended on the last page of them.
                 yield from page_turn(request, view, "previous")
                 return
             yield from self._presser.plain_text(request, view)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from webhand.agent.moves import Move
 from webhand.agent.objective.checklist import Checklist
 from webhand.agent.objective.requests import Request, places_of
-from webhand.agent.objective.verbs import TYPING
+from webhand.agent.objective.verbs import CLICKING, TYPING
 from webhand.agent.planning import sending
 from webhand.agent.planning.clicks import Click, Clicks, click_key
 from webhand.agent.planning.offers import Offer
@@ -15,11 +15,13 @@ from webhand.core import actions
 from webhand.core.observations import Element
 from webhand.core.steps import Reasoning
 from webhand.engine.trust.risks import risk_of, says_nothing
+from webhand.engine.understanding.page_commands import COUNTING
 from webhand.retrieval.candidates import Kind
 from webhand.retrieval.words import holds_phrase, spoken
 
 ENOUGH = 2.2
 """What a click must score to be made for its own sake, and not only to look around."""
+AGREES = re.compile(r"\W*(yes|ok(ay)?|confirm|proceed|go ahead)\b", re.IGNORECASE)
 LONGEST_ROW = 60
 
 
@@ -31,7 +33,7 @@ class Presser:
 
     def best(self, request: Request, view: View, reasoning: Reasoning) -> Iterator[Move]:
         ranking = [one for one in self._clicks.ranked(request, view) if one.is_named and not _is_early(request, one)]
-        if self._checklist.answer_to(request) and not self._checklist.has_reached_subject(request):
+        if self._checklist.is_seeking_subject(request):
             ranking = [one for one in ranking if one.evidence["is the subject"]]
         if click := self._clicks.best(request, ranking, ENOUGH, reasoning):
             yield self._press(request, click, view)
@@ -52,7 +54,8 @@ class Presser:
             return
         for click in self._clicks.ranked(request, view):
             is_the_value = click.evidence["name is the detail"] and not click.uses & placed
-            does_it = click.evidence["does the deed"] and click.score >= ENOUGH and not _is_early(request, click)
+            leads_on = click.evidence["does the deed"] or click.evidence["is the subject"]
+            does_it = leads_on and click.score >= ENOUGH and not _is_early(request, click)
             if (is_the_value and leads_away(click.element)) or (is_for_something_else and does_it):
                 yield self._press(request, click, view)
                 return
@@ -65,8 +68,9 @@ class Presser:
         in_box = [one for one in new if view.stayed and _asks_for_an_answer(one.element)]
         on_page = [one for one in new if one.element.submits and leads_away(last.element)]
         for click in self._clicks.ranked(request, view, among=in_box or on_page):
-            agrees = bool(in_box) and says_nothing(click.element.description)
-            if (agrees or click.evidence["does the deed"]) and not sending.BACKS_OUT.search(click.candidate.name):
+            name = click.candidate.name
+            backs_out = sending.BACKS_OUT.search(name) and (click.evidence["does the deed"] < 1 or " " not in name)
+            if (in_box and AGREES.match(name)) or (click.evidence["does the deed"] and not backs_out):
                 action = actions.Click(target=view.page.target(click.element))
                 key = click_key(request, click.candidate)
                 yield Move(request, "press", key, action, click.element, concludes=True, essential=True)
@@ -83,12 +87,14 @@ class Presser:
 
     def _press(self, request: Request, click: Click, view: View) -> Move:
         element, uses = click.element, click.uses
-        concludes: bool | None = False
+        concludes: bool | None = request.verb in CLICKING and bool(click.evidence["name is the detail"])
         if request.aim == "do":
             opens = element.expanded is not None or click.evidence["detail in name"] or leads_away(element)
             concludes = True if click.evidence["does the deed"] == 1 else False if opens else None
-        if click.evidence["is the subject"] and self._checklist.answer_to(request) and request.aim != "ask":
-            uses |= places_of(request.telling_words)  # They describe the item that was picked.
+        if click.evidence["is the subject"] and self._checklist.is_seeking_subject(request):
+            uses |= places_of(
+                word for word in request.open_words if not word.said.isdigit() and word.said not in COUNTING
+            )
         action = actions.Click(target=view.page.target(element))
         key = click_key(request, click.candidate)
         return Move(request, "press", key, action, element, uses=uses, concludes=concludes)

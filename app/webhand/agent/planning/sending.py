@@ -1,7 +1,7 @@
 """Sending a form that has been filled in."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from webhand.agent.moves import Move
 from webhand.agent.objective.checklist import Checklist
@@ -16,7 +16,7 @@ from webhand.retrieval.ordinals import PAGE_FRAME
 from webhand.retrieval.words import terms
 
 FITS_ANY_FORM = re.compile(r"\b(submit|save|send|ok(ay)?|apply|done|confirm|finish|update|create|add|yes)\b", re.I)
-ONLY_A_STAGE = re.compile(r"\W*(next|continue|proceed)\b", re.IGNORECASE)
+ONLY_A_STAGE = re.compile(r"\W*(next|continue|proceed|review)\b", re.IGNORECASE)
 LOOKS_UP = re.compile(r"\W*(search|find|go|filter|look ?up)\b", re.IGNORECASE)
 SIGNS_IN = re.compile(r"\W*(sign|log) ?(in|on)\b", re.IGNORECASE)
 BACKS_OUT = re.compile(r"\b(cancel|reset|clear|back|previous|close|discard|no|preview|draft|not now)\b", re.I)
@@ -34,7 +34,7 @@ class Sender:
     def move(self, request: Request, view: View, *, in_other_words: bool = False) -> Move | None:
         """None while a value has found no field. `in_other_words`: the request names a button that is not there."""
         checklist = self._checklist
-        if any(HOLDS_BACK.search(one.text) for one in checklist.requests):
+        if self._is_held_back():
             return None
         # The same values are never sent twice from one page.
         key = (request, "send", view.heading, *(move.key for move in checklist.made if move.purpose == "set"))
@@ -43,13 +43,13 @@ class Sender:
             if in_other_words or request.owed or not _is_one_line(last):
                 return None
             enter = actions.Press(keys=("Enter",), target=view.page.target(last))
-            return Move(request, "send", key, enter, last, concludes=None, essential=True)
+            return Move(request, "send", key, enter, last, concludes=True, essential=True)
         name, uses = button.candidate.name, button.uses
         if in_other_words and (len(buttons_for(checklist.unsent, view)) > 2 or request.details):
             return None
         is_stage = bool(ONLY_A_STAGE.match(name))
         prepares = bool(LOOKS_UP.match(name) or SIGNS_IN.match(name)) and request.aim == "do"
-        if is_stage or (prepares and button.evidence["does the deed"] < 1):
+        if is_stage or (prepares and not button.evidence["does the deed"]):
             concludes = False
         elif all(one.places <= uses or (one.form == "name" and view.shows(one.text)) for one in request.owed):
             concludes, uses = True, uses | places_of(request.owed)  # A name on the page only says where we are.
@@ -57,6 +57,28 @@ class Sender:
             return None
         click = actions.Click(target=view.page.target(button.element))
         return Move(request, "send", key, click, button.element, uses=uses, concludes=concludes, essential=True)
+
+    def next_stage(self, request: Request, view: View) -> Iterator[Move]:
+        """A page of a longer form, such as its summary, may have nothing on it that the request speaks of."""
+        last = self._checklist.made_for(request)[-1:]
+        if not (
+            last
+            and last[0].purpose == "send"
+            and last[0].element
+            and ONLY_A_STAGE.match(last[0].element.description.name)
+        ):
+            return
+        buttons = [one for one in view.candidates if one.kind is Kind.BUTTON and is_shown(one.element)]
+        buttons = [one for one in buttons if one.element.description.region not in PAGE_FRAME]
+        for button in sorted(self._clicks.ranked(request, view, among=buttons), key=_fitness)[-1:]:
+            is_last = not ONLY_A_STAGE.match(button.candidate.name)
+            if _fitness(button) >= 2 * CONVINCING and not (is_last and (request.owed or self._is_held_back())):
+                click = actions.Click(target=view.page.target(button.element))
+                key = (request, "send", view.fingerprint)
+                yield Move(request, "send", key, click, button.element, concludes=is_last, essential=True)
+
+    def _is_held_back(self) -> bool:
+        return any(HOLDS_BACK.search(request.text) for request in self._checklist.requests)
 
     def is_named_by(self, request: Request, view: View) -> bool:
         button = self._button(request, view)
@@ -74,7 +96,10 @@ def buttons_for(filled: Sequence[Element], view: View) -> list[Candidate]:
     buttons = [one for one in buttons if not one.element.expanded and one.element.description.role != "tab"]
     own = [one for one in buttons if last.form and one.element.form == last.form]
     near = [one for one in buttons if 0 < one.element.number - last.number <= NEARBY and not _is_apart(one, last)]
-    return own if any(one.element.submits for one in own) else list(dict.fromkeys([*own, *near]))
+    buttons = own if any(one.element.submits for one in own) else list(dict.fromkeys([*own, *near]))
+    # Where every item of a list has the same button, only the first after the field is this item's.
+    after = [one for one in buttons if one.element.number > last.number]
+    return [one for one in buttons if not one.look_alikes or one is next((o for o in after if o.name == one.name), one)]
 
 
 def could_do(button: Candidate, request: Request) -> bool:
@@ -88,7 +113,7 @@ def _fitness(click: Click) -> float:
     element, name = click.element, click.candidate.name
     sounds_right = any(words.search(name) for words in (FITS_ANY_FORM, ONLY_A_STAGE, LOOKS_UP, SIGNS_IN))
     backs_out = bool(BACKS_OUT.search(name)) and click.evidence["name said"] < 0.9
-    signs = 1.5 * element.submits + 1.4 * sounds_right + 0.8 * (element.description.role == "button")
+    signs = 2.5 * element.submits + 1.4 * sounds_right + 0.8 * (element.description.role == "button")
     return click.score + signs - 5 * backs_out - 2 * leads_away(element) - 2 * (element.expanded is not None)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from webhand.agent.objective.details import Detail, Form, plain_form
 from webhand.agent.objective.requests import Request, Word, places_of
@@ -37,7 +37,7 @@ def spans_of(request: Request, labels: frozenset[str], vocabulary: frozenset[str
     """Words that are in the fields' `labels` are no value, nor are plain words in the page's `vocabulary`."""
     details = [one for one in request.unused if one.form != "name" or not labels.issuperset(terms(one.text))]
     spans = [Span(detail, plain_form(detail), 1) for detail in details]
-    return [*spans, *_joined(request, details), *_halves(details), *list(_loose(request, vocabulary))[:MOST_LOOSE]]
+    return [*spans, *_joined(request, details), *_halves(details), *list(_loose(request, vocabulary))[-MOST_LOOSE:]]
 
 
 def value_of(span: Span, request: Request) -> str:
@@ -56,13 +56,9 @@ def cues_for(span: Span, request: Request) -> dict[Word, float]:
     cues = {word: 1.2 for word in words if span.form == "reference" and word.start in detail.places}
     for side, weight in ((after, AFTERWARDS), (before, 1.0)):
         for word, reach in zip(side, REACH, strict=False):
-            between = range(min(word.end, detail.end), max(word.start, detail.start))
-            crossed = request.text[between.start : between.stop].replace(request.text[detail.start : detail.end], "")
-            if (
-                others.intersection(between)
-                or word.start in others
-                or re.search(r"[,;]| and ", crossed[1:] if weight == 1 else crossed)
-            ):
+            start, end = (detail.end, word.start) if side is after else (word.end, detail.start)
+            between = request.text[start:end].removeprefix("," if side is before else "")  # as in "my name, Li Wei"
+            if others.intersection((word.start, *range(start, end))) or re.search(r"[,;]| and ", between):
                 break
             cues[word] = weight * reach
     return cues
@@ -73,9 +69,10 @@ def _joined(request: Request, details: Sequence[Detail]) -> Iterator[Span]:
     for index, first in enumerate(details):
         for size in range(2, LONGEST_JOIN + 1):
             run = details[index : index + size]
-            gaps = {request.text[one.end : other.start] for one, other in zip(run, run[1:], strict=False)}  # noqa: RUF007
+            gaps = {request.text[one.end : other.start] for one, other in pairwise(run)}
             forms = {detail.form for detail in run}
-            if len(run) == size and gaps <= {" ", ", "} and "name" in forms and forms <= {"name", "number", "code"}:
+            is_joinable = gaps <= {" ", ", "} if "name" in forms else gaps == {" "} and "code" in forms
+            if len(run) == size and is_joinable and forms <= {"name", "number", "code"}:
                 end = run[-1].end
                 yield Span(Detail(request.text[first.start : end], first.start, end, "name"), "name", size)
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from webhand.agent.objective.requests import Request, Word, places_of
-from webhand.agent.planning.offers import Offer
+from webhand.agent.planning.offers import Offer, is_same_time
 from webhand.agent.view import View, is_shown
 from webhand.core.models import Embedder
 from webhand.retrieval.candidates import Candidate, Kind
@@ -69,7 +69,10 @@ def _by_words(
     request: Request, box: Candidate, words: Sequence[Word], likeness: Likeness, sharing: Counter[str]
 ) -> Iterator[Offer]:
     for detail in request.unused:
-        if spoken(detail.text) == spoken(box.name) or (not box.name and detail.text in box.element.description.row):
+        is_its_name = spoken(detail.text) == spoken(box.name) or (
+            detail.form == "time" and is_same_time(detail.text, box.name)
+        )
+        if is_its_name or (not box.name and detail.text in box.element.description.row):
             yield Offer(box, _wanted(request, box, detail.places), detail.places, frozenset(), NAMED + 1)
             return
     label = terms(_label(box))

@@ -2,38 +2,39 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 
-from webhand.core.models import Embedder, LanguageModel
+from webhand.core.models import LanguageModel
 from webhand.core.steps import Reasoning
 from webhand.core.tables import Table
 from webhand.engine.prompts import load_prompt
 from webhand.engine.python_engine.columns import Column, Measure, columns_of
-from webhand.engine.python_engine.filters import TAKEN, Filters
-from webhand.engine.python_engine.queries import Compares, Filter, OneOf, Operation, Query
+from webhand.engine.python_engine.filters import COMPARISONS, TAKEN, Filters
+from webhand.engine.python_engine.queries import Compares, OneOf, Operation, Query
 from webhand.engine.python_engine.reading import ASKING
 from webhand.engine.understanding.page_commands import COUNTING
 from webhand.engine.understanding.quotes import masked
-from webhand.retrieval.meaning import closeness
 from webhand.retrieval.query import Query as Wording
 from webhand.retrieval.words import FUNCTION_WORDS, terms
 
 LEAST = r"(?<!at )least|fewest|lowest|cheapest|smallest|shortest|earliest|minimum"
-MOST = r"(?<!at )most|highest|largest|biggest|greatest|longest|latest|newest|maximum|best(?=[- ](?:rated|selling|reviewed))"
-OTHER_EXTREME = r"(?!(?:inter|requ|sugg|cont|prot|harv|inv|for|hon|mod|manif|dig|arr|ch|gu|qu)est)[a-z]{3,}est"
+MOST = r"(?<!at )most|highest|largest|biggest|greatest|longest|latest|newest|maximum|(?:best|top)(?=.rated)"
+OTHER_EXTREME = r"(?!(?:inter|requ|sugg|cont|prot|harv|inv|for|hon|mod|manif|dig|arr)est)[a-z]{3,}est"
 SUPERLATIVE = re.compile(rf"(?<=\s)(?:(?P<least>{LEAST})|(?P<most>{MOST})|{OTHER_EXTREME})\b")
-OPERATIONS: tuple[tuple[Operation, str], ...] = (
-    ("difference", r"\bdifference\b|\bhow (much|many) (more|less|fewer|cheaper|\w+er)\b.*\bthan\b"),
-    ("average", r"\b(average|mean)\b"),
-    ("sort", r"\b(sort|sorted|rank|in order|ordered by)\b"),
-    ("sum", r"\b(total|sum|together|altogether|combined|added up|add up)\b"),
-    ("count", r"\bhow many\b|\bnumber of\b|^count\b"),
-)
-MEASURE_WORDS: dict[Measure, str] = {
-    "money": r"[$€£¥]|\b(cheap\w*|expensive|dear\w+|pric\w+|costs?|costl\w+|how much|pay|spen[dt]|afford\w+)\b",
-    "duration": r"\b(how long|shortest|longest|quickest|fastest|slowest|duration)\b",
-    "date": r"\b(when|earliest|latest|newest|oldest|recent\w*)\b",
+OPERATIONS: dict[Operation, str] = {
+    "difference": r"\bdifference\b|\bhow (much|many) (more|less|fewer|\w+er)\b.*\bthan\b",
+    "average": r"\b(average|mean)\b",
+    "sort": r"\b(sort|sorted|rank|in order|ordered by)\b",
+    "sum": r"\b(total|sum|together|altogether|combined|added up|add up)\b",
+    "count": r"\bhow many\b|\bnumber of\b|^count\b",
 }
+MEASURE_WORDS: dict[Measure, tuple[str, str]] = {
+    "money": (r"[$€£¥]|\b(cheap\w*|expensive|dear\w+|pric\w+|costs?|costl\w+|pay|spen[dt])\b", r"price|cost|fee"),
+    "duration": (r"\b(how long|short(er|est)|long(er|est)|quickest|fastest|slowest|minutes|hours)\b", r"length|durat"),
+    "date": (r"\b(when|earliest|latest|newest|oldest|recent\w*)\b", r"date"),
+}
+"""How a question speaks of a measure, and what a column of bare numbers is called if it holds that measure."""
 ANY_ROW = frozenset(terms("item row result entry record product thing one line"))
 IDLE = (
     ASKING
@@ -46,8 +47,7 @@ IDLE = (
         )
     )
 )
-SAME_THING = 0.35
-"""How close in meaning a question's words must come to a column's name."""
+NO_COLUMN = "(none)"
 
 
 def superlative_in(words: str) -> re.Match[str] | None:
@@ -55,113 +55,125 @@ def superlative_in(words: str) -> re.Match[str] | None:
 
 
 class QueryWriter:
-    def __init__(self, model: LanguageModel, embedder: Embedder) -> None:
-        self._model = model
-        self._embedder = embedder
+    """Words that leave no doubt are parsed. The model picks the column, or the end of the scale, that others mean."""
 
-    def query(self, question: str, table: Table, about: str, reasoning: Reasoning) -> Query | None:
+    def __init__(self, question: str, table: Table, about: str, model: LanguageModel, reasoning: Reasoning) -> None:
         """`about` has the words that describe the whole table, such as its page's title."""
-        columns = columns_of(table)
-        if not table.rows or not columns:
-            return None
-        measured = [column for column in columns if column.measure != "text"]
-        title = next((one for one in columns if one.measure == "text" and one.names_rows), columns[0])
-        idle = {*IDLE, *terms(about), *(term for column in columns for term in terms(column.name))}
-        filters = Filters(question, columns)
-        filters.take_cells()
-        filters.take_comparisons(lambda words: self._column(words, measured, or_only=True))
-        filters.take_words(idle)
-        if _names_what_is_not_there(filters.rest, idle):
-            return None
-        rest, found = filters.rest, tuple(filters.found)
-        if superlative := superlative_in(rest):
-            return self._extreme(superlative, Query("least", title, title, found), columns, reasoning)
-        operation = next((name for name, words in OPERATIONS if re.search(words, rest, re.IGNORECASE)), "read")
-        if operation == "read":
-            return self._reading(rest, Query("read", title, title, found), columns)
-        column = self._column(rest, measured, outright=operation in ("count", "sum"))
-        if operation == "count" or (column is None and re.search(dict(OPERATIONS)["count"], rest, re.IGNORECASE)):
-            return _counting(rest, Query("count", title, column or title, found), about)
-        descending = bool(re.search(r"\b(descending|decreasing|down)\b", rest))
-        return column and Query(operation, title, column, found, amount=_multiple(rest), descending=descending)
+        self._question, self._model, self._reasoning = question, model, reasoning
+        self._columns = [column for column in columns_of(table) if not column.holds_addresses]
+        self._measured = [column for column in self._columns if column.measure != "text"]
+        self._about = {*terms(about)}
 
-    def _extreme(
-        self, superlative: re.Match[str], draft: Query, columns: Sequence[Column], reasoning: Reasoning
-    ) -> Query | None:
-        rest, measured = superlative.string, [column for column in columns if column.measure != "text"]
+    def query(self) -> Query | None:
+        columns = self._columns
+        if not columns or not columns[0].cells:
+            return None
+        title = next((one for one in columns if one.measure == "text" and one.names_rows), columns[0])
+        idle = {*IDLE, *self._about, *(term for column in columns for term in column.words)}
+        filters = Filters(self._question, columns)
+        filters.take_dates()
+        filters.take_cells()
+        filters.take_comparisons(lambda words: self._named(words, self._measured) or _only(self._measured))
+        filters.take_words(idle)
+        rest, draft = filters.rest, Query("read", title, title, tuple(filters.found))
+        if _names_what_is_not_there(rest, idle):
+            return None
+        if superlative := superlative_in(rest):
+            return self._extreme(superlative, draft)
+        operation = next((name for name, words in OPERATIONS.items() if re.search(words, rest, re.I)), "read")
+        if operation == "read":
+            return self._reading(rest, draft)
+        column = self._named(rest, self._measured)
+        if operation == "count" or (column is None and re.search(OPERATIONS["count"], rest, re.IGNORECASE)):
+            return self._counting(rest, draft, column)
+        if (column := column or self._meant(self._measured)) is None:
+            return None
+        descending = bool(re.search(r"\b(descending|decreasing)\b", rest))
+        return replace(draft, operation=operation, column=column, amount=_multiple(rest), descending=descending)
+
+    def _extreme(self, superlative: re.Match[str], draft: Query) -> Query | None:
+        rest, measured = superlative.string, self._measured
         beside = " ".join(rest[superlative.start() :].replace(TAKEN, "").split()[:4])
-        column = self._column(beside, measured) or self._column(rest, measured, or_only=True)
+        column = self._named(beside, measured) or self._meant(measured)
         if column is None:
             return None
         operation: Operation = "least" if superlative["least"] else "most"
         if superlative.lastgroup is None:
-            scores = self._model.choose(load_prompt("extreme"), f"{superlative[0]}, by {column.name}", ("low", "high"))
-            reasoning.exchanges.append(scores.exchange)
-            operation = "most" if scores.best else "least"
-        also = tuple(one for one in columns if _share_said(one, rest) == 1 or _has_measure(one, rest))
-        return Query(operation, draft.title, column, draft.filters, also, _count_before(rest[: superlative.start()]))
+            end = self._choose("extreme", f"{superlative[0]}, by {column.name}", ("low", "high"))
+            operation = "most" if end == "high" else "least"
+        also = tuple(one for one in self._columns if one.share_said(rest) == 1 or _has_measure(one, rest))
+        amount = _count_before(rest[: superlative.start()])
+        return replace(draft, operation=operation, column=column, also=also, amount=amount)
 
-    def _reading(self, rest: str, draft: Query, columns: Sequence[Column]) -> Query | None:
+    def _reading(self, rest: str, draft: Query) -> Query | None:
         if not draft.filters:
             return None
         given = [one.column for one in draft.filters if isinstance(one, OneOf | Compares)]
-        others = [column for column in columns if column not in given]
-        if draft.title not in given and re.match(r"(which|list|name|who)\b", rest, re.IGNORECASE):
-            column = self._column(" ".join(rest.split()[1:3]), others, outright=True) or draft.title
-        elif (column := self._column(rest, others)) is None:  # type: ignore[assignment]
+        others = [column for column in self._columns if column not in given]
+        column: Column | None
+        if not draft.names_its_rows and re.match(r"(which|list|name|who)\b", rest, re.IGNORECASE):
+            column = self._named(" ".join(rest.split()[1:3]), others) or draft.title
+        else:
+            others = [one for one in others if one is not draft.title]
+            is_bare = re.match(r"how much (is|are|for)\b", rest, re.IGNORECASE)
+            column = self._named("price" if is_bare else rest, others) or self._meant(others)
+        if column is None:
             return None
         if column.measure == "money" and (times := _multiple(rest)) > 1:
-            return Query("sum", draft.title, column, draft.filters, amount=times)
-        also = tuple(one for one in others if " and " in rest and _share_said(one, rest) == 1)
-        return Query("read", draft.title, column, draft.filters, also)
+            return replace(draft, operation="sum", column=column, amount=times)
+        also = tuple(one for one in others if " and " in rest and one.share_said(rest) == 1)
+        return replace(draft, column=column, also=also)
 
-    def _column(
-        self, words: str, columns: Sequence[Column], *, outright: bool = False, or_only: bool = False
-    ) -> Column | None:
-        """The column that the words name, or else mean."""
-        scores = {column: _share_said(column, words) + 0.6 * _has_measure(column, words) for column in columns}
-        if any(scores.values()):
-            return max(scores, key=scores.__getitem__)
-        if or_only and len(columns) == 1:
-            return columns[0]
-        telling = [word for word in re.findall(r"[^\W\d]+", words) if word.lower() not in FUNCTION_WORDS]
-        if outright or not columns or not telling:
-            return None
-        meanings = closeness(" ".join(telling), [column.name for column in columns], self._embedder)
-        return columns[meanings.index(max(meanings))] if max(meanings) >= SAME_THING else None
-
-
-def _counting(rest: str, draft: Query, about: str) -> Query | None:
-    """ "How many" counts rows, or asks for a quantity that a row gives."""
-    filters: tuple[Filter, ...] = draft.filters
-    counted = re.split(r"how many|number of|^count", rest, flags=re.IGNORECASE)[-1].split()[:3]
-    if draft.column.measure == "number" and not any(isinstance(one, Compares) for one in filters):
+    def _counting(self, rest: str, draft: Query, column: Column | None) -> Query | None:
+        """The words "how many" count rows, or ask for a quantity that rows give."""
+        counted = re.split(OPERATIONS["count"], rest, flags=re.IGNORECASE)[-1].split()[:3]
         if draft.names_its_rows:
-            return Query("read", draft.title, draft.column, filters)
-        if _share_said(draft.column, " ".join(counted[:1])) or re.search(r"\b(units|pieces|total)\b", rest):
-            return Query("sum", draft.title, draft.column, filters)
-        filters += (Compares(draft.column, ">", Decimal()),)
-    names_rows = {*terms(" ".join(counted))} & {*ANY_ROW, *terms(about), *terms(draft.title.name)}
-    by_cell = any(isinstance(one, OneOf | Compares) and one.column is not draft.title for one in filters)
-    return Query("count", draft.title, draft.title, filters) if names_rows or by_cell or TAKEN in counted else None
+            column = column or self._meant([one for one in self._measured if one.measure == "number"])
+            return column and replace(draft, column=column)
+        is_compared = any(isinstance(one, Compares) and one.column is column for one in draft.filters)
+        if column and (self._named(" ".join(counted[:1]), [column]) or re.search(r"\b(units|pieces)\b", rest)):
+            return replace(draft, operation="sum", column=column)
+        if column and column.measure == "number" and not is_compared:  # as in "how many are in stock"
+            draft = replace(draft, filters=(*draft.filters, Compares(column, ">", Decimal())))
+        names_rows = {*terms(" ".join(counted))} & {*ANY_ROW, *self._about, *draft.title.words}
+        by_cell = any(isinstance(one, OneOf | Compares) for one in draft.filters)
+        return replace(draft, operation="count") if names_rows or by_cell or TAKEN in counted else None
+
+    def _named(self, words: str, columns: Sequence[Column]) -> Column | None:
+        scores = {column: column.share_said(words) + 0.6 * _has_measure(column, words) for column in columns}
+        return max(scores, key=scores.__getitem__) if any(scores.values()) else None
+
+    def _meant(self, columns: Sequence[Column]) -> Column | None:
+        names = {column.name: column for column in columns}
+        text = f"{' '.join(self._question.split())}\nColumns: {', '.join(names)}"
+        return names.get(self._choose("column", text, [NO_COLUMN, *names])) if names else None
+
+    def _choose(self, prompt: str, text: str, options: Sequence[str]) -> str:
+        scores = self._model.choose(load_prompt(prompt), text, options)
+        self._reasoning.exchanges.append(scores.exchange)
+        return options[scores.best]
+
+
+def _only(columns: Sequence[Column]) -> Column | None:
+    return columns[0] if len(columns) == 1 else None
 
 
 def _names_what_is_not_there(rest: str, idle: set[str]) -> bool:
     """Without this, "the cheapest purple mug" would be the cheapest mug of a shop that has no purple one."""
-    qualifiers = [word for word in re.findall(rf"([^\W\d]+) {TAKEN}", rest) if word.lower() not in FUNCTION_WORDS]
-    unknown = [word for word in qualifiers if not superlative_in(f" {word}") and word not in COUNTING]
-    named = [term for term in Wording.of(rest.replace(TAKEN, "")).specifics if not term.isdigit()]
-    verbs = {*terms(" ".join(unknown))} - {*terms(" ".join(word for word in unknown if not word.endswith("s")))}
-    return bool({*terms(" ".join(unknown)), *named} - verbs - idle)
-
-
-def _share_said(column: Column, words: str) -> float:
-    name = terms(column.name)
-    return sum(term in terms(words) for term in name) / len(name) if name else 0.0
+    before_a_match = re.findall(rf"([^\W\d]+) {TAKEN}", rest)
+    qualifiers = [word for word in before_a_match if word.lower() not in {*FUNCTION_WORDS, *COUNTING}]
+    qualifiers = [word for word in qualifiers if not superlative_in(f" {word}") and not word.endswith(("s", "ed"))]
+    names = [term for term in Wording.of(rest.replace(TAKEN, "")).specifics if not term.isdigit()]
+    bound_left = any(re.search(pattern, rest, re.IGNORECASE) for pattern, _ in COMPARISONS)
+    return bound_left or bool({*terms(" ".join(qualifiers)), *names} - idle)
 
 
 def _has_measure(column: Column, words: str) -> bool:
-    return column.measure in MEASURE_WORDS and bool(re.search(MEASURE_WORDS[column.measure], words, re.IGNORECASE))
+    return any(
+        (column.measure == measure or (column.measure == "number" and re.search(name, column.name, re.IGNORECASE)))
+        and re.search(wording, words, re.IGNORECASE)
+        for measure, (wording, name) in MEASURE_WORDS.items()
+    )
 
 
 def _multiple(rest: str) -> int:

@@ -1,6 +1,8 @@
 """The columns of a table as things to compare and add up."""
 
 import re
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -9,6 +11,7 @@ from typing import Literal, TypeAlias
 from webhand.core.tables import Table
 from webhand.engine.skills import dates
 from webhand.engine.skills.numbers import number_in
+from webhand.retrieval.words import terms
 
 Measure: TypeAlias = Literal["money", "number", "duration", "date", "text"]
 
@@ -17,6 +20,12 @@ QUANTITY = re.compile(r"(?:[^\W\d]+:? ){0,2}[^\w\s]{0,2} ?\d[\d.,' \u00a0\u202f]
 DURATION = re.compile(r"(\d+) ?(d|h|m|s)(?:ays?|ours?|rs?|in(?:ute)?s?|ec(?:ond)?s?)?\b")
 SECONDS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
 USUAL_SHARE = 0.7
+TESTS: dict[Measure, Callable[[str], object]] = {
+    "date": dates.looks_like_date,
+    "duration": lambda cell: any(unit in "hd" or "min" in cell for _, unit in DURATION.findall(cell)),
+    "money": lambda cell: CURRENCY.search(cell) and number_in(cell) is not None and len(cell) < 40,
+    "number": QUANTITY.fullmatch,
+}
 
 
 @dataclass(frozen=True)
@@ -27,16 +36,24 @@ class Column:
     @cached_property
     def measure(self) -> Measure:
         filled = [cell for cell in self.cells if cell]
-        tests = {
-            "date": dates.looks_like_date,
-            "duration": lambda cell: any(unit in "hd" for _, unit in DURATION.findall(cell)) or "min" in cell,
-            "money": lambda cell: CURRENCY.search(cell) and number_in(cell) is not None and len(cell) < 40,
-            "number": QUANTITY.fullmatch,
-        }
-        for measure, test in tests.items():
-            if sum(bool(test(cell)) for cell in filled) > USUAL_SHARE * len(filled):  # type: ignore[operator]
-                return measure  # type: ignore[return-value]
-        return "text"
+        fitting = (
+            name for name, test in TESTS.items() if sum(bool(test(cell)) for cell in filled) > USUAL_SHARE * len(filled)
+        )
+        return next(fitting, "text")
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        """The terms that it goes by: its name's, or those that its figures repeat, as in "12 in stock"."""
+        counts = Counter(term for cell in self.cells for term in set(terms(cell)) if not term.isdigit())
+        repeated = [term for term, count in counts.items() if count > USUAL_SHARE * len(self.cells)]
+        return (*terms(self.name), *(repeated if self.measure != "text" else ()))
+
+    def share_said(self, text: str) -> float:
+        """A short term counts if a longer one starts with it, as "minutes" does with "min"."""
+        said = [term for term in terms(text) if term != "minimum"]
+        own = set(self.words)
+        found = sum(any(one == term or (len(term) == 3 and one.startswith(term)) for one in said) for term in own)
+        return found / len(own) if own else 0.0
 
     @cached_property
     def amounts(self) -> tuple[Decimal | None, ...]:
@@ -51,8 +68,11 @@ class Column:
     @property
     def names_rows(self) -> bool:
         """Whether its cells tell the rows apart."""
-        is_address = any(cell.startswith(("http:", "https:", "webhand:", "data:")) for cell in self.cells)
-        return not is_address and len({*self.cells} - {""}) > USUAL_SHARE * len(self.cells)
+        return len({*self.cells} - {""}) > USUAL_SHARE * len(self.cells)
+
+    @property
+    def holds_addresses(self) -> bool:
+        return any(cell.startswith(("http:", "https:", "webhand:", "data:")) for cell in self.cells)
 
     def _days(self) -> tuple[Decimal | None, ...]:
         """A column writes all its dates one way, so a single "25/03" settles the others."""

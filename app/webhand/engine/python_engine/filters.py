@@ -1,13 +1,17 @@
 """The rows that a question is about."""
 
+import calendar
 import re
 from collections.abc import Callable, Sequence
+from datetime import date
 from decimal import Decimal
 
-from webhand.engine.python_engine.columns import Column
+from webhand.engine.python_engine.columns import SECONDS, Column
 from webhand.engine.python_engine.queries import Compares, Filter, Mentions, OneOf, Relation
+from webhand.engine.python_engine.shapes import DATE, MONTH
+from webhand.engine.skills import dates
 from webhand.engine.skills.numbers import number_in
-from webhand.retrieval.words import holds_phrase, spoken, terms
+from webhand.retrieval.words import FUNCTION_WORDS, holds_phrase, spoken, terms
 
 AMOUNT = r"(?P<amount>[$€£¥]?-?\d+(?:[.,]\d+)*)"
 COMPARISONS: tuple[tuple[str, Relation], ...] = (
@@ -20,6 +24,7 @@ COMPARISONS: tuple[tuple[str, Relation], ...] = (
     (rf"\bexactly {AMOUNT}", "=="),
 )
 BETWEEN = re.compile(r"\bbetween (\S*\d\S*) and (\S*\d)", re.IGNORECASE)
+PERIOD = re.compile(rf"(?:(?P<side>before|after|since) )?(?:(?P<day>{DATE})|(?P<month>\b{MONTH} \d{{4}}))", re.I)
 TAKEN = "\ufffc"
 NONE_OF = re.compile(r"\b(?:out of|no|zero|without any) (\w+)", re.IGNORECASE)
 
@@ -56,13 +61,15 @@ class Filters:
             if (found := re.search(pattern, self.rest, re.IGNORECASE)) is None:
                 continue
             before, after = self.rest[: found.start()], self.rest[found.end() :]
-            column = column_for(" ".join([*before.split()[-3:], found[0], *after.split()[:3]])) or column_for(whole)
-            if column and column.measure in ("money", "number") and (bound := number_in(found["amount"])) is not None:
+            column = column_for(" ".join([*before.split()[-2:], found[0], *after.split()[:3]])) or column_for(whole)
+            if column and column.measure != "date" and (bound := number_in(found["amount"])) is not None:
+                if column.measure == "duration":
+                    bound *= SECONDS.get(after.strip()[:1].lower(), SECONDS["m"])
                 self.found.append(Compares(column, relation, bound))
                 self.rest = f"{before} {after}"
         for found in NONE_OF.finditer(self.rest):
             for column in self._columns:
-                if column.measure == "number" and terms(found[1])[0] in terms(column.name):
+                if column.measure == "number" and column.share_said(found[1]):
                     self.found.append(Compares(column, "==", Decimal()))
                     self.rest = self.rest.replace(found[0], " ")
 
@@ -74,9 +81,33 @@ class Filters:
                 self.found.append(mention)
                 self._take([term])
 
+    def take_dates(self) -> None:
+        """A day, or a month of a year."""
+        column = next((column for column in self._columns if column.measure == "date"), None)
+        if column is None or (found := PERIOD.search(self.rest)) is None:
+            return
+        if found["day"]:
+            first = last = dates.read_date(found["day"], "%d/%m/%Y")
+        else:
+            first = dates.read_month(found["month"])
+            last = first.replace(day=calendar.monthrange(first.year, first.month)[1])
+        bounds: dict[str, list[tuple[Relation, date]]] = {
+            "before": [("<", first)],
+            "after": [(">", last)],
+            "since": [(">=", first)],
+        }
+        for relation, day in bounds.get((found["side"] or "").lower(), [(">=", first), ("<=", last)]):
+            self.found.append(Compares(column, relation, Decimal(day.toordinal())))
+        self.rest = self.rest.replace(found[0], " ")
+
     def _take(self, taken: Sequence[str]) -> None:
         """A mark stays in their place, so that the word before can be seen to qualify them."""
-        self.rest = re.sub(r"\w+", lambda word: TAKEN if {*terms(word[0])} <= {*taken} else word[0], self.rest)
+        words = [word for word in re.finditer(r"[^\W\d_]+|\d+", self.rest) if word[0].lower() not in FUNCTION_WORDS]
+        for start in range(len(words) - len(taken) + 1):
+            run = words[start : start + len(taken)]
+            if terms(" ".join(word[0] for word in run)) == tuple(taken):
+                self.rest = self.rest[: run[0].start()] + TAKEN + self.rest[run[-1].end() :]
+                return
 
 
 def _is_code(cell: str) -> bool:

@@ -1,7 +1,6 @@
 """The passage that answers a question, and the words of it that do."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from webhand.core.models import Embedder, LanguageModel
 from webhand.core.steps import Considered, Reasoning
 from webhand.engine.prompts import load_prompt
 from webhand.engine.python_engine.passages import Passage
-from webhand.engine.python_engine.shapes import shape_wanted
+from webhand.engine.python_engine.shapes import Shape, shape_wanted
 from webhand.engine.understanding.spans import copy_span
 from webhand.retrieval.meaning import closeness
 from webhand.retrieval.ordinals import PAGE_FRAME
@@ -29,6 +28,7 @@ WORTH_JUDGING = 0.3
 CLEAR_LEAD = 0.45
 SURE = 0.9
 PLAUSIBLE = 0.6
+TELLING_SHAPE = 0.5
 MODEL_WEIGHT = 0.05
 UNRELATED = "Welcome to our website."
 
@@ -55,23 +55,25 @@ class Reader:
         self._embedder = embedder
 
     def find(
-        self, question: str, passages: Sequence[Passage], reasoning: Reasoning, settled: str = ""
+        self, question: str, passages: Sequence[Passage], reasoning: Reasoning, settled: Sequence[str] = ()
     ) -> Finding | None:
-        """`settled` has words that the whole page is known to be about, which no passage need repeat."""
-        shape = shape_wanted(question)
-        wanted = [term for term in asked_terms(question) if term not in terms(settled)] or asked_terms(question)
+        """`settled` has names that every passage is known to be about, so that repeating them earns nothing."""
+        shape, gist = shape_wanted(question), question
+        for name in settled:
+            gist = gist.replace(name, "it")
+        wanted = asked_terms(gist) or asked_terms(question)
         fitting = [passage for passage in passages if _could_answer(passage, question, shape)]
         if fact := fact_named(wanted, fitting):
             reasoning.summary = "The page gives it under that very name."
             return Finding(fact.value, fact, support=2.0)
-        ranking = self._judged(question, self._retrieve(question, wanted, fitting), reasoning)
+        ranking = self._judged(question, self._retrieve(gist, wanted, fitting), reasoning)
         reasoning.summary = "This passage fits the question best, and the model copied the answer from it."
         reasoning.candidates = [Considered(one.text, score, one is ranking[0][0]) for one, score in ranking]
         if not ranking or ranking[0][1] < PLAUSIBLE:
             return None
         passage, support = ranking[0]
         span = copy_span(self._model, load_prompt("answer"), passage.text, f"Question: {question}", reasoning)
-        if span and _says_something_new(span, question) and (shape is None or shape.search(span)):
+        if span and _says_something_new(span, question) and shape.fits(span):
             return Finding(span, passage, support)
         # The whole passage is a better answer than a badly cut part of it.
         return Finding(passage.text, passage, support) if support >= SURE else None
@@ -86,7 +88,10 @@ class Reader:
             found = (max(likeness.found([term], own), 0.7 * likeness.found([term], above)) for term in wanted)
             return sum(map(math.prod, zip(found, rarity.values(), strict=True))) / (sum(rarity.values()) or 1)
 
-        scores = {passage: shared(passage) - 0.2 * (passage.region in PAGE_FRAME) for passage in passages}
+        for_its_shape = TELLING_SHAPE * shape_wanted(question).telling
+        scores = {
+            passage: for_its_shape + shared(passage) - 0.2 * (passage.region in PAGE_FRAME) for passage in passages
+        }
         shortlist = sorted(scores, key=lambda passage: -scores[passage])[:MOST_EMBEDDED]
         meanings = closeness(question, [_with_heading(passage) for passage in shortlist], self._embedder)
         ranking = [(passage, scores[passage] + meaning) for passage, meaning in zip(shortlist, meanings, strict=True)]
@@ -113,11 +118,9 @@ def fact_named(wanted: Sequence[str], passages: Sequence[Passage]) -> Passage | 
     return next(iter(facts.values())) if len(facts) == 1 else None
 
 
-def _could_answer(passage: Passage, question: str, shape: re.Pattern[str] | None) -> bool:
+def _could_answer(passage: Passage, question: str, shape: Shape) -> bool:
     is_mute = passage.text.endswith("?") or not any(map(str.isalpha, _with_heading(passage)))
-    return (
-        not is_mute and _says_something_new(passage.text, question) and (not shape or bool(shape.search(passage.text)))
-    )
+    return not is_mute and _says_something_new(passage.text, question) and shape.fits(passage.text)
 
 
 def _says_something_new(text: str, question: str) -> bool:
