@@ -15,6 +15,7 @@ const blockOf = scan.nearest((element) => !isInline(element) && dom.tag(element)
 const rowOf = scan.nearest((element) => dom.tag(element) === "tr" || dom.attr(element, "role") === "row");
 const isInField = scan.nearest((element) => FIELDS.has(dom.tag(element)));
 const isSeen = scan.memo((block) => visibilityOf(block) !== "hidden");
+const isHeadingRow = scan.memo((row) => Boolean(row) && scan.children(row).every((cell) => dom.tag(cell) === "th"));
 const isSmall = (element) => textOf(element).length <= SMALL_CARD && scan.children(element).length <= 3;
 
 /** A label and its value are often blocks side by side, and mean nothing apart. */
@@ -49,7 +50,7 @@ function read() {
 const isHiddenInline = (element) => scan.display(element) === "inline" && !scan.isRendered(element);
 
 function add(units, block, text) {
-  if (!block || !isSeen(block)) return;
+  if (!block || !isSeen(block) || isHeadingRow(rowOf(block))) return;
   const unit = unitOf(block);
   if (!units.has(unit)) units.set(unit, new Map());
   units.get(unit).set(block, (units.get(unit).get(block) ?? "") + text);

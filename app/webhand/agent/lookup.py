@@ -1,11 +1,13 @@
 """The Python Engine's turn in a run: it reads the open page, or a whole list, and leaves a note."""
 
+import re
 from collections.abc import Generator
 from typing import NamedTuple
 
 from webhand.agent.objective.checklist import Checklist, Note
 from webhand.agent.objective.requests import Request, places_of
 from webhand.agent.view import FILES, View
+from webhand.core.actions import Type
 from webhand.core.listings import Listing
 from webhand.core.models import Embedder, LanguageModel
 from webhand.core.plans import Source
@@ -23,7 +25,9 @@ from webhand.engine.python_engine.reading import SURE, Reader
 from webhand.engine.stepper import Stepper
 from webhand.retrieval.words import holds_phrase, terms
 
+ABOUT_A_SEARCH = re.compile(r"\b(search\w*|query|results?|match\w*|hits?|looking for)\b", re.IGNORECASE)
 MOST_LISTS = 3
+MOST_COLLECTED = 4
 COMPUTED = 3.0
 """The support of an answer that was computed, which no passage can better."""
 ON_THE_RIGHT_PAGE = 0.2
@@ -57,7 +61,9 @@ class Lookup:
                 return reading
         reading = self._from_text(request, view, reasoning) if request.aim == "ask" else None
         note = self._checklist.answer_to(request)
-        if listings and not (note and note.support >= SURE):  # What it names may be further down the list.
+        if (
+            listings and not (note and note.support >= SURE) and len(self._collected) < MOST_COLLECTED
+        ):  # What it names may be further down the list.
             reading = (yield from self._from_whole_list(request, listings[0], view, reasoning)) or reading
         return reading or NOTHING
 
@@ -84,6 +90,8 @@ class Lookup:
         table = yield from every_page(self._stepper, listing, self._values)
         query = self._query(request, table, listing, view, reasoning)
         result = query.run() if query else None
+        # Nothing to count more often means that this is the wrong list.
+        result = result if result and (result.rows or (query and query.compares)) else None
         request.lead = request.lead or _address_of_item(request, table, view)
         return self._noted(request, query, result, table, view) if query and result else None
 
@@ -112,6 +120,8 @@ class Lookup:
     def _from_text(self, request: Request, view: View, reasoning: Reasoning) -> Reading | None:
         names = [terms(detail.text) for detail in request.owed if detail.form != "number"]
         passages = [one for one in view.passages if _is_about(one, names)]
+        if any(isinstance(move.action, Type) for move in self._checklist.made[-1:]):
+            passages = [one for one in passages if not ABOUT_A_SEARCH.search(one.text)]
         settled = [detail.text for detail in request.details if detail.form != "number" and detail not in request.owed]
         settled += [detail.text for detail in request.owed if " " in detail.text]
         if (finding := self._reader.find(request.text, passages, reasoning, settled)) is None:

@@ -68,8 +68,14 @@ class Reflector:
             return True
         if made and made[-1].purpose == "set":  # Its form is left to the next request, or has no button.
             return True
-        if request.aim == "do":
-            return False
+        if request.aim == "do":  # A link that is called by the verb was the deed, if it led to nothing more to do.
+            last = made[-1].element if made and made[-1].purpose == "press" else None
+            return (
+                last is not None
+                and leads_away(last)
+                and request.verb in spoken(last.description.name)
+                and not view.has_form
+            )
         wanted = [word for word in request.telling_words if word.said != request.verb]
         if not made:
             is_there = request.verb in GOING and bool(wanted) and not request.open_words

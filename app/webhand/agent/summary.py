@@ -22,7 +22,7 @@ def why_not(request: Request, checklist: Checklist) -> str:
     if request.owed:
         missing = " or ".join(f"“{detail.text}”" for detail in request.owed)
         return f"I found no {missing}, and no place to enter it, {where}."
-    return f"I found no way to {request.text[:1].lower()}{request.text[1:]} {where}."
+    return f"I found no way to do “{request.text}” {where}."
 
 
 def ending_without(request: Request, checklist: Checklist) -> Ending:

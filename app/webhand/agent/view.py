@@ -11,6 +11,7 @@ from webhand.core.sites import site_of
 from webhand.engine.python_engine.passages import Passage, passages_of
 from webhand.engine.trust.risks import risk_of
 from webhand.retrieval.candidates import Candidate, candidates_of
+from webhand.retrieval.ordinals import PAGE_FRAME
 from webhand.retrieval.words import holds_phrase, spoken, terms
 
 FILES = re.compile(r"\.(pdf|zip|gz|csv|xlsx?|docx?|png|jpe?g|rss|atom)$", re.IGNORECASE)
@@ -62,6 +63,12 @@ class View:
         shown = filter(is_shown, self.observation.elements)
         states = tuple((one.description.name, one.description.row, one.value, one.checked) for one in shown)
         return hash((urldefrag(self.observation.url).url, states))
+
+    @cached_property
+    def has_form(self) -> bool:
+        """Whether something on it waits to be sent, other than a search."""
+        senders = (one for one in self.candidates if one.element.submits and is_shown(one.element))
+        return any(one.purpose != "search" and one.element.description.region not in PAGE_FRAME for one in senders)
 
     @cached_property
     def stayed(self) -> bool:

@@ -29,7 +29,7 @@ ASKS_TO_BE_TOLD = re.compile(
     r"|e-?mail|hours|title|author|description|count|amount)s? (?:of|for)\b",
     re.IGNORECASE,
 )
-STATES = re.compile(r"^(in|on|at|for|from|under|with|using|i|we|my|our|the|there)\b|\b(is|are|am|was)\b|:", re.I)
+STATES = re.compile(r"^(in|on|at|for|from|under|with|using|i|we|my|our|the|there|do ?n.?t)\b|\b(is|are|am)\b|:", re.I)
 # After "and", these are as often things as deeds: "name and email", "size and order number".
 OFTEN_NOUNS = ("email", "message", "comment", "label", "tag", "file", "order", "type", "pin", "call", "start", "return")
 NAMES_A_VALUE = re.compile(rf"\w+(?: (?:number|address|name|code|date|id))?(?: is|:| [\w.+-]+@| [A-Z\d{FILLER}])")

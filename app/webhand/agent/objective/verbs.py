@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from webhand.engine.understanding.collect_commands import collect_request
 from webhand.engine.understanding.commands import plain
-from webhand.retrieval.words import FUNCTION_WORDS, terms, word_set
+from webhand.retrieval.words import FUNCTION_WORDS, word_set
 
 Aim: TypeAlias = Literal["ask", "enter", "point", "search", "do"]
 
@@ -44,10 +44,10 @@ _NO_VERB = re.compile(
     r"|should|have|had|after|before|about|over|near|within|without|inside|through|during|until|only|also|since)$"
 )
 _ALIKE = tuple(
-    frozenset(terms(group))
+    word_set(group)
     for group in (
         "create new add make start compose write raise file",
-        "change edit update modify rename set move correct fix replace settings",
+        "change edit update modify rename set move correct fix replace settings preferences",
         "delete remove erase discard trash rid bin",
         "buy purchase order book reserve checkout",
         "submit send save confirm apply done finish ok",
@@ -81,5 +81,5 @@ def aim_of(verb: str) -> Aim:
 
 
 def other_words_for(verb: str) -> frozenset[str]:
-    """The terms that a control which does this may be called by."""
-    return frozenset().union(*(group for group in _ALIKE if group.intersection(terms(verb))))
+    """The words that a control which does this may be called by."""
+    return frozenset().union(*(group for group in _ALIKE if verb in group))

@@ -1,5 +1,6 @@
 """The buttons and links that would bring a request nearer, each with its evidence."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -39,6 +40,7 @@ class Click:
     @property
     def label(self) -> str:
         name = " ".join((self.candidate.name or self.candidate.details).split()[:8])
+        name = re.sub(r"^\d+ (?=\D+$)|(?<=\D) \(?\d+\)?$", "", name) if leads_away(self.element) else name  # a count
         row = " ".join(self.candidate.element.description.row.split()[:4]) if self.candidate.look_alikes else ""
         return f"{name} ({row})" if row else name
 
@@ -46,7 +48,7 @@ class Click:
     def is_named(self) -> bool:
         """Whether any of the person's own words point at it."""
         kinds = ("new words", "detail in name", "detail in row", "words in hints", "is the subject", "does the deed")
-        return any(self.evidence[kind] for kind in (*kinds, "advised"))
+        return any(self.evidence[kind] for kind in (*kinds, "advised")) or self.evidence["words in row"] > 1
 
     def is_twin_of(self, other: "Click") -> bool:
         """The same button of another item, with nothing that the person said to tell them apart."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from webhand.agent.moves import Move
 from webhand.agent.objective.requests import Request
-from webhand.agent.objective.verbs import CLICKING
+from webhand.agent.objective.verbs import CLICKING, GOING
 from webhand.agent.planning.exploring import page_turn
 from webhand.agent.view import View
 from webhand.core import actions
@@ -34,8 +34,8 @@ class Commands:
         needs_no_element = page_command(said, observation.tabs) or asks_to_collect(said, observation)
         if needs_no_element or (observation.dialog and readings(said)):
             yield _obey(request, essential=True)
-        elif self._by_sight and request.aim != "ask":
-            yield from self.by_meaning(request)
+        elif self._by_sight and _is_a_gesture(request):
+            yield _obey(request)
         if request.aim == "ask" or observation.dialog:
             return
         reading = self._interpreter.literally(said, observation, Recent(), Reasoning())
@@ -48,10 +48,14 @@ class Commands:
         elif intent.verb != "search" and _has_a_clean_value(intent):
             yield _obey(request, intent.action(view.page.target(element)), element, essential=True)
 
-    def by_meaning(self, request: Request) -> Iterator[Move]:
-        """The request, if it is plainly one gesture, for the Action Engine to find its element if it can."""
-        if intent_of(request.text).verb not in (None, "type", "choose", "tick", "untick", "search"):
+    def by_meaning(self, request: Request, view: View, reasoning: Reasoning) -> Iterator[Move]:
+        """The request, if it is one gesture or one place to go, for the Action Engine to find in other words."""
+        if _is_a_gesture(request):
             yield _obey(request)
+        elif request.verb in GOING and not request.details and len(request.open_words) == 1:
+            reading = self._interpreter.by_meaning(request.text, view.observation, Recent(), reasoning)
+            for element in filter(view.is_harmless, reading.elements[:1]):
+                yield _obey(request, actions.Click(target=view.page.target(element)), element)
 
     def further_down(self, request: Request, view: View) -> Iterator[Move]:
         """An item that is asked for by a place past the end of this page's part of the list."""
@@ -66,6 +70,10 @@ class Commands:
             return
         self._passed[request] = self._passed.get(request, 0) + len(series)
         yield from page_turn(request, view, "next")
+
+
+def _is_a_gesture(request: Request) -> bool:
+    return intent_of(request.text).verb not in (None, "type", "choose", "tick", "untick", "search")
 
 
 def _has_a_clean_value(intent: Intent) -> bool:

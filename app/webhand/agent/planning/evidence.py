@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from urllib.parse import urlsplit
 
 from webhand.agent.objective.details import Detail
 from webhand.agent.objective.requests import Request, Word, places_of
@@ -25,6 +26,7 @@ WEIGHTS = {
     "is the subject": 3.0,
     "does the deed": 1.0,
     "outermost": 0.7,
+    "stays within": 1.3,
     "advised": 2.5,
     "just appeared": 0.4,
     "is a real button": 0.2,
@@ -48,7 +50,7 @@ class Witness:
         self._advice = list(map(spoken, advice))
         self._details = request.unused if request.aim == "point" else request.owed
         is_deed = request.aim == "do" and bool(request.verb)
-        self._deed = frozenset(terms(request.verb)) if is_deed else frozenset()
+        self._deed = frozenset([request.verb] * is_deed)
         self._like_deed = other_words_for(request.verb) if is_deed else frozenset()
         self._words = [
             one for one in request.telling_words if one.said != request.verb or request.aim in ("do", "search")
@@ -66,7 +68,7 @@ class Witness:
         in_row = [one for one in self._details if one not in in_name and _holds(described.row, one)]
         row_words, hinted = (self._others(text, said) for text in (described.row, described.hints))
         is_subject = self._subject_in(candidate)
-        deed = 1.0 if self._deed & {*name} else SYNONYM if self._like_deed & {*name} else 0.0
+        deed = self._deed_in(candidate, said)
         is_singled_out = in_name or in_row or row_words or is_subject or is_fresh
         if candidate.look_alikes and described.row and not is_singled_out:
             return None
@@ -74,7 +76,7 @@ class Witness:
             return None
         words = [term for term in name if not term.isdigit()] or name
         evidence = {
-            "name said": sum(self._weight(term, said) for term in words) / max(len(words), 1),
+            "name said": sum(self._weight(term, said, deed) for term in words) / max(len(words), 1),
             "new words": min(len(new), 3),
             "detail in name": bool(in_name),
             "name is the detail": any(spoken(one.text) == spoken(candidate.name) for one in in_name),
@@ -86,6 +88,7 @@ class Witness:
             "is the subject": is_subject,
             "does the deed": deed,
             "outermost": leads_away(element) and bool(new or in_name) and any(map(self._contains, [*in_name, *said])),
+            "stays within": _path_kept(self._view.observation.url, element.href) if said else 0,
             "advised": bool(name) and any(holds_phrase(tip, spoken(candidate.name)) for tip in self._advice),
             "just appeared": is_fresh,
             "is a real button": described.role == "button",
@@ -114,17 +117,32 @@ class Witness:
         is_its_name = spoken(candidate.name) in self._subject
         return 0.6 + 0.2 * sum(held) / len(held) + 0.2 * is_its_name if any(held) else 0.0
 
-    def _weight(self, term: str, said: Sequence[Word]) -> float:
+    def _deed_in(self, candidate: Candidate, said: Sequence[Word]) -> float:
+        """A synonym counts alone or with the request's object: "New folder" does not create an invoice."""
+        name = spoken(candidate.name if any(map(str.isalnum, candidate.name)) else candidate.details)
+        if self._deed.intersection(name):
+            return 1.0
+        is_like = self._like_deed.intersection(name) or terms(self._request.verb)[:1] == terms(" ".join(name))[:1] != ()
+        is_for_another_thing = len(terms(candidate.name)) > 1 and not said
+        return SYNONYM if self._deed and is_like and not is_for_another_thing else 0.0
+
+    def _weight(self, term: str, said: Sequence[Word], deed: float) -> float:
         """How fully a term of the control's name is said."""
-        if term in self._deed or any(term in terms(one.text) for one in self._details if one.form != "name"):
+        if any(term in terms(one.text) for one in self._details if one.form != "name"):
             return 1.0
         words = [word for word in said if self._likeness.found([word.term], [term]) >= 0.8]
         weight = max((ALREADY_USED if word.start in self._request.used else 1.0 for word in words), default=0.0)
-        return max(weight, SYNONYM * (term in self._like_deed))
+        return max(weight, deed * (term in terms(" ".join(self._deed | self._like_deed))))
 
     def _contains(self, part: Detail | Word) -> bool:
         """In "the issues of the garden project", the project is opened first."""
         return bool(CONTAINER.search(self._request.text[: part.start]))
+
+
+def _path_kept(here: str, there: str) -> float:
+    """Inside a project, its own "Reports" is meant, and not the whole site's."""
+    folders = [part for part in urlsplit(here).path.split("/") if part and "." not in part][:2]
+    return float(bool(folders) and urlsplit(there).path.split("/")[1 : len(folders) + 1] == folders)
 
 
 def _holds(text: str, detail: Detail) -> bool:

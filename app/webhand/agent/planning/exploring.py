@@ -9,6 +9,7 @@ from webhand.agent.objective.checklist import Checklist
 from webhand.agent.objective.requests import Request, places_of
 from webhand.agent.objective.verbs import KNOWN
 from webhand.agent.planning.clicks import Click, Clicks, click_key
+from webhand.agent.planning.pressing import EDITS
 from webhand.agent.view import View, is_shown, leads_away
 from webhand.core import actions
 from webhand.core.steps import Reasoning
@@ -43,25 +44,33 @@ class Explorer:
         }
         here = [one for one in self._clicks.ranked(request, view) if view.is_harmless(one.element)]
         here = [one for one in here if self._is_fresh(request, one) and one.candidate not in turns]
+        here = [one for one in here if one.evidence["does the deed"] or not EDITS.search(one.element.href)]
         frontier = self._frontier.setdefault(request, {})
+        everywhere = set(frontier)
         frontier |= {one.element.href: one for one in here if leads_away(one.element)}
         made = self._checklist.made_for(request)
         may_wander = sum(move.purpose == "explore" and move.element is not None for move in made) < MOST_HUNCHES
         named = [one for one in here if one.is_named and may_wander]
         if best := self._clicks.best(request, named, PROMISING, reasoning):
             yield _follow(request, best, view)
-        if request.owed or request.aim == "search":
-            yield from _search(request, view)
+        if request.owed or request.aim == "search" or len(request.open_words) > 1:
+            yield from search(request, view)
         if request.owed and request.aim != "ask":
             yield from page_turn(request, view, "next")
         if may_wander:
             reasoning.summary = "Nothing here settles it, and this is the likeliest place to look."
-            yield from self._hunch(request, [*here, *frontier.values()], view)
-        yield from _search(request, view)
+            yield from self._hunch(request, [*here, *frontier.values()], everywhere, view)
+        yield from search(request, view)
 
-    def _hunch(self, request: Request, clicks: Sequence[Click], view: View) -> Iterator[Move]:
-        best = max((one for one in clicks if self._is_fresh(request, one)), key=_appeal, default=None)
-        if best and _appeal(best) > 0:
+    def _hunch(self, request: Request, clicks: Sequence[Click], old: set[str], view: View) -> Iterator[Move]:
+        """A link that only this page has leads further in than one that was on earlier pages too."""
+
+        def appeal(click: Click) -> float:
+            is_general = bool(GENERAL_PAGES.search(click.candidate.name))
+            return click.score + 0.6 * is_general + 0.3 * (click.element.href not in old)
+
+        best = max((one for one in clicks if self._is_fresh(request, one)), key=appeal, default=None)
+        if best and appeal(best) > 0:
             yield _follow(request, best, view)
 
     def _is_fresh(self, request: Request, click: Click) -> bool:
@@ -83,18 +92,14 @@ def _follow(request: Request, click: Click, view: View) -> Move:
     return Move(request, "explore", click_key(request, click.candidate), action, element, uses=click.uses)
 
 
-def _appeal(click: Click) -> float:
-    return click.score + 0.6 * bool(GENERAL_PAGES.search(click.candidate.name))
-
-
-def _search(request: Request, view: View) -> Iterator[Move]:
+def search(request: Request, view: View) -> Iterator[Move]:
     boxes = [one.element for one in view.candidates if one.kind is Kind.FIELD and one.is_search]
     words, places = _search_words(request)
     if words and (shown := list(filter(is_shown, boxes))):
         box = max(shown, key=lambda one: one.description.region == "main")
         action = actions.Type(target=view.page.target(box), value=words, submit=True)
         is_all = request.verb == "search"
-        key = (request, words, box.description.label)
+        key = (request, "search", box.description.label)
         yield Move(request, "explore", key, action, uses=places if is_all else frozenset(), concludes=is_all)
 
 

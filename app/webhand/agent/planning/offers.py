@@ -138,7 +138,12 @@ class Offers:
         if slot.is_search and _is_typed_in(slot):
             is_sought = self._request.verb in ("search", *TYPING) and span.worth > 0
             return not is_sought or slot.element.description.region in PAGE_FRAME
-        return slot.element.description.region in PAGE_FRAME and cue <= 0.5
+        only_filters = self._request.aim == "do" and re.search(
+            r"\b(filter|sort)\b", f"{slot.name} {slot.details}", re.I
+        )
+        return bool(only_filters and self._request.verb not in ("filter", "sort")) or (
+            slot.element.description.region in PAGE_FRAME and cue <= 0.5
+        )
 
     def _turn_of(self, span: Span) -> float:
         details = self._request.unused

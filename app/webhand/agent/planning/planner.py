@@ -1,5 +1,6 @@
 """The next move for a request. Values go in before anything is pressed, and a form is sent last."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from webhand.agent.moves import Move
@@ -9,7 +10,7 @@ from webhand.agent.objective.verbs import CLICKING
 from webhand.agent.planning.clicks import Clicks
 from webhand.agent.planning.commands import Commands
 from webhand.agent.planning.dragging import drags
-from webhand.agent.planning.exploring import Explorer, page_turn
+from webhand.agent.planning.exploring import Explorer, page_turn, search
 from webhand.agent.planning.filling import Filler
 from webhand.agent.planning.pressing import Presser
 from webhand.agent.planning.replying import reply_to
@@ -21,6 +22,7 @@ from webhand.core.values import Values
 from webhand.engine.python_engine.asking import superlative_in
 from webhand.retrieval.words import terms
 
+IN_A_RECORD = re.compile(r"/(tr|article|h[2-4])\[")
 WELL_SUPPORTED = 1.3
 """An answer with less support does not keep the agent from following a link that the question names."""
 
@@ -69,14 +71,21 @@ class Planner:
         elif request.concluded and not request.owed:
             yield from self._presser.confirmation(request, made[-1], view)
         elif request.aim == "ask":
-            note = self._checklist.answer_to(request)
-            if note is None or note.support < WELL_SUPPORTED:
-                yield Move(request, "read", (request, view.fingerprint))
-                yield from self._presser.named_link(request, view, reasoning)
+            yield from self._asking(request, view, reasoning)
         elif request.verb != "drag" or any(detail.form == "number" for detail in request.details):
             yield from self._acting(request, view, reasoning)
         if request.verb in ("drag", "move") and not made:
             yield from drags(request, view)
+
+    def _asking(self, request: Request, view: View, reasoning: Reasoning) -> Iterator[Move]:
+        note = self._checklist.answer_to(request)
+        if note and note.support >= WELL_SUPPORTED:
+            return
+        # A link that is plainly named comes before reading, unless its row or card may have the answer.
+        links = self._presser.named_link(request, view, reasoning, plainly=True)
+        yield from (link for link in links if link.element and not IN_A_RECORD.search(link.element.xpath))
+        yield Move(request, "read", (request, view.fingerprint))
+        yield from self._presser.named_link(request, view, reasoning)
 
     def _acting(self, request: Request, view: View, reasoning: Reasoning) -> Iterator[Move]:
         checklist = self._checklist
@@ -86,6 +95,8 @@ class Planner:
         if offers and not checklist.unsent:
             yield from self._presser.to_a_better_form(request, offers, view)
         yield from (self._filler.move(request, offer, view) for offer in offers)
+        if request.verb == "search" and not checklist.made_for(request):
+            yield from search(request, view)
         has_set = any(move.purpose == "set" for move in checklist.made_for(request))
         if checklist.unsent and (has_set or JUST_FINISHES.match(request.text)):
             if not request.owed and self._leaves_sending_to_the_next(request, view, reasoning):
@@ -110,7 +121,7 @@ class Planner:
             if checklist.unsent and request.verb in CLICKING and not request.owed:
                 yield from filter(None, [self._sender.move(request, view, in_other_words=True)])
             if not checklist.made_for(request):
-                yield from self._commands.by_meaning(request)
+                yield from self._commands.by_meaning(request, view, reasoning)
         if not checklist.unsent:  # Leaving the page would lose what has been entered.
             yield from self._explorer.moves(request, view, reasoning)
 

@@ -17,11 +17,15 @@ from webhand.core.steps import Reasoning
 from webhand.engine.trust.risks import risk_of, says_nothing
 from webhand.engine.understanding.page_commands import COUNTING
 from webhand.retrieval.candidates import Kind
-from webhand.retrieval.words import holds_phrase, spoken
+from webhand.retrieval.words import holds_phrase, spoken, terms
 
 ENOUGH = 2.2
 """What a click must score to be made for its own sake, and not only to look around."""
 AGREES = re.compile(r"\W*(yes|ok(ay)?|confirm|proceed|go ahead)\b", re.IGNORECASE)
+WANDERING = 0.5
+"""Added on a page that was opened on a hunch, where a chance likeness is likelier."""
+PLAINLY = 4.2
+EDITS = re.compile(r"\b(edit|new|create)\b")
 LONGEST_ROW = 60
 
 
@@ -32,45 +36,64 @@ class Presser:
         self._checklist, self._clicks = checklist, clicks
 
     def best(self, request: Request, view: View, reasoning: Reasoning) -> Iterator[Move]:
+        made = self._checklist.made_for(request)
+        pressed = {move.element.description.name for move in made if move.element}
         ranking = [one for one in self._clicks.ranked(request, view) if one.is_named and not _is_early(request, one)]
+        ranking = [one for one in ranking if not (one.evidence["does the deed"] == 1 and one.candidate.name in pressed)]
+        # A search may offer to make a page of the words that it did not find.
+        ranking = [one for one in ranking if one.evidence["does the deed"] or not EDITS.search(one.element.href)]
         if self._checklist.is_seeking_subject(request):
             ranking = [one for one in ranking if one.evidence["is the subject"]]
-        if click := self._clicks.best(request, ranking, ENOUGH, reasoning):
+        # The thing is opened before the deed is done to it.
+        is_elsewhere = any(_names_the_object(request, one, view) for one in ranking)
+        if is_elsewhere or (
+            any(move.element and leads_away(move.element) for move in made) and _is_absent(request, view)
+        ):
+            ranking = [one for one in ranking if view.is_harmless(one.element) or _has_its_item(one)]
+        has_wandered = any(move.purpose == "explore" for move in made[-1:])
+        if click := self._clicks.best(request, ranking, ENOUGH + WANDERING * has_wandered, reasoning):
             yield self._press(request, click, view)
 
-    def named_link(self, request: Request, view: View, reasoning: Reasoning) -> Iterator[Move]:
-        """For a question, which presses nothing that could change the site."""
-        links = [one for one in self._clicks.ranked(request, view) if view.is_harmless(one.element)]
-        named = [one for one in links if one.evidence["new words"] or one.evidence["detail in name"]]
-        if click := self._clicks.best(request, named, ENOUGH, reasoning):
+    def named_link(
+        self, request: Request, view: View, reasoning: Reasoning, *, plainly: bool = False
+    ) -> Iterator[Move]:
+        """For a question, which presses nothing that could change the site. `plainly`: its whole name is said."""
+        links = [one for one in self._clicks.ranked(request, view) if view.is_harmless(one.element) and one.is_named]
+        links = [one for one in links if not EDITS.search(one.element.href) and not one.evidence["already there"]]
+        links = [one for one in links if not plainly or one.evidence["name said"] > 0.9]
+        if click := self._clicks.best(request, links, PLAINLY if plainly else ENOUGH, reasoning):
             yield self._press(request, click, view)
 
     def to_a_better_form(self, request: Request, offers: Sequence[Offer], view: View) -> Iterator[Move]:
         """A value that would fit a field here may name a link, or be meant for the form behind one."""
         placed = frozenset().union(*(offer.claims for offer in offers if offer.cues or not offer.shown))
         own = sending.buttons_for([offer.slot.element for offer in offers], view)
-        is_for_something_else = request.aim == "do" and not any(sending.could_do(one, request) for one in own)
-        if not is_for_something_else and all(detail.places & placed for detail in request.owed):
+        if any(request.verb in spoken(button.name) for button in own) and all(
+            one.places & placed for one in request.owed
+        ):
             return
+        is_for_something_else = request.aim == "do" and not any(sending.could_do(one, request) for one in own)
         for click in self._clicks.ranked(request, view):
             is_the_value = click.evidence["name is the detail"] and not click.uses & placed
-            leads_on = click.evidence["does the deed"] or click.evidence["is the subject"]
+            leads_on = (
+                click.evidence["does the deed"]
+                or click.evidence["is the subject"]
+                or _names_the_object(request, click, view)
+            )
             does_it = leads_on and click.score >= ENOUGH and not _is_early(request, click)
             if (is_the_value and leads_away(click.element)) or (is_for_something_else and does_it):
                 yield self._press(request, click, view)
                 return
 
     def confirmation(self, request: Request, last: Move, view: View) -> Iterator[Move]:
-        """The deed may have led to a box or a page that asks for it once more."""
-        if request.aim != "do" or last.purpose not in ("press", "send") or last.element is None:
+        """The deed may have opened a box that asks for it once more."""
+        if request.aim != "do" or last.purpose not in ("press", "send") or not view.stayed:
             return
         new = [one for one in view.candidates if one.kind is Kind.BUTTON and view.is_new(one.element)]
-        in_box = [one for one in new if view.stayed and _asks_for_an_answer(one.element)]
-        on_page = [one for one in new if one.element.submits and leads_away(last.element)]
-        for click in self._clicks.ranked(request, view, among=in_box or on_page):
+        for click in self._clicks.ranked(request, view, among=[one for one in new if _asks_for_an_answer(one.element)]):
             name = click.candidate.name
             backs_out = sending.BACKS_OUT.search(name) and (click.evidence["does the deed"] < 1 or " " not in name)
-            if (in_box and AGREES.match(name)) or (click.evidence["does the deed"] and not backs_out):
+            if AGREES.match(name) or (click.evidence["does the deed"] and not backs_out):
                 action = actions.Click(target=view.page.target(click.element))
                 key = click_key(request, click.candidate)
                 yield Move(request, "press", key, action, click.element, concludes=True, essential=True)
@@ -90,7 +113,8 @@ class Presser:
         concludes: bool | None = request.verb in CLICKING and bool(click.evidence["name is the detail"])
         if request.aim == "do":
             opens = element.expanded is not None or click.evidence["detail in name"] or leads_away(element)
-            concludes = True if click.evidence["does the deed"] == 1 else False if opens else None
+            is_the_deed = click.evidence["does the deed"] == 1 and not leads_away(element)
+            concludes = True if is_the_deed else False if opens else None
         if click.evidence["is the subject"] and self._checklist.is_seeking_subject(request):
             uses |= places_of(
                 word for word in request.open_words if not word.said.isdigit() and word.said not in COUNTING
@@ -106,6 +130,25 @@ def _is_early(request: Request, click: Click) -> bool:
     sends = element.submits and not sending.ONLY_A_STAGE.match(click.candidate.name)
     is_final = (sends or risk_of(element.description) is not None) and not leads_away(element)
     return is_final and any(not detail.places <= click.uses for detail in request.owed)
+
+
+def _names_the_object(request: Request, click: Click, view: View) -> bool:
+    evidence = click.evidence
+    is_named = evidence["new words"] > 1 or evidence["name is the detail"] or evidence["outermost"]
+    is_a_link = leads_away(click.element) and view.is_harmless(click.element) and not evidence["already there"]
+    is_new_here = not click.uses <= request.seen | request.used
+    return bool(is_named and is_a_link and is_new_here and not evidence["does the deed"] and click.score >= PLAINLY - 1)
+
+
+def _has_its_item(click: Click) -> bool:
+    return any(click.evidence[kind] for kind in ("detail in row", "words in row", "is the subject"))
+
+
+def _is_absent(request: Request, view: View) -> bool:
+    """Whether most of what the request says of its object is nowhere on this page."""
+    shown = {term for passage in view.passages for term in terms(passage.text)}
+    absent = [word for word in request.open_words if word.term not in shown]
+    return len(absent) > max(1, len(request.open_words) / 2)
 
 
 def _asks_for_an_answer(button: Element) -> bool:

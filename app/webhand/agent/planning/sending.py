@@ -104,7 +104,7 @@ def buttons_for(filled: Sequence[Element], view: View) -> list[Candidate]:
 
 def could_do(button: Candidate, request: Request) -> bool:
     """Whether a form's button is called by the request's words, or by words that would fit any request."""
-    said = {word.term for word in request.telling_words} | other_words_for(request.verb)
+    said = {word.term for word in request.telling_words} | {*terms(" ".join(other_words_for(request.verb)))}
     is_neutral = FITS_ANY_FORM.search(button.name) or ONLY_A_STAGE.match(button.name) or SIGNS_IN.match(button.name)
     return bool(is_neutral or said.intersection(terms(button.name)))
 
@@ -114,6 +114,8 @@ def _fitness(click: Click) -> float:
     sounds_right = any(words.search(name) for words in (FITS_ANY_FORM, ONLY_A_STAGE, LOOKS_UP, SIGNS_IN))
     backs_out = bool(BACKS_OUT.search(name)) and click.evidence["name said"] < 0.9
     signs = 2.5 * element.submits + 1.4 * sounds_right + 0.8 * (element.description.role == "button")
+    if not (sounds_right or element.submits or click.is_named or element.description.role == "button"):
+        return 0
     return click.score + signs - 5 * backs_out - 2 * leads_away(element) - 2 * (element.expanded is not None)
 
 

@@ -26,6 +26,8 @@ MOST_COMPARED = 12
 
 def tick_offers(request: Request, view: View, embedder: Embedder) -> Iterator[Offer]:
     boxes = [one for one in view.candidates if one.kind in (Kind.TICK, Kind.RADIO) and is_shown(one.element)]
+    if request.aim == "search":  # An item's own box, such as "Compare", is no part of a search.
+        boxes = [box for box in boxes if not box.element.description.row]
     if request.aim == "point":  # "Press Save" is no tick for a box that stands before that button.
         buttons = {one.name for one in view.candidates if one.kind is Kind.BUTTON}
         boxes = [box for box in boxes if box.name not in buttons]

@@ -11,7 +11,7 @@ from webhand.core.tables import Table
 from webhand.engine.prompts import load_prompt
 from webhand.engine.python_engine.columns import Column, Measure, columns_of
 from webhand.engine.python_engine.filters import COMPARISONS, TAKEN, Filters
-from webhand.engine.python_engine.queries import Compares, OneOf, Operation, Query
+from webhand.engine.python_engine.queries import Compares, Mentions, OneOf, Operation, Query
 from webhand.engine.python_engine.reading import ASKING
 from webhand.engine.understanding.page_commands import COUNTING
 from webhand.engine.understanding.quotes import masked
@@ -47,6 +47,10 @@ IDLE = (
         )
     )
 )
+MOST_UNEXPLAINED = 2
+"""Words of a question that may be in no cell or heading. With more, it is about something else."""
+TOLD_BY_THE_WORD: tuple[Measure, ...] = ("date", "money")
+"""Only a date can be the latest, and only a price the cheapest."""
 NO_COLUMN = "(none)"
 
 
@@ -74,9 +78,13 @@ class QueryWriter:
         filters.take_dates()
         filters.take_cells()
         filters.take_comparisons(lambda words: self._named(words, self._measured) or _only(self._measured))
-        filters.take_words(idle)
+        if not Query("read", title, title, tuple(filters.found)).names_its_rows:
+            filters.take_words(idle)
         rest, draft = filters.rest, Query("read", title, title, tuple(filters.found))
         if _names_what_is_not_there(rest, idle):
+            return None
+        unexplained = [term for term in terms(rest.replace(TAKEN, "") or "all") if term not in idle and term.isalpha()]
+        if len(unexplained) > MOST_UNEXPLAINED + any(isinstance(one, OneOf | Compares) for one in draft.filters):
             return None
         if superlative := superlative_in(rest):
             return self._extreme(superlative, draft)
@@ -94,6 +102,8 @@ class QueryWriter:
     def _extreme(self, superlative: re.Match[str], draft: Query) -> Query | None:
         rest, measured = superlative.string, self._measured
         beside = " ".join(rest[superlative.start() :].replace(TAKEN, "").split()[:4])
+        if any(re.search(MEASURE_WORDS[measure][0], superlative[0]) for measure in TOLD_BY_THE_WORD):
+            measured = [one for one in measured if _has_measure(one, superlative[0])]
         column = self._named(beside, measured) or self._meant(measured)
         if column is None:
             return None
@@ -106,7 +116,7 @@ class QueryWriter:
         return replace(draft, operation=operation, column=column, also=also, amount=amount)
 
     def _reading(self, rest: str, draft: Query) -> Query | None:
-        if not draft.filters:
+        if not draft.filters or (len(draft.filters) > 2 and all(isinstance(one, Mentions) for one in draft.filters)):
             return None
         given = [one.column for one in draft.filters if isinstance(one, OneOf | Compares)]
         others = [column for column in self._columns if column not in given]

@@ -101,6 +101,10 @@ class Query:
         return any(isinstance(one, OneOf) and one.column is self.title for one in self.filters)
 
     @property
+    def compares(self) -> bool:
+        return any(isinstance(one, Compares) for one in self.filters)
+
+    @property
     def code(self) -> str:
         """The same in Python, given `table` as a list of dicts and a `number` that reads a cell."""
         cell = f"row[{literal(self.column.name)}]"

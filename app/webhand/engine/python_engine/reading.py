@@ -1,6 +1,7 @@
 """The passage that answers a question, and the words of it that do."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -88,7 +89,11 @@ class Reader:
             found = (max(likeness.found([term], own), 0.7 * likeness.found([term], above)) for term in wanted)
             return sum(map(math.prod, zip(found, rarity.values(), strict=True))) / (sum(rarity.values()) or 1)
 
-        for_its_shape = TELLING_SHAPE * shape_wanted(question).telling
+        shape = shape_wanted(question)
+        asks_only_that = bool(shape.wording) and not asked_terms(
+            re.sub(shape.wording, "", question, flags=re.I) + " what"
+        )
+        for_its_shape = TELLING_SHAPE * (shape.telling or asks_only_that)
         scores = {
             passage: for_its_shape + shared(passage) - 0.2 * (passage.region in PAGE_FRAME) for passage in passages
         }

@@ -34,7 +34,9 @@ SHAPES = (
     Shape(r"\be-?mail address\b|\b(what|which)\b.*\be-?mail\b(?! \w+s\b)", r"\S@\S", telling=True),
     Shape(r"\b((tele)?phone|fax|mobile) number\b", r"\d[\d ()-]{5,}\d"),
     Shape(r"\b(street|postal|mailing) address\b|\b(the|their|its) address\b", STREET, telling=True),
-    Shape(r"\bhow much\b|\b(price|cost|fee)\b", r"\d|\b(free|nothing|no charge)\b"),
+    Shape(r"\b(version|extension|percentage|post ?code|zip)\b", r"\d"),
+    Shape(r"\b(price|costs?|fee)\b", r"[$€£¥₹]|\d[.,]\d\d|\d (kr|eur|usd|dollars|pounds)|\b(free|nothing|no charge)\b"),
+    Shape(r"\bhow much\b", r"\d|\b(free|nothing|no charge)\b"),
     Shape(r"\bhow (many|long|old|far|big|heavy|often)\b|\bnumber\b", rf"\d|{NUMBER_WORD}|\b(an?|every|each) \w|ly\b"),
     Shape(r"^when\b|\b(what|which) date\b", rf"\d|\b{MONTH}\b|day|\b(ago|every|after|before|noon|midnight)\b"),
 )
