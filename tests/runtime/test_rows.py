@@ -3,11 +3,15 @@ import socket
 import pytest
 from selenium.webdriver.support.wait import WebDriverWait
 
+from support.automations import target
 from support.school import HEADINGS, PASSWORD, enrolment
+from support.stage import Approver
+from webhand.automation.format import Act, Automation
 from webhand.automation.rows.batch import Batch
 from webhand.automation.rows.choices import Choices
 from webhand.automation.rows.ledger import open_ledger
 from webhand.automation.rows.plan import make_plan
+from webhand.core.actions import Click, Upload
 from webhand.core.control import StopSignal, Unattended
 from webhand.core.errors import SetupError
 from webhand.core.values import Variable
@@ -112,6 +116,29 @@ def test_after_the_site_was_cut_off_only_the_rows_that_it_cannot_have_are_entere
     site.routes.update(routes)
     assert statuses(enter(*lines[:2])) == "unsure done"
     assert school.names == ["A", "B"]
+
+
+def test_each_risk_is_asked_about_once_though_each_row_has_its_own_file(driver, site, stand_in, tmp_path):
+    start = site.page(
+        "<label>Photo <input id=photo type=file></label>"
+        "<button id=send onclick=\"report(photo.files[0].name); this.after('Done')\">Send</button>"
+    )
+    steps = (
+        Act(action=Upload(target=target("Photo", "button", "#photo"), value=Variable(variable="photo"))),
+        Act(action=Click(target=target("Send", "button", "#send"))),
+    )
+    files, sheet, person = [tmp_path / "ada.txt", tmp_path / "bo.txt"], tmp_path / "photos.csv", Approver()
+    for file in files:
+        file.write_text("picture")
+    sheet.write_text("\n".join(["Photo", *map(str, files)]))
+    automation = Automation(name="Photos", start=start, variables={"photo": ""}, steps=steps)
+    with open_ledger(make_plan(automation, read_sheet(sheet), Choices()), tmp_path / "photos.json", None) as ledger:
+        batch = Batch(ledger, person)
+        Clerk(Session(driver, Models(StopSignal()), batch), batch, Quiet()).lead()
+    assert statuses(ledger.standings.values()) == "done done"
+    assert sorted(site.wait_for_reports(2)) == ["ada.txt", "bo.txt"]
+    assert [question.split()[0] for question in person.questions] == ["Send", "Press"]
+    assert batch.automation.approved == ()
 
 
 def test_an_only_if_can_name_a_column_that_no_step_types():

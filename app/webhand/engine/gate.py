@@ -118,6 +118,8 @@ class Gate:
         if not self._person.approve(question):
             cure = "Run it again and approve, or add --yes." if wanted else "If you want that, ask for it outright."
             raise NeedsApprovalError(f"This needs your approval: {question} {cure}")
+        if wanted and self.mandate:
+            self.mandate.granted.add(wanted)
 
 
 def _belongs(name: str, field: Description, mandate: Mandate) -> bool:

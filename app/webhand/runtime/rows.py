@@ -116,10 +116,13 @@ class Clerk:
 
     def _enter(self, row: PlannedRow, place: Surroundings) -> Attempt:
         batch = self._batch
-        replay = self._replay(row_automation(self._plan, batch.automation, row, place.start))
+        automation = row_automation(self._plan, batch.automation, row, place.start)
+        replay = self._replay(automation.model_copy(update={"approved": (*automation.approved, *batch.granted)}))
         attempt = Attempt(batch.ledger, row, replay, row_values(self._plan, row, find_secret, self._carried), place)
         result = self._audience.perform(self._session, row.number, attempt.events())
         status = attempt.conclude(result)
+        if mandate := self._stepper.mandate:
+            batch.grant(mandate.granted)
         self._audience.ended(row.number, result)
         if result.status == "done":
             batch.succeeded(replay.repairs)

@@ -11,6 +11,7 @@ from webhand.automation.rows.ledger import Ledger
 from webhand.automation.rows.plan import PlannedRow
 from webhand.automation.rows.standings import LEFT, RowStatus
 from webhand.core.control import Person
+from webhand.core.risks import Risk
 from webhand.core.steps import Status, Step
 
 LIKE_FAILURES = 3
@@ -26,6 +27,8 @@ class Batch:
         self.halted: tuple[Status, str] | None = None
         """How and why the run ended before its last row."""
         self.approves_in_advance = person.approves_in_advance
+        self.granted: frozenset[Risk] = frozenset()
+        """The kinds that the person allowed in one row. The question may differ in the next, as a file's name does."""
         self._person = person
         self._turn = threading.RLock()
         self._queue = deque(
@@ -59,6 +62,10 @@ class Batch:
 
     def halt(self, status: Status, why: str) -> None:
         self.halted = self.halted or (status, why)
+
+    def grant(self, risks: Iterable[Risk]) -> None:
+        with self._turn:
+            self.granted = self.granted.union(risks)
 
     def succeeded(self, repairs: Iterable[Repair]) -> None:
         with self._turn:

@@ -33,6 +33,8 @@ class Mandate:
         """The person gave every step, so what is typed and opened is their choice and no planner's."""
         self.approved = approved
         """The kinds for which approval is saved with the automation."""
+        self.granted: set[Risk] = set()
+        """The kinds that it asks for, and that the person has allowed when the gate asked."""
         self._dictated = False
         """Each press is for one of the person's own steps, however they worded it."""
         self._wishes = Wishes()
