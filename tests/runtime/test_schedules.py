@@ -33,3 +33,8 @@ def test_what_needs_a_person_cannot_be_scheduled(automation, cure):
 
 def test_steps_that_are_approved_can_be():
     assert check_unattended(with_approval(PAYING, approved=True)) is None
+
+
+def test_a_secret_of_a_step_that_is_switched_off_is_not_needed():
+    signing_in = Act(action=Type(target=target("PIN"), value=Secret(secret="pin")), enabled=False)
+    assert check_unattended(Automation(name="", start=START, steps=(signing_in,))) is None

@@ -1,16 +1,16 @@
 """An automation's variables: their names, and their values for one run."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import chain, count
 
 from webhand.automation.date_rules import parse_rule
-from webhand.automation.format import Automation, RelativeDate, Remember, Repeat, references, secret_names
+from webhand.automation.format import Automation, RelativeDate, Remember, Repeat, SavedStep, references, secret_names
 from webhand.automation.readings import relative_date
 from webhand.automation.tree import StepPath, walk
 from webhand.core.errors import SetupError
-from webhand.core.values import PLACEHOLDER, FindSecret, Values, Variable
+from webhand.core.values import PLACEHOLDER, FindSecret, Secret, Values, Variable
 
 
 def default_text(default: str | RelativeDate) -> str:
@@ -61,12 +61,22 @@ def check_values(automation: Automation, values: Values, first: StepPath | None 
     for path, step in walk(automation.steps, enabled_only=True):
         if path < first and path != first[: len(path)]:
             continue
-        own = [part for name, part in step if name != "steps"]
-        for reference in references(own):
+        for reference in own_references(step):
             if not (isinstance(reference, Variable) and reference.variable in made):
                 values.resolve(reference)
         if isinstance(step, Remember | Repeat):
             made.add(step.name)
+
+
+def own_references(step: SavedStep) -> Iterator[Variable | Secret]:
+    """Without those of the steps inside it."""
+    return references([part for name, part in step if name != "steps"])
+
+
+def needed_secrets(automation: Automation) -> list[str]:
+    """Those that a run would use. A step that is switched off needs none."""
+    used = (found for _, step in walk(automation.steps, enabled_only=True) for found in own_references(step))
+    return list(dict.fromkeys(found.secret for found in used if isinstance(found, Secret)))
 
 
 def made_names(automation: Automation) -> list[str]:

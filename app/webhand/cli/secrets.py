@@ -17,7 +17,7 @@ def ask_for_secrets(names: Iterable[str], given: Container[str]) -> None:
 
 def secrets_of(files: Iterable[Path]) -> Iterator[str]:
     from webhand.automation.files import load_automation
-    from webhand.automation.format import secret_names
+    from webhand.automation.variables import needed_secrets
 
     for file in files:
-        yield from secret_names(load_automation(file))
+        yield from needed_secrets(load_automation(file))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from webhand.automation.format import Automation, secret_names
 from webhand.automation.tree import StepPath
-from webhand.automation.variables import default_text, made_names, names_in_use, values_for
+from webhand.automation.variables import default_text, made_names, names_in_use, needed_secrets, values_for
 from webhand.core.steps import RunResult
 from webhand.core.values import Values
 from webhand.runtime.inputs import find_secret
@@ -96,4 +96,4 @@ def variables_to_ask(automation: Automation) -> dict[str, str]:
 
 
 def secrets_to_ask(automation: Automation) -> list[str]:
-    return [name for name in secret_names(automation) if find_secret(name) is None]
+    return [name for name in needed_secrets(automation) if find_secret(name) is None]

@@ -13,11 +13,10 @@ from webhand.automation.format import (
     OnlyIf,
     RelativeDate,
     SavedStep,
-    references,
     secret_names,
 )
 from webhand.automation.tree import StepPath, step_target, step_value, walk
-from webhand.automation.variables import default_text, fresh_name, made_names, names_in_use
+from webhand.automation.variables import default_text, fresh_name, made_names, names_in_use, own_references
 from webhand.core.actions import Tick
 from webhand.core.values import Variable
 from webhand.sheets.headings import heading_key
@@ -47,7 +46,7 @@ def needs_of(automation: Automation, once: int = 0) -> list[Need]:
     for path, step in walk(automation.steps, enabled_only=True):
         if path[0] < once:
             continue
-        for found in references([part for field, part in step if field != "steps"]):
+        for found in own_references(step):
             name = found.variable if isinstance(found, Variable) else found.secret
             if name in secrets:
                 needs[name] = Need(name, "secret", required=False)
