@@ -40,6 +40,17 @@ def test_a_file_that_a_variable_names_is_asked_for_once(stage, site, tmp_path):
     assert stage.do(gas).message.startswith("Saved")
 
 
+def test_a_name_with_a_new_date_is_fetched_anew(stage, site, tmp_path, monkeypatch):
+    stage.open("<a href=/monthly.csv>Statement</a>")
+    stage.values.variables["account"] = "gas"
+    filing = Filing(folder=str(tmp_path / "kept"), name=(Fact(fact="last month"), " ", Variable(variable="account")))
+    for month in ("May", "June"):
+        monkeypatch.setattr(saving, "dated", lambda _, month=month: month)
+        site.file(month.encode(), "/monthly.csv", ATTACHED)
+        stage.do(Download(target=stage.target("Statement"), filing=filing))
+    assert contents(tmp_path / "kept") == {"May gas.csv": b"May", "June gas.csv": b"June"}
+
+
 def test_a_link_whose_file_may_change_is_always_fetched_and_only_news_is_kept(stage, site, tmp_path):
     stage.open("<a href=/latest.csv>Statement</a>")
     action = Download(target=stage.target("Statement"), filing=Filing(folder=str(tmp_path / "kept")))

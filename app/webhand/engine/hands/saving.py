@@ -69,13 +69,15 @@ class Saving:
             raise StepError(f"The page could not be saved: {error.strerror}. Make room, then try again.") from error
 
     def _receipt(self, filing: Filing | None, control: str) -> Receipt | None:
-        """Only a variable in the name says which file is meant: the same link may give another tomorrow."""
-        if not (filing and filing.skip_fetched):
+        """Only a variable in the name says which file is meant: the same link may give another tomorrow.
+
+        Dates in the name count too, or `{last month} {account}` would be fetched once and skipped ever after.
+        """
+        if not (filing and filing.skip_fetched and any(isinstance(part, Variable) for part in filing.name)):
             return None
-        if variables := [self._values.resolve(part) for part in filing.name if isinstance(part, Variable)]:
-            dialogs.refuse_if_open(self._moves.page)
-            return Receipt(filing.model_dump_json(), self._driver.current_url, control, *variables)
-        return None
+        dialogs.refuse_if_open(self._moves.page)
+        name = (self._text(part, "") for part in filing.name)
+        return Receipt(filing.model_dump_json(), self._driver.current_url, control, *name)
 
     def _await_files(self, before: int) -> tuple[list[Path], bool]:
         """The files, and whether the browser showed a PDF in place of saving it. A slow file may take any time."""
