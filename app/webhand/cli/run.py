@@ -78,8 +78,10 @@ def run(
         if save and result.status == "done":
             _save(result, save, url or "", values)
     except SetupError:
-        if as_json:
-            print_json(result_json(result))  # The steps were done all the same.
+        if as_json:  # The steps were done all the same.
+            print_json(result_json(result))
+        elif result.answer:
+            print(result.answer)
         raise
     finish(result, as_json=as_json)
 
