@@ -15,7 +15,7 @@ from webhand.core.values import Joined, Secret, Value, Values, Variable, parts_o
 
 def automation_from_run(name: str, start: str, steps: Iterable[Step], values: Values) -> Automation:
     """Keep what the run did on purpose. The values that it used become defaults, except for secrets."""
-    kept = [step for step in steps if (step.action or step.collection) and step.success and not step.incidental]
+    kept = list(filter(is_worth_keeping, steps))
     if not kept:
         raise SetupError("The run did nothing that could be saved. Run some steps first.")
     actions = iter(without_passwords([step.action for step in kept if step.action], values))
@@ -23,6 +23,10 @@ def automation_from_run(name: str, start: str, steps: Iterable[Step], values: Va
     used = [found.variable for found in references(saved) if isinstance(found, Variable)]
     defaults = {variable: values.variables[variable] for variable in used if variable in values.variables}
     return Automation(name=name, start=_without_credentials(start), variables={**defaults}, steps=saved)
+
+
+def is_worth_keeping(step: Step) -> bool:
+    return step.success and bool(step.action or step.collection) and not step.incidental
 
 
 def _collect(collection: Collection, values: Values) -> Collect:

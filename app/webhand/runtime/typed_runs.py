@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from webhand.agent.briefing import Briefing
-from webhand.automation.building import automation_from_run
+from webhand.automation.building import automation_from_run, is_worth_keeping
 from webhand.automation.format import Automation
 from webhand.automation.library import Entry, Library
 from webhand.automation.resembling import LONGEST_NAME, resembling
@@ -124,7 +124,7 @@ class TypedRuns:
         values.variables.update(self._variables)
 
     def _offers(self, trail: _Trail, outcome: Outcome) -> Iterator[Offer]:
-        if worked := [step for step in trail.steps if _is_worth_keeping(step)]:
+        if worked := list(filter(is_worth_keeping, trail.steps)):
             values = trail.values
             name = (trail.goal or title_of(worked[:1], values))[:LONGEST_NAME]
             yield Offer(
@@ -143,10 +143,6 @@ class TypedRuns:
     def _forget_trail(self, heading: Heading | None) -> None:
         if heading is None or heading.kind != "typed":
             self._trail = None
-
-
-def _is_worth_keeping(step: Step) -> bool:
-    return step.success and bool(step.action or step.collection) and not step.incidental
 
 
 def _saved_instead(session: "Session", objective: str) -> Entry | Outcome | None:
