@@ -6,7 +6,8 @@ from webhand.core.actions import Action
 
 NOT_ACCEPTED = "The page did not accept it."
 """How a message starts when a form was sent and refused, so that callers know nothing was taken."""
-OUTCOME_UNKNOWN = "it may or may not have worked"
+OUTCOME_UNKNOWN = "may or may not have"
+"""In the message of every step that broke off after the site may have taken it, so that callers do not try again."""
 
 
 @dataclass(frozen=True, slots=True)

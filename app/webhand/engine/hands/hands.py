@@ -84,6 +84,6 @@ class Hands:
         if isinstance(error, exceptions.UnexpectedAlertPresentException) and (dialog := self._page.dialog()):
             return f"{asking(dialog)} Answer OK or Cancel first."
         if fault := fault_of(error):
-            return f"This may or may not have worked. {fault}"
+            return f"This {OUTCOME_UNKNOWN} worked. {fault}"
         reason = (error.msg or type(error).__name__).splitlines()[0]
-        return f"The browser did not finish this ({reason}), so {OUTCOME_UNKNOWN}. Look before retrying."
+        return f"The browser did not finish this ({reason}), so it {OUTCOME_UNKNOWN} worked. Look before retrying."

@@ -10,13 +10,13 @@ from webhand.core.errors import StepError
 from webhand.engine.hands.addresses import check_page
 from webhand.engine.hands.complaints import Notice, Scene, asks_for_correction, complains, says_failure
 from webhand.engine.hands.dialogs import asking
-from webhand.engine.hands.effect import NOT_ACCEPTED
+from webhand.engine.hands.effect import NOT_ACCEPTED, OUTCOME_UNKNOWN
 from webhand.engine.hands.tabs import Tabs
 from webhand.engine.skills.moves import LONGEST_WORK, POLL, Moves
 from webhand.engine.skills.widget import Sending
 
 NO_CHANGE = "Nothing on the page changed."
-CUT_OFF = "The site did not answer, so this may or may not have arrived. Check the connection, and look on the site."
+CUT_OFF = f"The site did not answer, so this {OUTCOME_UNKNOWN} arrived. Check the connection, and look on the site."
 MOST_QUOTED = 3
 
 
