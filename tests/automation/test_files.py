@@ -22,13 +22,13 @@ from webhand.core.values import Values, Variable
 SAMPLE = Path(__file__).with_name("version-1.json")
 
 
-@settings(derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=60, suppress_health_check=list(HealthCheck))
 @given(automations)
 def test_any_automation_survives_being_saved(automation):
     assert from_json(to_json(automation), "a.json") == automation
 
 
-@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@settings(max_examples=150)
 @given(st.integers(0, SAMPLE.stat().st_size), st.integers(0, 30), st.binary(max_size=4))
 def test_a_mangled_file_opens_or_gets_a_message(place, length, junk):
     content = SAMPLE.read_bytes()

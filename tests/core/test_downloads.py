@@ -23,7 +23,7 @@ def test_names_stay_readable(text, name):
     assert safe_name(text) == name
 
 
-@settings(derandomize=True, max_examples=100, deadline=None, database=None)
+@settings(max_examples=100)
 @given(st.lists(st.sampled_from([*'<>:"/\\|?*. \0', "CON", "語" * 50]) | st.text(max_size=2), max_size=6).map("".join))
 def test_any_text_gives_one_name_that_every_system_accepts(text):
     name = safe_name(text)

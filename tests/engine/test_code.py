@@ -13,13 +13,13 @@ AWKWARD = st.text(st.characters() | st.sampled_from("\"'\\\n{}#"))
 
 
 @given(AWKWARD)
-@settings(derandomize=True, max_examples=300)
+@settings(max_examples=300)
 def test_any_text_stays_text(text):
     assert ast.literal_eval(literal(text)) == text
 
 
 @given(AWKWARD)
-@settings(derandomize=True, max_examples=60, deadline=None)
+@settings(max_examples=60)
 def test_text_from_a_page_cannot_change_the_shape_of_the_code(text):
     def shape(text):
         target = Target(

@@ -13,7 +13,7 @@ from webhand.engine.understanding.intents import Intent
 from webhand.engine.understanding.page_commands import page_command
 
 TABS = (Tab("Inbox", "", current=False), Tab("Annual report", "", current=True))
-seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
+seeded = settings(max_examples=200)
 
 
 @pytest.mark.parametrize(

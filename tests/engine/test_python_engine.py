@@ -92,7 +92,7 @@ def test_dates_ranges_and_powers_are_no_sums(text):
     assert expression_in(text) is None
 
 
-@settings(derandomize=True, max_examples=200, deadline=None)
+@settings(max_examples=200)
 @given(st.text("0123456789 ().+-*/x%", max_size=40))
 def test_the_calculator_gives_a_number_or_nothing(text):
     assert isinstance(calculate(expression_in(text) or ""), Decimal | None)

@@ -6,6 +6,7 @@ import pytest
 from webhand.core.errors import SetupError
 from webhand.core.plans import Ending
 from webhand.core.values import Values
+from webhand.evaluation import attempts
 from webhand.evaluation.running import run_tasks
 from webhand.evaluation.setting import Setting
 from webhand.evaluation.task import Task, Verdict
@@ -58,7 +59,7 @@ def test_workers_share_a_model_are_never_reset_at_work_and_outlive_a_dead_browse
     assert ([outcome.score for outcome in outcomes], resets, len(used)) == ([1, 0, 1, 1], [set(), set()], 1)
 
 
-def test_a_task_that_crashes_or_runs_over_costs_only_itself(one_browser, stand_in, tmp_path):
+def test_a_task_that_crashes_or_runs_over_costs_only_itself(one_browser, stand_in, tmp_path, monkeypatch):
     def solve(session, briefing):
         if briefing.objective == "slow":
             yield from session.follow(["Wait 600 seconds"], Values())
@@ -66,6 +67,9 @@ def test_a_task_that_crashes_or_runs_over_costs_only_itself(one_browser, stand_i
             raise ZeroDivisionError
         yield from echo(session, briefing)
 
+    # On a busy machine the quick tasks could run over too, so they get longer.
+    time_limit, extra = attempts._time_limit, iter([0, 120, 120])
+    monkeypatch.setattr(attempts, "_time_limit", lambda session, seconds: time_limit(session, seconds + next(extra)))
     outcomes = run_tasks(errands("slow broken unready fine"), Setting(tmp_path, solve, time_limit=0.3))
     assert [(one.score, one.status) for one in outcomes] == [(0, "stopped"), (0, "failed"), (None, None), (1, "done")]
     assert outcomes[0].reason == "Stopped at the time limit of 0.3 s."

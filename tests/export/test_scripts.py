@@ -26,9 +26,7 @@ from webhand.core.actions import AnswerDialog, Choose, Click, Tick, Type, Upload
 from webhand.core.values import Secret, Variable
 from webhand.export.scripts import export_automation, pytest_file, selenium_script
 
-SEEDED = settings(
-    derandomize=True, max_examples=25, deadline=None, database=None, suppress_health_check=list(HealthCheck)
-)
+SEEDED = settings(max_examples=25, suppress_health_check=list(HealthCheck))
 
 
 def run_script(automation, folder, *arguments, **environment):

@@ -19,7 +19,7 @@ from webhand.gherkin.instructions import instructions_for
 from webhand.sheets.reading import read_sheet
 from webhand.sheets.spellings import date_readings, number_readings
 
-seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
+seeded = settings(max_examples=60)
 days = st.dates(date(1900, 1, 1), date(2200, 1, 1))
 
 

@@ -18,12 +18,14 @@ const tried = (tag, address) => new Promise((over) =>
   document.head.append(Object.assign(document.createElement(tag), {src: address, onload: over, onerror: over})));
 const worker = (source) => new Promise((over) => new Worker(URL.createObjectURL(new Blob([source]))).onmessage = over);
 Promise.allSettled([
-  ...["img", "script", "iframe"].flatMap((tag) => [tried(tag, "OTHER"), tried(tag, "/moved")]),
-  fetch("OTHER", {mode: "no-cors"}), fetch("/moved", {mode: "no-cors", keepalive: true}),
-  new Promise((over) => new WebSocket("OTHER".replace("http", "ws")).onclose = over),
-  worker(`fetch("OTHER", {mode: "no-cors"}).catch(() => 0).then(() => postMessage(0))`),
+  ...["img", "script", "iframe"].flatMap((tag) => [tried(tag, `OTHER?${tag}`), tried(tag, `/moved?moved-${tag}`)]),
+  fetch("OTHER?fetch", {mode: "no-cors"}), fetch("/moved?moved-fetch", {mode: "no-cors", keepalive: true}),
+  new Promise((over) => new WebSocket("OTHER?socket".replace("http", "ws")).onclose = over),
+  worker(`fetch("OTHER?worker", {mode: "no-cors"}).catch(() => 0).then(() => postMessage(0))`),
 ]).then(() => report("tried"));
 </script>"""
+WAYS = {moved + way for moved in ("", "moved-") for way in ("img", "script", "iframe", "fetch")}
+WAYS |= {"socket", "worker", "moved-page"}
 
 
 @pytest.mark.parametrize(
@@ -56,19 +58,23 @@ def test_settings_that_cannot_be_read_are_not_taken_for_none(content, message):
         load_settings()
 
 
+def way_of(request):
+    return request.path.partition("?")[2]
+
+
 @pytest.mark.parametrize(
     ("browser", "rules"), [("embedded", {"blocked": ("localhost",)}), ("chrome", {"allowed": ("127.0.0.1",)})]
 )
 def test_no_request_reaches_a_refused_site(browser, rules, site, tmp_path, monkeypatch):
     def try_every_way(host):
         other = site.url("/other", host)
-        site.route("/moved", lambda _: (302, {"Location": other}, b""))
+        site.route("/moved", lambda request: (302, {"Location": f"{other}?{way_of(request)}"}, b""))
         site.reports.clear()
         driver.get(site.page(EVERY_WAY_OUT.replace("OTHER", other)))
         assert site.wait_for_reports(seconds=60) == ["tried"]
         with suppress(WebDriverException):
-            driver.get(site.url("/moved"))
-        return len(reached)
+            driver.get(site.url("/moved?moved-page"))
+        return set(map(way_of, reached))
 
     if browser == "chrome" and not shutil.which("chromedriver"):
         pytest.skip("needs Chrome and chromedriver")
@@ -79,8 +85,8 @@ def test_no_request_reaches_a_refused_site(browser, rules, site, tmp_path, monke
     set_site_rules(SiteRules(**rules))
     driver = open_driver(browser, headless=True, profile=None, downloads=tmp_path)
     try:
-        assert try_every_way("localhost") == 0
-        assert try_every_way("127.0.0.1") >= 9  # They do lead out where that is allowed. Like requests may be merged.
+        assert try_every_way("localhost") == set()
+        assert try_every_way("127.0.0.1") == WAYS  # They do lead out where that is allowed.
     finally:
         driver.quit()
 
