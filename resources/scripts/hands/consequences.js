@@ -10,9 +10,11 @@
   let cutOff = false;
   let inOwnTimer = false; // the page's clocks and carousels go on whatever we do
 
-  const causeNow = (links) => (cause = { until: performance.now() + CAUSE_LASTS_MS, links });
+  const causeNow = (links, event) => (cause = { until: performance.now() + CAUSE_LASTS_MS, links, event });
+  // An event is a cause for as long as its handlers run, however slow they or the computer are.
+  const isCaused = () => performance.now() <= cause.until || Boolean(cause.event?.eventPhase);
   function begin(lasts = LONGEST_REQUEST_MS) {
-    if (inOwnTimer || performance.now() > cause.until || cause.links >= LONGEST_CHAIN) return null;
+    if (inOwnTimer || !isCaused() || cause.links >= LONGEST_CHAIN) return null;
     const work = { links: cause.links + 1, until: performance.now() + lasts };
     pending.add(work);
     return work;
@@ -21,9 +23,9 @@
   const wrap = (owner, name, apply) => (owner[name] = new Proxy(owner[name], { apply }));
 
   for (const type of ["pointerdown", "click", "keydown", "keyup", "input", "change", "mouseover", "drop"]) {
-    addEventListener(type, (event) => event.isTrusted && causeNow(0), true);
+    addEventListener(type, (event) => event.isTrusted && causeNow(0, event), true);
   }
-  addEventListener("scroll", () => causeNow(0), true); // webhand sends this one itself, ahead of the browser
+  addEventListener("scroll", (event) => causeNow(0, event), true); // webhand sends this one itself, ahead of the browser
   addEventListener("webhand-counting", (event) => ((cutOff = false), event.preventDefault()));
   addEventListener("webhand-cut-off", (event) => cutOff && event.preventDefault());
   addEventListener("webhand-busy", (event) => {
