@@ -1,6 +1,6 @@
 """One browser and its models, wired together. The window and the command line both run through it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -78,7 +78,7 @@ class Session:
         follower = Follower(stepper, self.language, self.embedder, self.person, writer=writer, looker=self.looker())
         yield from follower.follow(instructions, values)
 
-    def pursue(self, briefing: Briefing, values: Values, address: str | None = None) -> Iterator[RunEvent]:
+    def pursue(self, briefing: Briefing, values: Values, address: str | None = None) -> Generator[RunEvent, None, None]:
         """Work towards an objective, starting at the address or on the open page."""
         briefing, mandate = mandated(briefing, values, address or self.address())
         stepper = self._begin(mandate, values, address)
