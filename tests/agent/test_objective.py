@@ -50,8 +50,11 @@ def test_a_follow_up_is_about_the_last_answer():
 WORDS = "and then open Ann 3 , . \" ' {x} - é 東 a@b.c what ? to / 1st"
 
 
+PIECES = ("and", "then", "open", "Ann", "3", "{x}", "a@b.c", "what", "to", "1st", "é", "東", "", *",.\"'-?/")
+
+
 @settings(max_examples=150)
-@given(st.lists(st.sampled_from([*WORDS.split(), ""])).map(" ".join))
+@given(st.lists(st.sampled_from(PIECES)).map(" ".join))
 def test_any_words_give_details_that_lie_apart_inside_their_request(objective):
     for request in requests_in(objective):
         places = [place for detail in request.details for place in detail.places]

@@ -19,7 +19,7 @@ from webhand.engine.collecting import every_page, lists_on, read_rows
 from webhand.engine.python_engine.asking import QueryWriter
 from webhand.engine.python_engine.calculator import calculate, expression_in, spell_number
 from webhand.engine.python_engine.passages import Passage, outline
-from webhand.engine.python_engine.queries import Query, Result
+from webhand.engine.python_engine.queries import Mentions, Query, Result
 from webhand.engine.python_engine.questions import READ_TEXT
 from webhand.engine.python_engine.reading import SURE, Reader
 from webhand.engine.stepper import Stepper
@@ -28,6 +28,7 @@ from webhand.retrieval.words import holds_phrase, terms
 ABOUT_A_SEARCH = re.compile(r"\b(search\w*|query|results?|match\w*|hits?|looking for)\b", re.IGNORECASE)
 MOST_LISTS = 3
 MOST_COLLECTED = 4
+MOST_BY_WORDS = 10
 COMPUTED = 3.0
 """The support of an answer that was computed, which no passage can better."""
 ON_THE_RIGHT_PAGE = 0.2
@@ -90,8 +91,7 @@ class Lookup:
         table = yield from every_page(self._stepper, listing, self._values)
         query = self._query(request, table, listing, view, reasoning)
         result = query.run() if query else None
-        # Nothing to count more often means that this is the wrong list.
-        result = result if result and (result.rows or (query and query.compares)) else None
+        result = result if result and query and _is_credible(query, result) else None
         request.lead = request.lead or _address_of_item(request, table, view)
         return self._noted(request, query, result, table, view) if query and result else None
 
@@ -120,7 +120,7 @@ class Lookup:
     def _from_text(self, request: Request, view: View, reasoning: Reasoning) -> Reading | None:
         names = [terms(detail.text) for detail in request.owed if detail.form != "number"]
         passages = [one for one in view.passages if _is_about(one, names)]
-        if any(isinstance(move.action, Type) for move in self._checklist.made[-1:]):
+        if any(isinstance(move.action, Type) for move in self._checklist.made_for(request)):
             passages = [one for one in passages if not ABOUT_A_SEARCH.search(one.text)]
         settled = [detail.text for detail in request.details if detail.form != "number" and detail not in request.owed]
         settled += [detail.text for detail in request.owed if " " in detail.text]
@@ -131,6 +131,13 @@ class Lookup:
         self._checklist.notes.append(Note(finding.answer, source, request, finding.support + ON_THE_RIGHT_PAGE * hops))
         outline(view.page, finding.passage)
         return Reading(f"The page says: “{finding.passage.text}”")
+
+
+def _is_credible(query: Query, result: Result) -> bool:
+    """Nothing to count, or many rows that merely share a word with the question, more often means the wrong list."""
+    by_words_alone = all(isinstance(one, Mentions) for one in query.filters)
+    is_vague = query.operation == "read" and by_words_alone and len(result.rows) > MOST_BY_WORDS
+    return not is_vague and (bool(result.rows) or query.compares)
 
 
 def _address_of_item(request: Request, table: Table, view: View) -> str:

@@ -53,7 +53,12 @@ class Reflector:
         request.visited.add(urldefrag(view.observation.url).url)
         details = places_of(request.details)
         plain_words = (word for word in request.telling_words if word.start not in details)
-        request.seen |= places_of(word for word in plain_words if word.term in terms(view.heading))
+        here = (
+            word
+            for word in plain_words
+            if word.term in terms(view.heading) or request.text.endswith("this ", 0, word.start)
+        )
+        request.seen |= places_of(here)
         request.seen |= places_of(one for one in request.owed if self._describes_the_page(one, request, view))
 
     def is_met(self, request: Request, view: View) -> bool:

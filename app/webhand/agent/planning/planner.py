@@ -72,6 +72,14 @@ class Planner:
             yield from self._presser.confirmation(request, made[-1], view)
         elif request.aim == "ask":
             yield from self._asking(request, view, reasoning)
+        elif (
+            request.aim == "point"
+            and made
+            and not request.open_words
+            and not request.owed
+            and not self._checklist.unsent
+        ):
+            return
         elif request.verb != "drag" or any(detail.form == "number" for detail in request.details):
             yield from self._acting(request, view, reasoning)
         if request.verb in ("drag", "move") and not made:
