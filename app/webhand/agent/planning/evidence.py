@@ -62,7 +62,8 @@ class Witness:
         element, described = candidate.element, candidate.element.description
         is_fresh = self._view.is_new(element) and self._view.stayed
         name = terms(candidate.name) if any(map(str.isalnum, candidate.name)) else terms(candidate.details)
-        said = self._among(name)
+        is_a_heading = leads_away(element) and self._request.verb not in spoken(candidate.name)
+        said = [word for word in self._among(name) if not (is_a_heading and word.said in self._deed)]
         new = {word.term for word in said if word.start not in self._request.used}
         in_name = [one for one in self._details if _is_in_name(one, candidate, is_fresh)]
         in_row = [one for one in self._details if one not in in_name and _holds(described.row, one)]
@@ -74,6 +75,7 @@ class Witness:
             return None
         if (loss_from(described) or SIGNS_OUT.search(candidate.name)) and not (deed or new):
             return None
+        named: list[Detail | Word] = [*in_name, *said]
         words = [term for term in name if not term.isdigit()] or name
         evidence = {
             "name said": sum(self._weight(term, said, deed) for term in words) / max(len(words), 1),
@@ -87,7 +89,7 @@ class Witness:
             "words in hints": bool(hinted) and not leads_away(element),
             "is the subject": is_subject,
             "does the deed": deed,
-            "outermost": leads_away(element) and bool(new or in_name) and any(map(self._contains, [*in_name, *said])),
+            "outermost": leads_away(element) and bool(new or in_name) and any(map(self._contains, named)),
             "stays within": _path_kept(self._view.observation.url, element.href) if said else 0,
             "advised": bool(name) and any(holds_phrase(tip, spoken(candidate.name)) for tip in self._advice),
             "just appeared": is_fresh,
@@ -97,7 +99,14 @@ class Witness:
             "already there": element.current or element.href == self._view.observation.url,
         }
         around = [one for one in self._details if _holds(f"{described.group} {described.section}", one)]
-        used = [*said, *in_name, *in_row, *row_words, *hinted, *around, *self._among(terms(described.group))]
+        used: list[Detail | Word] = [
+            *named,
+            *in_row,
+            *row_words,
+            *hinted,
+            *around,
+            *self._among(terms(described.group)),
+        ]
         return {kind: float(value) for kind, value in evidence.items()}, places_of(used)
 
     def _among(self, known: Sequence[str]) -> list[Word]:
@@ -122,8 +131,10 @@ class Witness:
         name = spoken(candidate.name if any(map(str.isalnum, candidate.name)) else candidate.details)
         if self._deed.intersection(name):
             return 1.0
-        is_like = self._like_deed.intersection(name) or terms(self._request.verb)[:1] == terms(" ".join(name))[:1] != ()
-        is_for_another_thing = len(terms(candidate.name)) > 1 and not said
+        # "Renewal" may lead to renewing, but "Starred" and "Orders" only list what was done.
+        kin = [word for word in name if terms(word) == terms(self._request.verb) and not word.endswith(("ed", "s"))]
+        is_like = self._like_deed.intersection(name) or kin
+        is_for_another_thing = len(terms(candidate.name)) > 1 and not said and not kin
         return SYNONYM if self._deed and is_like and not is_for_another_thing else 0.0
 
     def _weight(self, term: str, said: Sequence[Word], deed: float) -> float:

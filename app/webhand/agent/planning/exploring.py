@@ -7,7 +7,7 @@ from urllib.parse import urldefrag
 from webhand.agent.moves import Move
 from webhand.agent.objective.checklist import Checklist
 from webhand.agent.objective.requests import Request, places_of
-from webhand.agent.objective.verbs import KNOWN
+from webhand.agent.objective.verbs import DOING, KNOWN
 from webhand.agent.planning.clicks import Click, Clicks, click_key
 from webhand.agent.planning.pressing import EDITS
 from webhand.agent.view import View, is_shown, leads_away
@@ -19,6 +19,7 @@ from webhand.engine.python_engine.asking import superlative_in
 from webhand.engine.python_engine.reading import ASKING
 from webhand.retrieval.candidates import Kind
 from webhand.retrieval.pager import Way, pager_scores
+from webhand.retrieval.words import spoken
 
 MOST_HUNCHES = 5
 """Pages to open, for one request, that it does not name."""
@@ -94,6 +95,7 @@ def _follow(request: Request, click: Click, view: View) -> Move:
 
 def search(request: Request, view: View) -> Iterator[Move]:
     boxes = [one.element for one in view.candidates if one.kind is Kind.FIELD and one.is_search]
+    boxes = [box for box in boxes if not DOING.intersection(spoken(box.description.label)[:1])]  # as "Add a member" is
     words, places = _search_words(request)
     if words and (shown := list(filter(is_shown, boxes))):
         box = max(shown, key=lambda one: one.description.region == "main")

@@ -49,7 +49,11 @@ class Filler:
         slots = list(filter(is_free, slots_in(view)))
         offers = [one for one in tick_offers(request, view, self._embedder) if is_free(one.slot) and not _is_idle(one)]
         if request.aim != "point" or request.verb in ("show", "display"):
-            offers += [*Offers(request, slots, view), *self._variables(slots), *copied_offers(request, slots, view)]
+            offers += [
+                *Offers(request, slots, view, self._checklist.unsent),
+                *self._variables(slots),
+                *copied_offers(request, slots, view),
+            ]
         offers = [one for one in offers if _key(request, one) not in self._checklist.tried]
         chosen = self._assigner.assign(request, offers, reasoning)
         request.used.update(*(offer.claims for offer in chosen if offer.exclusive_in in overruled))

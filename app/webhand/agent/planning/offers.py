@@ -48,6 +48,7 @@ CUE = 3.0
 RIGHT_KIND = 1.5
 IS_AN_OPTION = 4.2
 ASIDE = -3.5
+FORM_BEGUN = 1.5
 OVERWRITES = -1.0
 
 
@@ -87,7 +88,7 @@ def label_of(slot: Candidate) -> str:
 
 def slots_in(view: View) -> list[Candidate]:
     def takes_a_value(one: Candidate) -> bool:
-        opens_picker = one.kind is Kind.BUTTON and not one.element.href and OPENS_A_PICKER.search(one.name)
+        opens_picker = one.kind is Kind.BUTTON and not one.element.href and bool(OPENS_A_PICKER.search(one.name))
         return one.kind is Kind.FILE or (
             is_shown(one.element) and (one.kind in (Kind.FIELD, Kind.LIST) or opens_picker)
         )
@@ -96,7 +97,8 @@ def slots_in(view: View) -> list[Candidate]:
 
 
 class Offers:
-    def __init__(self, request: Request, slots: Sequence[Candidate], view: View) -> None:
+    def __init__(self, request: Request, slots: Sequence[Candidate], view: View, unsent: Sequence[Element]) -> None:
+        self._begun = {element.form for element in unsent} - {""}
         self._request, self._slots = request, slots
         self._labels = {slot: {*terms(label_of(slot)), *_way(slot)} for slot in slots}
         self._sharing = Counter(term for label in self._labels.values() for term in label)
@@ -126,6 +128,7 @@ class Offers:
             + IS_AN_OPTION * is_option
             + ASIDE * self._stands_aside(slot, span, cue)
             + OVERWRITES * (_holds_text(slot) and cue < 0.3)
+            + FORM_BEGUN * (span.form == "quoted" and slot.element.form in self._begun)
             - slot.element.disabled
             # Values tend to be given in the order of their fields.
             - 0.1 * abs(self._slots.index(slot) / len(self._slots) - self._turn_of(span))

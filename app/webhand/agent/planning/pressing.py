@@ -17,6 +17,7 @@ from webhand.core.steps import Reasoning
 from webhand.engine.trust.risks import risk_of, says_nothing
 from webhand.engine.understanding.page_commands import COUNTING
 from webhand.retrieval.candidates import Kind
+from webhand.retrieval.ordinals import PAGE_FRAME
 from webhand.retrieval.words import holds_phrase, spoken, terms
 
 ENOUGH = 2.2
@@ -40,6 +41,12 @@ class Presser:
         pressed = {move.element.description.name for move in made if move.element}
         ranking = [one for one in self._clicks.ranked(request, view) if one.is_named and not _is_early(request, one)]
         ranking = [one for one in ranking if not (one.evidence["does the deed"] == 1 and one.candidate.name in pressed)]
+        if self._checklist.unsent and request.aim == "do":  # Leaving would lose what has been entered.
+            ranking = [
+                one
+                for one in ranking
+                if not leads_away(one.element) and one.element.description.region not in PAGE_FRAME
+            ]
         # A search may offer to make a page of the words that it did not find.
         ranking = [one for one in ranking if one.evidence["does the deed"] or not EDITS.search(one.element.href)]
         if self._checklist.is_seeking_subject(request):

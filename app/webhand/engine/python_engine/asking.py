@@ -88,8 +88,8 @@ class QueryWriter:
             return None
         if superlative := superlative_in(rest):
             return self._extreme(superlative, draft)
-        operation = next((name for name, words in OPERATIONS.items() if re.search(words, rest, re.I)), "read")
-        if operation == "read":
+        operation = next((name for name, words in OPERATIONS.items() if re.search(words, rest, re.I)), None)
+        if operation is None:
             return self._reading(rest, draft)
         column = self._named(rest, self._measured)
         if operation == "count" or (column is None and re.search(OPERATIONS["count"], rest, re.IGNORECASE)):
@@ -104,7 +104,7 @@ class QueryWriter:
         beside = " ".join(rest[superlative.start() :].replace(TAKEN, "").split()[:4])
         if any(re.search(MEASURE_WORDS[measure][0], superlative[0]) for measure in TOLD_BY_THE_WORD):
             measured = [one for one in measured if _has_measure(one, superlative[0])]
-        column = self._named(beside, measured) or self._meant(measured)
+        column = self._named(beside, measured) or _only(measured) or self._meant(measured)
         if column is None:
             return None
         operation: Operation = "least" if superlative["least"] else "most"
@@ -139,7 +139,7 @@ class QueryWriter:
         counted = re.split(OPERATIONS["count"], rest, flags=re.IGNORECASE)[-1].split()[:3]
         if draft.names_its_rows:
             column = column or self._meant([one for one in self._measured if one.measure == "number"])
-            return column and replace(draft, column=column)
+            return replace(draft, column=column) if column else None
         is_compared = any(isinstance(one, Compares) and one.column is column for one in draft.filters)
         if column and (self._named(" ".join(counted[:1]), [column]) or re.search(r"\b(units|pieces)\b", rest)):
             return replace(draft, operation="sum", column=column)
