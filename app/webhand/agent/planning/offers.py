@@ -200,7 +200,8 @@ def _option_for(span: Span, options: Sequence[str]) -> str | None:
     fitting = [one for one in options if terms(one) == said] or [
         one for one in options if holds_phrase(terms(one), said)
     ]
-    return fitting[0] if len(fitting) == 1 else None
+    is_a_stray_word = span.form == "words" and said[0] in ("no", "not", "all", "any")
+    return fitting[0] if len(fitting) == 1 and not is_a_stray_word else None
 
 
 def _can_take(slot: Candidate, span: Span) -> bool:

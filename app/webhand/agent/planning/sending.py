@@ -114,7 +114,8 @@ def _fitness(click: Click) -> float:
     sounds_right = any(words.search(name) for words in (FITS_ANY_FORM, ONLY_A_STAGE, LOOKS_UP, SIGNS_IN))
     backs_out = bool(BACKS_OUT.search(name)) and click.evidence["name said"] < 0.9
     signs = 2.5 * element.submits + 1.4 * sounds_right + 0.8 * (element.description.role == "button")
-    if not (sounds_right or element.submits or click.is_named or element.description.role == "button"):
+    is_plausible = element.description.role == "button" or (click.is_named and not leads_away(element))
+    if not (sounds_right or element.submits or is_plausible):
         return 0
     return click.score + signs - 5 * backs_out - 2 * leads_away(element) - 2 * (element.expanded is not None)
 
