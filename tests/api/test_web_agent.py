@@ -1,6 +1,7 @@
 import io
 
 import pytest
+from selenium.webdriver.support.wait import WebDriverWait
 
 from support.following import Untouchable
 from support.stand_in import StandIn
@@ -69,3 +70,16 @@ def test_roles_get_their_models_and_a_run_follows_up_on_the_last(engine, site, m
     assert (result.output, result.source.passage, result.notes) == ("nine", "It is nine", ("a note",))
     assert seen[0][0] == ["large", "untouchable", "stand-in"]
     assert [earlier for _, earlier in seen] == [(), ("a note", "nine"), ()]
+
+
+def test_a_run_is_not_done_while_the_page_waits_for_an_answer(engine, monkeypatch):
+    def pursue(*_):
+        engine.driver.driver.execute_script("setTimeout(() => confirm('Really?'))")
+        WebDriverWait(engine.driver.page, 30).until(lambda page: page.dialog())
+        yield Ending("done")
+
+    monkeypatch.setattr(Agent, "pursue", pursue)
+    result = WebAgent(WorldModel(), engine).run("Apply for the permit")
+    engine.hands.dismiss_dialogs()
+    assert result.status == "failed"
+    assert "Really?" in result.output

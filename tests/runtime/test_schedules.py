@@ -1,12 +1,19 @@
+import sys
+from types import SimpleNamespace
+
 import pytest
 
 from support.automations import target
 from webhand.automation.approval import with_approval
 from webhand.automation.format import Act, Automation, Pause
-from webhand.core.actions import Click, Type
+from webhand.cli.secrets import ask_for_secrets
+from webhand.core.actions import Click, GoTo, Type
 from webhand.core.errors import SetupError
 from webhand.core.values import Secret
+from webhand.runtime.inputs import find_secret
+from webhand.runtime.replays import secrets_to_ask
 from webhand.runtime.schedules import check_unattended
+from webhand.storage.vault import Vault
 
 START = "https://example.org/"
 PAYING = Automation(name="", start=START, steps=(Act(action=Click(target=target("Pay now", "button"))),))
@@ -38,3 +45,26 @@ def test_steps_that_are_approved_can_be():
 def test_a_secret_of_a_step_that_is_switched_off_is_not_needed():
     signing_in = Act(action=Type(target=target("PIN"), value=Secret(secret="pin")), enabled=False)
     assert check_unattended(Automation(name="", start=START, steps=(signing_in,))) is None
+
+
+def test_a_secret_that_is_saved_for_another_site_is_still_wanted(system_keyring):
+    Vault().save("password", "example.org", "tern-Lantern-88")
+    typing = Act(action=Type(target=target("Password"), value=Secret(secret="password")))
+    at_home = Automation(name="", start="https://login.example.org/", steps=(typing,))
+    abroad = Automation(name="", start="https://example.com/", steps=(typing,))
+    moving = Automation(name="", start=START, steps=(Act(action=GoTo(value="example.com/in")), typing))
+
+    assert [secrets_to_ask(each) for each in (at_home, abroad, moving)] == [[], ["password"], ["password"]]
+    assert check_unattended(at_home) is None
+    with pytest.raises(SetupError, match=r"Save it for example\.com"):
+        check_unattended(abroad)
+
+
+def test_what_the_terminal_asks_for_goes_to_its_own_site_alone(system_keyring, monkeypatch):
+    Vault().save("password", "example.org", "saved")
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(isatty=lambda: True))
+    monkeypatch.setattr("webhand.cli.secrets.getpass", lambda _: "typed")
+    monkeypatch.setattr("webhand.runtime.inputs._lent_by_site", {})
+
+    ask_for_secrets([("password", "example.org"), ("password", "example.com")], {})
+    assert find_secret("password") == {"example.org": "saved", "example.com": "typed"}

@@ -1,10 +1,13 @@
 """What approval in advance covers. The page judges: it reports whatever was done to it."""
 
+import pytest
+
 from support.stage import Approver
-from webhand.automation.approval import with_approval
+from webhand.automation.approval import risks_of, with_approval
 from webhand.automation.building import automation_from_run
 from webhand.automation.files import save_automation
 from webhand.automation.library import Library
+from webhand.automation.transcript import transcribe
 from webhand.core.control import Unattended
 from webhand.core.values import Values
 from webhand.engine.hands import Hands
@@ -77,3 +80,75 @@ def test_saved_approval_covers_the_steps_that_it_was_given_for(session, site, tm
 
     save_automation(approved, tmp_path / "shared.json")
     assert Library().import_file(tmp_path / "shared.json").automation.approved == ()
+
+
+@pytest.mark.parametrize(
+    ("html", "instructions"),
+    [
+        (
+            """<button onclick="confirm('Delete the old notes?') && report('gone')">Tidy</button>""",
+            ["Click Tidy", "Answer OK"],
+        ),
+        (
+            """<form onsubmit="report('gone'); return false"><input aria-label=Note><button>Delete</button></form>
+            <script>document.forms[0][0].focus()</script>""",
+            ["Press Enter"],
+        ),
+    ],
+)
+def test_a_risk_that_shows_only_during_a_step_can_be_approved_for_good(session, site, html, instructions):
+    address, values = site.page(html), Values()
+    meet(session, Approver())
+    steps = session.run(session.follow(instructions, values, address)).steps
+    automation = automation_from_run("Tidy", address, steps, values)
+    assert risks_of(automation) == ("delete",)
+
+    meet(session, Unattended())
+    assert session.run(session.replay(with_approval(automation, approved=True)).run(values)).status == "done"
+    assert site.wait_for_reports(2) == ["gone", "gone"]
+
+
+def test_a_recording_notes_the_risk_of_a_confirm_box():
+    answers = [{"kind": "dialog", "tab": "a", "accept": accept, "question": "Delete it?"} for accept in (True, False)]
+    assert [step.risk for step in transcribe(answers, "", "a", "a")[1]] == ["delete", None]
+
+
+POEM = 'Enter my poem "Still Water" in the competition'
+TITLE = 'Type "Still Water" into Title'
+
+
+def competition(buttons="<button>Send entry</button>", attributes=""):
+    sent = """onsubmit="report(event.submitter.textContent); this.append('Thanks'); return false\""""
+    return f"""<form {sent} {attributes}><label>Title <input></label> <label>Manuscript <input type=file></label>
+    {buttons}</form><form {sent}><button>Send invitations</button></form>"""
+
+
+@pytest.mark.parametrize("ending", ["Click Send entry", "Press Enter"])
+def test_asking_for_a_change_covers_sending_the_form_that_took_the_values(plan, site, ending):
+    address = site.page(competition("<button>Send entry</button> <button>Save draft</button>"))
+    assert (plan(POEM, address, TITLE, ending).status, site.wait_for_reports()) == ("done", ["Send entry"])
+
+
+def test_a_file_of_the_persons_is_such_a_value(plan, site, tmp_path):
+    (file := tmp_path / "poem.txt").write_text("text")
+    steps = (f"Upload {file} with Manuscript", "Click Send entry")
+    assert plan(f"{POEM}; the manuscript is {file}", site.page(competition()), *steps).status == "done"
+
+
+@pytest.mark.parametrize(
+    ("objective", "html", "steps"),
+    [
+        (POEM, competition(), ["Click Send entry"]),
+        (POEM, competition(), [TITLE, "Click Send invitations"]),
+        (POEM, competition(), ['Type "Words of the page" into Title', "Click Send entry"]),
+        (POEM, competition(), ['Type "the" into Title', "Click Send entry"]),
+        (POEM, competition("<button>Save</button><button>Publish my profile</button>"), [TITLE, "Click Publish"]),
+        (POEM, competition(attributes="action=https://elsewhere.invalid/"), [TITLE, "Click Send entry"]),
+        (POEM, competition("<button>Pay and send</button>"), [TITLE, "Click Pay and send"]),
+        (f"{POEM}, but don't send it", competition(), [TITLE, "Click Send entry"]),
+        ('Has my poem won? The title is "Still Water"', competition(), [TITLE, "Click Send entry"]),
+    ],
+    ids=["empty", "other", "page's", "idle", "rival", "elsewhere", "pays", "refused", "question"],
+)
+def test_no_other_press_is_covered_so(plan, site, objective, html, steps):
+    assert (plan(objective, site.page(html), *steps).status, site.reports) == ("needs_approval", [])

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from webhand.core.plans import Ending, Plan, PlanItem, Source
+from webhand.core.steps import Step
 from webhand.runtime.session import Session
 
 FORM = """<label>Town <input id=town></label>
@@ -66,6 +67,23 @@ def test_a_goal_is_planned_answered_followed_up_saved_and_offered_again(launch, 
     user.wait(lambda: len(site.reports) == 2)
     assert user.ending() == "done"
     assert len(briefings) == 2
+
+
+def test_a_question_is_not_offered_for_saving_and_a_comparison_is_saved_with_a_warning(launch, site, agent):
+    def mind(session, briefing, do):
+        yield Step("Read the page", True)
+        yield from do("Click Red" if "?" in briefing.objective else "Click Blue")
+        yield Ending("done", "Blue")
+
+    agent(mind)
+    user = launch(site.page(FORM))
+    user.instruct("which colour is the cheapest?")
+    assert user.ending() == "done"
+    assert user.window.workspace.state.outcome.value.offers == ()
+
+    user.instruct("order the cheapest colour")
+    user.press("Save as automation")
+    user.see("always pick the same item")
 
 
 def test_the_real_agent_takes_a_correction_and_carries_on_after_a_turn_by_hand(launch, site):

@@ -16,6 +16,7 @@ from webhand.core.wording import in_words
 from webhand.engine.stepper import Stepper
 from webhand.engine.trust.discretion import discreetly
 from webhand.runtime.briefings import mandated
+from webhand.runtime.finishing import tied_up
 from webhand.runtime.results import conclude
 
 
@@ -58,8 +59,9 @@ class WebAgent:
         engine = self.action_engine
         engine.set_display(display)
         engine.values.variables.update({str(name): str(value) for name, value in (user_data or {}).items()})
+        watch = partial(self._watch, step_by_step)
         try:
-            result = conclude(self._pursue(objective), partial(self._watch, step_by_step))
+            result = tied_up(conclude(self._pursue(objective), watch), engine.driver.page, engine.hands, watch)
         finally:
             engine.values.variables.clear()
         if result.bad_setup:

@@ -36,6 +36,8 @@ def mandate_of(automation: Automation, values: Values, address: str) -> Mandate:
             mandate.hear(step.words or in_words(action))
         for control, risk in _risky_presses(action, text) if step.enabled else ():
             mandate.show(control, risk)
+        if step.enabled and (noted := _noted_risk(action)):
+            mandate.expect(noted)
     return mandate
 
 
@@ -44,6 +46,7 @@ def risks_of(automation: Automation) -> tuple[Risk, ...]:
     done = [step.action for _, step in walk(automation.steps, enabled_only=True) if isinstance(step, Act)]
     defaults = Values({name: text for name, text in automation.variables.items() if isinstance(text, str)})
     found = {risk for each in done for _, risk in _risky_presses(each, _text(actions.value_of(each) or "", defaults))}
+    found.update(filter(None, map(_noted_risk, done)))
     uploads = any(isinstance(action, actions.Upload) for action in done)
     return tuple(risk for risk in HARMS if risk in found or (risk == "upload" and uploads))
 
@@ -51,6 +54,14 @@ def risks_of(automation: Automation) -> tuple[Risk, ...]:
 def with_approval(automation: Automation, *, approved: bool) -> Automation:
     """Approval is for the kinds of action that it takes today: a later step of another kind is asked about."""
     return automation.model_copy(update={"approved": risks_of(automation) if approved else ()})
+
+
+def _noted_risk(action: actions.Action) -> Risk | None:
+    """One that showed only while the step was done: in a confirm box, or on the button that a key pressed."""
+    match action:
+        case actions.Press(risk=risk) | actions.AnswerDialog(accept=True, risk=risk):
+            return risk
+    return None
 
 
 def _risky_presses(action: actions.Action, text: str) -> Iterator[tuple[Description, Risk]]:

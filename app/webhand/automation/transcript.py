@@ -9,6 +9,7 @@ from webhand.automation.format import Pause
 from webhand.core import actions
 from webhand.core.actions import Action
 from webhand.core.targets import Frame, Point, Target
+from webhand.engine.trust.risks import risk_of_agreeing
 
 Message: TypeAlias = dict[str, Any]
 """A report from resources/scripts/recorder, or from the browser around the page."""
@@ -96,7 +97,8 @@ class _Transcript:
             case {"kind": "navigate", "way": way}:
                 self._add(actions.Navigate(way=way))
             case {"kind": "dialog", "accept": accept}:
-                self._add(actions.AnswerDialog(accept=accept, value=message.get("reply")))
+                risk = risk_of_agreeing(message.get("question", "")) if accept else None
+                self._add(actions.AnswerDialog(accept=accept, value=message.get("reply"), risk=risk))
             case {"kind": "key", "keys": keys}:
                 self._press(tuple(keys), message)
             case {"target": _}:

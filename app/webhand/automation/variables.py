@@ -2,15 +2,27 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from itertools import chain, count
 
 from webhand.automation.date_rules import parse_rule
-from webhand.automation.format import Automation, RelativeDate, Remember, Repeat, SavedStep, references, secret_names
+from webhand.automation.format import (
+    Act,
+    Automation,
+    RelativeDate,
+    Remember,
+    Repeat,
+    SavedStep,
+    references,
+    secret_names,
+)
 from webhand.automation.readings import relative_date
 from webhand.automation.tree import StepPath, walk
+from webhand.core.actions import GoTo, NewTab
 from webhand.core.errors import SetupError
-from webhand.core.values import PLACEHOLDER, FindSecret, Secret, Values, Variable
+from webhand.core.sites import written_site
+from webhand.core.values import PLACEHOLDER, FindSecret, Secret, Value, Values, Variable
 
 
 def default_text(default: str | RelativeDate) -> str:
@@ -73,10 +85,22 @@ def own_references(step: SavedStep) -> Iterator[Variable | Secret]:
     return references([part for name, part in step if name != "steps"])
 
 
-def needed_secrets(automation: Automation) -> list[str]:
-    """Those that a run would use. A step that is switched off needs none."""
-    used = (found for _, step in walk(automation.steps, enabled_only=True) for found in own_references(step))
-    return list(dict.fromkeys(found.secret for found in used if isinstance(found, Secret)))
+def needed_secrets(automation: Automation) -> list[tuple[str, str]]:
+    """Those that a run would use, each with the site last opened before it. A step that is switched off needs none."""
+    defaults = values_for(automation)
+    site, needed = _site_in(automation.start, defaults), []
+    for _, step in walk(automation.steps, enabled_only=True):
+        if isinstance(step, Act) and isinstance(step.action, GoTo | NewTab):
+            site = _site_in(step.action.value or "", defaults) or site
+        needed += [(found.secret, site) for found in own_references(step) if isinstance(found, Secret)]
+    return list(dict.fromkeys(needed))
+
+
+def _site_in(address: Value, values: Values) -> str:
+    """Empty if only the run can tell."""
+    with suppress(SetupError):
+        return written_site(values.resolve(address))
+    return ""
 
 
 def made_names(automation: Automation) -> list[str]:

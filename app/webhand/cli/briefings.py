@@ -8,10 +8,9 @@ from webhand.cli.output import note
 
 def brief(objective: str, max_steps: int) -> Briefing:
     """The objective with the person's tips. An automation that sounds like it is mentioned, and not run."""
-    from webhand.automation.library import Library
-    from webhand.automation.resembling import resembling
+    from webhand.runtime.repeating import quicker_for
     from webhand.storage.tips import usable_tips
 
-    for entry in resembling(objective, Library().entries())[:1]:
+    for entry in quicker_for(objective)[:1]:
         note(f"Your automation “{entry.name}” may do this sooner: webhand replay {shlex.quote(str(entry.path))}")
     return Briefing(objective, max_steps, tips=usable_tips().for_address)

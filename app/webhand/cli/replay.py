@@ -65,7 +65,7 @@ def replay(
         start_over=start_over,
         workers=workers,
     )
-    ask_for_secrets(secrets_of(files), options.variables_from(assignments))
+    ask_for_secrets(secrets_of(files, url), options.variables_from(assignments))
     if data is None:
         for_rows.refuse_any()
         run = partial(carry_out, browser=browser, headless=headless, yes=yes, model=model, embedder=embedder)

@@ -14,6 +14,7 @@ from webhand.cli.secrets import ask_for_secrets
 from webhand.cli.sessions import carry_out
 from webhand.core.addresses import normalise_address
 from webhand.core.errors import SetupError
+from webhand.core.sites import site_of
 from webhand.core.steps import RunResult
 from webhand.core.values import PLACEHOLDER, SECRET_NAME, Values
 from webhand.runtime.inputs import run_values
@@ -52,10 +53,12 @@ def run(
     """Work towards an objective on a website, or follow steps."""
     instructions = _instructions(objective, steps or [])
     values = run_values(options.variables_from(assignments))
-    ask_for_secrets(filter(SECRET_NAME.search, PLACEHOLDER.findall("\n".join(instructions))), values.variables)
+    url = url and normalise_address(url)
+    secrets = filter(SECRET_NAME.search, PLACEHOLDER.findall("\n".join(instructions)))
+    ask_for_secrets(((name, site_of(url or "")) for name in secrets), values.variables)
     for instruction in instructions:
         values.parse(instruction)  # A name with no value must stop the run before it starts, not half-way.
-    url, started = url and normalise_address(url), datetime.now()
+    started = datetime.now()
     collected.check_out(out, save)
     if model:
         check_model(model)
@@ -76,7 +79,7 @@ def run(
     try:
         collected.write_rows(result, out)
         if save and result.status == "done":
-            _save(result, save, url or "", values)
+            _save(result, save, url or "", values, "" if code_mode else objective or "")
     except SetupError:
         if as_json:  # The steps were done all the same.
             print_json(result_json(result))
@@ -93,11 +96,14 @@ def _add_to_history(title: str, result: RunResult, started: datetime) -> None:
         note(str(error))
 
 
-def _save(result: RunResult, path: Path, start: str, values: Values) -> None:
+def _save(result: RunResult, path: Path, start: str, values: Values, objective: str) -> None:
     from webhand.automation.building import automation_from_run
     from webhand.automation.files import save_automation
+    from webhand.runtime.repeating import shortfall
 
     save_automation(automation_from_run(path.stem, start, result.steps, values), path)
+    if warning := shortfall(objective, result):
+        note(f"Saved {path.name}. {warning}")
 
 
 def _instructions(objective: str | None, steps: list[str]) -> list[str]:

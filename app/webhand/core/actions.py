@@ -6,6 +6,7 @@ from pydantic import Field
 
 from webhand.core.filing import Filing
 from webhand.core.record import Record
+from webhand.core.risks import Risk
 from webhand.core.targets import Point, Target
 from webhand.core.values import Value
 
@@ -56,6 +57,8 @@ class Press(Record):
     keys: tuple[str, ...]
     """Names as in the DOM's `KeyboardEvent.key`."""
     target: Target | None = None
+    risk: Risk | None = None
+    """That of the button which the keys pressed when this was done."""
 
 
 class Drag(Record):
@@ -99,6 +102,8 @@ class AnswerDialog(Record):
     do: Literal["answer_dialog"] = "answer_dialog"
     accept: bool = True
     value: Value | None = None
+    risk: Risk | None = None
+    """What the page's question declared when this was done."""
 
 
 class GoTo(Record):

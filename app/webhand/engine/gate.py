@@ -12,8 +12,8 @@ from webhand.core.risks import HARMS, Risk
 from webhand.core.sites import find_site, host_of, site_of
 from webhand.core.targets import Description
 from webhand.core.values import Secret, Value, Values, parts_of
-from webhand.engine.trust.mandate import Mandate
-from webhand.engine.trust.risks import risk_in, risk_of, says_nothing
+from webhand.engine.trust.mandate import Mandate, Submission
+from webhand.engine.trust.risks import risk_of, risk_of_agreeing, says_nothing
 from webhand.storage.settings import load_settings
 
 SCHEMES = ("http", "https", "webhand")  # the last is the built-in demo site
@@ -26,6 +26,8 @@ class Gate:
     def __init__(self, person: Person) -> None:
         self.mandate: Mandate | None = None
         """With none, the caller chose the action itself, with no page or model between."""
+        self.let_through: Risk | None = None
+        """The risk of the press or the OK that the present action was allowed."""
         self._person = person
         self._just_approved: Risk | None = None
         self._admitted: set[str] = set()
@@ -36,7 +38,8 @@ class Gate:
         return self.mandate is not None and not self.mandate.spelled_out
 
     def serve(self, mandate: Mandate | None) -> None:
-        """What the person allowed in one run counts for nothing in the next."""
+        """Begin an action. What the person allowed in one run counts for nothing in the next."""
+        self.let_through = None
         if mandate is not self.mandate:
             self.mandate, self._admitted = mandate, set()
 
@@ -57,20 +60,23 @@ class Gate:
             self._ask(f"Open {host_of(address)}? You did not name this site.")
         return address
 
-    def allow_press(self, control: Description) -> None:
+    def allow_press(self, control: Description, submission: Submission | None = None) -> None:
         """Pressing it by any means: a click, or Enter in its form."""
         earlier, self._just_approved = self._just_approved, None
         if (risk := risk_of(control)) and not (risk == earlier and says_nothing(control)):
             place = f" for {control.row}" if control.row else ""
             wanted = self.mandate is None or self.mandate.asks_to_press(control, risk)
+            if self.mandate and submission and risk == "send":
+                wanted = wanted or self.mandate.asks_to_submit(submission)
             self._ask(f'Press "{control.label}"{place}? It may {HARMS[risk]}.', risk if wanted else None)
-            self._just_approved = risk
+            self._just_approved = self.let_through = risk
 
     def allow_agreeing(self, question: str) -> None:
         """Answering OK to the page. Its "Are you sure?" about what was just approved needs no second approval."""
-        if (risk := risk_in(question)) and risk != self._just_approved and "?" in question:
+        if (risk := risk_of_agreeing(question)) and risk != self._just_approved:
             wanted = self.mandate is None or self.mandate.asks_to_agree(risk)
             self._ask(f'Answer OK to "{question}"? It may {HARMS[risk]}.', risk if wanted else None)
+            self.let_through = risk
 
     def allow_upload(self, file: Path, written: str, address: str) -> None:
         mandate = self.mandate

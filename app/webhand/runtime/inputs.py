@@ -3,24 +3,35 @@
 import os
 from collections.abc import Mapping
 
-from webhand.core.sites import written_site
+from webhand.core.sites import find_site, written_site
 from webhand.core.values import Values, secret_variable
 from webhand.storage.vault import Vault
 
 _lent: dict[str, str] = {}
+_lent_by_site: dict[str, dict[str, str]] = {}
 
 
-def lend_secret(name: str, text: str) -> None:
-    """For the rest of this command, in memory alone."""
-    _lent[name] = text
+def lend_secret(name: str, text: str, site: str) -> None:
+    """For the rest of this command, in memory alone. What is saved for other sites still stands there."""
+    if find_secret(name) is None:
+        _lent[name] = text
+    else:
+        _lent_by_site.setdefault(name, {})[site] = text
 
 
 def find_secret(name: str) -> str | Mapping[str, str] | None:
     """From the environment, or else from the keyring. One that is bound to sites comes as its text for each."""
+    lent = _lent_by_site.get(name, {})
     if (text := os.environ.get(secret_variable(name), _lent.get(name))) is None:
-        return Vault().texts(name) or None
+        return Vault().texts(name) | lent or None
     sites = os.environ.get(secret_variable(name, "WEBHAND_SITE_"), "").replace(",", " ").split()
-    return dict.fromkeys(map(written_site, sites), text) or text
+    return dict.fromkeys(map(written_site, sites), text) | lent or text
+
+
+def lacks_secret(name: str, site: str) -> bool:
+    """One that is saved only for other sites is as good as none."""
+    found = find_secret(name)
+    return found is None or (not isinstance(found, str) and find_site(site, found) is None)
 
 
 def run_values(variables: Mapping[str, str]) -> Values:

@@ -11,7 +11,7 @@ from webhand.automation.tree import StepPath
 from webhand.automation.variables import default_text, made_names, names_in_use, needed_secrets, values_for
 from webhand.core.steps import RunResult
 from webhand.core.values import Values
-from webhand.runtime.inputs import find_secret
+from webhand.runtime.inputs import find_secret, lacks_secret
 from webhand.runtime.observing import Notifier
 from webhand.runtime.runner import Runner
 from webhand.runtime.shelf import Shelf
@@ -53,7 +53,8 @@ class Replays:
         def job(session: "Session") -> Outcome:
             played = []
             for number, saved in enumerate(members, 1):
-                values = values_for(saved.automation, {}, lambda name: secrets.get(name) or find_secret(name))
+                asked = {name: secrets[name] for name in secrets_to_ask(saved.automation) if name in secrets}
+                values = values_for(saved.automation, asked, find_secret)
                 played.append(
                     self._play(session, f"{number} of {len(members)}: {saved.automation.name}", saved, values)
                 )
@@ -95,5 +96,10 @@ def variables_to_ask(automation: Automation) -> dict[str, str]:
     return {name: default_text(automation.variables.get(name, "")) for name in names}
 
 
+def missing_secrets(automation: Automation) -> list[tuple[str, str]]:
+    """Each with the site that it is wanted for."""
+    return [(name, site) for name, site in needed_secrets(automation) if lacks_secret(name, site)]
+
+
 def secrets_to_ask(automation: Automation) -> list[str]:
-    return [name for name in needed_secrets(automation) if find_secret(name) is None]
+    return list(dict.fromkeys(name for name, _ in missing_secrets(automation)))

@@ -15,8 +15,10 @@ from webhand.core.values import Variable
 from webhand.runtime.replays import Saved, secrets_to_ask, variables_to_ask
 from webhand.sheets.reading import read_sheet
 from webhand.sheets.spellings import AmbiguousError
-from webhand.storage.files import write_atomically
+from webhand.storage.documents import load_document, save_document
 from webhand.storage.folders import home_folder
+
+VERSION = 1
 
 
 class Draft:
@@ -90,9 +92,9 @@ class Draft:
     def keep(self) -> None:
         kept = Choices(columns=dict(self.layout.columns), maps=self.choices.maps)
         with suppress(SetupError):  # It only saves choosing them again.
-            write_atomically(self._kept_in, kept.model_dump_json(exclude_defaults=True, indent=2).encode())
+            save_document(self._kept_in, kept, VERSION)
 
     def _kept(self) -> Choices:
-        with suppress(OSError, ValueError):
-            return Choices.model_validate_json(self._kept_in.read_bytes())
+        with suppress(SetupError):
+            return load_document(self._kept_in, Choices, VERSION)
         return Choices()

@@ -21,7 +21,7 @@ from webhand.core.risks import HARMS
 from webhand.runtime.background import Background
 from webhand.runtime.failures import explain
 from webhand.runtime.observing import Notifier, Observed
-from webhand.runtime.replays import Replays, Saved, secrets_to_ask
+from webhand.runtime.replays import Replays, Saved, missing_secrets
 from webhand.runtime.runner import Runner
 from webhand.sheets.appending import check_appendable
 
@@ -154,9 +154,10 @@ def check_unattended(automation: Automation) -> None:
         raise SetupError("A scheduled run opens a tab of its own. Give the automation a start page first.")
     if any(isinstance(step, Pause) for _, step in walk(automation.steps, enabled_only=True)):
         raise SetupError("Nobody is there during a scheduled run. Untick or delete the step that pauses for you.")
-    if secrets := secrets_to_ask(automation):
+    if missing := missing_secrets(automation):
+        name, site = missing[0]
         raise SetupError(
-            f"Nobody is there to type the {secrets[0]}. Save it under Privacy, or sign in by hand "
+            f"Nobody is there to type the {name}. Save it for {site or 'its site'} under Privacy, or sign in by hand "
             "and untick the steps that do so."
         )
     if unapproved := [risk for risk in risks_of(automation) if risk not in automation.approved]:

@@ -25,7 +25,6 @@ from webhand.engine.code_mode.writer import CodeWriter
 from webhand.engine.follower import Follower
 from webhand.engine.grounding import Grounder
 from webhand.engine.hands import Hands
-from webhand.engine.loose_ends import tie_up
 from webhand.engine.start import open_start_page
 from webhand.engine.stepper import Stepper
 from webhand.engine.trust.discretion import DiscreetEmbedder, DiscreetModel, discreetly
@@ -33,6 +32,7 @@ from webhand.engine.trust.mandate import Mandate
 from webhand.engine.understanding.interpreter import Interpreter
 from webhand.retrieval.retriever import Retriever
 from webhand.runtime.briefings import mandated
+from webhand.runtime.finishing import tied_up
 from webhand.runtime.models import Models
 from webhand.runtime.places import downloads_folder, new_screenshots_folder, profiles_folder
 from webhand.runtime.results import conclude
@@ -92,10 +92,7 @@ class Session:
     def run(self, events: Iterable[RunEvent], watch: Callable[[RunEvent], None] = lambda _: None) -> RunResult:
         """Carry out instructions or a replay to its end. `watch` sees each event, and may block to pause the run."""
         with self.models.in_use:
-            result = conclude(events, watch)
-            if result.status == "done":
-                after = conclude(tie_up(Stepper(self.page, self.hands, None, Mandate())), watch)
-                result = replace(result, status=after.status, steps=result.steps + after.steps)
+            result = tied_up(conclude(events, watch), self.page, self.hands, watch)
             return replace(result, model=self.models.loaded_name)
 
     def address(self) -> str:

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 from webhand.agent.briefing import Briefing
 from webhand.automation.building import automation_from_run, is_worth_keeping
 from webhand.automation.format import Automation
-from webhand.automation.library import Entry, Library
-from webhand.automation.resembling import LONGEST_NAME, resembling
+from webhand.automation.library import Entry
+from webhand.automation.resembling import LONGEST_NAME
 from webhand.core.errors import SetupError, StoppedError
 from webhand.core.steps import RunEvent, RunResult, Step
 from webhand.core.values import PLACEHOLDER, SECRET_NAME, Values
 from webhand.runtime.inputs import find_secret, run_values
 from webhand.runtime.observing import Notifier
 from webhand.runtime.runner import Runner
-from webhand.runtime.state import Heading, Offer, Outcome
+from webhand.runtime.state import Heading, Notice, Offer, Outcome
 from webhand.runtime.steering import Steering
 from webhand.runtime.titles import title_of
 
@@ -33,13 +33,22 @@ class _Trail:
     end: str = ""
     steps: list[Step] = field(default_factory=list)
     goal: str = ""
-    """The first objective that was reached."""
+    """The first objective that was reached, questions aside."""
+    worth_saving: bool = False
+    """Some step was done for more than an answer."""
+    warning: str = ""
+    """What to say when it is saved."""
     learnt: tuple[str, ...] = ()
     """The agent's last notes and answer, for a follow-up request."""
 
-    def add(self, result: RunResult, reached: str, end: str) -> None:
-        self.steps += result.steps
-        self.goal, self.end = self.goal or reached, end
+    def add(self, result: RunResult, objective: str, reached: str, end: str) -> None:
+        from webhand.runtime.repeating import NO_ANSWER, shortfall  # kept out of the window's start-up
+
+        self.steps += result.steps  # Even a question's, since later steps start where those led.
+        self.end = end
+        if (warning := shortfall(objective, result)) != NO_ANSWER:
+            self.goal, self.warning = self.goal or reached, self.warning or warning
+            self.worth_saving |= any(map(is_worth_keeping, result.steps))
         self.learnt = result.learnt or self.learnt
 
 
@@ -95,7 +104,7 @@ class TypedRuns:
         outcome = self._runner.perform(session, events)
         # An objective that was not reached may spell out a password that nothing has recognised yet.
         reached = trail.values.mask(objective) if outcome.result.status == "done" else ""
-        trail.add(outcome.result, reached, session.address())
+        trail.add(outcome.result, objective, reached, session.address())
         self._runner.keep(reached or title_of(outcome.result.steps, trail.values), outcome)
         return replace(outcome, offers=tuple(self._offers(trail, outcome)))
 
@@ -124,12 +133,9 @@ class TypedRuns:
         values.variables.update(self._variables)
 
     def _offers(self, trail: _Trail, outcome: Outcome) -> Iterator[Offer]:
-        if worked := list(filter(is_worth_keeping, trail.steps)):
-            values = trail.values
-            name = (trail.goal or title_of(worked[:1], values))[:LONGEST_NAME]
-            yield Offer(
-                "Save as automation", lambda: self._save(automation_from_run(name, trail.start, worked, values))
-            )
+        if trail.worth_saving:
+            worked = list(filter(is_worth_keeping, trail.steps))
+            yield Offer("Save as automation", lambda: self._save_steps(trail, worked))
         if (source := outcome.result.source) and source.address != trail.end:
             yield Offer(
                 "Open its page",
@@ -140,6 +146,14 @@ class TypedRuns:
         if outcome.result.status == "failed" and built_in and trail.end.startswith("http"):
             yield Offer("Try in Chrome", lambda: self._runner.use_browser("chrome"))
 
+    def _save_steps(self, trail: _Trail, worked: list[Step]) -> None:
+        name = (trail.goal or title_of(worked[:1], trail.values))[:LONGEST_NAME]
+        self._save(automation_from_run(name, trail.start, worked, trail.values))
+        if trail.warning:
+            notice = self._runner.state.notice
+            saved = notice.value or Notice("Saved.")
+            notice.send(saved._replace(text=f"{saved.text} {trail.warning}"))
+
     def _forget_trail(self, heading: Heading | None) -> None:
         if heading is None or heading.kind != "typed":
             self._trail = None
@@ -147,7 +161,9 @@ class TypedRuns:
 
 def _saved_instead(session: "Session", objective: str) -> Entry | Outcome | None:
     """The automation that the person takes in its place, or a stopped run if they press Stop."""
-    alike = resembling(objective, Library().entries())
+    from webhand.runtime.repeating import quicker_for  # kept out of the window's start-up
+
+    alike = quicker_for(objective)
     try:
         picked = session.person.pick(SOUNDS_ALIKE, [entry.name for entry in alike]) if alike else None
     except StoppedError:

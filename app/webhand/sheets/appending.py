@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from webhand.core.errors import SetupError
-from webhand.sheets.writing import as_csv, fill_cell, write_table
+from webhand.sheets.writing import as_csv, csv_lines, fill_cell, write_table
 from webhand.storage.files import read_limited, write_atomically
 
 Entry: TypeAlias = dict[str, str]
@@ -45,13 +45,23 @@ def _lines(columns: Sequence[str], rows: Iterable[Entry]) -> list[list[str]]:
 
 
 def _to_csv(content: bytes, rows: Sequence[Entry], source: str) -> bytes:
-    from webhand.sheets.delimited import decode, possible_separators, split_rows  # slow to import
+    """What the file holds stays as it is written, so that the person's own formulas still work."""
+    from webhand.sheets.delimited import decode, end_of_headings, possible_separators, split_rows  # slow to import
 
-    separators, text = possible_separators(decode(content, source)[0])
+    whole = decode(content, source)[0]
+    separators, text = possible_separators(whole)
     separator = max(separators, key=text.partition("\n")[0].count)
-    headings, *earlier = [row.cells for row in split_rows(text, separator, source)] or [()]
-    columns = _widened(headings, rows)
-    return as_csv(columns, [*earlier, *_lines(columns, rows)], separator)
+    if not (earlier := [row.cells for row in split_rows(text, separator, source)]):
+        columns = _widened([], rows)
+        return as_csv(columns, _lines(columns, rows), separator)
+    headings = earlier[0]
+    unheaded = [""] * (max(map(len, earlier)) - len(headings))
+    columns = _widened([*headings, *unheaded], rows)
+    if added := columns[len(headings) :]:
+        end = len(whole) - len(text) + end_of_headings(text, separator)
+        whole = whole[:end] + separator + csv_lines([added], separator).removesuffix("\r\n") + whole[end:]
+    ending = "" if whole.endswith(("\r", "\n")) else "\r\n"
+    return (whole + ending + csv_lines(_lines(columns, rows), separator)).encode("utf-8-sig", errors="replace")
 
 
 def _to_workbook(content: bytes, rows: Sequence[Entry], source: str) -> bytes:

@@ -56,3 +56,10 @@ def split_rows(text: str, separator: str, source: str, *, strict: bool = True) -
                 f"{source} cannot be read from row {number + 1}: a quotation mark there is out of place or never "
                 "closed, or a cell is far too long. Correct it, or save the file again from a spreadsheet program."
             ) from error
+
+
+def end_of_headings(text: str, separator: str) -> int:
+    """Where the first row that holds something ends, before its line break. A quoted cell may span lines."""
+    lines = io.StringIO(text, newline="")
+    next(cells for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True) if "".join(cells).strip())
+    return len(text[: lines.tell()].rstrip("\r\n"))

@@ -41,11 +41,16 @@ def check_destination(path: Path) -> None:
 
 
 def as_csv(columns: Sequence[str], rows: Lines, separator: str = ",") -> bytes:
+    text = csv_lines(chain([columns], rows), separator)
+    return text.encode("utf-8-sig", errors="replace")  # Excel needs the mark to read it as UTF-8.
+
+
+def csv_lines(rows: Lines, separator: str) -> str:
     text = io.StringIO(newline="")
     # Where Excel splits at semicolons, a formula after one would otherwise begin a cell.
     writer = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL)
-    writer.writerows(map(guarded, line) for line in chain([columns], rows))
-    return text.getvalue().encode("utf-8-sig", errors="replace")  # Excel needs the mark to read it as UTF-8.
+    writer.writerows(map(guarded, line) for line in rows)
+    return text.getvalue()
 
 
 def guarded(cell: str) -> str:

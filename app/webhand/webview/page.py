@@ -99,7 +99,7 @@ class Page(QWebEnginePage):
         accepted = dialogs.ask(question, take_focus=not self.context.driven)
         self._flood.note_end()
         reply = dialogs.reply.text() if accepted and question.kind == "prompt" else None
-        self.post(kind="dialog", accept=accepted, reply=reply)
+        self.post(kind="dialog", accept=accepted, reply=reply, question=question.text)
         return accepted
 
     def _sign_in_to_site(self, url: QUrl, authenticator: QAuthenticator) -> None:

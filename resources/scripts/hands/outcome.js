@@ -145,4 +145,17 @@ function readers(field) {
   return /^https?:/.test(action?.protocol) ? [own, action.href] : [own];
 }
 
-return { address, focusedFrame, page, pressedBy, readers, report };
+const formOf = (field) => field.form ?? sight.within(field, "form") ?? null;
+
+/** The form that the button submits, who gets it, and the words on the form's other submit buttons. */
+function submission(button) {
+  const submits = (one) => one.form && one.form === button.form && /^(submit|image)$/.test(one.type);
+  if (!submits(button) || dom.attr(button, "formaction")) return null;
+  const rivals = dom
+    .query(dom.rootOf(button), "button, input")
+    .filter((one) => one !== button && submits(one) && sight.shown(one))
+    .map((one) => sight.textOf(one) || one.value);
+  return { form: button.form, readers: readers(button), rivals };
+}
+
+return { address, focusedFrame, formOf, page, pressedBy, readers, report, submission };

@@ -99,7 +99,16 @@ def test_what_the_person_changed_in_the_sheet_is_kept(logbook, tmp_path):
     book = load_workbook(workbook)
     assert list(book.active.values)[1:] == [("Monday", "1", "=B2*2"), ("Tuesday", "2", None)]
     assert book["Notes"]["A1"].value == "Mine"
-    assert text.read_text("utf-8-sig").split() == ['"price";"Date"', '"1,5";"Monday"', '"2";"Tuesday"']
+    assert text.read_text("utf-8-sig").split() == ["price;Date", "1,5;Monday", '"2";"Tuesday"']
+
+
+def test_formulas_in_a_csv_stay_formulas_and_a_pages_text_stays_text(logbook, tmp_path):
+    (sheet := tmp_path / "p.csv").write_bytes(b'sep=;\n"the\nday";price\n\nMonday;\'=1+1;=B3*2')
+    logbook.add(sheet, [{"price": "=2+2", "stock": "7"}])
+    logbook.deliver()
+    assert sheet.read_bytes().decode("utf-8-sig") == (
+        'sep=;\n"the\nday";price;"";"stock"\n\nMonday;\'=1+1;=B3*2\r\n"";"\'=2+2";"";"7"\r\n'
+    )
 
 
 def test_each_item_gets_a_dated_row():

@@ -1,11 +1,15 @@
 """Finding out who would get a value, so that the gate can judge before any of it is typed."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from selenium.webdriver.remote.webelement import WebElement
 
 from webhand.core.targets import Description
 from webhand.core.values import Value, Values, holds_secret
 from webhand.engine.gate import Gate
 from webhand.engine.skills.moves import Moves, Node, Wanted
+from webhand.engine.trust.mandate import Submission
 
 UNKNOWN = ""
 
@@ -35,6 +39,21 @@ class Clearance:
         """WebDriver does not tell which frame is asking."""
         self._gate.allow_secrets(value, self._values, [UNKNOWN], None)
         return Wanted.of(value, self._values)
+
+    @contextmanager
+    def entering(self, field: WebElement, wanted: Wanted) -> Iterator[None]:
+        """Tell the mandate which form took the value. It is looked up first, since typing may redraw the field."""
+        form = self._moves.ask("outcome", "formOf", field) if self._gate.is_planned and not wanted.secret else None
+        key = form and self._moves.page.inspect(form).key
+        yield
+        if key and self._gate.mandate:
+            self._gate.mandate.note_entry(key, wanted.text)
+
+    def submission(self, button: WebElement) -> Submission | None:
+        found = self._moves.ask("outcome", "submission", button) if self._gate.is_planned else None
+        if not found:
+            return None
+        return Submission(self._moves.page.inspect(found["form"]).key, found["readers"], found["rivals"])
 
     def show(self, control: WebElement) -> None:
         page = self._moves.page

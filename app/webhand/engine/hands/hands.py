@@ -51,6 +51,8 @@ class Hands:
         value = value_of(action)
         betrays_secret = value is not None and holds_secret(value) and moves.improvised
         code = selenium_code(action) if betrays_secret or not moves.code else moves.code
+        if isinstance(action, Press | AnswerDialog) and (risk := self._gate.let_through):
+            action = action.model_copy(update={"risk": risk})  # Nothing else in the action shows it.
         yield Effect(action, success, code, values.mask(message))
 
     def seek(self, words: str) -> bool:

@@ -105,9 +105,12 @@ class Performance:
 
     def _click(self, spot: actions.Spot, how: str) -> Doing:
         target = self._target(spot)
+        submission = None
         if risk_of(target.description):  # The person must see what they are asked about.
-            self._clearance.show((yield from self._reach.widget(target, only_seen=True)).node.handle)
-        self._gate.allow_press(target.description)
+            button = (yield from self._reach.widget(target, only_seen=True)).node.handle
+            self._clearance.show(button)
+            submission = self._clearance.submission(button)
+        self._gate.allow_press(target.description, submission)
         self._tabs.note_open()
         if isinstance(spot, Point):
             self._moves.watch()
@@ -165,7 +168,8 @@ class Performance:
                 # It is opened with a click, and may be a menu of commands.
                 self._gate.allow_press(target.description)
                 self._gate.allow_press(Description(role="option", name=self._values.mask(wanted.text)))
-            return fill(self._moves, widget, wanted, leave=not submit)
+            with self._clearance.entering(widget.node.handle, wanted):
+                return fill(self._moves, widget, wanted, leave=not submit)
 
         said = yield from self._use(target, skill)
         return (yield from self._press([Keys.ENTER], target)) if submit else said
@@ -211,7 +215,7 @@ class Performance:
             button = self._page.inspect(pressed["button"]).description
             if risk_of(button):
                 self._clearance.show(pressed["button"])
-            self._gate.allow_press(button)
+            self._gate.allow_press(button, self._clearance.submission(pressed["button"]))
         return "maybe" if is_enter and (pressed["button"] or pressed["inField"]) else ""
 
     def _drag(self, source: actions.Spot, goal: actions.Spot) -> Doing:
@@ -248,7 +252,8 @@ class Performance:
         if field is None:
             raise StepError(f"{label} does not ask for a file. Name the button or field that does.")
         self._tabs.note_open()
-        said = upload.send(moves, field, file, wanted, label)
+        with self._clearance.entering(field, wanted):
+            said = upload.send(moves, field, file, wanted, label)
         self._conclude("maybe")
         return said
 

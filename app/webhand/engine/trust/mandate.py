@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from webhand.core.errors import SetupError
@@ -14,7 +15,7 @@ from webhand.core.values import PLACEHOLDER, Values
 from webhand.engine.trust.risks import says_nothing
 from webhand.engine.trust.wishes import Wishes
 from webhand.engine.understanding.length import check_length
-from webhand.retrieval.words import naming_terms
+from webhand.retrieval.words import FUNCTION_WORDS, naming_terms, spoken
 
 _ADDRESS = re.compile(r"(?<![\w@./\\-])(?:https?://[^\s\"'“”<>,;)]+|localhost(?::\d+)?|[\w-]+(?:\.[\w-]+)+(?::\d+)?)")
 _AGREEING = re.compile(r"\b(ok(ay)?|yes|agree\w*|accept\w*|confirm\w*|continue|proceed|answer|go ahead)\b", re.I)
@@ -25,6 +26,19 @@ _SWEEPING = (
 """Labels of deletions that go beyond one item, and the words that ask for so much."""
 _ONLY_SENDS = re.compile(r"\W*(submit\b|(send|post|publish)( (it|now|form))?\W*$)", re.IGNORECASE)
 _PERSONAL = re.compile(r"\S@\S|\d(?:[ -]?\d){6}")
+_STATEMENT = re.compile(r"(?:the|my|our|his|her|their|its?)\b.*\b(?:is|are)\b", re.IGNORECASE)
+"""A clause such as "my name is Jo" gives a value, and asks for nothing."""
+_TURNS_ASIDE = re.compile(r"\b(draft|later|preview|back|previous|cancel|reset|clear)\b", re.IGNORECASE)
+
+
+class Submission(NamedTuple):
+    """What pressing a form's submit button would send, and where."""
+
+    form: str
+    """The key of the form's element."""
+    readers: list[str]
+    rivals: list[str]
+    """The words on its other submit buttons."""
 
 
 class Mandate:
@@ -42,6 +56,7 @@ class Mandate:
         self._data: list[str] = []
         self._sites: set[str] = set()
         self._landing = ""
+        self._filled: str | None = None
         self._shown: set[Description] = set()
 
     @classmethod
@@ -77,8 +92,28 @@ class Mandate:
     def show(self, control: Description, risk: Risk) -> None:
         """Add a risky press that the person recorded or saved."""
         self._shown.add(control)
-        self._wishes.asked.add(risk)
+        self.expect(risk)
         self._said.append(control.label)
+
+    def expect(self, risk: Risk) -> None:
+        """Add a risk that a saved step was seen to carry."""
+        self._wishes.asked.add(risk)
+
+    def note_entry(self, form: str, text: str) -> None:
+        """The run has put this into a form. Only a value of the person's own makes that the form to send."""
+        if text and (text in self._data or (self._says(text) and set(spoken(text)) - FUNCTION_WORDS)):
+            self._filled = form
+
+    def asks_to_submit(self, submission: Submission) -> bool:
+        """To ask for a change is to ask for sending the form that took one's values, by its only way on."""
+        wishes = self._wishes
+        return (
+            submission.form == self._filled
+            and "send" not in wishes.refused
+            and not all(map(_STATEMENT.match, wishes.changes))
+            and all(map(self.works_at, submission.readers))
+            and all(map(_TURNS_ASIDE.search, submission.rivals))
+        )
 
     def asks_to_press(self, control: Description, risk: Risk) -> bool:
         wishes = self._wishes

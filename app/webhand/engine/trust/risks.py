@@ -49,6 +49,11 @@ def risk_in(words: str) -> Risk | None:
     return next(risks_in(words), None)
 
 
+def risk_of_agreeing(question: str) -> Risk | None:
+    """A message that asks nothing only reports what is already done."""
+    return risk_in(question) if "?" in question else None
+
+
 def risk_of(control: Description) -> Risk | None:
     """By its own name or, for a bare OK or Confirm, by the heading of the box or form that it answers."""
     if not says_nothing(control):

@@ -1,0 +1,46 @@
+"""What a saved automation can stand in for. It repeats a run's actions, and none of its reading."""
+
+from collections.abc import Sequence
+from itertools import dropwhile
+
+from webhand.agent.objective.splitting import requests_in
+from webhand.automation.building import is_worth_keeping
+from webhand.automation.format import Automation, Collect, Remember
+from webhand.automation.library import Entry, Library
+from webhand.automation.resembling import resembling
+from webhand.automation.tree import walk
+from webhand.core.steps import RunResult, Step
+
+NO_ANSWER = "It repeats the steps, but will not answer your question."
+SAME_ITEM = "It will always pick the same item as this time, and will not compare them again."
+
+
+def quicker_for(objective: str) -> list[Entry]:
+    """The automations to offer in the objective's place. For a question, only those that report something."""
+    alike = resembling(objective, Library().entries())
+    if alike and _wants_an_answer(objective):
+        return [entry for entry in alike if entry.automation and _reports(entry.automation)]
+    return alike
+
+
+def shortfall(objective: str, result: RunResult) -> str:
+    """How an automation saved from the run would fall short of the objective, if it would."""
+    if not objective or any(step.collection for step in result.steps):
+        return ""
+    if _wants_an_answer(objective):
+        return NO_ANSWER
+    return SAME_ITEM if _acts_on_reading(result.steps) else ""
+
+
+def _wants_an_answer(objective: str) -> bool:
+    return any(request.aim == "ask" for request in requests_in(objective))
+
+
+def _reports(automation: Automation) -> bool:
+    steps = (step for _, step in walk(automation.steps, enabled_only=True))
+    return any(isinstance(step, Collect) or (isinstance(step, Remember) and step.result) for step in steps)
+
+
+def _acts_on_reading(steps: Sequence[Step]) -> bool:
+    since_reading = dropwhile(lambda step: step.action or step.incidental or not step.success, steps)
+    return any(map(is_worth_keeping, since_reading))
