@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from webhand.automation import readings
@@ -86,6 +86,7 @@ def test_no_text_breaks_the_readers_of_numbers_and_dates(text):
 
 @seeded
 @given(made_of("{", "}", "{a}", "{{a}}", "a", " "))
+@example("{{{a}}}")
 def test_a_value_means_the_same_once_it_is_spelled_out_again(text):
     values = Values({"a": "1"}, lambda name: "2")
     value = values.parse(text)
@@ -94,6 +95,7 @@ def test_a_value_means_the_same_once_it_is_spelled_out_again(text):
 
 @seeded
 @given(made_of("http://", "a", ".", ":", "/", "[", "]", "@", "80", "localhost", "javascript:", "~", "\0"))
+@example("~\0")
 def test_an_address_is_completed_once_or_refused(text):
     with suppress(SetupError):
         text = normalise_address(text)

@@ -46,7 +46,7 @@ def _is_file(address: str) -> bool:
     try:
         path = Path(address).expanduser()
         return path.is_absolute() and path.is_file()
-    except (OSError, RuntimeError):
+    except (OSError, RuntimeError, ValueError):
         return False
 
 

@@ -52,7 +52,7 @@ def spell(value: Value) -> str:
         case Joined(parts=parts):
             return "".join(map(spell, parts))
         case _:
-            return PLACEHOLDER.sub(r"{\g<0>}", value)
+            return PLACEHOLDER.sub(r"{\g<0>}", ESCAPED.sub(r"{\g<0>}", value))
 
 
 class Values:
