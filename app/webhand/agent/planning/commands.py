@@ -20,6 +20,9 @@ from webhand.engine.understanding.quotes import masked, quotations
 from webhand.retrieval.candidates import Recent
 from webhand.retrieval.ordinals import ordinal_in, series_for
 
+LONGEST_NAME = 2
+"""More plain words than this, none of them on any control, describe something that has to be worked out."""
+
 
 class Commands:
     def __init__(self, interpreter: Interpreter, *, by_sight: bool = False) -> None:
@@ -50,7 +53,7 @@ class Commands:
 
     def by_meaning(self, request: Request, view: View, reasoning: Reasoning) -> Iterator[Move]:
         """The request, if it is one gesture or one place to go, for the Action Engine to find in other words."""
-        if _is_a_gesture(request):
+        if _is_a_gesture(request) and (request.details or len(request.open_words) <= LONGEST_NAME):
             yield _obey(request)
         elif request.verb in GOING and not request.details and len(request.open_words) == 1:
             reading = self._interpreter.by_meaning(request.text, view.observation, Recent(), reasoning)

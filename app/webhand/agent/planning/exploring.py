@@ -21,8 +21,8 @@ from webhand.retrieval.candidates import Kind
 from webhand.retrieval.pager import Way, pager_scores
 from webhand.retrieval.words import spoken
 
-MOST_HUNCHES = 5
-"""Pages to open, for one request, that it does not name."""
+MOST_PLACES = 6
+"""After so many clicks for one request, no more pages are opened on a hunch."""
 WAYS: tuple[Way, ...] = ("next", "previous")
 PROMISING = 0.9
 MOST_SEARCH_WORDS = 3
@@ -50,7 +50,7 @@ class Explorer:
         everywhere = set(frontier)
         frontier |= {one.element.href: one for one in here if leads_away(one.element)}
         made = self._checklist.made_for(request)
-        may_wander = sum(move.purpose == "explore" and move.element is not None for move in made) < MOST_HUNCHES
+        may_wander = sum(move.purpose in ("explore", "press") for move in made) < MOST_PLACES
         named = [one for one in here if one.is_named and may_wander]
         if best := self._clicks.best(request, named, PROMISING, reasoning):
             yield _follow(request, best, view)

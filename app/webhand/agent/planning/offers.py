@@ -82,7 +82,8 @@ def group_of(element: Element) -> str:
 def label_of(slot: Candidate) -> str:
     """The few words that a person would call it by."""
     described = slot.element.description
-    name = slot.name if len(slot.name.split()) <= LONGEST_LABEL and '"' not in slot.name else ""
+    is_a_label = len(slot.name.split()) <= LONGEST_LABEL and '"' not in slot.name and not slot.name.isdigit()
+    name = slot.name if is_a_label else ""
     return name or described.placeholder or " ".join(described.hints.split()[:3])
 
 
@@ -133,7 +134,14 @@ class Offers:
             # Values tend to be given in the order of their fields.
             - 0.1 * abs(self._slots.index(slot) / len(self._slots) - self._turn_of(span))
         )
-        shown = value if is_option else shortened(span.detail)
+        # The model has nothing to go by among fields that are all alike.
+        shown = (
+            ""
+            if slot.look_alikes and not slot.name.strip("0123456789")
+            else value
+            if is_option
+            else shortened(span.detail)
+        )
         return Offer(slot, value, span.detail.places, places_of(cue_words), score, shown, span.worth > 0)
 
     def _stands_aside(self, slot: Candidate, span: Span, cue: float) -> bool:

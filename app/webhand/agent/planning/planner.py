@@ -148,4 +148,4 @@ class Planner:
         superlative = superlative_in(request.text)
         if superlative is None or superlative.start() in request.used or self._checklist.answer_to(request):
             return False
-        return not view.vocabulary.issuperset(terms(superlative[0]))
+        return superlative[0] not in ("minimum", "maximum") and not view.vocabulary.issuperset(terms(superlative[0]))
