@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from support.user import User
+from webhand.ui import theme
 from webhand.ui.main_window import Launch, MainWindow
-from webhand.ui.theme import follow_system_theme
 
 if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -28,8 +28,7 @@ def open_window(qtbot, home):
         return opened[-1]
 
     app, opened = QApplication.instance(), []
-    if not app.styleSheet():
-        follow_system_theme(app)
+    theme.apply()
     earlier = set(app.topLevelWidgets())
     yield launch
     for user in opened:

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QApplication
 from webhand.core.errors import SetupError
 from webhand.runtime.state import Notice
 from webhand.storage.doorbell import Doorbell
+from webhand.ui import theme
 from webhand.ui.main_window import Launch, MainWindow
-from webhand.ui.theme import follow_system_theme
 
 DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 SIGNAL_POLL_MS = 250
@@ -27,7 +27,7 @@ def run_window(launch: Launch, *, in_tray: bool = False) -> None:
     if launch == Launch() and Doorbell().ring():
         return  # The one in the tray opens its window.
     app = QApplication(["webhand"])
-    follow_system_theme(app)
+    theme.apply()
     warnings = _Warnings()
     logging.getLogger("webhand").addHandler(warnings)
     window = MainWindow(launch)

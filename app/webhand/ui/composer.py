@@ -41,6 +41,10 @@ class InstructionBox(QPlainTextEdit):
         else:
             self.entered.emit()
 
+    def invite(self, words: str) -> None:
+        self.setPlaceholderText(words)
+        self.viewport().update()  # Qt redraws only around the caret.
+
     def _fit(self) -> None:
         lines = min(max(self.document().lineCount(), 1), MOST_LINES)
         self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + PADDING)
@@ -70,7 +74,7 @@ class Composer(QFrame):
         self._insist.timeout.connect(runner.stop)
         runner.state.phase.listen(self._show_phase)
         runner.state.outcome.listen(self._give_back_words)
-        runs.steering.listening.listen(lambda listening: self.box.setPlaceholderText(LISTENING if listening else READY))
+        runs.steering.listening.listen(lambda listening: self.box.invite(LISTENING if listening else READY))
         runs.steering.unheard.listen(self.box.insertPlainText)
         runs.replay_wanted.listen(self._forget_words)
 

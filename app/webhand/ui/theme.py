@@ -1,11 +1,13 @@
-"""Light and dark colours, which follow the system."""
+"""Light and dark colours, and icons in them."""
 
+from dataclasses import dataclass
 from functools import cache
+from itertools import product
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QAction, QColor, QIcon, QPalette
+from PySide6.QtWidgets import QAbstractButton, QApplication, QListWidget, QListWidgetItem, QTreeWidget, QWidget
 
 from webhand.core.resources import resource_path, resource_text
 from webhand.webview.icons import font_icon
@@ -39,40 +41,59 @@ ROLES = {
     "fill": ("Highlight", "Accent"),
     "on_fill": ("HighlightedText",),
 }
+SCHEMES = {"system": Qt.ColorScheme.Unknown, "light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
 SMALLEST_POINTS = 10
+_EVERY_ITEM = Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive
 
 
-@cache
+@dataclass(slots=True)
+class _Look:
+    appearance: str = "system"
+    dark: bool | None = None
+    """None until the application has been styled."""
+
+
+_look = _Look()
+_drawn: dict[int, tuple[str, str]] = {}
+"""The name and tone of each icon, by its cache key."""
+
+
 def colour(tone: str) -> QColor:
-    """One shared object for each tone. It changes in place, so icons follow the theme without being rebuilt."""
-    return QColor(TONES[tone][0])
+    return QColor(TONES[tone][bool(_look.dark)])
 
 
 @cache
 def icon(name: str, tone: str = "soft") -> QIcon:
-    return font_icon(name, colour(tone), colour("faint"))
+    made = font_icon(name, colour(tone), colour("faint"))
+    _drawn[made.cacheKey()] = name, tone
+    return made
 
 
+@cache
 def app_icon() -> QIcon:
     return QIcon(str(resource_path("icons/webhand.svg")))
 
 
-def follow_system_theme(app: QApplication) -> None:
-    def paint(scheme: Qt.ColorScheme) -> None:
-        apply_theme(app, dark=scheme == Qt.ColorScheme.Dark)
+def apply(appearance: str = "system") -> None:
+    """Make the application "light", "dark", or as the "system" is from now on."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    if _look.dark is None:
+        app.setStyle("Fusion")
+        font = app.font()
+        font.setPointSize(max(font.pointSize(), SMALLEST_POINTS))
+        app.setFont(font)
+        app.styleHints().colorSchemeChanged.connect(lambda _: _paint(app))
+    _look.appearance = appearance
+    app.styleHints().setColorScheme(SCHEMES[appearance])  # for title bars and the system's own dialogs
+    _paint(app)
 
-    app.setStyle("Fusion")
-    font = app.font()
-    font.setPointSize(max(font.pointSize(), SMALLEST_POINTS))
-    app.setFont(font)
-    paint(app.styleHints().colorScheme())
-    app.styleHints().colorSchemeChanged.connect(paint)
 
-
-def apply_theme(app: QApplication, *, dark: bool) -> None:
-    shades = {tone: pair[dark] for tone, pair in TONES.items()}
-    for tone, shade in shades.items():
-        colour(tone).setRgba(QColor(shade).rgba())
+def _paint(app: QApplication) -> None:
+    scheme = app.styleHints().colorScheme() if _look.appearance == "system" else SCHEMES[_look.appearance]
+    if (dark := scheme == Qt.ColorScheme.Dark) == _look.dark:
+        return
+    _look.dark = dark
     palette = QPalette(colour("surface"), colour("window"))
     for tone, roles in ROLES.items():
         for role in roles:
@@ -80,4 +101,23 @@ def apply_theme(app: QApplication, *, dark: bool) -> None:
     for role in ROLES["text"]:
         palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], colour("faint"))
     app.setPalette(palette)
+    shades = {tone: pair[dark] for tone, pair in TONES.items()}
     app.setStyleSheet(Template(resource_text("window.qss")).substitute(shades, icons=resource_path("icons").as_posix()))
+    icon.cache_clear()
+    for widget in app.allWidgets():
+        _redraw_icons(widget)
+
+
+def _redraw_icons(widget: QWidget) -> None:
+    holders: list[QAction | QAbstractButton | QListWidgetItem] = [*widget.actions()]
+    if isinstance(widget, QAbstractButton):
+        holders.append(widget)
+    elif isinstance(widget, QListWidget):
+        holders += map(widget.item, range(widget.count()))
+    elif isinstance(widget, QTreeWidget):
+        for item, column in product(widget.findItems("", _EVERY_ITEM), range(widget.columnCount())):
+            if drawn := _drawn.get(item.icon(column).cacheKey()):
+                item.setIcon(column, icon(*drawn))
+    for holder in holders:
+        if drawn := _drawn.get(holder.icon().cacheKey()):
+            holder.setIcon(icon(*drawn))
