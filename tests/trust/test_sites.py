@@ -51,7 +51,7 @@ def test_an_entry_covers_the_hosts_under_it_and_blocking_wins():
     assert [rules.permit(f"https://{host}/") for host in hosts] == [True, True, True, False, False]
 
 
-@pytest.mark.parametrize(("content", "message"), [("{", "damaged"), ('{"version": 2}', "newer"), ("[1]", "damaged")])
+@pytest.mark.parametrize(("content", "message"), [("{", "damaged"), ('{"version": 99}', "newer"), ("[1]", "damaged")])
 def test_settings_that_cannot_be_read_are_not_taken_for_none(content, message):
     settings_file().write_text(content)
     with pytest.raises(SetupError, match=message):

@@ -101,8 +101,8 @@ def test_browsing_by_hand(window, site):
 
 
 def test_bad_addresses_get_plain_messages(window, site):
-    window.enter_address("blue <b>mugs")
-    assert window.says('"blue <b>mugs" is not a web address')
+    window.enter_address("blue://<b>mugs")
+    assert window.says('"blue://<b>mugs" is not a web address')
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         window.enter_address(f"127.0.0.1:{closed.getsockname()[1]}")

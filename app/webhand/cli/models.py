@@ -12,6 +12,7 @@ from webhand.cli.options import AsJson
 from webhand.cli.output import note, print_json
 from webhand.core.control import StopSignal
 from webhand.inference import catalog
+from webhand.inference.disk import size_of
 from webhand.inference.progress import Progress, size_in_words
 
 app = typer.Typer(help="List, download and import models.")
@@ -38,7 +39,7 @@ def list_models(as_json: AsJson = False) -> None:
     from webhand.inference.loading import open_embedder, open_model
 
     rows = [_catalogued(entry) for kind in catalog.KINDS for entry in catalog.entries(kind).values()]
-    rows += [_own(path) for path in catalog.own_models().values()]
+    rows += [_own(path) for kind in NEEDED for path in catalog.own_models(kind).values()]
     in_use = {open_model(None, StopSignal()).name, open_embedder(None, StopSignal()).name}
     if as_json:
         print_json({"models": [asdict(row) | {"in_use": row.name in in_use} for row in rows]})
@@ -72,7 +73,7 @@ def import_(
     source: Annotated[str, typer.Argument(metavar="PATH_OR_REPO", help="A GGUF file, a folder or a hub repository.")],
     as_json: AsJson = False,
 ) -> None:
-    """Add a GGUF file, or convert a Llama-type safetensors checkpoint."""
+    """Add a GGUF file or an embedder's folder, or convert a Llama-type safetensors checkpoint."""
     from webhand.inference.installing import import_model
 
     with _progress_bars() as bar_for:
@@ -86,7 +87,9 @@ def _catalogued(entry: catalog.Entry) -> _Row:
 
 
 def _own(path: Path) -> _Row:
-    return _Row(path.stem.lower(), "language", path.stem, str(path), round(path.stat().st_size / 1e9, 2))
+    title = path.name.removesuffix(".gguf")
+    kind: catalog.Kind = "embedder" if path.is_dir() else "language"
+    return _Row(title.lower(), kind, title, str(path), round(size_of(path) / 1e9, 2))
 
 
 def _print_ready(rows: list[_Row], *, as_json: bool) -> None:

@@ -26,6 +26,7 @@ class Entry:
     licence: str
     tested: bool = False
     query_prefix: str = ""
+    download: float = 0
 
     @property
     def path(self) -> Path:
@@ -39,6 +40,15 @@ class Entry:
     def installed(self) -> bool:
         return self.path.exists()
 
+    @property
+    def download_size(self) -> float:
+        return self.download or self.size
+
+    @property
+    def unfinished(self) -> Path:
+        """Where its download is kept until it is complete."""
+        return models_folder() / "unfinished" / self.name
+
 
 def entries(kind: Kind) -> dict[str, Entry]:
     return {name: Entry(name, kind, **fields) for name, fields in _catalog()[kind].items()}
@@ -51,13 +61,31 @@ def entry_named(name: str) -> Entry:
     return known[name.lower()]
 
 
+def entry_for_file(kind: Kind, name: str) -> Entry | None:
+    """The model whose file or folder has that name, on the hub or in a models folder."""
+
+    def names(entry: Entry) -> list[str]:
+        ggufs = [file for file in entry.files if file.endswith(".gguf")]
+        return [entry.name, f"{entry.name}.gguf", *(ggufs or [entry.repo.partition("/")[2]])]
+
+    return next((entry for entry in entries(kind).values() if name.lower() in map(str.lower, names(entry))), None)
+
+
+def recommended(memory: float) -> Entry:
+    """The language model for a computer with that many GB."""
+    least: dict[str, float] = _catalog()["recommended"]
+    return entry_named(max((name for name in least if least[name] <= memory), key=least.__getitem__))
+
+
 def defaults(kind: Kind) -> list[Entry]:
     """The default, then its fallbacks."""
     return [entry_named(name) for name in _catalog()["defaults"][kind]]
 
 
-def own_models() -> dict[str, Path]:
-    """The GGUF files that the person imported or dropped into a models folder, by name."""
+def own_models(kind: Kind = "language") -> dict[str, Path]:
+    """Those that the person imported, and the GGUF files that they dropped into a models folder, by name."""
+    if kind != "language":
+        return {folder.name: folder for folder in sorted(models_folder().glob(f"{kind}s/*/"))}
     catalogued = {entry.path for entry in entries("language").values()}
     files = (file for folder in _gguf_folders() for file in sorted(folder.glob("*.gguf")) if file.is_file())
     return {file.stem.lower(): file for file in files if file not in catalogued}

@@ -31,8 +31,8 @@ def _default(kind: Kind) -> Chosen:
         return _catalogued(wanted)
     fallbacks += catalog.entries(kind).values()
     taken = next((_catalogued(entry) for entry in fallbacks if entry.installed), None)
-    if not taken and kind == "language":
-        taken = next(map(_from_path, catalog.own_models().values()), None)
+    if not taken:
+        taken = next(map(_from_path, catalog.own_models(kind).values()), None)
     if not taken and kind == "vision":
         raise SetupError(
             f"No vision model is on this computer yet. To download one, run: webhand models get {wanted.name}"
@@ -48,7 +48,7 @@ def _named(kind: Kind, choice: str) -> Chosen:
         if choice.lower() in (entry.name, entry.repo.lower()):
             return _catalogued(entry)
     path = Path(choice).expanduser()
-    own = catalog.own_models() if kind == "language" else {}
+    own = catalog.own_models(kind)
     if not path.exists() and (found := own.get(choice.lower().removesuffix(".gguf"))):
         return _from_path(found)
     if path.exists() or path.suffix.lower() == ".gguf" or len(path.parts) > 1:

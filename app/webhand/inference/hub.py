@@ -4,7 +4,6 @@
 """
 
 import hashlib
-import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
@@ -15,7 +14,8 @@ from huggingface_hub.errors import HFValidationError, OfflineModeIsEnabled
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from webhand.core.errors import SetupError
-from webhand.inference.progress import Progress, size_in_words
+from webhand.inference.disk import check_room
+from webhand.inference.progress import Progress
 
 _ATTEMPTS = 4
 _SILENCE_SECONDS = 120
@@ -32,14 +32,14 @@ def list_files(repo: str, patterns: Sequence[str]) -> list[RepoFile]:
     return [file for file in listed if any(PurePosixPath("/", file.path).match(f"/{glob}") for glob in patterns)]
 
 
-def download(repo: str, files: Sequence[RepoFile], folder: Path, progress: Progress) -> None:
-    """Complete the files in the folder, carrying on from whatever part of them is there."""
+def download(repo: str, files: Sequence[RepoFile], folder: Path, progress: Progress, spare: float = 0) -> None:
+    """Complete the files in the folder, carrying on from what is there. The disk must have `spare` bytes left over."""
     total = sum(file.size for file in files)
 
     def report() -> None:
         progress("Downloading", sum(_size(folder / file.path) for file in files), total)
 
-    _check_room(folder, total - sum(_size(folder / file.path) for file in files))
+    check_room(folder, spare + total - sum(_size(folder / file.path) for file in files))
     with _explained(repo, SetupError):
         for file in files:
             _download_checked(hf_hub_url(repo, file.path), file, folder / file.path, report)
@@ -59,6 +59,7 @@ def _download_checked(url: str, file: RepoFile, path: Path, report: Callable[[],
 def _download(url: str, size: int, path: Path, report: Callable[[], None]) -> None:
     fruitless = 0
     while (before := _size(path)) < size and fruitless < _ATTEMPTS:
+        report()
         try:
             _append(url, path, report)
         except httpx2.TransportError:
@@ -88,15 +89,6 @@ def _has_checksum(path: Path, file: RepoFile) -> bool:
 
 def _size(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
-
-
-def _check_room(folder: Path, needed: int) -> None:
-    free = shutil.disk_usage(folder).free
-    if needed > free:
-        raise SetupError(
-            f"The download needs {size_in_words(needed)} and the disk has {size_in_words(free)} free. "
-            "Make room, or set WEBHAND_MODELS to a folder on another disk."
-        )
 
 
 @contextmanager

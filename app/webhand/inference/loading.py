@@ -6,6 +6,7 @@ from typing import TypeAlias
 from webhand.core.control import StopSignal
 from webhand.inference.local import LocalEmbedder, LocalModel, LocalVisionModel
 from webhand.inference.server import ServerModel
+from webhand.storage.settings import usable_settings
 
 OpenModel: TypeAlias = LocalModel | ServerModel
 OpenEmbedder: TypeAlias = LocalEmbedder
@@ -14,13 +15,13 @@ OpenVisionModel: TypeAlias = LocalVisionModel | ServerModel
 
 def open_model(choice: str | None, stop: StopSignal) -> OpenModel:
     """The choice is a catalogue name, a GGUF file, or the address of an OpenAI-compatible server."""
-    choice = choice or os.environ.get("WEBHAND_MODEL")
+    choice = choice or os.environ.get("WEBHAND_MODEL") or usable_settings().model
     return ServerModel(choice, stop) if choice and _is_server(choice) else LocalModel(choice, stop)
 
 
 def open_vision_model(choice: str | None, stop: StopSignal) -> OpenVisionModel:
     """The choice is as for a language model. A GGUF file needs its projector, `mmproj*.gguf`, beside it."""
-    choice = choice or os.environ.get("WEBHAND_VISION_MODEL")
+    choice = choice or os.environ.get("WEBHAND_VISION_MODEL") or usable_settings().vision_model
     return (
         ServerModel(choice, stop, sees="pictures of")
         if choice and _is_server(choice)
@@ -30,7 +31,7 @@ def open_vision_model(choice: str | None, stop: StopSignal) -> OpenVisionModel:
 
 def open_embedder(choice: str | None, stop: StopSignal) -> OpenEmbedder:
     """The choice is a catalogue name, or a folder that holds a sentence-transformers model."""
-    return LocalEmbedder(choice or os.environ.get("WEBHAND_EMBEDDER"), stop)
+    return LocalEmbedder(choice or os.environ.get("WEBHAND_EMBEDDER") or usable_settings().embedder, stop)
 
 
 def _is_server(choice: str) -> bool:

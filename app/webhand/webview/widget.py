@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from webhand.core.addresses import normalise_address
 from webhand.core.errors import SetupError
+from webhand.core.searching import address_or_search
 from webhand.storage import site_data
 from webhand.storage.profiles import claim_profile
+from webhand.storage.settings import usable_settings
 from webhand.webview.browser import Browser
 from webhand.webview.frozen import leave
 from webhand.webview.toolbar import Toolbar
@@ -85,7 +87,7 @@ class BrowserWidget(QWidget):
     def _open_typed(self, text: str) -> None:
         self._tabs.context.note_person()
         try:
-            address = normalise_address(text)
+            address = address_or_search(text, usable_settings().search_engine)
         except SetupError as error:
             self._say(str(error))
         else:

@@ -10,10 +10,12 @@ from webhand.core import actions
 from webhand.core.actions import Action
 from webhand.core.errors import StepError
 from webhand.core.observations import Tab
+from webhand.core.searching import search_address
 from webhand.core.targets import Point
 from webhand.engine.understanding.keys import parse_keys
 from webhand.engine.understanding.quotes import unquoted
 from webhand.retrieval.ordinals import ordinal_in
+from webhand.storage.settings import usable_settings
 
 HOST = r"localhost|\d+(?:\.\d+){3}|(?:[\w-]+\.)+[a-z]{2,}"
 ADDRESS = rf"""["“']?(?P<address>[a-z-]+://\S+?|about:blank|(?:{HOST})(?:[:/?#]\S*?)?|\{{[^}}]+\}})["”']?"""
@@ -52,6 +54,12 @@ def _open(match: re.Match[str], _: Sequence[Tab]) -> Action | None:
     if address.startswith("{") and (match["verb"] or "").lower() in ("open", ""):
         return None
     return actions.NewTab(value=address) if match["tab"] else actions.GoTo(value=address)
+
+
+def _search_the_web(match: re.Match[str], _: Sequence[Tab]) -> Action:
+    if not (engine := usable_settings().search_engine):
+        raise StepError("No search engine is chosen. Choose one in Settings, or go to a site and search there.")
+    return actions.GoTo(value=search_address(unquoted(match["words"]), engine, keep="{}"))
 
 
 def _wait(match: re.Match[str], _: Sequence[Tab]) -> Action:
@@ -98,6 +106,7 @@ def _click_point(match: re.Match[str], _: Sequence[Tab]) -> Action:
 
 _COMMANDS: tuple[tuple[str, Reader], ...] = (
     (rf"(?:(?P<verb>(?:go|navigate|browse) to|open|visit|load) )?{ADDRESS}(?P<tab> in a new tab)?", _open),
+    (r"search (?:the web|the internet|online) for (?P<words>.+)", _search_the_web),
     (r"(?:(?:go|navigate) back|back)(?: (?:a|one) page)?", lambda *_: actions.Navigate(way="back")),
     (r"(?:go|navigate) forward", lambda *_: actions.Navigate(way="forward")),
     (r"(?:reload|refresh)(?: (?:the|this) page)?", lambda *_: actions.Navigate(way="reload")),
