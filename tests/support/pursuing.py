@@ -2,7 +2,6 @@
 
 import pytest
 
-from support.stand_in import StandIn
 from webhand.agent.briefing import Briefing
 from webhand.agent.loop import Agent
 from webhand.agent.roles import Roles
@@ -30,14 +29,14 @@ class Indifferent:
 
 
 @pytest.fixture
-def pursue(page, site):
+def pursue(page, site, stand_in):
     """Open the HTML or address, and run the objective to its end."""
 
     def run(start, objective, *, model=None, embedder=None, person=None, watch=lambda _: None, values=None, **briefing):
         page.driver.get(start if start.startswith("http") else site.page(start))
         person = person or Unattended(approves=True)
         stepper = Stepper(page, Hands(page, person), None)
-        agent = Agent(stepper, Roles.played_by(model or Indifferent()), embedder or StandIn(), person)
+        agent = Agent(stepper, Roles.played_by(model or Indifferent()), embedder or stand_in, person)
         return conclude(agent.pursue(Briefing(objective, **briefing), values or Values()), watch)
 
     return run

@@ -21,6 +21,7 @@ from webhand.agent.reflector import Reflector
 from webhand.agent.roles import Roles
 from webhand.agent.view import View
 from webhand.agent.viewer import Viewer
+from webhand.browser.troubles import UNREADABLE
 from webhand.core.control import Person
 from webhand.core.errors import NeedsApprovalError, StepError, WithdrawnError
 from webhand.core.models import Embedder
@@ -28,7 +29,7 @@ from webhand.core.plans import Ending
 from webhand.core.steps import Reasoning, RunEvent, Started, Step, StepEvent
 from webhand.core.values import Values
 from webhand.core.wording import in_words
-from webhand.engine.follower import UNREADABLE, Follower, Sight, checked, with_references
+from webhand.engine.follower import Follower, Sight, checked, with_references
 from webhand.engine.grounding import Grounder
 from webhand.engine.stepper import Stepper
 from webhand.engine.understanding.interpreter import Interpreter

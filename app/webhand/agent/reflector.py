@@ -52,13 +52,9 @@ class Reflector:
         self._follow_unsent(view)
         request.visited.add(urldefrag(view.observation.url).url)
         details = places_of(request.details)
-        plain_words = (word for word in request.telling_words if word.start not in details)
-        here = (
-            word
-            for word in plain_words
-            if word.term in terms(view.heading) or request.text.endswith("this ", 0, word.start)
-        )
-        request.seen |= places_of(here)
+        for word in (word for word in request.telling_words if word.start not in details):
+            if word.term in terms(view.heading) or request.text.endswith("this ", 0, word.start):
+                request.seen |= word.places
         request.seen |= places_of(one for one in request.owed if self._describes_the_page(one, request, view))
 
     def is_met(self, request: Request, view: View) -> bool:
@@ -74,13 +70,9 @@ class Reflector:
         if made and made[-1].purpose == "set":  # Its form is left to the next request, or has no button.
             return True
         if request.aim == "do":  # A link that is called by the verb was the deed, if it led to nothing more to do.
-            last = made[-1].element if made and made[-1].purpose == "press" else None
-            return (
-                last is not None
-                and leads_away(last)
-                and request.verb in spoken(last.description.name)
-                and not view.has_form
-            )
+            links = [move.element for move in made[-1:] if move.purpose == "press" and move.element]
+            is_named = any(leads_away(link) and request.verb in spoken(link.description.name) for link in links)
+            return is_named and not view.has_form
         wanted = [word for word in request.telling_words if word.said != request.verb]
         if not made:
             is_there = request.verb in GOING and bool(wanted) and not request.open_words
@@ -99,9 +91,8 @@ class Reflector:
 
     def _describes_the_page(self, detail: Detail, request: Request, view: View) -> bool:
         # A field may have completed what was typed into it.
-        if detail.form != "number" and any(
-            detail.text.casefold() in one.value.casefold() for one in self._checklist.unsent
-        ):
+        held = (element.value.casefold() for element in self._checklist.unsent)
+        if detail.form != "number" and any(detail.text.casefold() in value for value in held):
             return True
         may_be_a_title = detail.form in ("name", "code") or (detail.form == "quoted" and request.aim != "enter")
         return may_be_a_title and holds_phrase(spoken(view.heading), spoken(detail.text))

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from webhand.agent.objective.requests import Request
-from webhand.agent.planning.offers import Offer, label_of
+from webhand.agent.planning.offers import Offer
+from webhand.agent.planning.slots import label_of
 from webhand.core.models import LanguageModel
 from webhand.core.steps import Reasoning
 from webhand.engine.prompts import load_prompt

@@ -20,6 +20,7 @@ MOST_EMBEDDED = 30
 MOST_JUDGED = 4
 CLEAR_LEAD = 0.8
 LARGEST_GAIN = 8.0
+EDITS = re.compile(r"\b(edit|new|create)\b")
 ANY_CLICK = "something"
 
 
@@ -49,6 +50,11 @@ class Click:
         """Whether any of the person's own words point at it."""
         kinds = ("new words", "detail in name", "detail in row", "words in hints", "is the subject", "does the deed")
         return any(self.evidence[kind] for kind in (*kinds, "advised")) or self.evidence["words in row"] > 1
+
+    @property
+    def edits_unasked(self) -> bool:
+        """A search may offer to make a page of the words that it did not find."""
+        return bool(EDITS.search(self.element.href)) and not self.evidence["does the deed"]
 
     def is_twin_of(self, other: "Click") -> bool:
         """The same button of another item, with nothing that the person said to tell them apart."""

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from webhand.agent.objective.requests import Request, places_of
 from webhand.agent.objective.verbs import TYPING
-from webhand.agent.planning.offers import Offer, label_of
+from webhand.agent.planning.offers import Offer
+from webhand.agent.planning.slots import label_of
 from webhand.agent.view import View
 from webhand.core.values import spell
 from webhand.engine.python_engine.calculator import calculate, expression_in, spell_number

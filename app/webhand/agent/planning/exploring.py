@@ -9,7 +9,6 @@ from webhand.agent.objective.checklist import Checklist
 from webhand.agent.objective.requests import Request, places_of
 from webhand.agent.objective.verbs import DOING, KNOWN
 from webhand.agent.planning.clicks import Click, Clicks, click_key
-from webhand.agent.planning.pressing import EDITS
 from webhand.agent.view import View, is_shown, leads_away
 from webhand.core import actions
 from webhand.core.steps import Reasoning
@@ -44,8 +43,9 @@ class Explorer:
             link for way in WAYS for link, evidence in pager_scores(way, view.candidates) if evidence >= PAGER_EVIDENCE
         }
         here = [one for one in self._clicks.ranked(request, view) if view.is_harmless(one.element)]
-        here = [one for one in here if self._is_fresh(request, one) and one.candidate not in turns]
-        here = [one for one in here if one.evidence["does the deed"] or not EDITS.search(one.element.href)]
+        here = [
+            one for one in here if self._is_fresh(request, one) and not (one.edits_unasked or one.candidate in turns)
+        ]
         frontier = self._frontier.setdefault(request, {})
         everywhere = set(frontier)
         frontier |= {one.element.href: one for one in here if leads_away(one.element)}
@@ -108,7 +108,9 @@ def search(request: Request, view: View) -> Iterator[Move]:
 def _search_words(request: Request) -> tuple[str, frozenset[int]]:
     if request.verb == "search" and (sought := re.search(r"\bfor (?![\"“'{])(.+)", request.text)):
         return sought[1], frozenset(range(len(request.text)))
-    if names := [one for one in request.owed if one.form in ("name", "quoted", "code", "reference")]:
+    # A reference may be a secret, so it is searched for only on request.
+    sought_by = ("name", "quoted", "code", *(["reference"] if request.aim == "search" else []))
+    if names := [one for one in request.owed if one.form in sought_by]:
         return names[0].text, names[0].places
     words = [word for word in request.open_words if word.term not in ASKING and word.said not in KNOWN]
     words = [word for word in words if not superlative_in(f" {word.said}")][:MOST_SEARCH_WORDS]

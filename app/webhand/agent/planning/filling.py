@@ -8,7 +8,8 @@ from webhand.agent.objective.checklist import Checklist
 from webhand.agent.objective.requests import Request, places_of
 from webhand.agent.planning.assigning import Assigner
 from webhand.agent.planning.copying import copied_offers
-from webhand.agent.planning.offers import Offer, Offers, group_of, label_of, slots_in
+from webhand.agent.planning.offers import Offer, Offers
+from webhand.agent.planning.slots import group_of, label_of, slots_in
 from webhand.agent.planning.ticks import tick_offers
 from webhand.agent.view import View, is_shown, leads_away
 from webhand.core import actions

@@ -3,45 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
-from webhand.agent.objective.details import Form
 from webhand.agent.objective.requests import Request, Word, places_of, shortened
 from webhand.agent.objective.verbs import KNOWN, TYPING
+from webhand.agent.planning.slots import can_take, group_of, label_of, option_for, shows_signs_of
 from webhand.agent.planning.spans import Span, cues_for, spans_of, value_of
-from webhand.agent.view import View, is_shown
-from webhand.core.errors import StepError
+from webhand.agent.view import View
 from webhand.core.observations import Element
-from webhand.engine.skills.dates import read_time
-from webhand.retrieval.candidates import Candidate, Kind, kind_of, shape_of
+from webhand.retrieval.candidates import Candidate, Kind
 from webhand.retrieval.ordinals import PAGE_FRAME
-from webhand.retrieval.words import Likeness, holds_phrase, spoken, terms
+from webhand.retrieval.words import Likeness, spoken, terms
 
-LONGEST_LABEL = 8
-"""In words. A longer name is a sentence that happens to stand before the field."""
-ONLY_TAKES: dict[str, tuple[Form, ...]] = {
-    "email": ("email",),
-    "number": ("number", "code"),
-    "range": ("number",),
-    "slider": ("number",),
-    "spinbutton": ("number",),
-    "tel": ("number", "code"),
-    "date": ("date",),
-    "datetime-local": ("date",),
-    "time": ("time",),
-    "file": ("file",),
-}
-SIGNS_OF: dict[Form, str] = {
-    "email": r"mail",
-    "date": r"date|birth|\bday\b|\bdd\b|calendar|arriv|depart|check-?(in|out)|when",
-    "time": r"time|hour",
-    "file": r"file|attach|upload|browse",
-    "number": r"number|range|slider|spinbutton|quantity|qty|amount|how many",
-}
-OPENS_A_PICKER = re.compile(r"\b(attach|upload|browse|(choose|select|pick|add) (an? )?(\w+ )?(file|date|day))", re.I)
-NAME_PARTS = {"first": r"\b(first|given|fore) ?name", "last": r"\b(last|family|sur) ?name"}
-
+# Set by hand. An offer is worth taking above 0, and the model may add or take away 3.
 PER_DETAIL = 2.0
 PLAIN_WORDS = -1.0
 CUE = 3.0
@@ -50,6 +24,7 @@ IS_AN_OPTION = 4.2
 ASIDE = -3.5
 FORM_BEGUN = 1.5
 OVERWRITES = -1.0
+ONLY_FILTERS = re.compile(r"\b(filter|sort)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,31 +47,6 @@ class Offer:
         return group_of(self.slot.element)
 
 
-def group_of(element: Element) -> str:
-    if kind_of(element) is not Kind.RADIO:
-        return element.key
-    is_stock = spoken(element.description.name) in (("yes",), ("no",))
-    return f"{element.form} {element.description.group} {element.description.row * is_stock} {shape_of(element)}"
-
-
-def label_of(slot: Candidate) -> str:
-    """The few words that a person would call it by."""
-    described = slot.element.description
-    is_a_label = len(slot.name.split()) <= LONGEST_LABEL and '"' not in slot.name and not slot.name.isdigit()
-    name = slot.name if is_a_label else ""
-    return name or described.placeholder or " ".join(described.hints.split()[:3])
-
-
-def slots_in(view: View) -> list[Candidate]:
-    def takes_a_value(one: Candidate) -> bool:
-        opens_picker = one.kind is Kind.BUTTON and not one.element.href and bool(OPENS_A_PICKER.search(one.name))
-        return one.kind is Kind.FILE or (
-            is_shown(one.element) and (one.kind in (Kind.FIELD, Kind.LIST) or opens_picker)
-        )
-
-    return list(filter(takes_a_value, view.candidates))
-
-
 class Offers:
     def __init__(self, request: Request, slots: Sequence[Candidate], view: View, unsent: Sequence[Element]) -> None:
         self._begun = {element.form for element in unsent} - {""}
@@ -113,10 +63,10 @@ class Offers:
     def __iter__(self) -> Iterator[Offer]:
         cues = {span: cues_for(span, self._request) for span in self._spans}
         for slot in self._slots:
-            options = [] if _is_typed_in(slot) else slot.element.options
+            options = [] if slot.kind is Kind.FIELD else slot.element.options
             for span in [*self._spans, *self._options_said(options)]:
-                value = _option_for(span, options) if options else value_of(span, self._request)
-                if value is not None and _can_take(slot, span):
+                value = option_for(span, options) if options else value_of(span, self._request)
+                if value is not None and can_take(slot, span):
                     yield self._offer(slot, span, value, cues.get(span) or cues_for(span, self._request))
 
     def _offer(self, slot: Candidate, span: Span, value: str, cues: dict[Word, float]) -> Offer:
@@ -125,7 +75,7 @@ class Offers:
         score = (
             (PER_DETAIL * span.worth or PLAIN_WORDS)
             + CUE * cue
-            + RIGHT_KIND * (_signs(slot, span.form) or bool(span.part))
+            + RIGHT_KIND * (shows_signs_of(slot, span.form) or bool(span.part))
             + IS_AN_OPTION * is_option
             + ASIDE * self._stands_aside(slot, span, cue)
             + OVERWRITES * (_holds_text(slot) and cue < 0.3)
@@ -134,27 +84,19 @@ class Offers:
             # Values tend to be given in the order of their fields.
             - 0.1 * abs(self._slots.index(slot) / len(self._slots) - self._turn_of(span))
         )
-        # The model has nothing to go by among fields that are all alike.
-        shown = (
-            ""
-            if slot.look_alikes and not slot.name.strip("0123456789")
-            else value
-            if is_option
-            else shortened(span.detail)
-        )
+        is_nameless = slot.look_alikes and not slot.name.strip("0123456789")  # so the model has nothing to go by
+        shown = "" if is_nameless else value if is_option else shortened(span.detail)
         return Offer(slot, value, span.detail.places, places_of(cue_words), score, shown, span.worth > 0)
 
     def _stands_aside(self, slot: Candidate, span: Span, cue: float) -> bool:
         """A search box takes any words, and the page's frame has fields of its own, so neither is a likely place."""
-        if slot.is_search and _is_typed_in(slot):
+        if slot.is_search and slot.kind is Kind.FIELD:
             is_sought = self._request.verb in ("search", *TYPING) and span.worth > 0
             return not is_sought or slot.element.description.region in PAGE_FRAME
-        only_filters = self._request.aim == "do" and re.search(
-            r"\b(filter|sort)\b", f"{slot.name} {slot.details}", re.I
-        )
-        return bool(only_filters and self._request.verb not in ("filter", "sort")) or (
-            slot.element.description.region in PAGE_FRAME and cue <= 0.5
-        )
+        is_a_deed = self._request.aim == "do" and not ONLY_FILTERS.match(self._request.verb)
+        if is_a_deed and ONLY_FILTERS.search(f"{slot.name} {slot.details}"):
+            return True
+        return slot.element.description.region in PAGE_FRAME and cue <= 0.5
 
     def _turn_of(self, span: Span) -> float:
         details = self._request.unused
@@ -184,59 +126,10 @@ class Offers:
                     yield span
 
 
-def is_same_time(one: str, other: str) -> bool:
-    with suppress(StepError):
-        return read_time(one) == read_time(other)
-    return False
-
-
 def _way(slot: Candidate) -> list[str]:
-    """ "From" and "To" are labels made of nothing but a function word."""
+    """The labels "From" and "To" are made of nothing but a function word."""
     return [word for word in spoken(label_of(slot))[-1:] if word in ("from", "to")]
 
 
-def _is_typed_in(slot: Candidate) -> bool:
-    return slot.kind is Kind.FIELD
-
-
-def _option_for(span: Span, options: Sequence[str]) -> str | None:
-    if span.form == "reference":
-        return span.detail.text
-    if span.form == "time":
-        return next((option for option in options if is_same_time(option, span.detail.text)), None)
-    said = terms(span.detail.text)
-    fitting = [one for one in options if terms(one) == said] or [
-        one for one in options if holds_phrase(terms(one), said)
-    ]
-    is_a_stray_word = span.form == "words" and said[0] in ("no", "not", "all", "any")
-    return fitting[0] if len(fitting) == 1 and not is_a_stray_word else None
-
-
-def _can_take(slot: Candidate, span: Span) -> bool:
-    described = slot.element.description
-    if span.part:
-        return bool(re.search(NAME_PARTS[span.part], f"{slot.name} {described.hints}", re.IGNORECASE))
-    if slot.kind is Kind.BUTTON and slot.element.submits:
-        return False
-    if slot.kind is Kind.BUTTON or span.form == "file":
-        return (
-            span.form in ("file", "date")
-            and _signs(slot, span.form)
-            and (span.form == "date" or not _is_typed_in(slot))
-        )
-    if described.input_type == "password":
-        return span.form in ("reference", "quoted")
-    only = ONLY_TAKES.get(described.input_type) or ONLY_TAKES.get(described.role)
-    if slot.element.readonly and span.form in ("quoted", "words"):
-        return False
-    return only is None or span.form in only or span.form == "reference"
-
-
-def _signs(slot: Candidate, *forms: Form) -> bool:
-    described = slot.element.description
-    words = f"{label_of(slot)} {described.input_type} {described.role} {described.placeholder} {described.hints}"
-    return any(form in SIGNS_OF and re.search(SIGNS_OF[form], words, re.IGNORECASE) for form in forms)
-
-
 def _holds_text(slot: Candidate) -> bool:
-    return _is_typed_in(slot) and any(map(str.isalpha, slot.element.value))
+    return slot.kind is Kind.FIELD and any(map(str.isalpha, slot.element.value))

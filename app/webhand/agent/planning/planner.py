@@ -72,13 +72,7 @@ class Planner:
             yield from self._presser.confirmation(request, made[-1], view)
         elif request.aim == "ask":
             yield from self._asking(request, view, reasoning)
-        elif (
-            request.aim == "point"
-            and made
-            and not request.open_words
-            and not request.owed
-            and not self._checklist.unsent
-        ):
+        elif made and _has_arrived(request) and not self._checklist.unsent:
             return
         elif request.verb != "drag" or any(detail.form == "number" for detail in request.details):
             yield from self._acting(request, view, reasoning)
@@ -149,3 +143,7 @@ class Planner:
         if superlative is None or superlative.start() in request.used or self._checklist.answer_to(request):
             return False
         return superlative[0] not in ("minimum", "maximum") and not view.vocabulary.issuperset(terms(superlative[0]))
+
+
+def _has_arrived(request: Request) -> bool:
+    return request.aim == "point" and not request.open_words and not request.owed

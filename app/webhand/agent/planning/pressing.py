@@ -26,7 +26,7 @@ AGREES = re.compile(r"\W*(yes|ok(ay)?|confirm|proceed|go ahead)\b", re.IGNORECAS
 WANDERING = 0.5
 """Added on a page that was opened on a hunch, where a chance likeness is likelier."""
 PLAINLY = 4.2
-EDITS = re.compile(r"\b(edit|new|create)\b")
+"""What a link must score to be followed before the open page is read."""
 LONGEST_ROW = 60
 
 
@@ -38,26 +38,15 @@ class Presser:
 
     def best(self, request: Request, view: View, reasoning: Reasoning) -> Iterator[Move]:
         made = self._checklist.made_for(request)
-        pressed = {move.element.description.name for move in made if move.element}
-        ranking = [one for one in self._clicks.ranked(request, view) if one.is_named and not _is_early(request, one)]
-        ranking = [one for one in ranking if not (one.evidence["does the deed"] == 1 and one.candidate.name in pressed)]
-        if self._checklist.unsent and request.aim == "do":  # Leaving would lose what has been entered.
-            ranking = [
-                one
-                for one in ranking
-                if not leads_away(one.element) and one.element.description.region not in PAGE_FRAME
-            ]
-        # A search may offer to make a page of the words that it did not find.
-        ranking = [one for one in ranking if one.evidence["does the deed"] or not EDITS.search(one.element.href)]
-        if self._checklist.is_seeking_subject(request):
-            ranking = [one for one in ranking if one.evidence["is the subject"]]
+        ranking = [one for one in self._clicks.ranked(request, view) if one.is_named and self._is_timely(request, one)]
         # The thing is opened before the deed is done to it.
-        is_elsewhere = any(_names_the_object(request, one, view) for one in ranking)
-        if is_elsewhere or (
-            any(move.element and leads_away(move.element) for move in made) and _is_absent(request, view)
+        has_travelled = any(move.element and leads_away(move.element) for move in made)
+        if any(_names_the_object(request, one, view) for one in ranking) or (
+            has_travelled and _is_absent(request, view)
         ):
             ranking = [one for one in ranking if view.is_harmless(one.element) or _has_its_item(one)]
         has_wandered = any(move.purpose == "explore" for move in made[-1:])
+        has_wandered &= not self._checklist.is_seeking_subject(request)  # Paging back to it is no hunch.
         if click := self._clicks.best(request, ranking, ENOUGH + WANDERING * has_wandered, reasoning):
             yield self._press(request, click, view)
 
@@ -66,7 +55,7 @@ class Presser:
     ) -> Iterator[Move]:
         """For a question, which presses nothing that could change the site. `plainly`: its whole name is said."""
         links = [one for one in self._clicks.ranked(request, view) if view.is_harmless(one.element) and one.is_named]
-        links = [one for one in links if not EDITS.search(one.element.href) and not one.evidence["already there"]]
+        links = [one for one in links if not one.edits_unasked and not one.evidence["already there"]]
         links = [one for one in links if not plainly or one.evidence["name said"] > 0.9]
         if click := self._clicks.best(request, links, PLAINLY if plainly else ENOUGH, reasoning):
             yield self._press(request, click, view)
@@ -75,9 +64,8 @@ class Presser:
         """A value that would fit a field here may name a link, or be meant for the form behind one."""
         placed = frozenset().union(*(offer.claims for offer in offers if offer.cues or not offer.shown))
         own = sending.buttons_for([offer.slot.element for offer in offers], view)
-        if any(request.verb in spoken(button.name) for button in own) and all(
-            one.places & placed for one in request.owed
-        ):
+        is_this_form = any(request.verb in spoken(button.name) for button in own)
+        if is_this_form and all(detail.places & placed for detail in request.owed):
             return
         is_for_something_else = request.aim == "do" and not any(sending.could_do(one, request) for one in own)
         for click in self._clicks.ranked(request, view):
@@ -115,6 +103,17 @@ class Presser:
                     action = actions.Click(target=view.page.target(element))
                     yield Move(request, "press", (request, detail), action, element, uses=detail.places)
 
+    def _is_timely(self, request: Request, click: Click) -> bool:
+        checklist, element = self._checklist, click.element
+        pressed = {move.element.description.name for move in checklist.made_for(request) if move.element}
+        is_done_already = click.evidence["does the deed"] == 1 and click.candidate.name in pressed
+        leaves = leads_away(element) or element.description.region in PAGE_FRAME
+        loses_the_form = leaves and bool(checklist.unsent) and request.aim == "do"
+        misses_the_subject = checklist.is_seeking_subject(request) and not click.evidence["is the subject"]
+        return not (
+            is_done_already or loses_the_form or misses_the_subject or click.edits_unasked or _is_early(request, click)
+        )
+
     def _press(self, request: Request, click: Click, view: View) -> Move:
         element, uses = click.element, click.uses
         concludes: bool | None = request.verb in CLICKING and bool(click.evidence["name is the detail"])
@@ -123,9 +122,8 @@ class Presser:
             is_the_deed = click.evidence["does the deed"] == 1 and not leads_away(element)
             concludes = True if is_the_deed else False if opens else None
         if click.evidence["is the subject"] and self._checklist.is_seeking_subject(request):
-            uses |= places_of(
-                word for word in request.open_words if not word.said.isdigit() and word.said not in COUNTING
-            )
+            # The other words described the item, but a number may be how many of it.
+            uses |= places_of(one for one in request.open_words if not (one.said.isdigit() or one.said in COUNTING))
         action = actions.Click(target=view.page.target(element))
         key = click_key(request, click.candidate)
         return Move(request, "press", key, action, element, uses=uses, concludes=concludes)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from webhand.agent.moves import Move
 from webhand.agent.objective.checklist import Checklist, Note
 from webhand.agent.objective.requests import Request
-from webhand.agent.planning.offers import label_of, slots_in
+from webhand.agent.planning.slots import label_of, slots_in
 from webhand.agent.view import View
 from webhand.core import actions
 from webhand.core.control import Person

@@ -60,13 +60,8 @@ class Sender:
 
     def next_stage(self, request: Request, view: View) -> Iterator[Move]:
         """A page of a longer form, such as its summary, may have nothing on it that the request speaks of."""
-        last = self._checklist.made_for(request)[-1:]
-        if not (
-            last
-            and last[0].purpose == "send"
-            and last[0].element
-            and ONLY_A_STAGE.match(last[0].element.description.name)
-        ):
+        sent = [move.element for move in self._checklist.made_for(request)[-1:] if move.purpose == "send"]
+        if not any(button and ONLY_A_STAGE.match(button.description.name) for button in sent):
             return
         buttons = [one for one in view.candidates if one.kind is Kind.BUTTON and is_shown(one.element)]
         buttons = [one for one in buttons if one.element.description.region not in PAGE_FRAME]
@@ -77,12 +72,12 @@ class Sender:
                 key = (request, "send", view.fingerprint)
                 yield Move(request, "send", key, click, button.element, concludes=is_last, essential=True)
 
-    def _is_held_back(self) -> bool:
-        return any(HOLDS_BACK.search(request.text) for request in self._checklist.requests)
-
     def is_named_by(self, request: Request, view: View) -> bool:
         button = self._button(request, view)
         return button is not None and button.evidence["name said"] >= 0.5 and len(request.details) < 2
+
+    def _is_held_back(self) -> bool:
+        return any(HOLDS_BACK.search(request.text) for request in self._checklist.requests)
 
     def _button(self, request: Request, view: View) -> Click | None:
         clicks = self._clicks.ranked(request, view, among=buttons_for(self._checklist.unsent, view))
@@ -98,8 +93,8 @@ def buttons_for(filled: Sequence[Element], view: View) -> list[Candidate]:
     near = [one for one in buttons if 0 < one.element.number - last.number <= NEARBY and not _is_apart(one, last)]
     buttons = own if any(one.element.submits for one in own) else list(dict.fromkeys([*own, *near]))
     # Where every item of a list has the same button, only the first after the field is this item's.
-    after = [one for one in buttons if one.element.number > last.number]
-    return [one for one in buttons if not one.look_alikes or one is next((o for o in after if o.name == one.name), one)]
+    first_after = {one.name: one for one in reversed(buttons) if one.element.number > last.number}
+    return [one for one in buttons if not one.look_alikes or one is first_after.get(one.name, one)]
 
 
 def could_do(button: Candidate, request: Request) -> bool:

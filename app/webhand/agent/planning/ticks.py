@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from webhand.agent.objective.requests import Request, Word, places_of
-from webhand.agent.planning.offers import Offer, is_same_time
+from webhand.agent.planning.offers import Offer
+from webhand.agent.planning.slots import is_same_time
 from webhand.agent.view import View, is_shown
 from webhand.core.models import Embedder
 from webhand.retrieval.candidates import Candidate, Kind
@@ -44,15 +45,12 @@ def tick_offers(request: Request, view: View, embedder: Embedder) -> Iterator[Of
     taken = {place for offer in named for place in offer.claims} | places_of(request.details)
     spare = [word for word in request.open_words if word.start not in taken and word.term not in view.vocabulary]
     unnamed = [box for box in boxes if box.name and all(offer.slot is not box for offer in named)]
-    if unnamed:
-        for word in spare[:MOST_COMPARED]:
-            for box, meaning in zip(
-                unnamed, closeness(word.said, [box.name for box in unnamed], embedder), strict=True
-            ):
-                yield from [_offer(request, box, [word], meaning)] if meaning >= SAME_MEANING else []
+    for word in spare[:MOST_COMPARED]:
+        meanings = zip(unnamed, closeness(word.said, [box.name for box in unnamed], embedder), strict=True)
+        yield from (_offer(request, box, [word], meaning) for box, meaning in meanings if meaning >= SAME_MEANING)
 
 
-def phrase_around(request: Request, places: frozenset[int]) -> str:
+def _phrase_around(request: Request, places: frozenset[int]) -> str:
     """The part of the request, between its commas, that holds these places."""
     first, last = min(places, default=0), max(places, default=len(request.text))
     edges = list(PHRASE_EDGE.finditer(request.text))
@@ -71,10 +69,12 @@ def _by_words(
     request: Request, box: Candidate, words: Sequence[Word], likeness: Likeness, sharing: Counter[str]
 ) -> Iterator[Offer]:
     for detail in request.unused:
-        is_its_name = spoken(detail.text) == spoken(box.name) or (
-            detail.form == "time" and is_same_time(detail.text, box.name)
-        )
-        if is_its_name or (not box.name and detail.text in box.element.description.row):
+        is_its_time = detail.form == "time" and is_same_time(detail.text, box.name)
+        if (
+            is_its_time
+            or spoken(detail.text) == spoken(box.name)
+            or (not box.name and detail.text in box.element.description.row)
+        ):
             yield Offer(box, _wanted(request, box, detail.places), detail.places, frozenset(), NAMED + 1)
             return
     label = terms(_label(box))
@@ -93,7 +93,7 @@ def _together(request: Request, words: Sequence[Word]) -> list[Word]:
     """The most of these words that stand in one phrase, since a label is not said in scattered pieces."""
     phrases: dict[str, dict[str, Word]] = {}
     for word in words:
-        phrases.setdefault(phrase_around(request, word.places), {}).setdefault(word.term, word)
+        phrases.setdefault(_phrase_around(request, word.places), {}).setdefault(word.term, word)
     return list(max(phrases.values(), key=len, default={}).values())
 
 
@@ -103,5 +103,5 @@ def _offer(request: Request, box: Candidate, words: Sequence[Word], score: float
 
 
 def _wanted(request: Request, box: Candidate, places: frozenset[int]) -> str:
-    refuses = bool(NEGATION.search(phrase_around(request, places))) or request.verb in ("untick", "uncheck", "disable")
+    refuses = bool(NEGATION.search(_phrase_around(request, places))) or request.verb in ("untick", "uncheck", "disable")
     return "on" if refuses == bool(NEGATION.search(box.name)) else "off"
