@@ -45,6 +45,16 @@ class Entry:
         return self.download or self.size
 
     @property
+    def room_needed(self) -> float:
+        """A checkpoint and what it is converted to are on the disk together for a while."""
+        return self.download + self.size
+
+    @property
+    def page(self) -> str:
+        """Where its licence and its files can be seen."""
+        return f"https://huggingface.co/{self.repo}"
+
+    @property
     def unfinished(self) -> Path:
         """Where its download is kept until it is complete."""
         return models_folder() / "unfinished" / self.name

@@ -25,6 +25,11 @@ def resolve(kind: Kind, choice: str | None) -> Chosen:
         return Chosen(choice or "none", choice or "No model", None, str(error))
 
 
+def is_lacking(kind: Kind) -> bool:
+    """Whether this computer has no model of that kind."""
+    return resolve(kind, None).path is None
+
+
 def _default(kind: Kind) -> Chosen:
     wanted, *fallbacks = catalog.defaults(kind)
     if wanted.installed:

@@ -5,6 +5,10 @@ from collections.abc import Callable, Sequence
 
 from webhand.core.control import StopSignal
 from webhand.runtime.state import Question, Reply
+from webhand.storage.settings import Pace, usable_settings
+
+PAUSES: dict[Pace, float] = {"full": 0, "steady": 0.5, "slow": 2}
+"""The seconds for which an action's target is outlined before it is touched."""
 
 
 class Controls:
@@ -19,7 +23,9 @@ class Controls:
         self._pausing = False
         self._replies: list[Reply] = []
 
-    def reset(self, *, stepwise: bool = False) -> None:
+    def reset(self, *, stepwise: bool = False, typed: bool = False) -> None:
+        """Only a run that was `typed` just now is sure to be in the person's own words."""
+        self.approves_in_advance = typed and usable_settings().approvals == "unless_asked_for"
         self.stop.clear()
         self._pausing = stepwise
 
@@ -40,7 +46,10 @@ class Controls:
         self.stop.set()
         self.reply(None)
 
-    def hold_if_pausing(self, announce: Callable[[], None]) -> None:
+    def hold(self, announce: Callable[[], None]) -> None:
+        """Before an action: keep to the pace, and wait if the person has paused."""
+        if not self._pausing and (seconds := PAUSES[usable_settings().pace]):
+            self.stop.sleep(seconds)
         if self._pausing:
             self._wait(announce)
 

@@ -11,7 +11,13 @@ class Notifier(Generic[T]):
         self._listeners: list[Callable[[T], object]] = []
 
     def listen(self, listener: Callable[[T], object]) -> None:
-        self._listeners.append(listener)
+        self.listen_from_now(listener)
+
+    def listen_from_now(self, listener: Callable[[T], object]) -> None:
+        self._listeners = [*self._listeners, listener]  # a new list, for news may be on its way through the old
+
+    def forget(self, listener: Callable[[T], object]) -> None:
+        self._listeners = [other for other in self._listeners if other is not listener]
 
     def send(self, news: T) -> None:
         for listener in self._listeners:

@@ -54,7 +54,13 @@ class Runner:
         self._worker.submit(self._browsers.current, lambda _: self.models.warm_up(), self.state.report)
 
     def start(
-        self, phase: Phase, job: "Callable[[Session], T]", done: Callable[[T], object], *, stepwise: bool = False
+        self,
+        phase: Phase,
+        job: "Callable[[Session], T]",
+        done: Callable[[T], object],
+        *,
+        stepwise: bool = False,
+        typed: bool = False,
     ) -> None:
         """Do the job on the worker, unless another is under way."""
 
@@ -68,7 +74,7 @@ class Runner:
             self.state.report(error)
 
         if self.idle:
-            self._controls.reset(stepwise=stepwise)
+            self._controls.reset(stepwise=stepwise, typed=typed)
             self.state.notice.send(None)
             self.state.phase.send(phase)
             self._worker.submit(lambda: job(self._browsers.current()), succeeded, failed)
@@ -145,7 +151,7 @@ class Runner:
             event = replace(event, message=without_commands(event.message, CHOOSE_A_MODEL))
         self.tell(self.state.events, event)
         if isinstance(event, Aimed):
-            self._controls.hold_if_pausing(lambda: self.enter("paused"))
+            self._controls.hold(lambda: self.enter("paused"))
 
     def _rest(self) -> None:
         self._controls.reset()

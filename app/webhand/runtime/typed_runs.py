@@ -80,7 +80,7 @@ class TypedRuns:
         if not text.strip():
             raise SetupError("Nothing to do yet. Type what you want done, such as “search for blue mugs”.")
         self._runner.start(
-            "running", lambda session: self._do(session, text, given, address), finish, stepwise=stepwise
+            "running", lambda session: self._do(session, text, given, address), finish, stepwise=stepwise, typed=True
         )
 
     def correct(self, text: str, given: Mapping[str, str]) -> None:
