@@ -17,6 +17,7 @@ from selenium.common.exceptions import WebDriverException
 
 from webhand.browser.driver import Driver, standard_options
 from webhand.core.errors import SetupError
+from webhand.core.processes import module_command
 
 _Response = dict[str, Any]
 _CLOSED: _Response = {"status": "invalid session id", "value": {"message": "the browser is closed"}}
@@ -82,12 +83,14 @@ class ChildBrowser:
     def __init__(self, arguments: list[str]) -> None:
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115  Chromium is noisy there
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "webhand.webview", *arguments],
+            module_command("webhand.webview", *arguments),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
             text=True,
-            start_new_session=True,  # Ctrl+C is for the parent, which then closes the browser in good order
+            # Ctrl+C is for the parent, which then closes the browser in good order. POSIX, then Windows:
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._requests = cast(TextIO, self._process.stdin)
         self._replies = cast(TextIO, self._process.stdout)

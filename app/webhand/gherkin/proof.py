@@ -2,11 +2,11 @@
 
 import os
 import subprocess
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from webhand.core.processes import module_command
 from webhand.core.values import secret_variable
 
 SECONDS_FOR_EACH_TEST = 300
@@ -21,22 +21,13 @@ class Proof:
 def run_tests(path: Path, count: int, secrets: Mapping[str, str]) -> Proof:
     """By themselves: no plug-in or setting from the folder around the file takes part."""
     options = ["-q", "--tb=line", "--noconftest", "-p", "no:cacheprovider", "-c", os.devnull, "--import-mode=importlib"]
-    command = [
-        sys.executable,
-        "-B",
-        "-m",
-        "pytest",
-        *options,
-        "--rootdir",
-        str(path.absolute().parent),
-        str(path.absolute()),
-    ]
+    command = module_command("pytest", *options, "--rootdir", str(path.absolute().parent), str(path.absolute()))
     environment = {name: value for name, value in os.environ.items() if name not in ("START_URL", "PYTEST_ADDOPTS")}
     environment |= {secret_variable(name): text for name, text in secrets.items()}
     try:
         ended = subprocess.run(
             command,
-            env=environment | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
+            env=environment | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONDONTWRITEBYTECODE": "1"},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",

@@ -3,7 +3,6 @@
 import os
 import pickle
 import subprocess
-import sys
 import tempfile
 import threading
 from concurrent.futures import Future, wait
@@ -15,12 +14,14 @@ import psutil
 
 from webhand.core.control import StopSignal
 from webhand.core.errors import SetupError, StepError, StoppedError, WebhandError
+from webhand.core.processes import module_command
 from webhand.inference.weights import SMALLER_MODEL
 
 Result = TypeVar("Result")
 
 POLL_SECONDS = 0.05
 _KILLED = -9
+_ILLEGAL_INSTRUCTION = (-4, 0xC000001D)  # the signal, and Windows' status
 
 
 def thread_count() -> int:
@@ -44,7 +45,7 @@ class Child:
         self._ended = self._closed = False
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed when the process ends)
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "webhand.inference.serving"],
+            module_command("webhand.inference.serving"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
@@ -124,6 +125,11 @@ class Child:
             return StoppedError()
         if self._process.returncode == _KILLED:
             return SetupError(f"{self._title} was shut down, most likely for lack of memory. {SMALLER_MODEL}")
+        if self._process.returncode in _ILLEGAL_INSTRUCTION:
+            return SetupError(
+                f"{self._title} cannot run, because this webhand was built for a newer processor. "
+                "Install it on this computer from its source, or use a model on a server."
+            )
         cause = last_words[:200] or f"status {self._process.returncode}"
         if self._started.done():
             return StepError(f"{self._title} stopped unexpectedly ({cause}). Try again: it restarts by itself.")

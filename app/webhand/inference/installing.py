@@ -12,6 +12,7 @@ from webhand.core.errors import SetupError
 from webhand.inference import catalog, hub, importer, vision_importer
 from webhand.inference.catalog import Entry, Kind
 from webhand.inference.disk import check_room, copy_files, size_of
+from webhand.inference.processor import check_processor
 from webhand.inference.progress import Progress
 from webhand.inference.weights import check_gguf, damaged, is_whole
 from webhand.storage.folders import models_folder
@@ -23,6 +24,8 @@ def install(entry: Entry, progress: Progress, *, convert: bool = True) -> None:
     """Get the model unless it is there and whole. Without `convert`, a checkpoint is only downloaded."""
     if _usable(entry):
         return
+    if entry.kind != "embedder":
+        check_processor()  # before gigabytes are fetched
     with _workbench(entry.name) as bench:
         ready_made = entry.files[0].endswith(".gguf")
         _download(entry.repo, entry.files, bench, progress, spare=entry.size * 1e9 if entry.download else 0)

@@ -8,20 +8,20 @@ import os
 import pickle
 import pkgutil
 import signal
-import sys
 import threading
 from queue import SimpleQueue
 from typing import Any
 
 from webhand.core.errors import StepError, StoppedError, WebhandError
+from webhand.core.processes import take_pipes
 
 
 class _Inbox:
-    def __init__(self) -> None:
+    def __init__(self, pipe: int) -> None:
         self.current = -1
         self._cancelled: set[int] = set()
         self._requests: SimpleQueue[tuple[int, str, tuple[Any, ...]]] = SimpleQueue()
-        threading.Thread(target=self._read, daemon=True).start()
+        threading.Thread(target=self._read, args=(pipe,), daemon=True).start()
 
     def take(self) -> tuple[str, tuple[Any, ...]]:
         self.current, method, arguments = self._requests.get()
@@ -30,9 +30,9 @@ class _Inbox:
     def cancelled(self) -> bool:
         return self.current in self._cancelled
 
-    def _read(self) -> None:
+    def _read(self, pipe: int) -> None:
         try:
-            with os.fdopen(os.dup(sys.stdin.fileno()), "rb") as requests:
+            with os.fdopen(pipe, "rb") as requests:
                 while True:
                     number, method, arguments = pickle.load(requests)
                     if method is None:
@@ -56,9 +56,8 @@ def _outcome(served: object, method: str, arguments: tuple[Any, ...]) -> object:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
-    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a library prints must not pass for a reply
-    inbox = _Inbox()
+    from_parent, to_parent = take_pipes()
+    inbox, replies = _Inbox(from_parent), os.fdopen(to_parent, "wb")
 
     def reply(outcome: object) -> None:
         pickle.dump((inbox.current, outcome), replies)

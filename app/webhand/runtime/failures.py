@@ -13,6 +13,7 @@ from webhand.storage.folders import home_folder
 LOG_NAME = "webhand.log"
 LOG_BYTES = 1_000_000
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+MISSING_LIBRARY = re.compile(r"(lib[\w.+-]+): cannot open shared object file")
 GETTING_A_MODEL = re.compile(r" To (get|download) \w+, run: webhand models get( \S+)?")
 TERMINAL_ASIDE = re.compile(r" \((see: )?webhand models [^)]*\)|, or add --yes")
 
@@ -23,6 +24,8 @@ def explain(error: BaseException) -> str:
         return str(error)
     if isinstance(error, OSError) and error.errno in NO_ROOM:
         return "The disk is full. Make room on it, then try again."
+    if isinstance(error, ImportError) and (missing := MISSING_LIBRARY.search(str(error))):
+        return f"This computer lacks the system library {missing[1]}. Install it with the system's software manager."
     message = f"Something unexpected went wrong ({type(error).__name__}). Try again"
     try:
         path = home_folder() / LOG_NAME

@@ -11,6 +11,7 @@ from pathlib import Path
 import platformdirs
 
 from webhand.core.errors import SetupError
+from webhand.core.processes import module_command
 from webhand.storage.files import write_atomically
 
 _NAME = "webhand"
@@ -43,10 +44,7 @@ def set_start_at_sign_in(wanted: bool) -> None:
 
 
 def _command() -> list[str]:
-    program = Path(sys.executable)
-    if (windowless := program.with_name("pythonw.exe")).exists():
-        program = windowless
-    return [str(program), "-P", "-m", "webhand", "--tray"]
+    return module_command("webhand", "--tray", windowless=True)
 
 
 def _settings() -> dict[str, str]:
@@ -66,11 +64,11 @@ def _launch_agent() -> bytes:
 
 def _desktop_entry() -> bytes:
     words = ["env", *(f"{name}={folder}" for name, folder in _settings().items()), *_command()]
-    return f"[Desktop Entry]\nType=Application\nName={_NAME}\nExec={' '.join(map(_quoted, words))}\n".encode()
+    return f"[Desktop Entry]\nType=Application\nName={_NAME}\nExec={' '.join(map(desktop_argument, words))}\n".encode()
 
 
-def _quoted(word: str) -> str:
-    """Once as an argument, and once more as the value of a key."""
+def desktop_argument(word: str) -> str:
+    """Quoted for the Exec line of a desktop entry: once as an argument, and once more as the value of a key."""
     argument = re.sub(r'["`$\\]', r"\\\g<0>", word).replace("%", "%%")
     return '"' + argument.replace("\\", "\\\\").replace("\n", "\\n") + '"'
 

@@ -1,6 +1,7 @@
 """Writing a file so that a crash or a full disk leaves the old one whole."""
 
 import os
+import sys
 import time
 import uuid
 from contextlib import suppress
@@ -25,7 +26,13 @@ def write_atomically(path: Path, content: bytes) -> None:
             os.fsync(file.fileno())
         draft.replace(destination)
     except OSError as error:
-        raise SetupError(f"Cannot write {path}: {error.strerror}. Choose another place, or make room.") from error
+        may_be_open = sys.platform == "win32" and isinstance(error, PermissionError)  # as a sheet is in Excel
+        cure = (
+            "Close it in other programs, or choose another place"
+            if may_be_open
+            else "Choose another place, or make room"
+        )
+        raise SetupError(f"Cannot write {path}: {error.strerror}. {cure}.") from error
     finally:
         with suppress(OSError):
             draft.unlink()
