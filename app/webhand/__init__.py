@@ -4,8 +4,12 @@ The names below are the whole public Python API. See docs/python-api.md.
 """
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+if TYPE_CHECKING:
+    from webhand.api import *  # noqa: F403  so that editors and type checkers know the names
+
+# ruff: noqa: F405
 __all__ = [
     "ActionEngine",
     "ActionResult",

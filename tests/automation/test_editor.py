@@ -34,7 +34,6 @@ def outline(editor):
         lambda editor: editor.insert((1,), Pause()),
         lambda editor: editor.delete((0,)),
         lambda editor: editor.move((0,), (3,)),
-        lambda editor: editor.group((1,), 2, GROUP),
         lambda editor: editor.reword((2,), "Send it"),
         lambda editor: editor.set_enabled((2,), False),
         lambda editor: editor.retarget((2,), target("Search", "button")),
@@ -57,13 +56,14 @@ def test_every_edit_is_one_undo(editor, edit):
 
 
 def test_steps_move_into_and_out_of_groups(editor):
-    editor.group((2,), 1, GROUP)
+    editor.insert((3,), GROUP)
+    assert editor.move((2,), (3, 0)) == (2, 0)
     assert editor.move((0,), (2, 1)) == (1, 1)
     assert outline(editor) == [((0,), "From"), ((1,), "there"), ((1, 0), "Go"), ((1, 1), "*")]
     with pytest.raises(SetupError, match="inside itself"):
         editor.move((1,), (1, 0))
-    editor.ungroup((1,))
-    assert outline(editor) == [((0,), "From"), ((1,), "Go"), ((2,), "*")]
+    assert editor.move((1, 0), (1,)) == (1,)
+    assert outline(editor) == [((0,), "From"), ((1,), "Go"), ((2,), "there"), ((2, 0), "*")]
 
 
 def test_a_value_becomes_a_variable_named_after_its_field(editor):

@@ -48,7 +48,7 @@ class Studio:
 def studio(embedded, site):
     studio = Studio(embedded, site)
     yield studio
-    studio.recorder.stop()
+    studio.recorder.finish()
 
 
 def test_a_form(studio):

@@ -40,6 +40,15 @@ def test_a_repair_is_saved_and_neither_model_is_loaded(site, tmp_path):
     assert [run.title for run in History().runs()] == ["bell"]
 
 
+def test_a_repair_is_saved_though_the_history_is_damaged(site, tmp_path, home, capsys):
+    path = saved(tmp_path / "bell.json", site, "#old")
+    home.mkdir(exist_ok=True)
+    (home / "history.sqlite").write_text("Not a database. " * 100)
+    assert webhand("replay", path, "--headless") == 0
+    assert "Cannot use the history" in capsys.readouterr().err
+    assert load_automation(path).steps[0].action.target.locators[0].value == "#ring"
+
+
 def test_a_strict_group_gives_one_report_and_changes_no_file(site, tmp_path, capsys):
     moved, intact = saved(tmp_path / "moved.json", site, "#old"), saved(tmp_path / "intact.json", site, "#ring")
     before, report = moved.read_bytes(), tmp_path / "report.xml"

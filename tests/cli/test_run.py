@@ -3,11 +3,15 @@ import os
 import signal
 import subprocess
 import sys
+from importlib import metadata
 from pathlib import Path
 
 import pytest
+import typer
 
 from webhand.cli.main import main
+from webhand.cli.output import finish
+from webhand.core.steps import RunResult
 
 FORM = """<form onsubmit="event.preventDefault(); report({town: town.value, pin: pin.value}); this.append('Noted')">
 <label>Town <input id=town></label> <label>Passphrase <input id=pin type=password></label> <button>Apply</button>
@@ -70,6 +74,8 @@ def test_a_risky_step_needs_yes(webhand, site):
         (["run", "Click A", "--model", "absent.gguf"], "absent.gguf"),
         (["run", "--loud"], "--loud"),
         (["--model", "small", "run"], "after the command"),
+        (["--tray", "run"], "after the command"),
+        (["replay", "any.json", "--once", "0"], "Add --data"),
         (["walk"], "walk"),
     ],
 )
@@ -77,6 +83,16 @@ def test_bad_input_is_one_line_and_status_2(webhand, arguments, cause):
     code, out, err = webhand(*arguments)
     assert (code, out, len(err.splitlines())) == (2, "", 1)
     assert cause in err
+
+
+def test_the_version(webhand):
+    assert webhand("--version") == (0, f"webhand {metadata.version('webhand')}\n", "")
+
+
+def test_an_answer_from_a_page_sends_no_codes_to_the_terminal(capsys):
+    with pytest.raises(typer.Exit):
+        finish(RunResult("done", answer="price: \x1b[2J£4\nstock: 3"), as_json=False)
+    assert capsys.readouterr().out == "price: [2J£4\nstock: 3\n"
 
 
 def test_an_unreachable_address_is_bad_input(webhand, site):

@@ -1,6 +1,6 @@
 """From a step's saved targets to live elements, keeping track of what had to be repaired."""
 
-import time
+import math
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -53,12 +53,9 @@ class Aim:
         found = self._healer.glance(saved)
         return found is not None and self._noted(saved, found).visibility != "hidden"
 
-    def wait_for(self, attempt: Callable[[], T], seconds: float | None = None) -> T:
-        """The attempt's first true result, or its last when the time is up."""
-        deadline = time.monotonic() + min(self._patience, self._patience if seconds is None else seconds)
-        while not (result := attempt()) and time.monotonic() < deadline:
-            self._page.stop.sleep(POLL)
-        return result
+    def wait_for(self, attempt: Callable[[], T], seconds: float = math.inf) -> T:
+        """The attempt's first true result, or its last when the time or the run's patience is up."""
+        return self._page.stop.until(attempt, min(seconds, self._patience), POLL)
 
     def _readable(self, saved: Target, reasoning: Reasoning) -> Element:
         if saved.description.role != "text":

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from webhand.automation.building import is_password
 from webhand.automation.date_rules import parse_rule, patterns_of
 from webhand.automation.files import check_limits
-from webhand.automation.format import Automation, Group, RelativeDate, Remember, Repeat, SavedStep, secret_names
+from webhand.automation.format import Automation, RelativeDate, Remember, Repeat, SavedStep, secret_names
 from webhand.automation.tree import (
     StepPath,
     change_step,
@@ -87,17 +87,6 @@ class Editor:
         step = step_at(self.automation, path)
         self._update("Move a step", steps=splice(splice(self.automation.steps, path, 1), before, 0, step))
         return before
-
-    def group(self, path: StepPath, count: int, group: Group) -> None:
-        """Put `count` neighbouring steps, from the path on, inside an only-if or a repeat."""
-        _check_step(group)
-        held = tuple(step_at(self.automation, (*path[:-1], path[-1] + offset)) for offset in range(count))
-        filled = group.model_copy(update={"steps": held})
-        self._update("Group steps", steps=splice(self.automation.steps, path, count, filled))
-
-    def ungroup(self, path: StepPath) -> None:
-        if isinstance(step := step_at(self.automation, path), Group):
-            self._update("Ungroup steps", steps=splice(self.automation.steps, path, 1, *step.steps))
 
     def reword(self, path: StepPath, words: str) -> None:
         """Change what the step is called, not what it does. Empty words bring back the automatic ones."""

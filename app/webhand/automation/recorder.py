@@ -52,9 +52,6 @@ class Recorder:
         self._listen_in_shown_tab()
         return self._automation().steps
 
-    def stop(self) -> tuple[SavedStep, ...]:
-        return self.finish().steps
-
     def finish(self) -> Automation:
         """Stop, and return the steps with the address that they start from."""
         self._page.settle()

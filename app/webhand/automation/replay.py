@@ -30,7 +30,7 @@ from webhand.automation.repairs import Repair, rewritten
 from webhand.automation.tree import StepPath, step_target, walk
 from webhand.automation.variables import check_values
 from webhand.automation.wording import step_words
-from webhand.browser.troubles import fault_of
+from webhand.browser.troubles import why_failed
 from webhand.core.actions import Action, Choose
 from webhand.core.control import Person
 from webhand.core.errors import NeedsApprovalError, StepError
@@ -39,13 +39,13 @@ from webhand.core.observations import Element
 from webhand.core.steps import Reasoning, Started, Step, StepEvent
 from webhand.core.targets import Target
 from webhand.core.values import Values, holds_secret
+from webhand.core.wording import counted
 from webhand.engine.collecting.collector import Collector
 from webhand.engine.start import open_start_page
 from webhand.engine.stepper import Stepper
 from webhand.engine.trust.discretion import DiscreetEmbedder, DiscreetModel
 
 EMPTY_LIST_PATIENCE = 3.0
-UNREADABLE = "The page could not be read. Reload it, and run again from this step."
 
 
 class Replay:
@@ -131,10 +131,8 @@ class Replay:
             success, message, inner = self._without_acting(step, path, first, reasoning)
         except NeedsApprovalError:
             raise
-        except StepError as error:
-            success, message = False, str(error)
-        except WebDriverException as error:
-            success, message = False, fault_of(error) or UNREADABLE
+        except (StepError, WebDriverException) as error:
+            success, message = False, why_failed(error)
         self._stepper.clear_outline()
         done = Step(words, success, seconds=time.monotonic() - since, message=message, reasoning=reasoning)
         yield self._stepper.finish(done, self._values)
@@ -157,11 +155,7 @@ class Replay:
                 return True, "No, so its steps are skipped.", ()
             case Repeat():
                 items = self._items(step)
-                return (
-                    True,
-                    f"{len(items)} item{'' if len(items) == 1 else 's'}.",
-                    self._repeat(step, items, path, first),
-                )
+                return (True, f"{counted(len(items), 'item')}.", self._repeat(step, items, path, first))
             case Pause(request=request):
                 taken = self._person.take_over(request)
                 return taken, "" if taken else "This step needs you. Run it in the window, and continue there.", ()

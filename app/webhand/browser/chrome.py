@@ -17,7 +17,9 @@ from selenium.webdriver.remote.command import Command
 from urllib3.exceptions import HTTPError
 
 from webhand.browser.driver import Driver, standard_options
+from webhand.core.addresses import BLANK_PAGE
 from webhand.core.errors import SetupError
+from webhand.core.observations import HEADLESS_VIEWPORT
 from webhand.core.resolver_rules import FLAG, is_behind_proxy, resolver_rules
 from webhand.storage.settings import load_settings
 
@@ -39,10 +41,9 @@ _PREFERENCES = {
     "profile.password_manager_leak_detection": False,
     # A kept profile would otherwise start on a new-tab page, which goes online.
     "session.restore_on_startup": 4,
-    "session.startup_urls": ["about:blank"],
+    "session.startup_urls": [BLANK_PAGE],
 }
 _ANSWER_SECONDS = 120
-_VIEWPORT = (1280, 800)
 
 
 def is_on_this_computer(address: str) -> bool:
@@ -86,7 +87,7 @@ class ChromeDriver(Driver):
         super().__init__(ChromeRemoteConnection(address, client_config=config), options)
         if "--headless" in options.arguments:
             width, height = self.execute_script("return [outerWidth - innerWidth, outerHeight - innerHeight]")
-            self.set_window_size(_VIEWPORT[0] + width, _VIEWPORT[1] + height)
+            self.set_window_size(HEADLESS_VIEWPORT[0] + width, HEADLESS_VIEWPORT[1] + height)
 
     def send(self, command: str, params: dict[str, Any] | None = None) -> Any:
         try:

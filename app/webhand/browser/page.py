@@ -15,6 +15,7 @@ from webhand.browser import scripts
 from webhand.browser.frames import FRAME_LOST, Entry, Frames, Reading, document_of
 from webhand.browser.likeness import best_fit, fits
 from webhand.browser.troubles import NOT_ANSWERING
+from webhand.core.addresses import BLANK_PAGE
 from webhand.core.control import StopSignal
 from webhand.core.errors import StepError
 from webhand.core.masking import Masker
@@ -210,7 +211,7 @@ class Page:
         """Other tabs appear as they were last seen: a visit would take the focus from this one."""
         handles, current = self.driver.window_handles, self.driver.current_window_handle
         self._tabs[current] = Tab(reading.title, reading.url, current=False)
-        unseen = [each for each in handles if each not in self._tabs or self._tabs[each].url == "about:blank"]
+        unseen = [each for each in handles if each not in self._tabs or self._tabs[each].url == BLANK_PAGE]
         if unseen := [each for each in unseen if each != current]:
             for handle in unseen:
                 with suppress(exceptions.WebDriverException):

@@ -4,6 +4,9 @@ import re
 
 from selenium.common.exceptions import WebDriverException
 
+from webhand.core.errors import StepError
+
+UNREADABLE = "The page could not be read. Reload it and try again."
 NOT_ANSWERING = "The page is not answering. Reload it, then try again."
 _FAULTS = {
     "tab crashed|page crash": "The page stopped working. Reload it, then try again.",
@@ -15,3 +18,8 @@ _FAULTS = {
 def fault_of(error: WebDriverException) -> str:
     """Empty for an error that says nothing about their health."""
     return next((words for pattern, words in _FAULTS.items() if re.search(pattern, error.msg or "")), "")
+
+
+def why_failed(error: StepError | WebDriverException) -> str:
+    """For a step that broke off while the page was being read."""
+    return str(error) if isinstance(error, StepError) else fault_of(error) or UNREADABLE

@@ -11,6 +11,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from webhand.cli.output import note, print_json
 from webhand.core.errors import SetupError
+from webhand.core.wording import one_line
 from webhand.evaluation.figures import run_figures
 from webhand.evaluation.reports.failures import write_html_report
 from webhand.evaluation.reports.samples import read_results
@@ -29,7 +30,7 @@ def list_tasks(tasks: Sequence[Task], *, as_json: bool) -> None:
         return
     for task in tasks:
         problem = f" (cannot be scored: {task.problem})" if task.problem else ""
-        print("".join(filter(str.isprintable, f"{task.name}: {task.objective}{problem}")))
+        print(one_line(f"{task.name}: {task.objective}{problem}"))
 
 
 def run_and_report(tasks: Sequence[Task], setting: Setting, *, as_json: bool) -> None:

@@ -33,7 +33,6 @@ Listing: TypeAlias = Annotated[bool, typer.Option("--list", help="List the tasks
 JudgeModel: TypeAlias = Annotated[
     str | None, typer.Option("--judge-model", metavar="NAME|PATH|URL", help="By default, the agent's model judges.")
 ]
-AlwaysYes: TypeAlias = Annotated[bool, typer.Option("--yes", hidden=True)]
 OUT = typer.Option("--out", metavar="FOLDER", file_okay=False, help="Keep each task's trajectory here.")
 
 
@@ -50,7 +49,7 @@ def miniwob(
     browser: options.Browser = "embedded",
     headless: options.Headless = False,
     as_json: options.AsJson = False,
-    yes: AlwaysYes = False,
+    yes: options.AlwaysYes = False,
 ) -> None:
     """Run the agent on MiniWoB++'s small pages, which give their own reward."""
     from webhand.cli.benchmark_runs import leave_report, print_figures, run_with_progress
@@ -99,7 +98,7 @@ def webarena(
     browser: options.Browser = "embedded",
     headless: options.Headless = False,
     as_json: options.AsJson = False,
-    yes: AlwaysYes = False,
+    yes: options.AlwaysYes = False,
 ) -> None:
     """Run the agent on tasks in WebArena's format, and score them by its rules."""
     from webhand.cli.benchmark_runs import list_tasks, run_and_report
@@ -153,7 +152,7 @@ def webvoyager(
     browser: options.Browser = "embedded",
     headless: options.Headless = False,
     as_json: options.AsJson = False,
-    yes: AlwaysYes = False,
+    yes: options.AlwaysYes = False,
 ) -> None:
     """Run the agent on WebVoyager's or GAIA's tasks, and have a model judge them."""
     from webhand.cli.benchmark_runs import list_tasks, run_and_report

@@ -29,7 +29,7 @@ def grounding(
     browser: options.Browser = "embedded",
     headless: options.Headless = False,
     as_json: options.AsJson = False,
-    yes: Annotated[bool, typer.Option("--yes", hidden=True)] = False,
+    yes: options.AlwaysYes = False,
 ) -> None:
     """Find the element that each instruction means, without acting on it."""
     from webhand.evaluation.grounding.cases import load_cases

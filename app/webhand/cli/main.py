@@ -6,7 +6,9 @@ from typing import Annotated
 
 import typer
 
-from webhand.cli import automations, evaluate, models, options, privacy
+from webhand.cli import evaluate, models, options, privacy
+from webhand.cli.export import export
+from webhand.cli.gherkin import gherkin
 from webhand.cli.output import note
 from webhand.cli.replay import replay
 from webhand.cli.report import report
@@ -19,8 +21,8 @@ NOT_DONE, BAD_INPUT = 1, 2
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(run)
 app.command()(replay)
-app.command()(automations.export)
-app.command()(automations.gherkin)
+app.command()(export)
+app.command()(gherkin)
 app.command()(report)
 app.add_typer(evaluate.app, name="eval")
 app.add_typer(models.app, name="models")
@@ -36,17 +38,23 @@ def window(
     browser: options.Browser = "embedded",
     private: options.Private = False,
     tray: Annotated[bool, typer.Option("--tray", help="Start in the tray, to run the schedules.")] = False,
+    version: Annotated[bool, typer.Option("--version", help="Print the version, and end.")] = False,
 ) -> None:
     """Say or show what to do on a website, and watch a model on your own computer do it.
 
     With no command, the window opens.
     """
+    if version:
+        from importlib import metadata
+
+        print(f"webhand {metadata.version('webhand')}")
+        raise typer.Exit
     if context.invoked_subcommand is None:
         from webhand.ui.app import run_window
         from webhand.ui.main_window import Launch
 
         run_window(Launch(url, model, embedder, browser), in_tray=tray)
-    elif url or model or embedder or browser != "embedded":
+    elif url or model or embedder or tray or browser != "embedded":
         raise SetupError(f"Options go after the command. Write: webhand {context.invoked_subcommand} --option ...")
 
 

@@ -17,6 +17,8 @@ AsJson: TypeAlias = Annotated[bool, typer.Option("--json", help="Print the resul
 Yes: TypeAlias = Annotated[
     bool, typer.Option("--yes", help="Approve in advance the risky actions that your own words ask for.")
 ]
+AlwaysYes: TypeAlias = Annotated[bool, typer.Option("--yes", hidden=True)]
+"""A benchmark needs no approval, but takes the option like any other run."""
 Private: TypeAlias = Annotated[
     bool,
     typer.Option(

@@ -2,13 +2,17 @@
 
 import json
 import sys
-from typing import Any, NoReturn
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import typer
 
 from webhand.core.errors import SetupError
 from webhand.core.steps import RunEvent, RunResult, Status, Step
-from webhand.core.wording import in_words
+from webhand.core.wording import in_words, one_line, printable
+
+if TYPE_CHECKING:
+    from webhand.automation.verdicts import Verdict
 
 ENDINGS: dict[Status, str] = {
     "done": "Done.",
@@ -20,14 +24,19 @@ ENDINGS: dict[Status, str] = {
 
 
 def note(text: str) -> None:
-    """One line on standard error. Page text must not be able to send codes to the terminal."""
-    print("".join(filter(str.isprintable, " ".join(text.split()))), file=sys.stderr, flush=True)
+    """One line on standard error."""
+    print(one_line(text), file=sys.stderr, flush=True)
 
 
 def show_progress(event: RunEvent) -> None:
     if isinstance(event, Step):
         what = in_words(event.action) if event.action and event.success else event.instruction
         note(f"{'ok' if event.success else 'FAILED'}: {what} ({event.seconds:.1f} s) {event.message}")
+
+
+def print_answer(text: str) -> None:
+    """It may be page text, of several lines."""
+    print("\n".join(printable(line.expandtabs()) for line in text.splitlines()))
 
 
 def print_json(data: object) -> None:
@@ -47,8 +56,25 @@ def finish(result: RunResult, *, as_json: bool) -> NoReturn:
     if result.bad_setup:
         raise SetupError(result.steps[-1].message)
     if not as_json:
-        print(result.answer or ENDINGS[result.status])
+        print_answer(result.answer or ENDINGS[result.status])
     raise typer.Exit(0 if result.status == "done" else 1)
+
+
+def finish_group(
+    key: str, verdicts: "Sequence[Verdict]", extra: Mapping[str, Any], *, as_json: bool, proven: bool = True
+) -> NoReturn:
+    """As `finish`, for several runs. They are under `key` in the JSON, beside the `extra` keys."""
+    from webhand.automation.verdicts import report_text
+
+    passed = proven and all(verdict.passed for verdict in verdicts)
+    if as_json:
+        members = [{"name": verdict.name, **result_json(verdict.result)} for verdict in verdicts]
+        print_json({"status": "done" if passed else "failed", key: members, **extra})
+    elif proven:
+        print(report_text(verdicts))
+    else:
+        print("FAIL: every scenario was performed, but the tests that were written do not pass.")
+    raise typer.Exit(0 if passed else 1)
 
 
 def _step_json(step: Step) -> dict[str, Any]:

@@ -21,6 +21,8 @@ from webhand.storage.vault import NO_KEYRING, Vault, system_keyring
 
 app = typer.Typer(help="See and erase what webhand keeps, and limit where it goes.", rich_markup_mode=None)
 
+PRIVACY_SETTINGS = {"sites", "screenshot_days"}
+
 Sites: TypeAlias = Annotated[list[str], typer.Argument(metavar="SITE...", help="Such as example.com.")]
 Name: TypeAlias = Annotated[str, typer.Argument(metavar="NAME", help="As written in {NAME}.")]
 Site: TypeAlias = Annotated[str, typer.Option("--site", metavar="SITE", help="The one site that it belongs to.")]
@@ -39,7 +41,9 @@ def show(as_json: options.AsJson = False) -> None:
     cookies = sorted(host for browser in site_data.BROWSERS for host in site_data.cookie_hosts(browser))
     if as_json:
         saved = [secret.model_dump() for secret in secrets]
-        print_json({"runs": runs, "cookies": cookies, "secrets": saved, **settings.model_dump()})
+        print_json(
+            {"runs": runs, "cookies": cookies, "secrets": saved, **settings.model_dump(include=PRIVACY_SETTINGS)}
+        )
         return
     print(f"Runs in the history: {runs}")
     print(f"Days that screenshots are kept: {settings.screenshot_days}")

@@ -9,6 +9,7 @@ import typer
 from webhand.cli import options
 from webhand.cli.output import note, print_json
 from webhand.core.errors import SetupError
+from webhand.core.wording import printable
 from webhand.storage.files import write_atomically
 
 
@@ -37,7 +38,7 @@ def report(
         print_json(accuracy_report(results))
     else:
         for line in console_report(results):
-            print("".join(filter(str.isprintable, line)))
+            print(printable(line))
     if out and out.suffix.lower() == ".json":
         write_atomically(out, json.dumps(accuracy_report(results), indent=2).encode())
     elif out:

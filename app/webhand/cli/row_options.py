@@ -79,7 +79,8 @@ class RowOptions:
 
     def refuse_any(self) -> None:
         for option in fields(self):
-            if option.name != "out" and getattr(self, option.name):
+            chosen = getattr(self, option.name)
+            if option.name != "out" and chosen is not None and chosen is not False:
                 raise SetupError(f"--{option.name.replace('_', '-')} is for the rows of a sheet. Add --data SHEET.")
 
     def plan(self, automation: "Automation", data: Path, fixed: Mapping[str, str]) -> "Plan":

@@ -1,22 +1,23 @@
 """`webhand replay --data`: an automation run once for every row of a sheet."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NoReturn
 
 import typer
 
-from webhand.automation.files import load_automation, replace_automation
+from webhand.automation.files import load_automation
 from webhand.automation.rows.batch import Batch
 from webhand.automation.rows.ledger import Ledger, open_ledger
 from webhand.automation.rows.plan import Plan
 from webhand.automation.rows.standings import LEFT, STATUS_WORDS, Standing, tally
 from webhand.automation.wording import step_words
 from webhand.browser.drivers import open_driver
+from webhand.cli.keeping import keep_in_history, keep_repairs
 from webhand.cli.output import note, print_json, result_json
+from webhand.cli.replaying import ReplayOptions
 from webhand.cli.row_options import RowOptions
 from webhand.cli.terminal import person_at_terminal
 from webhand.core.control import StopSignal
@@ -27,22 +28,6 @@ from webhand.runtime.places import downloads_folder, new_screenshots_folder
 from webhand.runtime.results import BEFORE_ANY_STEP
 from webhand.runtime.rows import Clerk, spread
 from webhand.runtime.session import Session, open_session
-from webhand.storage.history import History
-
-
-@dataclass(frozen=True, slots=True)
-class Setting:
-    """What every replay is told, with or without a sheet."""
-
-    start: str | None
-    fixed: Mapping[str, str]
-    strict: bool
-    as_json: bool
-    yes: bool
-    headless: bool
-    browser: str
-    model: str | None
-    embedder: str | None
 
 
 class _Progress:
@@ -72,25 +57,21 @@ class _Progress:
         return {**run, "answer": answer or None, **own}
 
 
-def replay_rows(file: Path, data: Path, options: RowOptions, setting: Setting) -> NoReturn:
+def replay_rows(file: Path, data: Path, for_rows: RowOptions, options: ReplayOptions) -> NoReturn:
     saved, started = load_automation(file), datetime.now()
-    plan = options.plan(saved.model_copy(update={"start": setting.start or saved.start}), data, setting.fixed)
-    with open_ledger(plan, file, options.out, start_over=options.start_over) as ledger:
-        batch = _batch(ledger, options, setting)
+    plan = for_rows.plan(options.started(saved), data, options.given)
+    with open_ledger(plan, file, for_rows.out, start_over=for_rows.start_over) as ledger:
+        batch = _batch(ledger, for_rows, options)
         _announce(plan, ledger)
-        progress = _Progress(ledger, keep_steps=setting.as_json)
+        progress = _Progress(ledger, keep_steps=options.as_json)
         if batch.remaining:
-            _run(batch, progress, options.workers or 1, setting)
+            _run(batch, progress, for_rows.workers or 1, options)
     result = RunResult(batch.status, answer=f"{tally(ledger.standings.values())}.", model=progress.model)
-    try:
-        History().add(f"{saved.name}, for {data.name}", result, started, file.absolute())
-        if batch.repaired:
-            replace_automation(file, saved, batch.repaired.model_copy(update={"start": saved.start}))
-            note(f"Saved the repairs in {file}.")
-    except SetupError as error:
-        note(str(error))  # The rows are entered, and must not look as if they should be entered again.
+    keep_in_history(f"{saved.name}, for {data.name}", result, started, file)
+    if batch.repaired:
+        keep_repairs(file, saved, batch.repaired)
     _advise(batch)
-    if setting.as_json:
+    if options.as_json:
         summary = {key: value for key, value in result_json(result).items() if key != "steps"}
         print_json({**summary, "rows": [progress.row_json(standing) for standing in ledger.standings.values()]})
     else:
@@ -98,15 +79,15 @@ def replay_rows(file: Path, data: Path, options: RowOptions, setting: Setting) -
     raise typer.Exit(0 if result.status == "done" else 1)
 
 
-def _batch(ledger: Ledger, options: RowOptions, setting: Setting) -> Batch:
-    for row in options.entered or ():
+def _batch(ledger: Ledger, for_rows: RowOptions, options: ReplayOptions) -> Batch:
+    for row in for_rows.entered or ():
         ledger.settle(row, entered=True)
-    for row in options.not_entered or ():
+    for row in for_rows.not_entered or ():
         ledger.settle(row, entered=False)
-    if options.retry_failed and not ledger.numbers("failed"):
+    if for_rows.retry_failed and not ledger.numbers("failed"):
         raise SetupError(f"No row of {ledger.plan.sheet.path.name} has failed. Leave out --retry-failed.")
-    person = person_at_terminal(yes=setting.yes, headless=setting.headless)
-    return Batch(ledger, person, ("failed",) if options.retry_failed else LEFT)
+    person = person_at_terminal(yes=options.yes, headless=options.headless)
+    return Batch(ledger, person, ("failed",) if for_rows.retry_failed else LEFT)
 
 
 def _announce(plan: Plan, ledger: Ledger) -> None:
@@ -125,20 +106,20 @@ def _announce(plan: Plan, ledger: Ledger) -> None:
         note(f"Row {plan.recorded} is the one that was recorded. --skip-recorded would leave it out.")
 
 
-def _run(batch: Batch, progress: _Progress, workers: int, setting: Setting) -> None:
+def _run(batch: Batch, progress: _Progress, workers: int, options: ReplayOptions) -> None:
     def clerk(session: Session) -> Clerk:
-        return Clerk(session, batch, progress, screenshots, strict=setting.strict)
+        return Clerk(session, batch, progress, screenshots, strict=options.strict)
 
     @contextmanager
     def open_assistant() -> Iterator[Clerk]:
-        driver = open_driver(setting.browser, headless=setting.headless, profile=None, downloads=downloads_folder())
-        with driver, closing(Models(StopSignal(), setting.model, setting.embedder)) as models:
+        driver = open_driver(options.browser, headless=options.headless, profile=None, downloads=downloads_folder())
+        with driver, closing(Models(StopSignal(), options.model, options.embedder)) as models:
             yield clerk(Session(driver, models, batch))
 
-    screenshots = new_screenshots_folder() if setting.as_json else None  # Only the JSON says where they are.
+    screenshots = new_screenshots_folder() if options.as_json else None  # Only the JSON says where they are.
     try:
         with open_session(
-            batch, browser=setting.browser, headless=setting.headless, model=setting.model, embedder=setting.embedder
+            batch, browser=options.browser, headless=options.headless, model=options.model, embedder=options.embedder
         ) as session:
             spread(batch, clerk(session), workers, open_assistant, note)
     except KeyboardInterrupt:

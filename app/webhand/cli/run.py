@@ -9,7 +9,8 @@ import typer
 from webhand.agent.briefing import DEFAULT_MAX_STEPS
 from webhand.cli import collected, options, row_options
 from webhand.cli.briefings import brief
-from webhand.cli.output import finish, note, print_json, result_json
+from webhand.cli.keeping import keep_in_history
+from webhand.cli.output import finish, note, print_answer, print_json, result_json
 from webhand.cli.secrets import ask_for_secrets
 from webhand.cli.sessions import carry_out
 from webhand.core.addresses import normalise_address
@@ -20,7 +21,6 @@ from webhand.core.values import PLACEHOLDER, SECRET_NAME, Values
 from webhand.runtime.inputs import run_values
 from webhand.runtime.models import check_model
 from webhand.runtime.titles import title_of
-from webhand.storage.history import History
 
 
 def run(
@@ -75,7 +75,7 @@ def run(
         embedder=embedder,
         vision=vision_model or ("" if vision else None),
     )
-    _add_to_history(title_of(result.steps, values), result, started)
+    keep_in_history(title_of(result.steps, values), result, started)
     try:
         collected.write_rows(result, out)
         if save and result.status == "done":
@@ -84,16 +84,9 @@ def run(
         if as_json:  # The steps were done all the same.
             print_json(result_json(result))
         elif result.answer:
-            print(result.answer)
+            print_answer(result.answer)
         raise
     finish(result, as_json=as_json)
-
-
-def _add_to_history(title: str, result: RunResult, started: datetime) -> None:
-    try:
-        History().add(title, result, started)
-    except SetupError as error:
-        note(str(error))
 
 
 def _save(result: RunResult, path: Path, start: str, values: Values, objective: str) -> None:

@@ -1,10 +1,13 @@
 """How a person takes part in a run."""
 
 import threading
-from collections.abc import Sequence
-from typing import Protocol
+import time
+from collections.abc import Callable, Sequence
+from typing import Protocol, TypeVar
 
 from webhand.core.errors import StoppedError
+
+T = TypeVar("T")
 
 
 class StopSignal(threading.Event):
@@ -16,6 +19,13 @@ class StopSignal(threading.Event):
     def sleep(self, seconds: float) -> None:
         if self.wait(seconds):
             raise StoppedError
+
+    def until(self, look: Callable[[], T], seconds: float, poll: float) -> T:
+        """The first true result, or the last one when time is up."""
+        deadline = time.monotonic() + seconds
+        while not (result := look()) and time.monotonic() < deadline:
+            self.sleep(poll)
+        return result
 
 
 class Person(Protocol):

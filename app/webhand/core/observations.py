@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple, TypeAlias
 from webhand.core.targets import Description
 
 Visibility: TypeAlias = Literal["visible", "offscreen", "covered", "hidden"]
+HEADLESS_VIEWPORT = (1280, 800)
+"""The width and height of a page that has no window, in every browser."""
 
 
 class Box(NamedTuple):

@@ -1,4 +1,4 @@
-"""Actions in plain words."""
+"""Actions in plain words, and text that is fit to print."""
 
 from typing import assert_never
 
@@ -65,6 +65,15 @@ def in_words(action: actions.Action) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def printable(text: str) -> str:
+    """Without the codes by which page text could command a terminal, or break out of a comment."""
+    return "".join(filter(str.isprintable, text))
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
 
 
 def _name(spot: actions.Spot) -> str:

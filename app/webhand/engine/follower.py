@@ -7,7 +7,7 @@ from typing import Protocol
 
 from selenium.common.exceptions import WebDriverException
 
-from webhand.browser.troubles import fault_of
+from webhand.browser.troubles import why_failed
 from webhand.core.actions import Action, GoTo, Navigate, target_of, value_of
 from webhand.core.control import Person
 from webhand.core.errors import NeedsApprovalError, SetupError, StepError
@@ -29,7 +29,6 @@ from webhand.engine.understanding.page_commands import page_command
 from webhand.retrieval.retriever import Retriever
 
 PASSWORD = re.compile(r"^(?:the |my )?(?:\w+ )?(?:pass(?:word|code|phrase)|pin)(?: field| box)?$", re.IGNORECASE)
-UNREADABLE = "The page could not be read. Reload it and try again."
 
 
 class Sight(Protocol):
@@ -86,8 +85,9 @@ class Follower:
         except NeedsApprovalError:
             raise
         except (StepError, WebDriverException) as error:
-            message = str(error) if isinstance(error, StepError) else fault_of(error) or UNREADABLE
-            failure = Step(clause, False, seconds=time.monotonic() - since, message=message, reasoning=reasoning)
+            failure = Step(
+                clause, False, seconds=time.monotonic() - since, message=why_failed(error), reasoning=reasoning
+            )
             yield self._stepper.finish(failure, values)
             return False
         return True

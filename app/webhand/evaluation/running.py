@@ -49,11 +49,11 @@ class Run(ExitStack):
         self._conditions = {
             "model": self.models.language.name,
             "embedder": self.models.embedder.name,
-            "vision model": self.models.vision.name if self.models.vision else "none",
+            "vision_model": self.models.vision.name if self.models.vision else "none",
             "judge": (self._looker or self._reader).name,
             "window": "x".join(map(str, setting.window or ["default"])),
             "solver": getattr(setting.solver, "__name__", type(setting.solver).__name__),
-            "step limit": str(setting.max_steps),
+            "step_limit": str(setting.max_steps),
         }
 
     def finished(self, tasks: Sequence[Task]) -> dict[str, Outcome]:
@@ -94,7 +94,7 @@ class Run(ExitStack):
         before = {**outcome.conditions, "objective": outcome.objective}
         for what, now in {**self._conditions, "objective": task.objective or outcome.objective}.items():
             if before.get(what) != now:
-                raise self._in_the_way(task, f"with another {what} ({before.get(what)})")
+                raise self._in_the_way(task, f"with another {what.replace('_', ' ')} ({before.get(what)})")
         return outcome
 
     def _in_the_way(self, task: Task, difference: str) -> SetupError:

@@ -9,6 +9,7 @@ from webhand.automation.format import Automation, RelativeDate, secret_names
 from webhand.automation.variables import default_text
 from webhand.core.errors import SetupError
 from webhand.core.values import secret_variable
+from webhand.core.wording import one_line
 from webhand.engine.code import literal
 from webhand.export.helpers import bundle_for
 from webhand.export.spots import Spots, bracketed, identifier
@@ -92,6 +93,5 @@ def _default(default: str | RelativeDate) -> str:
 
 
 def _docstring(text: str, rest: str = "") -> str:
-    printable = "".join(filter(str.isprintable, " ".join(text.split())))
-    escaped = printable.replace("\\", "\\\\").replace('"', '\\"')
+    escaped = one_line(text).replace("\\", "\\\\").replace('"', '\\"')
     return f'"""{escaped}{rest}"""'

@@ -28,6 +28,7 @@ from webhand.core.errors import SetupError
 from webhand.core.filing import ORIGINAL_NAME, Fact, Filing, NamePart
 from webhand.core.targets import Target
 from webhand.core.values import Value, Variable, parts_of
+from webhand.core.wording import one_line
 from webhand.engine.code import (
     LEAVE_FRAMES,
     SCROLL_INTO_VIEW,
@@ -216,7 +217,7 @@ def _name_part(part: NamePart) -> str:
 
 
 def comment(step: SavedStep) -> str:
-    return "# " + "".join(filter(str.isprintable, " ".join(step_words(step).split())))
+    return f"# {one_line(step_words(step))}"
 
 
 def indented(code: str) -> str:

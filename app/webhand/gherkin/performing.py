@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 
 from webhand.automation.format import Automation
-from webhand.automation.groups import Verdict
+from webhand.automation.verdicts import Verdict
 from webhand.browser.drivers import open_driver
 from webhand.core.control import Person
 from webhand.core.errors import SetupError

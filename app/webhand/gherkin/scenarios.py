@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import zip_longest
 
-from webhand.automation.building import without_passwords
+from webhand.automation.building import is_worth_keeping, without_passwords
 from webhand.automation.format import Act, Automation, Check, Condition, SavedStep, references
 from webhand.automation.healing.healer import GRACE, POLL
 from webhand.automation.wording import condition_words
@@ -57,7 +57,7 @@ class Performance:
             for event in self._session.follow(instructions, self._values):
                 if judged and isinstance(event, Step) and event.message.startswith(NOT_ACCEPTED):
                     event = replace(event, success=True, message="The page refused it.")
-                if isinstance(event, Step) and event.action and event.success and not event.incidental:
+                if isinstance(event, Step) and event.action and is_worth_keeping(event):
                     self._done.append(Act(action=self._without_password(event.action)))
                 yield event
 

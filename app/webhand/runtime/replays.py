@@ -18,7 +18,7 @@ from webhand.runtime.shelf import Shelf
 from webhand.runtime.state import Heading, Offer, Outcome
 
 if TYPE_CHECKING:
-    from webhand.automation.groups import Verdict
+    from webhand.automation.verdicts import Verdict
     from webhand.runtime.session import Session
 
 
@@ -67,7 +67,7 @@ class Replays:
     def _play(
         self, session: "Session", title: str, saved: Saved, values: Values, first: StepPath | None = None
     ) -> _Played:
-        from webhand.automation.groups import Verdict
+        from webhand.automation.verdicts import Verdict
 
         self._runner.tell(self._runner.state.heading, Heading(title, "replay"))
         replay = session.replay(saved.automation, strict=self.strict)
@@ -80,7 +80,7 @@ class Replays:
         return _Played(outcome, Verdict(saved.automation.name, outcome.result, replay.repairs))
 
     def _summary(self, played: Sequence[_Played]) -> Outcome:
-        from webhand.automation.groups import report_text, write_report
+        from webhand.automation.verdicts import report_text, write_report
 
         verdicts = [each.verdict for each in played]
         *lines, total = report_text(verdicts).splitlines()

@@ -1,4 +1,4 @@
-"""A small record in a JSON file that says which version wrote it."""
+"""A record in a JSON file that says which version wrote it."""
 
 import json
 from pathlib import Path
@@ -10,19 +10,25 @@ from webhand.storage.files import read_limited, write_atomically
 
 R = TypeVar("R", bound=Record)
 MOST_MEGABYTES = 5
+START_AFRESH = "Correct it, or delete it to start afresh."
 
 
 def load_document(path: Path, kind: type[R], version: int) -> R:
     """With no file, the record's defaults."""
-    if not path.exists():
-        return kind()
-    content = read_limited(path, MOST_MEGABYTES)
+    return read_document(path, kind, version) if path.exists() else kind()
+
+
+def read_document(
+    path: Path, kind: type[R], version: int, *, cure: str = START_AFRESH, megabytes: int = MOST_MEGABYTES
+) -> R:
+    """Raises `SetupError`, and never touches the file, if it is missing, damaged or from a newer webhand."""
+    content = read_limited(path, megabytes)
     try:
         fields = dict(json.loads(content))
         if fields.pop("version") <= version:
             return kind.model_validate(fields)
     except (ValueError, TypeError, LookupError, RecursionError, SetupError) as error:
-        raise SetupError(f"{path} is damaged. Correct it, or delete it to start afresh.") from error
+        raise SetupError(f"{path} is damaged. {cure}") from error
     raise SetupError(f"{path} was written by a newer webhand. Update webhand to use it.")
 
 

@@ -1,6 +1,5 @@
 """The person's advice about sites: sentences such as “Invoices are under Account, then Billing”."""
 
-import json
 import logging
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,17 +10,15 @@ from pydantic import Field
 
 from webhand.core.errors import SetupError
 from webhand.core.record import Record
-from webhand.storage.files import read_limited, write_atomically
+from webhand.storage.documents import load_document, save_document
 from webhand.storage.folders import home_folder
 
 VERSION = 1
 MOST_TIPS = 20
 LONGEST_TIP = 200
-MOST_MEGABYTES = 10
 
 
 class Tips(Record):
-    version: int = VERSION
     sites: dict[str, tuple[str, ...]] = Field(default_factory=dict)
 
     def for_address(self, address: str) -> list[str]:
@@ -40,15 +37,7 @@ def tipped_site(address: str) -> str:
 
 def load_tips() -> Tips:
     """Raises `SetupError`, and never touches the file, if it is damaged or from a newer webhand."""
-    if not (path := _path()).exists():
-        return Tips()
-    try:
-        document = json.loads(read_limited(path, MOST_MEGABYTES))
-        if document["version"] > VERSION:
-            raise SetupError(f"The tips in {path} were saved by a newer webhand. Update webhand to use them.")
-        return Tips.model_validate(document)
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
-        raise SetupError(f"The tips in {path} are damaged. Mend the file, or delete it to start again.") from error
+    return load_document(_path(), Tips, VERSION)
 
 
 def usable_tips() -> Tips:
@@ -69,7 +58,7 @@ def save_tips(site: str, lines: Iterable[str]) -> None:
         raise SetupError(f"The tip “{long[0][:30]}…” is over {LONGEST_TIP} characters. Split it into short sentences.")
     with FileLock(_path().with_suffix(".lock")):  # another webhand may be saving another site's
         sites = {name: kept for name, kept in {**load_tips().sites, site: tips}.items() if kept}
-        write_atomically(_path(), Tips(sites=sites).model_dump_json(indent=2).encode())
+        save_document(_path(), Tips(sites=sites), VERSION)
 
 
 def _path() -> Path:

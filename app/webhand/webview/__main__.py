@@ -14,12 +14,12 @@ from PySide6.QtCore import QMetaObject, Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
 from webhand.core.errors import SetupError
+from webhand.core.observations import HEADLESS_VIEWPORT
 from webhand.storage.profiles import claim_profile
 from webhand.webview.browser import Browser
 from webhand.webview.executor import Executor
 from webhand.webview.profile import add_chromium_flags
 
-_VIEWPORT = (1280, 800)
 _EXIT_SECONDS = 10
 
 
@@ -53,7 +53,7 @@ def main() -> None:
             window, executor = (_open_headless if options.headless else _open_window)(options, held)
         except SetupError as error:
             sys.exit(str(error))
-        window.resize(*_VIEWPORT)
+        window.resize(*HEADLESS_VIEWPORT)
         window.show()
         threading.Thread(target=_serve, args=(application, executor, replies), daemon=True).start()
         application.exec()

@@ -4,11 +4,10 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 
+from webhand.core.observations import HEADLESS_VIEWPORT
 from webhand.webview.context import Context
 from webhand.webview.executor import Executor
 from webhand.webview.tabs import Tabs
-
-_VIEWPORT = (1280, 800)
 
 
 class HiddenTabs:
@@ -18,7 +17,7 @@ class HiddenTabs:
         self._tabs.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self._tabs.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self._tabs.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus)
-        self._tabs.resize(*_VIEWPORT)
+        self._tabs.resize(*HEADLESS_VIEWPORT)
         self._tabs.show()  # A view that is not shown stops working.
 
     def shutdown(self) -> None:

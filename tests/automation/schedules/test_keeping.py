@@ -41,7 +41,7 @@ def test_a_schedule_lies_idle_while_its_automation_is_deleted():
     assert [Store().load(each) for each in Store().automations()] == [SCHEDULE]
 
 
-@pytest.mark.parametrize(("change", "said"), [({"version": 2}, "newer webhand"), ({"schedule": {}}, "damaged")])
+@pytest.mark.parametrize(("change", "said"), [({"version": 2}, "newer webhand"), ({"when": {}}, "damaged")])
 def test_a_schedule_that_cannot_be_read_is_left_alone(home, change, said):
     path = Library().add(Automation(name="Prices")).path
     Store().save(path, SCHEDULE)
@@ -141,3 +141,9 @@ def test_a_failure_is_news_and_a_stop_is_not():
     steps = (Step("Click Buy", False, message="It is gone."),)
     assert news(RunResult("failed", steps), None, [{}]) == "It was not done. Click Buy: It is gone."
     assert news(RunResult("stopped"), CHEAP, [{}]) == ""
+
+
+def test_half_a_character_from_a_page_does_not_cost_the_row(logbook, tmp_path):
+    logbook.add(sheet := tmp_path / "p.csv", [{"Date": "Monday", "name \ud83d": "Mug \ud83d"}])
+    logbook.deliver()
+    assert lines(sheet)[1] == ("Monday", "Mug ?")

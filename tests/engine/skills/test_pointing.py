@@ -63,7 +63,8 @@ def test_uploads(stage, tmp_path, control):
 
 def test_files_that_cannot_be_sent(stage):
     stage.open("<input id=f type=file accept='image/*,.pdf'>")
-    assert "no file at" in stage.refusal(actions.Upload(target=stage.target("#f"), value="missing.png"))
+    for path in ("missing.png", "~nobody-at-all/cv.png", "long" * 100):
+        assert "no file at" in stage.refusal(actions.Upload(target=stage.target("#f"), value=path))
     assert "takes only" in stage.refusal(actions.Upload(target=stage.target("#f"), value=__file__))
 
 

@@ -1,15 +1,20 @@
 """Dated results, added to one sheet. They wait in a file of ours for as long as the sheet cannot take them."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 
 from webhand.core.errors import SetupError
+from webhand.core.record import Record
 from webhand.sheets.appending import Entry, append_rows
-from webhand.storage.files import read_limited, write_atomically
+from webhand.storage.documents import read_document, save_document
 
 VERSION = 1
 MOST_MEGABYTES = 200
+
+
+class _Waiting(Record):
+    sheet: str
+    rows: tuple[Entry, ...]
 
 
 class Logbook:
@@ -18,25 +23,19 @@ class Logbook:
 
     def add(self, sheet: Path, rows: Sequence[Entry]) -> None:
         """Rows that are still waiting go to this sheet too."""
-        earlier = self._read()[1] if self._waiting.exists() else []
-        document = {"version": VERSION, "sheet": str(sheet), "rows": [*earlier, *rows]}
-        write_atomically(self._waiting, json.dumps(document).encode())
+        earlier = self._read().rows if self._waiting.exists() else ()
+        save_document(self._waiting, _Waiting(sheet=str(sheet), rows=(*earlier, *rows)), VERSION)
 
     def deliver(self) -> None:
         """Raises `SetupError` if the rows have to wait on."""
         if self._waiting.exists():
-            sheet, rows = self._read()
+            waiting = self._read()
             try:
-                append_rows(sheet, rows)
+                append_rows(Path(waiting.sheet), waiting.rows)
             except SetupError as error:
                 raise SetupError(f"{error} The new results are kept, and will be added then.") from error
             self._waiting.unlink()
 
-    def _read(self) -> tuple[Path, list[Entry]]:
-        try:
-            document = json.loads(read_limited(self._waiting, MOST_MEGABYTES))
-            if document["version"] > VERSION:
-                raise SetupError(f"The results in {self._waiting} were left by a newer webhand. Update webhand.")
-            return Path(document["sheet"]), [dict(row) for row in document["rows"]]
-        except (ValueError, LookupError, TypeError) as error:
-            raise SetupError(f"The results waiting in {self._waiting} cannot be read. Move that file away.") from error
+    def _read(self) -> _Waiting:
+        cure = "It holds results that wait for their sheet. Move that file away."
+        return read_document(self._waiting, _Waiting, VERSION, cure=cure, megabytes=MOST_MEGABYTES)

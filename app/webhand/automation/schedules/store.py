@@ -1,16 +1,13 @@
 """The schedules on the disk: one versioned file for each automation that has one."""
 
-import json
 from collections.abc import Callable
 from pathlib import Path
 
 from webhand.automation.schedules.format import Schedule
 from webhand.automation.schedules.logbook import Logbook
-from webhand.core.errors import SetupError
-from webhand.storage.files import read_limited, write_atomically
+from webhand.storage.documents import read_document, save_document
 from webhand.storage.folders import home_folder
 
-FORMAT = "webhand-schedule"
 VERSION = 1
 
 
@@ -26,18 +23,10 @@ class Store:
 
     def load(self, automation: Path) -> Schedule:
         """Raises `SetupError`, and never touches the file, if it is damaged or from a newer webhand."""
-        path = self._folder / automation.name
-        try:
-            document = json.loads(read_limited(path, 1))
-            if document["format"] == FORMAT and document["version"] > VERSION:
-                raise SetupError(f"The schedule {path} was saved by a newer webhand. Update webhand to run it.")
-            return Schedule.model_validate(document["schedule"])
-        except (ValueError, LookupError, TypeError, RecursionError) as error:
-            raise SetupError(f"The schedule {path} is damaged, so it does not run. Set it again.") from error
+        return read_document(self._folder / automation.name, Schedule, VERSION, cure="Set the schedule again.")
 
     def save(self, automation: Path, schedule: Schedule) -> None:
-        document = {"format": FORMAT, "version": VERSION, "schedule": schedule.model_dump(mode="json")}
-        write_atomically(self._folder / automation.name, json.dumps(document, indent=2).encode())
+        save_document(self._folder / automation.name, schedule, VERSION)
 
     def change(self, automation: Path, change: Callable[[Schedule], Schedule]) -> Schedule:
         before = self.load(automation)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from selenium.common.exceptions import WebDriverException
 
 from webhand.browser.page import Page
+from webhand.browser.troubles import why_failed
 from webhand.core.actions import GoTo
 from webhand.core.errors import NeedsApprovalError, StepError, StoppedError
 from webhand.core.listings import Collection, Listing
@@ -23,7 +24,6 @@ from webhand.engine.trust.discretion import without_secrets
 
 MOST_ROWS = 50_000
 SHOWN_EVERY = 1.0
-UNREADABLE = "The page could not be read. Reload it and try again."
 
 
 def read_rows(page: Page, listing: Listing) -> Table:
@@ -74,8 +74,7 @@ class Collector:
             yield without_secrets(step(False, f"Stopped. {self._so_far()}".strip()), self._values.mask)
             raise
         except (StepError, WebDriverException) as error:
-            why = str(error) if isinstance(error, StepError) else UNREADABLE
-            yield self._stepper.finish(step(False, f"{why} {self._so_far()}".strip()), self._values)
+            yield self._stepper.finish(step(False, f"{why_failed(error)} {self._so_far()}".strip()), self._values)
             if isinstance(error, NeedsApprovalError):
                 raise
             return False

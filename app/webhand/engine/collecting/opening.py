@@ -1,6 +1,5 @@
 """Opening each item, to add the fields of its own page to its row."""
 
-import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 
 from webhand.core.actions import Click, CloseTab, GoTo, Navigate, Press
@@ -101,8 +100,6 @@ class Opener:
         return self._last
 
     def _until(self, look: Callable[[], bool]) -> bool:
-        deadline = time.monotonic() + PATIENCE
-        while not (seen := look()) and time.monotonic() < deadline:
-            self._page.stop.sleep(POLL)
+        seen = self._page.stop.until(look, PATIENCE, POLL)
         self._page.settle()
         return seen

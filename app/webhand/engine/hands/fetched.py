@@ -6,11 +6,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from webhand.core.errors import SetupError
-from webhand.storage.files import write_atomically
+from webhand.core.record import Record
+from webhand.storage.documents import read_document, save_document
 from webhand.storage.folders import home_folder
 from webhand.storage.private import is_private
 
 VERSION = 1
+
+
+class _Fetched(Record):
+    file: str
 
 
 class Receipt:
@@ -21,9 +26,8 @@ class Receipt:
 
     def kept_file(self) -> Path | None:
         """None if it was never fetched, or has since been moved or deleted."""
-        with suppress(OSError, ValueError, LookupError, TypeError):
-            saved = json.loads(self._path.read_bytes())
-            if saved["version"] == VERSION and (file := Path(saved["file"])).is_file():
+        with suppress(SetupError, OSError):
+            if (file := Path(read_document(self._path, _Fetched, VERSION).file)).is_file():
                 return file
         return None
 
@@ -31,4 +35,4 @@ class Receipt:
         if is_private():
             return
         with suppress(SetupError):
-            write_atomically(self._path, json.dumps({"version": VERSION, "file": str(file)}).encode())
+            save_document(self._path, _Fetched(file=str(file)), VERSION)

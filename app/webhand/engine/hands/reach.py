@@ -9,6 +9,7 @@ from typing import Any
 from selenium.webdriver.remote.webelement import WebElement
 
 from webhand.browser.frames import FRAME_LOST
+from webhand.browser.likeness import CELL_SEPARATOR
 from webhand.core.errors import StepError
 from webhand.core.observations import Element
 from webhand.core.targets import Point, Target
@@ -135,7 +136,7 @@ class Reach:
                 self._has_sought = True
                 self._page.driver.switch_to.default_content()
                 self._moves.work_in(())
-                row = target.description.row.partition(" · ")[0]
+                row = target.description.row.partition(CELL_SEPARATOR)[0]
                 long_list.seek(self._moves, row or target.description.name)
         return None
 

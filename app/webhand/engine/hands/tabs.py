@@ -5,6 +5,7 @@ from contextlib import suppress
 from selenium.common.exceptions import NoSuchWindowException, UnexpectedAlertPresentException
 from selenium.webdriver.remote.webdriver import WebDriver
 
+from webhand.core.addresses import BLANK_PAGE
 from webhand.core.errors import StepError
 from webhand.engine.code import FOLLOW_NEWEST_TAB, awaited
 from webhand.engine.skills.moves import Moves
@@ -34,7 +35,7 @@ class Tabs:
             self._openers += [current] if current else []
             self._arrive(moves, opened[-1], awaited(f"len(driver.window_handles) > {len(handles) - 1}"))
             with suppress(NoSuchWindowException, UnexpectedAlertPresentException):
-                moves.until(lambda: self._driver.current_url != "about:blank", BLANK_FOR)
+                moves.until(lambda: self._driver.current_url != BLANK_PAGE, BLANK_FOR)
                 moves.page.settle()
             return self.follow(moves) or "It opened a new tab, and I followed."
         if current in handles:

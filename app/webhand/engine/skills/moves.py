@@ -120,11 +120,7 @@ class Moves:
         self.driver.execute_script(resource_text("scripts/hands/consequences.js"))
 
     def until(self, look: Callable[[], T], seconds: float) -> T:
-        """The first true result, or the last one when time is up."""
-        deadline = time.monotonic() + seconds
-        while not (result := look()) and time.monotonic() < deadline:
-            self.page.stop.sleep(POLL)
-        return result
+        return self.page.stop.until(look, seconds, POLL)
 
     def eventually(self, look: Callable[[], T], moment: float = MOMENT) -> T:
         """As `until`, for as long as the page is working on our input and a moment more."""

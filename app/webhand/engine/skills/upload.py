@@ -1,5 +1,6 @@
 """Giving a page a file, through a field that is usually hidden behind a button, a label or a drop zone."""
 
+import os
 from fnmatch import fnmatch
 from mimetypes import guess_type
 from pathlib import Path
@@ -13,8 +14,9 @@ from webhand.engine.skills.moves import Moves, Node, Wanted
 
 
 def existing_file(path: str) -> Path:
-    file = Path(path).expanduser().absolute()
-    if not file.is_file():
+    # Unlike pathlib's, these never raise on an unknown ~user or a name that is too long.
+    file = Path(os.path.expanduser(path)).absolute()  # noqa: PTH111
+    if not os.path.isfile(file):  # noqa: PTH113
         raise StepError(f"There is no file at {file}. Check its name and folder.")
     return file
 

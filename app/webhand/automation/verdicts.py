@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 from webhand.automation.repairs import Repair
 from webhand.core.steps import RunResult
+from webhand.core.wording import one_line
 from webhand.storage.files import write_atomically
 
 
@@ -24,16 +25,16 @@ class Verdict:
     def detail(self) -> str:
         """Why it failed, or what was healed."""
         if self.passed:
-            return " ".join(f"Healed: {repair.words}" for repair in self.repairs)
+            return one_line(" ".join(f"Healed: {repair.words}" for repair in self.repairs))
         failed = [step for step in self.result.steps[-1:] if not step.success]
-        return f"{failed[0].instruction}: {failed[0].message}" if failed else "Stopped."
+        return one_line(f"{failed[0].instruction}: {failed[0].message}") if failed else "Stopped."
 
 
 def report_text(verdicts: Sequence[Verdict]) -> str:
-    lines = [f"{'pass' if each.passed else 'FAIL'}  {each.name}  {each.detail}".strip() for each in verdicts]
+    lines = [f"{'pass' if each.passed else 'FAIL'}  {one_line(each.name)}  {each.detail}".strip() for each in verdicts]
     passed = sum(each.passed for each in verdicts)
     summary = f"{'PASS' if passed == len(verdicts) else 'FAIL'}: {passed} of {len(verdicts)} passed."
-    return "\n".join([*map(_printable, lines), summary])
+    return "\n".join([*lines, summary])
 
 
 def write_report(verdicts: Sequence[Verdict], path: Path) -> None:
@@ -46,11 +47,7 @@ def _junit(verdicts: Sequence[Verdict]) -> bytes:
     suite = ElementTree.Element("testsuite", name="webhand", tests=str(len(verdicts)), failures=str(failures))
     for each in verdicts:
         seconds = sum(step.seconds for step in each.result.steps)
-        case = ElementTree.SubElement(suite, "testcase", name=_printable(each.name), time=f"{seconds:.3f}")
+        case = ElementTree.SubElement(suite, "testcase", name=one_line(each.name), time=f"{seconds:.3f}")
         if each.detail:
-            ElementTree.SubElement(case, "system-out" if each.passed else "failure").text = _printable(each.detail)
+            ElementTree.SubElement(case, "system-out" if each.passed else "failure").text = each.detail
     return bytes(ElementTree.tostring(suite, encoding="utf-8", xml_declaration=True))
-
-
-def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in text)
