@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from webhand.cli import evaluate, models, options, privacy
+from webhand.cli.doctor import doctor
 from webhand.cli.export import export
 from webhand.cli.gherkin import gherkin
 from webhand.cli.output import note
@@ -24,6 +25,7 @@ app.command()(replay)
 app.command()(export)
 app.command()(gherkin)
 app.command()(report)
+app.command()(doctor)
 app.add_typer(evaluate.app, name="eval")
 app.add_typer(models.app, name="models")
 app.add_typer(privacy.app, name="privacy")

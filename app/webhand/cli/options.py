@@ -37,7 +37,8 @@ Embedder: TypeAlias = Annotated[
     str | None, typer.Option("--embedder", metavar="NAME|PATH", help="The sentence-transformers model.")
 ]
 Vision: TypeAlias = Annotated[
-    bool, typer.Option("--vision", help="Find things on a picture of the page, with a model that can see.")
+    bool | None,
+    typer.Option("--vision/--no-vision", help="Find things on a picture of the page. Default: as in the window."),
 ]
 VisionModel: TypeAlias = Annotated[
     str | None,

@@ -45,7 +45,7 @@ def run(
     yes: options.Yes = False,
     model: options.Model = None,
     embedder: options.Embedder = None,
-    vision: options.Vision = False,
+    vision: options.Vision = None,
     vision_model: options.VisionModel = None,
     browser: options.Browser = "embedded",
     private: options.Private = False,
@@ -73,7 +73,7 @@ def run(
         yes=yes,
         model=model,
         embedder=embedder,
-        vision=vision_model or ("" if vision else None),
+        vision=_vision(vision, vision_model),
     )
     keep_in_history(title_of(result.steps, values), result, started)
     try:

@@ -148,8 +148,8 @@ def _copy_embedder(folder: Path, bench: Path, destination: Path, progress: Progr
     files = [file for file in (*folder.glob("*"), *folder.glob("[0-9]*/*")) if file.suffix in _EMBEDDER_FILES]
     if not {"config.json", "model.safetensors"} <= {file.name for file in files if file.parent == folder}:
         raise SetupError(f"The model in {folder} lacks its config.json or model.safetensors. Copy the whole folder.")
-    copy_files({file: bench / "copy" / file.relative_to(folder) for file in files}, progress)
-    _finish(bench, "copy", destination)
+    copy_files({file: bench / "copied" / file.relative_to(folder) for file in files}, progress)
+    _finish(bench, "copied", destination)
 
 
 def _finish(bench: Path, file: str, destination: Path) -> None:
@@ -162,7 +162,12 @@ def _workbench(name: str) -> Iterator[Path]:
     """A folder for unfinished work, which outlives a failure so that the next attempt can resume."""
     try:
         with FileLock(models_folder("unfinished") / f"{name}.lock", timeout=0):
-            yield models_folder("unfinished", name)
+            bench = models_folder("unfinished", name)
+            try:
+                yield bench
+            finally:
+                for half_made in filter(Path.exists, (bench / "converted", bench / "copied")):
+                    remove(half_made)  # only a download can be resumed
     except Timeout as error:
         raise SetupError(f"Another webhand is already getting {name}. Wait for it to finish.") from error
     except OSError as error:

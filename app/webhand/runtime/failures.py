@@ -15,7 +15,10 @@ LOG_BYTES = 1_000_000
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 MISSING_LIBRARY = re.compile(r"(lib[\w.+-]+): cannot open shared object file")
 GETTING_A_MODEL = re.compile(r" To (get|download) \w+, run: webhand models get( \S+)?")
-TERMINAL_ASIDE = re.compile(r" \((see: )?webhand models [^)]*\)|, or add --yes")
+TERMINAL_ASIDE = re.compile(
+    r" \((see: )?webhand models [^)]*\)|, or add --yes|, or set WEBHAND_MODELS[^.]*|, (or|then) run: webhand models get"
+    r"| Check the name; if the model is restricted[^.]*\."
+)
 
 
 def explain(error: BaseException) -> str:

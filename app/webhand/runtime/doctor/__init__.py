@@ -1,0 +1,1 @@
+"""Checking the installation, and testing the models on this computer."""
