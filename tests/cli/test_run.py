@@ -12,6 +12,7 @@ import typer
 from webhand.cli.main import main
 from webhand.cli.output import finish
 from webhand.core.steps import RunResult
+from webhand.storage.settings import change_settings
 
 FORM = """<form onsubmit="event.preventDefault(); report({town: town.value, pin: pin.value}); this.append('Noted')">
 <label>Town <input id=town></label> <label>Passphrase <input id=pin type=password></label> <button>Apply</button>
@@ -83,6 +84,15 @@ def test_bad_input_is_one_line_and_status_2(webhand, arguments, cause):
     code, out, err = webhand(*arguments)
     assert (code, out, len(err.splitlines())) == (2, "", 1)
     assert cause in err
+
+
+def test_the_vision_model_of_the_settings_is_used_unless_refused(webhand, site, monkeypatch):
+    monkeypatch.delenv("WEBHAND_VISION_MODEL", raising=False)
+    change_settings(vision_model="/gone/eyes.gguf")
+    command = ["run", "--url", site.page(FORM), "--step", "Click Apply", "--headless"]
+    code, _, err = webhand(*command)
+    assert (code, "eyes.gguf" in err) == (2, True)
+    assert webhand(*command, "--no-vision")[0] == 0
 
 
 def test_the_version(webhand):

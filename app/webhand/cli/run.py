@@ -21,6 +21,7 @@ from webhand.core.values import PLACEHOLDER, SECRET_NAME, Values
 from webhand.runtime.inputs import run_values
 from webhand.runtime.models import check_model
 from webhand.runtime.titles import title_of
+from webhand.storage.settings import usable_settings
 
 
 def run(
@@ -106,3 +107,11 @@ def _instructions(objective: str | None, steps: list[str]) -> list[str]:
     if not all(instruction.strip() for instruction in instructions):
         raise SetupError('An instruction is empty or missing. Say what to do, as in --step "Click Sign in".')
     return instructions
+
+
+def _vision(wanted: bool | None, model: str | None) -> str | None:
+    if wanted is False and model:
+        raise SetupError("Both --no-vision and --vision-model were given. Give one or the other.")
+    if wanted is None:
+        wanted = bool(model or usable_settings().vision_model)
+    return (model or "") if wanted else None
