@@ -1,13 +1,15 @@
-// Lets the person point at anything. The page hears nothing of the mouse meanwhile.
+// Lets the person point at anything. The page hears nothing of the mouse, Enter or the arrow keys meanwhile.
 const dom = use("dom");
 const scan = use("scan");
 const eyes = use("eyes");
 const { pieces, textOf } = use("text");
 const { isField } = use("roles");
 const outline = use("outline");
+const { isListed } = use("faces");
 const { controlAt, originOf } = use("recorder/aim");
 
 const SWALLOWED = ["pointerdown", "mousedown", "mouseup", "click", "auxclick", "dblclick", "contextmenu", "dragstart"];
+const ARROWS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 
 let outlined = null;
 let answer = null;
@@ -25,6 +27,19 @@ function show(element) {
   outlined = element;
 }
 
+const hasOwnText = (element) => scan.childNodes(element).some((node) => dom.isText(node) && textOf(node));
+const isStop = (element) => scan.isRendered(element) && (isListed(element) || hasOwnText(element));
+
+/** Outline the next control or text in reading order. The first press starts from what is in view. */
+function walk(step) {
+  const { elements, places } = scan.tree();
+  const place = places.get(outlined);
+  const ahead = !place ? elements : step > 0 ? elements.slice(place) : elements.slice(0, place - 1).reverse();
+  const next = ahead.find((element) => isStop(element) && (place || scan.rect(element).top >= 0));
+  next?.scrollIntoView({ block: "nearest", behavior: "instant" });
+  if (next) show(next);
+}
+
 function swallow(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
@@ -38,11 +53,14 @@ const LISTENERS = Object.entries({
     swallow(event);
     if (event.isTrusted && !dom.matches(meant(event), "html, body")) answer ??= { key: eyes.keyOf(meant(event)) };
   }),
-  keydown(event) {
-    if (event.key !== "Escape") return;
+  keydown: scan.look((event) => {
+    if (event.key === "Escape") answer ??= { key: "" };
+    else if (Object.hasOwn(ARROWS, event.key)) walk(ARROWS[event.key]);
+    else if (event.key !== "Enter") return;
+    else if (event.isTrusted && outlined) answer ??= { key: eyes.keyOf(outlined) };
     swallow(event);
-    answer ??= { key: "" };
-  },
+  }),
+  keyup: scan.look((event) => event.key === "Tab" && !dom.matches(meant(event), "html, body") && show(meant(event))),
 });
 
 /** Start if need be. Returns the key of what was picked, "" after Escape, and null until then. */

@@ -8,8 +8,7 @@ from webhand.core.errors import SetupError
 from webhand.inference import catalog, installing
 from webhand.inference.loading import open_model
 from webhand.runtime import models
-from webhand.ui.steps_panel import EXAMPLES
-from webhand.ui.theme import apply_theme
+from webhand.ui.steps.steps_panel import EXAMPLES
 
 FORM = """<form onsubmit="event.preventDefault(); report({town: town.value}); this.append('Noted')">
 <label>Town <input id=town></label> <button>Apply</button></form>"""
@@ -148,16 +147,6 @@ def test_page_text_stays_plain_and_every_control_has_a_name(launch, site):
     assert [each for each in controls if each.isVisible() and not each.accessibleName()] == []
     assert user.window.minimumSizeHint().width() <= 1280
     assert user.window.minimumSizeHint().height() <= 680
-
-
-def test_the_dark_theme_reaches_the_whole_window(launch, site, qapp):
-    user = launch(site.page(FORM))
-    apply_theme(qapp, dark=True)
-    try:
-        picture = user.window.grab().toImage()
-    finally:
-        apply_theme(qapp, dark=False)
-    assert all(picture.pixelColor(x, y).lightness() < 60 for x, y in ((4, 400), (1276, 560), (640, 716)))
 
 
 def test_a_bad_model_file_is_refused_and_the_old_model_stays(launch, site, stand_in, monkeypatch, tmp_path):

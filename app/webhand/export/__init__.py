@@ -1,1 +1,1 @@
-"""Automations as standalone Selenium and pytest code."""
+"""Automations as standalone Selenium and pytest code, and past runs as web pages."""

@@ -7,14 +7,16 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QLibraryInfo, QLocale, QTimer, QTranslator
 from PySide6.QtWidgets import QApplication
 
 from webhand.core.errors import SetupError
 from webhand.runtime.state import Notice
 from webhand.storage.doorbell import Doorbell
+from webhand.storage.settings import usable_settings
 from webhand.ui import theme
 from webhand.ui.main_window import Launch, MainWindow
+from webhand.webview.translation import catalogue, tr
 
 DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 SIGNAL_POLL_MS = 250
@@ -23,11 +25,12 @@ SIGNAL_POLL_MS = 250
 def run_window(launch: Launch, *, in_tray: bool = False) -> None:
     """Returns when the window has been closed."""
     if sys.platform == "linux" and not any(map(os.environ.get, DISPLAYS)):
-        raise SetupError("There is no display to open the window on. Use webhand run --headless instead.")
+        raise SetupError(tr("There is no display to open the window on. Use webhand run --headless instead."))
     if launch == Launch() and Doorbell().ring():
         return  # The one in the tray opens its window.
     app = QApplication(["webhand"])
-    theme.apply()
+    _translate_qt(app)
+    theme.apply(usable_settings().appearance)
     warnings = _Warnings()
     logging.getLogger("webhand").addHandler(warnings)
     window = MainWindow(launch)
@@ -39,6 +42,14 @@ def run_window(launch: Launch, *, in_tray: bool = False) -> None:
     else:
         window.show()
     app.exec()
+
+
+def _translate_qt(app: QApplication) -> None:
+    """Qt's own words, as in the file chooser, and the direction of writing follow webhand's language."""
+    if language := catalogue().language():
+        translator, folder = QTranslator(app), QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        if translator.load(QLocale(language), "qtbase", "_", folder):
+            app.installTranslator(translator)
 
 
 class _Warnings(logging.Handler):

@@ -6,16 +6,19 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from webhand.runtime.runner import Runner
 from webhand.ui.parts import STRETCH, Glyph, Item, Label, button, column, frame, row
 from webhand.ui.status_bar import browser_name
+from webhand.webview.translation import tr
 
 
 class BrowserPane(QStackedWidget):
     def __init__(self, browser: QWidget, runner: Runner) -> None:
         super().__init__()
         self._title = Label(look="title")
-        advice = Label("The page is in that browser’s own window. Its steps and screenshots still appear here.", "soft")
+        advice = Label(
+            tr("The page is in that browser’s own window. Its steps and screenshots still appear here."), "soft"
+        )
         for label in (self._title, advice):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        back = button("Back to the built-in browser", lambda: runner.use_browser("embedded"))
+        back = button(tr("Back to the built-in browser"), lambda: runner.use_browser("embedded"))
         glyph = Glyph("open-in-new", "accent", 40)
         note = column(STRETCH, _centred(glyph), self._title, advice, _centred(back), STRETCH, margins=40, spacing=12)
         self.addWidget(browser)
@@ -24,7 +27,7 @@ class BrowserPane(QStackedWidget):
         runner.state.phase.listen(lambda phase: back.setEnabled(phase == "idle"))
 
     def _show(self, choice: str) -> None:
-        self._title.say(f"Working in {browser_name(choice)}")
+        self._title.say(tr("Working in {browser}", browser=browser_name(choice)))
         self.setCurrentIndex(choice != "embedded")
 
 

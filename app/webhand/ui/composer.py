@@ -3,20 +3,23 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QPushButton
+from PySide6.QtGui import QDragEnterEvent, QKeyEvent
+from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from webhand.runtime.runner import Runner
 from webhand.runtime.state import Outcome, Phase
 from webhand.runtime.typed_runs import TypedRuns
-from webhand.ui.parts import button, relabel, row
+from webhand.ui.drops import dropped_files, is_for_the_window
+from webhand.ui.parts import action_button, row
 from webhand.ui.theme import icon
 from webhand.ui.value_form import ask_for_values
+from webhand.webview.shortcuts import action, reword
+from webhand.webview.translation import tr
 
 MOST_LINES = 5
 PADDING = 22
 INSIST_MS = 300
-READY, LISTENING = "What should I do?", "Anything to add or correct? Type it and press Enter"
+READY, LISTENING = tr("What should I do?"), tr("Anything to add or correct? Type it and press Enter")
 
 
 class InstructionBox(QPlainTextEdit):
@@ -41,6 +44,12 @@ class InstructionBox(QPlainTextEdit):
         else:
             self.entered.emit()
 
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(map(is_for_the_window, dropped_files(event.mimeData()))):
+            event.ignore()
+        else:
+            super().dragEnterEvent(event)
+
     def invite(self, words: str) -> None:
         self.setPlaceholderText(words)
         self.viewport().update()  # Qt redraws only around the caret.
@@ -59,14 +68,23 @@ class Composer(QFrame):
         self._sent = ""
         self.box = InstructionBox()
         self.box.entered.connect(self.run)
-        self._run = _keyed(button("Run", self.run, "play", "primary"), "F5")
-        self._step = _keyed(button("Step", lambda: self.run(stepwise=True), "debug-step-over"), "F10")
-        self._pause = _keyed(button("Pause", self._ask_to_pause, "pause"), "F6")
-        self._stop = _keyed(button("Stop", runner.stop, "stop"), "Shift+F5")
-        self._record = _keyed(button("Record", record), "F9")
-        self._record.setIcon(icon("record", "bad"))
-        self._collect = _keyed(button("Collect", collect, "table-arrow-down"), "F8")
-        buttons = row(self._run, self._step, self._pause, self._stop, self._record, self._collect, spacing=6)
+        self._run = action(self, tr("Run"), self.run, "F5")
+        self._step = action(self, tr("Step"), lambda: self.run(stepwise=True), "F10")
+        self._pause = action(self, tr("Pause"), self._ask_to_pause, "F6")
+        self._stop = action(self, tr("Stop"), runner.stop, "Shift+F5")
+        self._record = action(self, tr("Record"), record, "F9")
+        self._collect = action(self, tr("Collect"), collect, "F8")
+        self.menu_items = [self._run, self._step, self._pause, self._stop, None, self._record, self._collect]
+        buttons = row(
+            action_button(self._run, "play", "primary"),
+            action_button(self._step, "debug-step-over"),
+            action_button(self._pause, "pause"),
+            action_button(self._stop, "stop"),
+            recording := action_button(self._record, ""),
+            action_button(self._collect, "table-arrow-down"),
+            spacing=6,
+        )
+        recording.setIcon(icon("record", "bad"))
         buttons.insertSpacing(4, 8)
         self.setProperty("look", "bar")
         self.setLayout(row(self.box, buttons, margins=(12, 10, 12, 4), spacing=10))
@@ -105,7 +123,7 @@ class Composer(QFrame):
         self._runner.pause()
 
     def _show_phase(self, phase: Phase) -> None:
-        relabel(self._run, "Continue" if phase == "paused" else "Run")
+        reword(self._run, tr("Continue") if phase == "paused" else tr("Run"))
         self._run.setEnabled(phase in ("idle", "paused"))
         self._step.setEnabled(phase in ("idle", "paused"))
         self._pause.setEnabled(phase == "running")
@@ -123,10 +141,3 @@ class Composer(QFrame):
             if outcome.result.status != "done" and not self.box.toPlainText():
                 self.box.insertPlainText(self._sent)
             self._sent = ""
-
-
-def _keyed(made: QPushButton, keys: str) -> QPushButton:
-    made.setToolTip(f"{made.text()} ({keys})")
-    shortcut = QShortcut(QKeySequence(keys), made)
-    shortcut.activated.connect(made.click)
-    return made

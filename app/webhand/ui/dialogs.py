@@ -3,22 +3,44 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QLineEdit, QWidget
 
 from webhand.core.errors import SetupError, WebhandError
+from webhand.ui.focus import move_focus
 from webhand.ui.parts import STRETCH, Item, Label, button, column, row
+from webhand.webview.translation import tr
 
 WIDTH = 440
+TITLE_BAR = 40
 
 
-def show_dialog(parent: QWidget, title: str, content: QLayout, width: int = WIDTH) -> QDialog:
-    dialog = QDialog(parent.window())
+class _Dialog(QDialog):
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward=forward) or super().focusNextPrevChild(forward)
+
+
+def show_dialog(
+    parent: QWidget, title: str, content: QLayout, width: int = WIDTH, size: QSize | None = None
+) -> QDialog:
+    dialog = _Dialog(parent.window())
     dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setMinimumWidth(width)
     dialog.setLayout(content)
+    if size:
+        dialog.resize(size.boundedTo(dialog.screen().availableSize() - QSize(0, TITLE_BAR)))
     dialog.open()
+    return dialog
+
+
+def inform(parent: QWidget, title: str, items: list[Item], width: int = WIDTH, heading: str = "") -> QDialog:
+    """Something to read, and a button that closes it."""
+    close = button(tr("Close"), lambda: dialog.accept())
+    content = column(Label(heading or title, "title"), *items, row(STRETCH, close), margins=20)
+    dialog = show_dialog(parent, title, content, width)
+    close.setDefault(True)
     return dialog
 
 
@@ -35,7 +57,7 @@ def ask(parent: QWidget, title: str, fields: list[Item], verb: str, submit: Call
 
     problem = Label(look="bad")
     go = button(verb, confirm, look="primary")
-    buttons = row(STRETCH, button("Cancel", lambda: dialog.reject()), go, margins=(0, 8, 0, 0))
+    buttons = row(STRETCH, button(tr("Cancel"), lambda: dialog.reject()), go, margins=(0, 8, 0, 0))
     dialog = show_dialog(parent, title, column(Label(title, "title"), *fields, problem, buttons, margins=20))
     go.setDefault(True)
     return dialog
@@ -72,8 +94,13 @@ def choose_folder(parent: QWidget, title: str, chosen: Callable[[Path], object])
     dialog.open()
 
 
+def reveal(path: Path) -> None:
+    """Open a file or a folder with the system's program for it."""
+    QDesktopServices.openUrl(QUrl.fromLocalFile(path))
+
+
 def web_address(field: QLineEdit) -> str:
     address = QUrl(field.text().strip())
     if address.scheme() not in ("http", "https") or not address.host():
-        raise SetupError(f"That is not a whole address. Write it like {field.placeholderText()}")
+        raise SetupError(tr("That is not a whole address. Write it like {example}", example=field.placeholderText()))
     return address.toString()

@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QByteArray, QEventLoop, QObject, QSettings, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QShortcut, QShowEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+from PySide6.QtCore import QEventLoop, QObject, QSettings, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QShowEvent
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from webhand.automation.library import Entry
 from webhand.runtime import showing
@@ -20,25 +20,29 @@ from webhand.runtime.workspace import Workspace
 from webhand.storage.folders import home_folder
 from webhand.storage.history import PastRun
 from webhand.ui.automations.editor_panel import EditorPanel
-from webhand.ui.automations.history_panel import HistoryPanel, PastRunView
 from webhand.ui.automations.library_panel import LibraryPanel
 from webhand.ui.browser_pane import BrowserPane
 from webhand.ui.collecting.table_panel import TablePanel
 from webhand.ui.composer import Composer
+from webhand.ui.drops import dropped_files, take_files
+from webhand.ui.focus import move_focus
+from webhand.ui.history.history_panel import HistoryPanel
+from webhand.ui.history.past_run import PastRunPanel
+from webhand.ui.menus import fill_menu_bar
+from webhand.ui.panes import LEFT, RIGHT, Panes, restore_layout, store_layout
 from webhand.ui.parts import column, frame
 from webhand.ui.privacy.dialog import privacy_button
 from webhand.ui.prompts import Prompts
 from webhand.ui.schedules.tray import Tray
 from webhand.ui.spreadsheets.rows_panel import RowsPanel
 from webhand.ui.status_bar import StatusBar
-from webhand.ui.steps_panel import StepsPanel
+from webhand.ui.steps.steps_panel import StepsPanel
 from webhand.ui.tabs import Tabs
 from webhand.ui.theme import app_icon
+from webhand.webview.translation import tr
 from webhand.webview.widget import BrowserWidget
 
 DEMO = "webhand://demo/"
-SIZE = 1400, 860
-LEFT, RIGHT = 210, 368
 CLOSING_PATIENCE_MS = 10_000
 
 
@@ -81,35 +85,36 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(app_icon())
         self._lay_out()
         self._connect()
-        self.resize(self.screen().availableSize().boundedTo(QSize(*SIZE)))
-        if isinstance(geometry := self._settings.value("geometry"), QByteArray):
-            self.restoreGeometry(geometry)
-        self._composer.box.setFocus()
+        fill_menu_bar(self)
+        restore_layout(self, self.panes, self._settings)
+        self.setAcceptDrops(True)
+        self.composer.box.setFocus()
         self._launch: Launch | None = launch
+
+    def find_automation(self) -> None:
+        self.left.turn_to(self.library)
+        self.library.begin_search()
 
     def _lay_out(self) -> None:
         workspace, state = self.workspace, self.workspace.state
         self._steps = StepsPanel(state, workspace.typed_runs.steering, self._try_example)
-        self._editor, self._past_run = EditorPanel(workspace), PastRunView(state)
+        self.editor, self.past_run = EditorPanel(workspace), PastRunPanel(state)
         self._rows = RowsPanel(state, workspace.rows)
         self._table = TablePanel(state, workspace.collecting)
         pages: dict[str, QWidget] = {
-            "Steps": self._steps,
-            "Rows": self._rows,
-            "Table": self._table,
-            "Automation": self._editor,
-            "Past run": self._past_run,
+            tr("Steps"): self._steps,
+            tr("Rows"): self._rows,
+            tr("Table"): self._table,
+            tr("Automation"): self.editor,
+            tr("Past run"): self.past_run,
         }
-        self._right = Tabs(pages, RIGHT)
-        left = Tabs({"Automations": LibraryPanel(workspace), "History": HistoryPanel(state, self._show_past_run)}, LEFT)
-        panes = QSplitter(childrenCollapsible=False, handleWidth=1)
-        for pane in (left, BrowserPane(self.browser, self._runner), self._right):
-            panes.addWidget(pane)
-        panes.setStretchFactor(1, 1)
-        panes.setSizes([LEFT, SIZE[0] - LEFT - RIGHT, RIGHT])
-        self._composer = Composer(self._runner, workspace.typed_runs, self._record, workspace.collecting.point)
+        self.right = Tabs(pages, RIGHT)
+        self.library, self.history = LibraryPanel(workspace), HistoryPanel(state, self._show_past_run)
+        self.left = Tabs({tr("Automations"): self.library, tr("History"): self.history}, LEFT)
+        self.panes = Panes(self.left, BrowserPane(self.browser, self._runner), self.right)
+        self.composer = Composer(self._runner, workspace.typed_runs, self._record, workspace.collecting.point)
         status = StatusBar(self._runner, privacy_button(self.browser, state))
-        everything = column(panes, Prompts(self._runner), self._composer, status, spacing=0)
+        everything = column(self.panes, Prompts(self._runner), self.composer, status, spacing=0)
         everything.setStretch(0, 1)
         self.setCentralWidget(frame(everything))
 
@@ -120,12 +125,11 @@ class MainWindow(QMainWindow):
         shelf.edited.listen(lambda _: self._show_edit())
         state.phase.listen(self._follow_phase)
         self.workspace.rows.board.listen(self._show_rows)
-        self.workspace.collecting.wanted.listen(lambda _: self._right.turn_to(self._table))
-        self.workspace.collecting.board.listen(lambda board: None if board else self._right.put_away(self._table))
+        self.workspace.collecting.wanted.listen(lambda _: self.right.turn_to(self._table))
+        self.workspace.collecting.board.listen(lambda board: None if board else self.right.put_away(self._table))
         self._runner.models.chosen.listen(lambda choice: self._settings.setValue("model", choice))
         self._runner.models.sight_chosen.listen(lambda choice: self._settings.setValue("vision", choice))
         self.workspace.typed_runs.replay_wanted.listen(self._replay)
-        QShortcut("Ctrl+K", self, self._composer.box.setFocus)
 
     def _get_ready(self, launch: Launch) -> None:
         with self.workspace.state.reporting():
@@ -142,44 +146,63 @@ class MainWindow(QMainWindow):
             self._runner.use_browser(launch.browser)
 
     def _try_example(self, text: str) -> None:
-        self._composer.box.setFocus()
-        self._composer.box.setPlainText(text)
-        self._composer.run(address=DEMO)
+        self.composer.box.setFocus()
+        self.composer.box.setPlainText(text)
+        self.composer.run(address=DEMO)
 
     def _replay(self, entry: Entry) -> None:
         self.workspace.shelf.open(entry)
-        self._editor.run()
+        self.editor.run()
 
     def _record(self) -> None:
         showing.record(self._runner, self.workspace.shelf.add)
 
     def _follow_phase(self, phase: Phase) -> None:
         if phase in ("running", "recording"):
-            self._right.turn_to(self._steps)
+            self.right.turn_to(self._steps)
+        elif phase == "pointing":
+            self.browser.focus_page()
 
     def _show_edit(self) -> None:
         """Steps that were just recorded are shown in the editor. A repair must not hide the run that made it."""
         if self.workspace.state.heading.value is None:
-            self._right.turn_to(self._editor)
+            self.right.turn_to(self.editor)
 
     def _show_automation(self, entry: Entry | None) -> None:
         if entry:
-            self._right.turn_to(self._editor)
+            self.right.turn_to(self.editor)
         else:
-            self._right.put_away(self._editor)
+            self.right.put_away(self.editor)
 
     def _show_rows(self, board: Board | None) -> None:
         if board:
-            self._right.turn_to(self._rows)
+            self.right.turn_to(self._rows)
         else:
-            self._right.put_away(self._rows)
+            self.right.put_away(self._rows)
 
     def _show_past_run(self, run: PastRun | None) -> None:
+        self.past_run.show_run(run)
         if run:
-            self._past_run.show_run(run)
-            self._right.turn_to(self._past_run)
+            self.right.turn_to(self.past_run)
         else:
-            self._right.put_away(self._past_run)
+            self.right.put_away(self.past_run)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward=forward) or super().focusNextPrevChild(forward)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        self.dragMoveEvent(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        """Only as a copy: after a move, a file manager deletes the file."""
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.setAccepted(bool(dropped_files(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        files, take = dropped_files(event.mimeData()), self.workspace.state.guarded(take_files)
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        QTimer.singleShot(0, self, lambda: take(self, self.workspace, files))  # The file manager waits until then.
 
     def showEvent(self, event: QShowEvent) -> None:
         """While it waits in the tray, no model takes up memory."""
@@ -191,8 +214,7 @@ class MainWindow(QMainWindow):
         if event.spontaneous() and self.tray.keeps_open():
             event.ignore()
         elif not self._runner.closed:
-            self._settings.setValue("geometry", self.saveGeometry())
-            self._settings.sync()
+            store_layout(self, self.panes, self._settings)
             self.hide()
             self.workspace.schedules.close()
             self._runner.close()

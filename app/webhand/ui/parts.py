@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import TypeVar
+from datetime import datetime
+from typing import Self, TypeVar
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QDateTime, QLocale, QSize, Qt
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QFrame,
     QHBoxLayout,
@@ -23,7 +25,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from webhand.ui.theme import icon
+from webhand.ui.theme import colour, icon
+from webhand.webview.icons import draw_glyph
+from webhand.webview.translation import tr
 
 T = TypeVar("T")
 STRETCH = None
@@ -50,6 +54,14 @@ class Label(QLabel):
         self.setText(UNBROKEN.sub("\\g<0>\N{ZERO WIDTH SPACE}", text))
         set_shown(self, bool(text))
 
+    def selectable(self) -> Self:
+        """Its words can be copied, with the mouse or the keyboard."""
+        flags = Qt.TextInteractionFlag
+        self.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setProperty("selectable", True)
+        return self
+
 
 class Glyph(QWidget):
     """An icon beside some text."""
@@ -60,12 +72,12 @@ class Glyph(QWidget):
         self.change(name, tone)
 
     def change(self, name: str, tone: str) -> None:
-        self._icon = icon(name, tone)
+        self._name, self._tone = name, tone
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self._icon.paint(painter, self.rect())
+            draw_glyph(painter, self.rect(), self._name, colour(self._tone))
 
 
 class Tile(QPushButton):
@@ -92,6 +104,7 @@ class CardList(QScrollArea):
         self.setAccessibleName(name)
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.verticalScrollBar().rangeChanged.connect(self._allow_keys)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._cards = column()
         self.setWidget(frame(column(self._cards, STRETCH, margins=margins)))
@@ -101,6 +114,10 @@ class CardList(QScrollArea):
 
     def clear(self) -> None:
         empty(self._cards)
+
+    def _allow_keys(self, _: int, end: int) -> None:
+        """Tab stops at it only while there is something for the arrow keys to scroll."""
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if end else Qt.FocusPolicy.NoFocus)
 
 
 def button(text: str, action: Callable[[], object], glyph: str = "", look: str = "") -> QPushButton:
@@ -112,6 +129,22 @@ def button(text: str, action: Callable[[], object], glyph: str = "", look: str =
     if glyph:
         made.setIcon(icon(glyph, {"primary": "on_fill", "link": "accent"}.get(look, "soft")))
     made.clicked.connect(lambda: action())
+    return made
+
+
+def action_button(action: QAction, glyph: str, look: str = "") -> QPushButton:
+    """It does what the action does, and follows its words and state. A quiet one shows only the icon."""
+
+    def follow() -> None:
+        relabel(made, action.iconText())
+        if look == "quiet":
+            made.setText("")
+        made.setToolTip(action.toolTip())
+        made.setEnabled(action.isEnabled())
+
+    made = button("", action.trigger, glyph, look)
+    action.changed.connect(follow)
+    follow()
     return made
 
 
@@ -146,6 +179,13 @@ def line_edit(name: str, text: str = "", hint: str = "") -> QLineEdit:
     return made
 
 
+def tick_box(words: str = "", *, ticked: bool = False) -> QCheckBox:
+    box = QCheckBox()
+    relabel(box, words)
+    box.setChecked(ticked)
+    return box
+
+
 def drop_down(name: str, options: Mapping[T, str], chosen: T) -> QComboBox:
     box = QComboBox()
     box.setAccessibleName(name)
@@ -157,6 +197,14 @@ def drop_down(name: str, options: Mapping[T, str], chosen: T) -> QComboBox:
 def relabel(widget: QAbstractButton, text: str) -> None:
     widget.setText(text.replace("&", "&&"))  # A lone & would mark a shortcut.
     widget.setAccessibleName(text)
+
+
+def seconds_words(seconds: float) -> str:
+    return tr("{seconds} s", seconds=f"{seconds:.1f}")
+
+
+def moment_words(moment: datetime) -> str:
+    return QLocale().toString(QDateTime.fromSecsSinceEpoch(round(moment.timestamp())), "ddd d MMM, HH:mm")
 
 
 def row(*items: Item, margins: Margins = 0, spacing: int = 8) -> QHBoxLayout:

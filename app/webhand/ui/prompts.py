@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QWidget
 from webhand.runtime.runner import Runner
 from webhand.runtime.state import Notice, Offer, Phase, Question
 from webhand.ui.parts import Glyph, Label, button, column, empty, frame, icon_button, line_edit, row
+from webhand.webview.translation import tr
 
 LONGEST_CHOICE = 150
 SIDE_BY_SIDE = 60
@@ -27,8 +28,8 @@ class Prompts(QFrame):
         empty(self._notice)
         if notice is None:
             return
-        offers = [button(notice.offer.words, partial(self._take, notice.offer))] if notice.offer else []
-        dismiss = icon_button("Dismiss", lambda: self._runner.state.notice.send(None), "close")
+        offers = [button(tr(notice.offer.words), partial(self._take, notice.offer))] if notice.offer else []
+        dismiss = icon_button(tr("Dismiss"), lambda: self._runner.state.notice.send(None), "close")
         glyph = Glyph("alert-circle", "bad") if notice.bad else Glyph("information", "accent")
         self._notice.addWidget(_strip(glyph, notice.text, *offers, dismiss))
 
@@ -40,14 +41,18 @@ class Prompts(QFrame):
     def _show_mode(self, phase: Phase) -> None:
         empty(self._mode)
         if phase == "paused":
-            text = "Paused before the outlined action. You can use the page by hand. Step does that one action only."
+            text = tr(
+                "Paused before the outlined action. You can use the page by hand. Step does that one action only."
+            )
             self._mode.addWidget(_strip(Glyph("pause-circle", "accent"), text))
         elif phase == "recording":
-            finish = button("Finish recording", self._runner.stop, look="primary")
-            self._mode.addWidget(_strip(Glyph("record-circle", "bad"), "Recording. Use the site as usual.", finish))
+            finish = button(tr("Finish recording"), self._runner.stop, look="primary")
+            self._mode.addWidget(_strip(Glyph("record-circle", "bad"), tr("Recording. Use the site as usual."), finish))
         elif phase == "pointing":
-            text = "Click the thing you mean on the page. It will not be pressed."
-            self._mode.addWidget(_strip(Glyph("crosshairs-gps", "accent"), text, button("Cancel", self._runner.stop)))
+            text = tr("Click the thing you mean on the page, or use the arrow keys and Enter. It will not be pressed.")
+            self._mode.addWidget(
+                _strip(Glyph("crosshairs-gps", "accent"), text, button(tr("Cancel"), self._runner.stop))
+            )
 
     def _show_question(self, question: Question | None) -> None:
         empty(self._question)
@@ -63,22 +68,22 @@ class Prompts(QFrame):
         answer = self._runner.answer
         look = "primary" if len(question.choices) == 1 else ""
         choices = [
-            button(choice[:LONGEST_CHOICE], partial(answer, index), look=look)
+            button(tr(choice)[:LONGEST_CHOICE], partial(answer, index), look=look)
             for index, choice in enumerate(question.choices)
         ]
-        refusal = button(question.refusal, partial(answer, None))
+        refusal = button(tr(question.refusal), partial(answer, None))
         if sum(map(len, question.choices)) <= SIDE_BY_SIDE:
             return [*choices, refusal]
         return [frame(column(*choices, refusal, spacing=4), "choices")]
 
     def _reply_box(self, question: Question) -> list[QWidget]:
-        box = line_edit("Your answer")
+        box = line_edit(tr("Your answer"))
         box.setMinimumWidth(REPLY_WIDTH)
-        send = button(question.choices[0], lambda: self._runner.answer(box.text().strip()), look="primary")
+        send = button(tr(question.choices[0]), lambda: self._runner.answer(box.text().strip()), look="primary")
         send.setEnabled(False)
         box.textChanged.connect(lambda text: send.setEnabled(bool(text.strip())))
         box.returnPressed.connect(send.click)
-        return [box, send, button(question.refusal, partial(self._runner.answer, None))]
+        return [box, send, button(tr(question.refusal), partial(self._runner.answer, None))]
 
 
 def _strip(glyph: Glyph, text: str, *buttons: QWidget) -> QFrame:

@@ -1,7 +1,9 @@
 """A side panel with a few named pages."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QStackedWidget, QWidget
 
+from webhand.ui.focus import focus_inside
 from webhand.ui.parts import STRETCH, button, column, row
 
 
@@ -19,6 +21,12 @@ class Tabs(QFrame):
         self._buttons[page].show()
         for other, tab in self._buttons.items():
             tab.setChecked(other is page)
+
+    def enter(self, page: QWidget | None = None) -> None:
+        """Give the keyboard to that page, or to the one that is shown."""
+        self.turn_to(page := page or self._stack.currentWidget())
+        self._buttons[page].setFocus(Qt.FocusReason.TabFocusReason)  # in case nothing on it takes the focus
+        focus_inside(page)
 
     def put_away(self, page: QWidget) -> None:
         """Hide the page's tab until it is next turned to."""

@@ -5,23 +5,26 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from webhand.core.errors import SetupError
 from webhand.ui.dialogs import ask
 from webhand.ui.parts import Label
+from webhand.webview.translation import tr
 
-EXAMPLE = "Invoices are under Account, then Billing"
-ABOUT = "Write what you would tell someone new to this site, one tip on each line. They are used when you give a goal."
+EXAMPLE = tr("Invoices are under Account, then Billing")
+ABOUT = tr(
+    "Write what you would tell someone new to this site, one tip on each line. They are used when you give a goal."
+)
 
 
 def edit_tips(parent: QWidget, address: str) -> None:
     from webhand.storage.tips import load_tips, save_tips, tipped_site  # kept out of the window's start-up
 
     if not (site := tipped_site(address)):
-        raise SetupError("Tips belong to a site. Open the site first.")
+        raise SetupError(tr("Tips belong to a site. Open the site first."))
     box = QPlainTextEdit("\n".join(load_tips().sites.get(site, ())), placeholderText=EXAMPLE, tabChangesFocus=True)
-    box.setAccessibleName("Tips")
+    box.setAccessibleName(tr("Tips"))
     ask(
         parent,
-        f"Tips for {site}",
+        tr("Tips for {site}", site=site),
         [Label(ABOUT, "soft"), box],
-        "Save",
+        tr("Save"),
         lambda: save_tips(site, box.toPlainText().splitlines()),
     )
     box.setFocus()

@@ -6,7 +6,11 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from webhand.core.errors import SetupError
 from webhand.ui.dialogs import ask
-from webhand.ui.parts import Label, line_edit
+from webhand.ui.parts import CardList, Label, frame, line_edit
+from webhand.webview.translation import tr
+
+LONGEST_NAME = 40
+MOST_LINES, LIST_HEIGHT = 9, 380
 
 
 def ask_for_values(
@@ -16,7 +20,7 @@ def ask_for_values(
 
     def submit() -> None:
         if blank := [name for name in secrets if not fields[name].text()]:
-            raise SetupError(f"Type the {blank[0]} first.")
+            raise SetupError(tr("Type the {secret} first.", secret=blank[0]))
         begin({name: field.text() for name, field in fields.items()})
 
     if not variables and not secrets:
@@ -25,8 +29,21 @@ def ask_for_values(
     fields = {name: line_edit(name, text) for name, text in {**variables, **dict.fromkeys(secrets, "")}.items()}
     form = QFormLayout()
     for name, field in fields.items():
-        form.addRow(Label(name, wrap=False), field)
+        form.addRow(Label(name[:LONGEST_NAME], wrap=False), field)
         if name in secrets:
             field.setEchoMode(QLineEdit.EchoMode.Password)
-    promise = Label("A secret is used for this run only. To keep one, see Privacy." if secrets else "", "small")
-    ask(parent, "Values for this run", [form, promise], "Run", submit)
+    promise = Label(tr("A secret is used for this run only. To keep one, see Privacy.") if secrets else "", "small")
+    ask(
+        parent,
+        tr("Values for this run"),
+        [form if len(fields) <= MOST_LINES else _scrolling(form), promise],
+        tr("Run"),
+        submit,
+    )
+
+
+def _scrolling(form: QFormLayout) -> QWidget:
+    lines = CardList(tr("Values"), margins=0)
+    lines.add(frame(form))
+    lines.setMinimumHeight(LIST_HEIGHT)
+    return lines

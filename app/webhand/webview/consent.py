@@ -11,15 +11,17 @@ from PySide6.QtWebEngineCore import QWebEngineCertificateError, QWebEnginePage, 
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton
 from shiboken6 import isValid
 
+from webhand.webview.translation import tr
+
 _Kind = QWebEnginePermission.PermissionType
 _WISHES = {
-    _Kind.Geolocation: "know where you are",
-    _Kind.MediaVideoCapture: "use your camera",
-    _Kind.MediaAudioCapture: "use your microphone",
-    _Kind.MediaAudioVideoCapture: "use your camera and microphone",
+    _Kind.Geolocation: tr("{site} wants to know where you are."),
+    _Kind.MediaVideoCapture: tr("{site} wants to use your camera."),
+    _Kind.MediaAudioCapture: tr("{site} wants to use your microphone."),
+    _Kind.MediaAudioVideoCapture: tr("{site} wants to use your camera and microphone."),
 }
 """Anything else is refused without a question."""
-_UNPROVEN = "{site} could not prove that it is the real site. Someone else may read what you enter there."
+_UNPROVEN = tr("{site} could not prove that it is the real site. Someone else may read what you enter there.")
 
 
 class _Request(NamedTuple):
@@ -35,11 +37,11 @@ class ConsentBar(QFrame):
         self._request: _Request | None = None
         self._trusted: set[tuple[str, str]] = set()
         self._text = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-        self._allow, self._refuse = QPushButton(), QPushButton("No")
+        self._allow, self._refuse = QPushButton(), QPushButton(tr("No"))
         self._refuse.setAccessibleName(self._refuse.text())
         self._allow.clicked.connect(lambda: self._answer(agreed=True))
         self._refuse.clicked.connect(lambda: self._answer(agreed=False))
-        self.setAccessibleName("Request from the site")
+        self.setAccessibleName(tr("Request from the site"))
         self.setProperty("look", "notice")
         self.setAutoFillBackground(True)
         layout = QHBoxLayout(self)
@@ -56,7 +58,9 @@ class ConsentBar(QFrame):
     def _on_permission(self, page: QWebEnginePage, permission: QWebEnginePermission) -> None:
         wish, kept = _WISHES.get(permission.permissionType()), QWebEnginePermission(permission)
         if wish:
-            self._ask(f"{permission.origin().host()} wants to {wish}.", "Allow", _Request(page, kept.grant, kept.deny))
+            self._ask(
+                wish.replace("{site}", permission.origin().host()), tr("Allow"), _Request(page, kept.grant, kept.deny)
+            )
         else:
             permission.deny()
 
@@ -75,7 +79,9 @@ class ConsentBar(QFrame):
         may_ask = bool(chain) and error.isOverridable() and error.isMainFrame()
         error.rejectCertificate()
         if may_ask:
-            self._ask(_UNPROVEN.format(site=url.host()), "Open it anyway", _Request(page, trust, lambda: None))
+            self._ask(
+                _UNPROVEN.replace("{site}", url.host()), tr("Open it anyway"), _Request(page, trust, lambda: None)
+            )
 
     def _ask(self, text: str, agreeing: str, request: _Request) -> None:
         """A question that is showing stays: another must not slip in under the person's click."""

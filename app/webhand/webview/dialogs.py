@@ -7,6 +7,8 @@ from PySide6.QtCore import QEventLoop, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialogButtonBox, QFrame, QLabel, QLineEdit, QVBoxLayout
 
+from webhand.webview.translation import tr
+
 _Button = QDialogButtonBox.StandardButton
 _LONGEST_SHOWN = 600
 
@@ -26,17 +28,19 @@ class DialogPanel(QFrame):
         super().__init__()
         self.question: Question | None = None
         self.reply = QLineEdit()
-        self.password = QLineEdit(echoMode=QLineEdit.EchoMode.Password, placeholderText="Password")
-        self.password.setAccessibleName("Password")
+        self.password = QLineEdit(echoMode=QLineEdit.EchoMode.Password, placeholderText=tr("Password"))
+        self.password.setAccessibleName(tr("Password"))
         self._site = QLabel(textFormat=Qt.TextFormat.PlainText)
         self._site.setStyleSheet("font-weight: bold")
         self._text = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self._buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
         self._buttons.accepted.connect(lambda: self.answer(accept=True))
         self._buttons.rejected.connect(lambda: self.answer(accept=False))
+        for button in self._buttons.buttons():
+            button.setAccessibleName(button.text().replace("&", ""))
         self._loop = QEventLoop(self)
         self._accepted = False
-        self.setAccessibleName("Question from the page")
+        self.setAccessibleName(tr("Question from the page"))
         self.setFrameShape(QFrame.Shape.StyledPanel)
         self.setAutoFillBackground(True)
         self.setFixedWidth(420)
@@ -82,11 +86,11 @@ class DialogPanel(QFrame):
             super().keyPressEvent(event)
 
     def _present(self, question: Question) -> None:
-        site = question.site or "This page"
-        self._site.setText(f"Sign in to {site}" if self.is_signing_in else f"{site} says")
+        site = question.site or tr("This page")
+        self._site.setText(tr("Sign in to {site}", site=site) if self.is_signing_in else tr("{site} says", site=site))
         self._text.setText("\n".join(question.text[:_LONGEST_SHOWN].splitlines()[:15]))
         self.reply.setText(question.default)
-        self.reply.setPlaceholderText("User name" if self.is_signing_in else "Your answer")
+        self.reply.setPlaceholderText(tr("User name") if self.is_signing_in else tr("Your answer"))
         self.reply.setAccessibleName(self.reply.placeholderText())
         self.reply.setVisible(question.kind in ("prompt", "sign-in"))
         self.password.clear()

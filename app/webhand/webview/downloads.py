@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWebEngineCore import QWebEngineDownloadRequest, QWebEngineProfile
 
 from webhand.core.downloads import unused_path
+from webhand.webview.translation import tr
 
 _State = QWebEngineDownloadRequest.DownloadState
 
@@ -44,6 +45,8 @@ class Downloads(QObject):
         self._under_way.pop(path, None)
         if state == _State.DownloadCompleted:
             self.finished.append(path)
-            self.ended.emit(f"Saved {path.name} in {path.parent}.")
+            self.ended.emit(tr("Saved {file} in {folder}.", file=path.name, folder=path.parent))
         elif state == _State.DownloadInterrupted:
-            self.ended.emit(f"Could not save {path.name}: {download.interruptReasonString()}. Try again.")
+            self.ended.emit(
+                tr("Could not save {file}: {why}. Try again.", file=path.name, why=download.interruptReasonString())
+            )

@@ -5,13 +5,14 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPixmap
 
-SIZES = (16, 20, 24, 32, 48, 128)
+SIZES = (16, 24, 32, 48)
+"""A button's icon, on screens of one to three pixels to the point."""
 
 
-def font_icon(name: str, colour: QColor | str, disabled: QColor | str) -> QIcon:
+def font_icon(name: str, colour: QColor, disabled: QColor) -> QIcon:
     icon = QIcon()
     for size in SIZES:
         icon.addPixmap(_drawn(name, size, colour))
@@ -19,16 +20,20 @@ def font_icon(name: str, colour: QColor | str, disabled: QColor | str) -> QIcon:
     return icon
 
 
-def _drawn(name: str, size: int, colour: QColor | str) -> QPixmap:
+def draw_glyph(painter: QPainter, place: QRect, name: str, colour: QColor) -> None:
     family, codes = _font()
     font = QFont(family)
-    font.setPixelSize(size)
+    font.setPixelSize(place.height())
+    painter.setFont(font)
+    painter.setPen(colour)
+    painter.drawText(place, Qt.AlignmentFlag.AlignCenter, chr(int(codes[name], 16)))
+
+
+def _drawn(name: str, size: int, colour: QColor) -> QPixmap:
     picture = QPixmap(size, size)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
-        painter.setFont(font)
-        painter.setPen(QColor(colour))
-        painter.drawText(picture.rect(), Qt.AlignmentFlag.AlignCenter, chr(int(codes[name], 16)))
+        draw_glyph(painter, picture.rect(), name, colour)
     return picture
 
 

@@ -18,6 +18,7 @@ from webhand.webview.floods import Flood
 from webhand.webview.garbage import Sweeper
 from webhand.webview.injection import SECRET
 from webhand.webview.loading import Loading
+from webhand.webview.translation import tr
 
 # Qt presents `beforeunload` as a confirm with these words.
 _LEAVING = "Are you sure you want to leave this page? Changes that you made may not be saved."
@@ -107,7 +108,7 @@ class Page(QWebEnginePage):
 
     def _sign_in(self, host: str, authenticator: QAuthenticator) -> None:
         dialogs = self.context.dialogs
-        question = Question("sign-in", host, "It asks for a user name and a password.")
+        question = Question("sign-in", host, tr("It asks for a user name and a password."))
         if self.context.attended and dialogs.ask(question, take_focus=True):
             authenticator.setUser(dialogs.reply.text())
             authenticator.setPassword(dialogs.password.text())

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QChildEvent, QEvent, QObject, Qt, QUrl
-from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent
+from PySide6.QtGui import QContextMenuEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QFocusEvent, QKeyEvent
 from PySide6.QtWebEngineCore import QWebEnginePage
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QApplication, QGridLayout, QLabel, QWidget
@@ -11,16 +11,17 @@ from PySide6.QtWidgets import QApplication, QGridLayout, QLabel, QWidget
 from webhand.core.addresses import BLANK_PAGE
 from webhand.webview.context import Context
 from webhand.webview.page import Page
+from webhand.webview.translation import tr
 
-_CRASHED = "This page stopped working.\n\nPress Reload to open it again."
-_FROZEN = "This page is not answering.\n\nWait for it, or press Reload to open it again."
-_UNREACHABLE = "{site} cannot be reached.\n\nCheck the address and your connection, then press Reload."
-_UNSAFE = "{site} could not prove that it is the real site, so it was not opened.\n\nCheck the address."
-_BLOCKED = "{site} is not allowed by your privacy settings, or leads to a site that is not.\n\nSee Privacy, below."
+_CRASHED = tr("This page stopped working.\n\nPress Reload to open it again.")
+_FROZEN = tr("This page is not answering.\n\nWait for it, or press Reload to open it again.")
+_UNREACHABLE = tr("{site} cannot be reached.\n\nCheck the address and your connection, then press Reload.")
+_UNSAFE = tr("{site} could not prove that it is the real site, so it was not opened.\n\nCheck the address.")
+_BLOCKED = tr("{site} is not allowed by your privacy settings, or leads to a site that is not.\n\nSee Privacy, below.")
 _CAUSES = {"_CERT_": _UNSAFE, "ERR_ACCESS_DENIED": _BLOCKED}
 _PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.KeyPress, QEvent.Type.TouchBegin)
 
-OpenPopUp = Callable[["Tab", QWebEnginePage.WebWindowType], "Tab | None"]
+OpenPopUp = Callable[[tr("Tab"), QWebEnginePage.WebWindowType], tr("Tab | None")]
 
 
 def _is_from_driver(event: QEvent, context: Context) -> bool:
@@ -54,7 +55,7 @@ class Tab(QWidget):
 
     @property
     def title(self) -> str:
-        return (self.page.title() or self.address) if self.address else "New tab"
+        return (self.page.title() or self.address) if self.address else tr("New tab")
 
     def load(self, address: str) -> None:
         self.page.progress.expect()
@@ -76,7 +77,7 @@ class Tab(QWidget):
         progress = self.page.progress
         cause = next((message for code, message in _CAUSES.items() if code in progress.error), _UNREACHABLE)
         message = _CRASHED if progress.crashed else _FROZEN if progress.frozen else cause
-        self._notice.setText(message.format(site=self.page.url().host() or "This address"))
+        self._notice.setText(message.replace("{site}", self.page.url().host() or tr("This address")))
         self._notice.setVisible(progress.crashed or progress.frozen or bool(progress.error))
         self._notice.raise_()
 
@@ -88,7 +89,8 @@ class View(QWebEngineView):
         super().__init__()
         self._context = context
         self._open_pop_up = open_pop_up
-        self.setAccessibleName("Web page")
+        self._wants_drop = False
+        self.setAccessibleName(tr("Web page"))
 
     def send(self, event: QEvent) -> None:
         self._context.driven = True
@@ -115,6 +117,18 @@ class View(QWebEngineView):
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         return self._context.driven or super().focusNextPrevChild(forward)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        super().dragMoveEvent(event)
+        self._wants_drop = event.isAccepted()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """Qt gives the page every drop. One that it has no use for at that spot goes on to the window."""
+        if self._wants_drop:
+            super().dropEvent(event)
+        else:
+            super().dragLeaveEvent(QDragLeaveEvent())
+            event.ignore()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if not self._context.driven:

@@ -3,14 +3,17 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeySequence, QPalette
+from PySide6.QtGui import QAction, QActionGroup, QPalette
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QTabBar, QToolButton, QVBoxLayout, QWidget
 
 from webhand.webview.frozen import leave
 from webhand.webview.icons import font_icon
+from webhand.webview.shortcuts import Standard, action
 from webhand.webview.tabs import Tabs
+from webhand.webview.translation import tr
 
 _LONGEST_TITLE = 28
+_ZOOM_STEP = 1.1
 
 
 class Toolbar(QWidget):
@@ -19,21 +22,15 @@ class Toolbar(QWidget):
     def __init__(self, tabs: Tabs) -> None:
         super().__init__()
         self._tabs = tabs
-        self._icons: dict[QToolButton, str] = {}
-        self._back = self._button("Back", "arrow-left", "Alt+Left", lambda: self._go("back"))
-        self._forward = self._button("Forward", "arrow-right", "Alt+Right", lambda: self._go("forward"))
-        self._reload = self._button("Reload", "refresh", "Ctrl+R", lambda: self._go("reload"))
-        self._stop = self._button("Stop loading", "close", "", lambda: tabs.shown.view.stop())
-        self._new = self._button("New tab", "plus", "Ctrl+T", self._open_tab)
-        self._address = QLineEdit(placeholderText="Type an address, such as example.com")
-        self._address.setAccessibleName("Address")
+        self._make_actions()
+        self._address = QLineEdit(placeholderText=tr("Type an address, such as example.com"))
+        self._address.setAccessibleName(tr("Address"))
+        self._address.setAcceptDrops(False)
         self._address.returnPressed.connect(self._enter_address)
         self._strip = QTabBar(documentMode=True, expanding=False, tabsClosable=True, drawBase=False)
-        self._strip.setAccessibleName("Tabs")
+        self._strip.setAccessibleName(tr("Tabs"))
         self._strip.currentChanged.connect(self._select_tab)
         self._strip.tabCloseRequested.connect(self._close_tab)
-        self._add_shortcut("Ctrl+L", self._edit_address)
-        self._add_shortcut("Ctrl+W", lambda: self._close_tab(self._strip.currentIndex()))
         self._lay_out()
         self._paint_icons()
         self._shown = tabs.shown
@@ -43,31 +40,55 @@ class Toolbar(QWidget):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
             self._paint_icons()
+        elif event.type() == QEvent.Type.EnabledChange:
+            self._group.setEnabled(self.isEnabled())
         super().changeEvent(event)
 
-    def _button(self, name: str, icon: str, keys: str, act: Callable[[], None]) -> QToolButton:
-        button = QToolButton(autoRaise=True)
-        button.setAccessibleName(name)
-        button.setShortcut(QKeySequence(keys))
-        shown_keys = button.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        button.setToolTip(f"{name} ({shown_keys})" if keys else name)
-        button.clicked.connect(self._tabs.context.note_person)
-        button.clicked.connect(act)
-        self._icons[button] = icon
-        return button
+    def _make_actions(self) -> None:
+        self._group = QActionGroup(self, exclusionPolicy=QActionGroup.ExclusionPolicy.None_)
+        self._back = self._action(tr("Back"), lambda: self._go("back"), Standard.Back)
+        self._forward = self._action(tr("Forward"), lambda: self._go("forward"), Standard.Forward)
+        self._reload = self._action(tr("Reload"), lambda: self._go("reload"), "Ctrl+R")  # F5 runs.
+        self._stop = self._action(tr("Stop loading"), lambda: self._tabs.shown.view.stop())
+        self._new = self._action(tr("New tab"), self._open_tab, Standard.AddTab)
+        self._icons = {
+            self._back: "arrow-left",
+            self._forward: "arrow-right",
+            self._reload: "refresh",
+            self._stop: "close",
+            self._new: "plus",
+        }
+        self.menu_items = [
+            self._action(tr("Type an address"), self._edit_address, "Ctrl+L"),
+            *(self._back, self._forward, self._reload, self._stop),
+            None,
+            self._new,
+            self._action(tr("Close tab"), lambda: self._close_tab(self._strip.currentIndex()), Standard.Close),
+            self._action(tr("Next tab"), lambda: self._turn_tab(1), "Ctrl+PgDown"),
+            self._action(tr("Previous tab"), lambda: self._turn_tab(-1), "Ctrl+PgUp"),
+            None,
+            self._action(tr("Zoom in"), lambda: self._zoom(_ZOOM_STEP), Standard.ZoomIn),
+            self._action(tr("Zoom out"), lambda: self._zoom(1 / _ZOOM_STEP), Standard.ZoomOut),
+            self._action(tr("Actual size"), lambda: self._tabs.shown.view.setZoomFactor(1), "Ctrl+0"),
+        ]
 
-    def _add_shortcut(self, keys: str, act: Callable[[], None]) -> None:
-        action = self.addAction("")
-        action.setShortcut(QKeySequence(keys))
-        action.triggered.connect(act)
+    def _action(self, words: str, act: Callable[[], None], *keys: Standard | str) -> QAction:
+        def act_for_the_person() -> None:
+            self._tabs.context.note_person()
+            act()
+
+        made = self._group.addAction(action(self, words, act_for_the_person, *keys))
+        self.addAction(made)
+        return made
 
     def _lay_out(self) -> None:
         strip, controls = QHBoxLayout(), QHBoxLayout()
         strip.addWidget(self._strip)
-        strip.addWidget(self._new)
+        strip.addWidget(_button(self._new))
         strip.addStretch()
-        for widget in (self._back, self._forward, self._reload, self._stop, self._address):
-            controls.addWidget(widget)
+        for each in (self._back, self._forward, self._reload, self._stop):
+            controls.addWidget(_button(each))
+        controls.addWidget(self._address)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 4, 4, 4)
         layout.setSpacing(4)
@@ -79,8 +100,8 @@ class Toolbar(QWidget):
         usual, disabled = (
             palette.color(group, role) for group in (palette.ColorGroup.Active, palette.ColorGroup.Disabled)
         )
-        for button, name in self._icons.items():
-            button.setIcon(font_icon(name, usual, disabled))
+        for each, name in self._icons.items():
+            each.setIcon(font_icon(name, usual, disabled))
 
     def _refresh(self) -> None:
         tab = self._tabs.shown
@@ -103,7 +124,7 @@ class Toolbar(QWidget):
             index = strip.addTab("")
             for side in QTabBar.ButtonPosition:
                 if close := strip.tabButton(index, side):
-                    close.setAccessibleName("Close tab")
+                    close.setAccessibleName(tr("Close tab"))
         for index, tab in enumerate(tabs):
             title = tab.title if len(tab.title) <= _LONGEST_TITLE else f"{tab.title[: _LONGEST_TITLE - 1]}…"
             strip.setTabText(index, title.replace("&", "&&"))  # or Qt makes a shortcut of it
@@ -128,6 +149,13 @@ class Toolbar(QWidget):
         self._tabs.shown.page.post(kind="new_tab")
         self._edit_address()
 
+    def _zoom(self, factor: float) -> None:
+        view = self._tabs.shown.view
+        view.setZoomFactor(view.zoomFactor() * factor)
+
+    def _turn_tab(self, step: int) -> None:
+        self._select_tab((self._strip.currentIndex() + step) % self._strip.count())
+
     def _select_tab(self, index: int) -> None:
         self._tabs.context.note_person()
         self._tabs.select(self._tabs.all[index])
@@ -136,3 +164,10 @@ class Toolbar(QWidget):
         self._tabs.context.note_person()
         self._tabs.all[index].page.post(kind="close_tab")
         self._tabs.remove(self._tabs.all[index])
+
+
+def _button(shown: QAction) -> QToolButton:
+    button = QToolButton(autoRaise=True)
+    button.setDefaultAction(shown)
+    button.setAccessibleName(shown.text())
+    return button

@@ -15,6 +15,7 @@ from webhand.storage.settings import usable_settings
 from webhand.webview.browser import Browser
 from webhand.webview.frozen import leave
 from webhand.webview.toolbar import Toolbar
+from webhand.webview.translation import tr
 
 _MESSAGE_MS = 8000
 
@@ -35,11 +36,11 @@ class BrowserWidget(QWidget):
         self._message = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True, margin=6)
         self._message_timer = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
         self._message_timer.timeout.connect(self._message.hide)
-        toolbar = Toolbar(browser.tabs)
+        self.toolbar = toolbar = Toolbar(browser.tabs)
         toolbar.address_entered.connect(self._open_typed)
         browser.context.dialogs.toggled.connect(toolbar.setDisabled)
         browser.context.downloads.ended.connect(self._say)
-        self.setAccessibleName("Browser")
+        self.setAccessibleName(tr("Browser"))
         self._lay_out(toolbar)
 
     def open(self, url: str) -> None:
@@ -47,6 +48,10 @@ class BrowserWidget(QWidget):
         address = normalise_address(url)
         self._tabs.select(self._tabs.shown)
         self._tabs.shown.load(address)
+
+    def focus_page(self) -> None:
+        self._tabs.context.note_person()
+        self._tabs.shown.view.setFocus()
 
     def current_url(self) -> str:
         """Empty for a blank tab."""

@@ -1,1 +1,1 @@
-"""The library, the editor and the history."""
+"""The library and the editor."""

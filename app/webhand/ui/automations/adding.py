@@ -21,6 +21,7 @@ from webhand.ui.automations.filing_form import ask_for_filing
 from webhand.ui.automations.step_forms import ask_for_text, ask_what_to_remember
 from webhand.ui.collecting.forms import ask_what_to_collect
 from webhand.ui.theme import icon
+from webhand.webview.translation import tr
 
 
 class Adding:
@@ -37,20 +38,24 @@ class Adding:
         def add(glyph: str, words: str, action: Callable[[], None]) -> None:
             menu.addAction(icon(glyph), words, lambda: action())
 
-        add("cursor-default-click-outline", "Click, type or choose…", lambda: self._point(self._act))
-        add("download-outline", "Download a file…", lambda: self._point(lambda link: self._save(Download(target=link))))
-        add("file-pdf-box", "Save the page as PDF…", lambda: self._save(SavePdf()))
-        add("record-circle-outline", "Record more steps", self._record)
+        add("cursor-default-click-outline", tr("Click, type or choose…"), lambda: self._point(self._act))
+        add(
+            "download-outline",
+            tr("Download a file…"),
+            lambda: self._point(lambda link: self._save(Download(target=link))),
+        )
+        add("file-pdf-box", tr("Save the page as PDF…"), lambda: self._save(SavePdf()))
+        add("record-circle-outline", tr("Record more steps"), self._record)
         menu.addSeparator()
-        add("text-box-outline", "Remember some text…", lambda: self._point(self._remember))
-        add("table-arrow-down", "Collect a list…", lambda: self._desk.point(self._collect))
-        add("check-circle-outline", "Check something on the page…", lambda: self._point(self._check))
-        add("check-circle-outline", "Check some words or a variable…", lambda: self._check(""))
+        add("text-box-outline", tr("Remember some text…"), lambda: self._point(self._remember))
+        add("table-arrow-down", tr("Collect a list…"), lambda: self._desk.point(self._collect))
+        add("check-circle-outline", tr("Check something on the page…"), lambda: self._point(self._check))
+        add("check-circle-outline", tr("Check some words or a variable…"), lambda: self._check(""))
         menu.addSeparator()
-        add("source-branch", "Only if something on the page…", lambda: self._point(self._only_if))
-        add("source-branch", "Only if some words or a variable…", lambda: self._only_if(""))
-        add("repeat", "Repeat for each item in a list…", lambda: showing.point_at_list(self._runner, self._repeat))
-        add("hand-back-left-outline", "Pause for me", lambda: self._insert(Pause()))
+        add("source-branch", tr("Only if something on the page…"), lambda: self._point(self._only_if))
+        add("source-branch", tr("Only if some words or a variable…"), lambda: self._only_if(""))
+        add("repeat", tr("Repeat for each item in a list…"), lambda: showing.point_at_list(self._runner, self._repeat))
+        add("hand-back-left-outline", tr("Pause for me"), lambda: self._insert(Pause()))
 
     def _point(self, then: Callable[[Target], None]) -> None:
         showing.point_at_element(self._runner, list_repeated_at(self._shelf.editor.automation, self._place), then)
@@ -69,7 +74,7 @@ class Adding:
         elif step_value(step) is None:
             self._insert(step)
         else:
-            title = f"What goes in {target.description.label[:60]}?"
+            title = tr("What goes in {field}?", field=target.description.label[:60])
             ask_for_text(
                 self._parent, title, "", "", lambda text: self._insert(with_value(step, self._shelf.parse(text)))
             )
@@ -89,11 +94,13 @@ class Adding:
 
     def _check(self, subject: Target | str) -> None:
         start, parse = Presence(subject=subject), self._shelf.parse
-        ask_for_condition(self._parent, "Check that", start, parse, lambda test: self._insert(Check(condition=test)))
+        ask_for_condition(
+            self._parent, tr("Check that"), start, parse, lambda test: self._insert(Check(condition=test))
+        )
 
     def _only_if(self, subject: Target | str) -> None:
         start, parse = Presence(subject=subject), self._shelf.parse_freely
-        ask_for_condition(self._parent, "Only if", start, parse, lambda test: self._insert(OnlyIf(condition=test)))
+        ask_for_condition(self._parent, tr("Only if"), start, parse, lambda test: self._insert(OnlyIf(condition=test)))
 
     def _repeat(self, items: PageList) -> None:
         self._insert(Repeat(items=items, name=self._name("item")))

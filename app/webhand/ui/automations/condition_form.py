@@ -11,16 +11,17 @@ from webhand.core.targets import Target
 from webhand.core.values import Value, spell
 from webhand.ui.dialogs import ask
 from webhand.ui.parts import Label, column, drop_down, line_edit, row
+from webhand.webview.translation import tr
 
-PRESENCES = {"there": "is there", "absent": "is absent"}
+PRESENCES = {"there": tr("is there"), "absent": tr("is absent")}
 READINGS: dict[tuple[Kind, Spelling | None], str] = {
-    ("text", None): "as text",
-    ("number", None): "as a number",
-    ("number", "decimal_point"): "as a number like 1,234.50",
-    ("number", "decimal_comma"): "as a number like 1.234,50",
-    ("date", None): "as a date",
-    ("date", "day_first"): "as a date, day first",
-    ("date", "month_first"): "as a date, month first",
+    ("text", None): tr("as text"),
+    ("number", None): tr("as a number"),
+    ("number", "decimal_point"): tr("as a number like 1,234.50"),
+    ("number", "decimal_comma"): tr("as a number like 1.234,50"),
+    ("date", None): tr("as a date"),
+    ("date", "day_first"): tr("as a date, day first"),
+    ("date", "month_first"): tr("as a date, month first"),
 }
 
 
@@ -28,7 +29,7 @@ def ask_for_condition(
     parent: QWidget, title: str, start: Condition, parse: Callable[[str], Value], submit: Callable[[Condition], object]
 ) -> None:
     form = _ConditionForm(start, parse)
-    ask(parent, title, [form], "Save", lambda: submit(form.condition()))
+    ask(parent, title, [form], tr("Save"), lambda: submit(form.condition()))
 
 
 class _ConditionForm(QFrame):
@@ -36,16 +37,16 @@ class _ConditionForm(QFrame):
         super().__init__()
         self._subject, self._parse = start.subject, parse
         tests = {} if isinstance(start.subject, PageFact) else dict(PRESENCES)
-        tests.update({str(name): words for name, words in RELATIONS.items()})
+        tests.update({str(name): tr(words) for name, words in RELATIONS.items()})
         self._tests = list(tests)
         if isinstance(start, Comparison):
             test, value, reading = str(start.relation), spell(start.value), (start.kind, start.spelling)
         else:
             test, value, reading = "there" if start.there else "absent", "", ("text", None)
-        self._words = line_edit("Words to look for", hint="Words on the page, or a {variable}")
-        self._test = drop_down("How it compares", tests, test)
-        self._value = line_edit("Compared with", value)
-        self._reading = drop_down("How to read it", READINGS, reading)
+        self._words = line_edit(tr("Words to look for"), hint=tr("Words on the page, or a {variable}"))
+        self._test = drop_down(tr("How it compares"), tests, test)
+        self._value = line_edit(tr("Compared with"), value)
+        self._reading = drop_down(tr("How to read it"), READINGS, reading)
         named = Label(look="strong")
         self.setLayout(column(named, self._words, row(self._test, self._value), self._reading))
         self._show_subject(named)
@@ -57,22 +58,22 @@ class _ConditionForm(QFrame):
     def condition(self) -> Condition:
         subject = self._subject if isinstance(self._subject, Target | PageFact) else self._parse(self._words.text())
         if subject == "":
-            raise SetupError("Type the words to look for.")
+            raise SetupError(tr("Type the words to look for."))
         test = self._tests[self._test.currentIndex()]
         if test in PRESENCES:
             return Presence.model_validate({"subject": subject, "there": test == "there"})
         kind, spelling = list(READINGS)[self._reading.currentIndex()]
         if test == "same_month" and kind != "date":
-            raise SetupError("Only dates have months. Choose “as a date”.")
+            raise SetupError(tr("Only dates have months. Choose “as a date”."))
         fields = {"relation": test, "value": self._parse(self._value.text()), "kind": kind, "spelling": spelling}
         return Comparison.model_validate({"subject": subject, **fields})
 
     def _show_subject(self, named: Label) -> None:
         self._words.setHidden(isinstance(self._subject, Target | PageFact))
         if isinstance(self._subject, Target):
-            named.say(f"“{self._subject.description.label}”")
+            named.say(f"“{self._subject.description.label[:200]}”")
         elif isinstance(self._subject, PageFact):
-            named.say(f"The page’s {self._subject.page}")
+            named.say(tr("The page’s title") if self._subject.page == "title" else tr("The page’s address"))
         else:
             self._words.setText(spell(self._subject))
 
@@ -83,8 +84,8 @@ class _ConditionForm(QFrame):
 
     def _adapt(self) -> None:
         kind, _ = list(READINGS)[self._reading.currentIndex()]
-        self._value.setPlaceholderText("A date, or “7 days ago”" if kind == "date" else "")
+        self._value.setPlaceholderText(tr("A date, or “7 days ago”") if kind == "date" else "")
         for name, words in DATE_RELATIONS.items():
-            self._test.setItemText(self._tests.index(name), words if kind == "date" else RELATIONS[name])
+            self._test.setItemText(self._tests.index(name), tr(words if kind == "date" else RELATIONS[name]))
         for widget in (self._value, self._reading):
             widget.setHidden(self._tests[self._test.currentIndex()] in PRESENCES)

@@ -1,7 +1,6 @@
 """The open automation: run it, and change its steps."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from webhand.automation.format import Automation
@@ -12,14 +11,28 @@ from webhand.runtime.replays import Saved, secrets_to_ask, variables_to_ask
 from webhand.runtime.state import Notice, Offer
 from webhand.runtime.workspace import Workspace
 from webhand.ui.automations.adding import Adding
-from webhand.ui.automations.entry_menu import ask_for_name, fill_entry_menu
+from webhand.ui.automations.entry_menu import ask_for_name, export_as_file, fill_entry_menu
 from webhand.ui.automations.inspector import Inspector
 from webhand.ui.automations.step_tree import StepTree
-from webhand.ui.parts import STRETCH, Label, button, column, empty, frame, icon_button, nothing, row, with_menu
+from webhand.ui.parts import (
+    STRETCH,
+    Label,
+    action_button,
+    button,
+    column,
+    empty,
+    frame,
+    icon_button,
+    nothing,
+    row,
+    with_menu,
+)
 from webhand.ui.schedules.card import ScheduleCard
 from webhand.ui.schedules.form import ask_for_schedule
 from webhand.ui.spreadsheets.choosing import choose_sheet
 from webhand.ui.value_form import ask_for_values
+from webhand.webview.shortcuts import Standard, action
+from webhand.webview.translation import tr
 
 MARGINS = (12, 0, 12, 10)
 
@@ -33,38 +46,63 @@ class EditorPanel(QStackedWidget):
         self._problem = Label(look="bad")
         self._tree = StepTree()
         self._inspector = column()
-        self._undo = icon_button("Undo", guarded(lambda: self._shelf.editor.undo()), "undo")
-        self._redo = icon_button("Redo", guarded(lambda: self._shelf.editor.redo()), "redo")
+        self._make_actions()
         self._lay_out()
         self._tree.currentItemChanged.connect(lambda: self._inspect())
         self._tree.switched.connect(guarded(lambda path, on: self._shelf.editor.set_enabled(path, on)))
         self._tree.dropped.connect(guarded(lambda path, to: self._tree.select(self._shelf.editor.move(path, to))))
-        for keys, pressed in ((QKeySequence.StandardKey.Undo, self._undo), (QKeySequence.StandardKey.Redo, self._redo)):
-            QShortcut(keys, self, pressed.click, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self._shelf.opened.listen(self._open)
         self._shelf.added.listen(self._announce)
         self._shelf.edited.listen(self._show)
-        workspace.state.phase.listen(lambda phase: self.setEnabled(phase == "idle"))
+        workspace.state.phase.listen(lambda _: self._allow_actions())
+
+    def _make_actions(self) -> None:
+        guarded = self._workspace.state.guarded
+        self._run = action(self, tr("Run automation"), guarded(self.run), "Ctrl+F5")
+        self._rows = action(self, tr("Run for every row…"), self._run_rows)
+        self._scheduling = action(self, tr("Schedule…"), guarded(self._schedule))
+        self._undo = action(self, tr("Undo the change"), guarded(lambda: self._shelf.editor.undo()), Standard.Undo)
+        self._redo = action(self, tr("Redo the change"), guarded(lambda: self._shelf.editor.redo()), Standard.Redo)
+        for each, name in ((self._undo, tr("Undo")), (self._redo, tr("Redo"))):
+            each.setIconText(name)
+            each.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            self.addAction(each)
+        self.export_file = action(
+            self,
+            tr("Export the automation…"),
+            lambda: export_as_file(self, self._workspace, self._entry),
+            Standard.Save,
+        )
+        self.menu_items = [self._run, self._rows, self._scheduling, None, self._undo, self._redo]
+
+    def _allow_actions(self) -> None:
+        entry, idle = self._shelf.opened.value, self._workspace.runner.idle
+        usable = idle and entry is not None and entry.automation is not None
+        self.setEnabled(idle)
+        for each in (self._run, self._rows, self._scheduling, self.export_file):
+            each.setEnabled(usable)
+        self._undo.setEnabled(usable and self._shelf.editor.undo_label is not None)
+        self._redo.setEnabled(usable and self._shelf.editor.redo_label is not None)
 
     def _lay_out(self) -> None:
         guarded = self._workspace.state.guarded
-        more = with_menu(icon_button("More for this automation", nothing, "dots-horizontal"), self._fill_menu)
+        more = with_menu(icon_button(tr("More for this automation"), nothing, "dots-horizontal"), self._fill_menu)
         top = row(column(self._name, self._start, spacing=0), more, margins=(2, 0, 0, 0))
         top.setStretch(0, 1)
         tools = row(
-            button("Run automation", guarded(self.run), "play", "primary"),
-            with_menu(button("Add a step", nothing, "plus"), self._fill_additions),
+            action_button(self._run, "play", "primary"),
+            with_menu(button(tr("Add a step"), nothing, "plus"), self._fill_additions),
             STRETCH,
-            self._undo,
-            self._redo,
+            action_button(self._undo, "undo", "quiet"),
+            action_button(self._redo, "redo", "quiet"),
             spacing=4,
         )
-        schedule = button("Schedule…", guarded(self._schedule), "clock-outline", "link")
-        rows = row(button("Run for every row…", self._run_rows, "table", "link"), schedule, STRETCH)
+        schedule = action_button(self._scheduling, "clock-outline", "link")
+        rows = row(action_button(self._rows, "table", "link"), schedule, STRETCH)
         card = ScheduleCard(self._workspace)
         self.addWidget(frame(column(top, tools, rows, card, self._tree, self._inspector, margins=MARGINS)))
-        delete = button("Delete it", guarded(lambda: self._shelf.delete(self._entry)), "trash-can-outline")
-        title = Label("This file cannot be opened", "title")
+        delete = button(tr("Delete it"), guarded(lambda: self._shelf.delete(self._entry)), "trash-can-outline")
+        title = Label(tr("This file cannot be opened"), "title")
         self.addWidget(frame(column(title, self._problem, row(delete, STRETCH), STRETCH, margins=MARGINS)))
 
     @property
@@ -73,6 +111,7 @@ class EditorPanel(QStackedWidget):
         return self._shelf.opened.value
 
     def _open(self, entry: Entry | None) -> None:
+        self._allow_actions()
         if entry:
             self.setCurrentIndex(entry.automation is None)
             self._problem.say(entry.problem)
@@ -81,18 +120,22 @@ class EditorPanel(QStackedWidget):
                 self._show(entry.automation)
 
     def _announce(self, entry: Entry) -> None:
-        rename = Offer("Rename it", lambda: ask_for_name(self, self._workspace, entry))
+        rename = Offer(tr("Rename it"), lambda: ask_for_name(self, self._workspace, entry))
         self._workspace.state.notice.send(
-            Notice(f"Saved as “{entry.name}”. Any change is saved as you make it.", rename)
+            Notice(tr("Saved as “{name}”. Any change is saved as you make it.", name=entry.name), rename)
         )
 
     def _show(self, automation: Automation) -> None:
         editor = self._shelf.editor
         self._name.say(automation.name)
-        self._start.say(f"Starts at {automation.start[:90]}" if automation.start else "Starts on the open page")
-        for pressed, edit in ((self._undo, editor.undo_label), (self._redo, editor.redo_label)):
-            pressed.setEnabled(edit is not None)
-            pressed.setToolTip(f"{pressed.accessibleName()}: {edit}" if edit else "")
+        self._start.say(
+            tr("Starts at {address}", address=automation.start[:90])
+            if automation.start
+            else tr("Starts on the open page")
+        )
+        self._undo.setToolTip(tr("Undo: {change}", change=tr(editor.undo_label or "")))
+        self._redo.setToolTip(tr("Redo: {change}", change=tr(editor.redo_label or "")))
+        self._allow_actions()
         self._tree.fill(automation)
         self._inspect()
 
@@ -101,9 +144,9 @@ class EditorPanel(QStackedWidget):
         if path := self._tree.selected:
             self._inspector.addWidget(Inspector(self._workspace, path, self._tree.select, self.run))
         elif self._tree.topLevelItemCount():
-            self._inspector.addWidget(Label("Click a step to change it. Drag to reorder; untick to skip.", "small"))
+            self._inspector.addWidget(Label(tr("Click a step to change it. Drag to reorder; untick to skip."), "small"))
         else:
-            self._inspector.addWidget(Label("There are no steps. Press Add a step.", "small"))
+            self._inspector.addWidget(Label(tr("There are no steps. Press Add a step."), "small"))
 
     def run(self, first: StepPath | None = None) -> None:
         self._tree.setFocus()  # A value that is still being typed takes effect.

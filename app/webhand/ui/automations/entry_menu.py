@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable
+from functools import partial, reduce
 from pathlib import Path
+from typing import Literal
 
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -12,30 +14,30 @@ from webhand.core.risks import HARMS
 from webhand.runtime.state import Notice, Offer
 from webhand.runtime.workspace import Workspace
 from webhand.ui.automations.step_forms import ask_for_text
-from webhand.ui.dialogs import choose_file
-from webhand.ui.outcome_card import reveal
+from webhand.ui.dialogs import choose_file, reveal
+from webhand.webview.translation import tr
 
-AUTOMATION_FILES = "webhand automations (*.json)"
-PYTHON_FILES = "Python files (*.py)"
+AUTOMATION_FILES = tr("webhand automations (*.json)")
+PYTHON_FILES = tr("Python files (*.py)")
 
 
 def ask_for_name(parent: QWidget, workspace: Workspace, entry: Entry) -> None:
-    ask_for_text(parent, "Rename", "", entry.name, lambda name: workspace.shelf.rename(entry, name))
+    ask_for_text(parent, tr("Rename"), "", entry.name, lambda name: workspace.shelf.rename(entry, name))
+
+
+def export_as_file(parent: QWidget, workspace: Workspace, entry: Entry) -> None:
+    _export(parent, workspace, AUTOMATION_FILES, f"{_stem(entry)}.json", partial(workspace.shelf.export_file, entry))
 
 
 def fill_entry_menu(menu: QMenu, parent: QWidget, workspace: Workspace, entry: Entry) -> None:
     shelf, guarded = workspace.shelf, workspace.state.guarded
 
-    def add_export(words: str, kinds: str, name: str, write: Callable[[Path], None]) -> None:
-        def export(path: Path) -> None:
-            write(path)
-            workspace.state.notice.send(Notice(f"Saved {path}", Offer("Show the folder", lambda: reveal(path.parent))))
-
-        menu.addAction(f"{words}…", lambda: choose_file(parent, words, kinds, guarded(export), name))
+    def export_code(kind: Literal["selenium", "pytest"], name: str) -> None:
+        _export(parent, workspace, PYTHON_FILES, name, partial(shelf.export_code, kind))
 
     def change_start() -> None:
-        about = "The address that is opened first. Leave it empty to use whatever page is open."
-        ask_for_text(parent, "Start page", about, shelf.editor.automation.start, shelf.editor.set_start)
+        about = tr("The address that is opened first. Leave it empty to use whatever page is open.")
+        ask_for_text(parent, tr("Start page"), about, shelf.editor.automation.start, shelf.editor.set_start)
 
     def set_strict(strict: bool) -> None:
         workspace.replays.strict = strict
@@ -43,23 +45,38 @@ def fill_entry_menu(menu: QMenu, parent: QWidget, workspace: Workspace, entry: E
     def set_approved(approved: bool) -> None:
         shelf.editor.apply("Change the approval", with_approval(shelf.editor.automation, approved=approved))
 
-    stem = "_".join(re.findall(r"\w+", entry.name.lower())) or "automation"
-    menu.addAction("Rename…", lambda: ask_for_name(parent, workspace, entry))
-    menu.addAction("Change the start page…", change_start)
-    menu.addAction("Duplicate", guarded(lambda: shelf.duplicate(entry)))
+    menu.addAction(tr("Rename…"), lambda: ask_for_name(parent, workspace, entry))
+    menu.addAction(tr("Change the start page…"), change_start)
+    menu.addAction(tr("Duplicate"), guarded(lambda: shelf.duplicate(entry)))
     menu.addSeparator()
-    add_export("Export as a file to share", AUTOMATION_FILES, f"{stem}.json", lambda to: shelf.export_file(entry, to))
-    add_export("Export as a Selenium script", PYTHON_FILES, f"{stem}.py", lambda to: shelf.export_code("selenium", to))
-    add_export("Export as a pytest test", PYTHON_FILES, f"test_{stem}.py", lambda to: shelf.export_code("pytest", to))
+    menu.addAction(tr("Export as a file to share…"), lambda: export_as_file(parent, workspace, entry))
+    menu.addAction(tr("Export as a Selenium script…"), lambda: export_code("selenium", f"{_stem(entry)}.py"))
+    menu.addAction(tr("Export as a pytest test…"), lambda: export_code("pytest", f"test_{_stem(entry)}.py"))
     menu.addSeparator()
-    strict = menu.addAction("Strict runs: fail if the page has changed")
+    strict = menu.addAction(tr("Strict runs: fail if the page has changed"))
     strict.setCheckable(True)
     strict.setChecked(workspace.replays.strict)
     strict.toggled.connect(set_strict)
     if risks := risks_of(shelf.editor.automation):
-        approval = menu.addAction(f"Let its steps {' or '.join(HARMS[risk] for risk in risks)} without asking")
+        harms = reduce(
+            lambda one, other: tr("{one} or {other}", one=one, other=other), (tr(HARMS[risk]) for risk in risks)
+        )
+        approval = menu.addAction(tr("Let its steps {do} without asking", do=harms))
         approval.setCheckable(True)
         approval.setChecked(set(risks) <= set(shelf.editor.automation.approved))
         approval.toggled.connect(guarded(set_approved))
     menu.addSeparator()
-    menu.addAction("Delete", guarded(lambda: shelf.delete(entry)))
+    menu.addAction(tr("Delete"), guarded(lambda: shelf.delete(entry)))
+
+
+def _stem(entry: Entry) -> str:
+    return "_".join(re.findall(r"\w+", entry.name.lower())) or "automation"
+
+
+def _export(parent: QWidget, workspace: Workspace, kinds: str, name: str, write: Callable[[Path], None]) -> None:
+    def export(path: Path) -> None:
+        write(path)
+        show = Offer(tr("Show the folder"), lambda: reveal(path.parent))
+        workspace.state.notice.send(Notice(tr("Saved {file}", file=path), show))
+
+    choose_file(parent, tr("Export"), kinds, workspace.state.guarded(export), name)

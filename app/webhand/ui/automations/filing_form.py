@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QMenu, QWidget
+from PySide6.QtWidgets import QFormLayout, QMenu, QWidget
 
 from webhand.automation.file_names import name_parts, parse_name
 from webhand.automation.format import Act, Automation
@@ -12,9 +12,12 @@ from webhand.core.actions import Download, SavePdf
 from webhand.core.errors import SetupError
 from webhand.core.filing import Filing, spell_name
 from webhand.ui.dialogs import ask, choose_folder
-from webhand.ui.parts import Label, button, line_edit, nothing, row, with_menu
+from webhand.ui.parts import Label, button, line_edit, nothing, row, tick_box, with_menu
+from webhand.webview.translation import tr
 
-ABOUT = "The file keeps its ending, and never replaces another. To use text from the page, add a Remember step first."
+ABOUT = tr(
+    "The file keeps its ending, and never replaces another. To use text from the page, add a Remember step first."
+)
 
 
 def ask_for_filing(
@@ -30,21 +33,22 @@ def ask_for_filing(
         submit(Act(action=action.model_copy(update={"filing": filing})))
 
     start = action.filing or Filing()
-    folder = line_edit("Folder", start.folder, "webhand’s downloads folder")
-    name = line_edit("File name", spell_name(start.name))
-    skip = QCheckBox("Skip a file that was fetched before")
-    skip.setChecked(start.skip_fetched)
+    folder = line_edit(tr("Folder"), start.folder, tr("webhand’s downloads folder"))
+    name = line_edit(tr("File name"), spell_name(start.name))
+    skip = tick_box(tr("Skip a file that was fetched before"), ticked=start.skip_fetched)
     if isinstance(action, SavePdf):
         skip.hide()
-    choose = button("Choose…", lambda: choose_folder(folder, "Save files in", lambda path: folder.setText(str(path))))
+    choose = button(
+        tr("Choose…"), lambda: choose_folder(folder, tr("Save files in"), lambda path: folder.setText(str(path)))
+    )
     form = QFormLayout()
-    form.addRow(Label("Folder", wrap=False), row(folder, choose))
-    form.addRow(Label("Name", wrap=False), row(name, with_menu(button("Insert", nothing, "plus"), fill_parts)))
-    ask(parent, "Folder and name", [form, Label(ABOUT, "small"), skip], "Save", save)
+    form.addRow(Label(tr("Folder"), wrap=False), row(folder, choose))
+    form.addRow(Label(tr("Name"), wrap=False), row(name, with_menu(button(tr("Insert"), nothing, "plus"), fill_parts)))
+    ask(parent, tr("Folder and name"), [form, Label(ABOUT, "small"), skip], tr("Save"), save)
 
 
 def _whole_folder(text: str) -> str:
     folder = text.strip()
     if folder and not (Path(folder).is_absolute() or folder.startswith(("~/", "~\\"))):
-        raise SetupError("That is not the whole path of a folder. Press Choose… to pick one.")
+        raise SetupError(tr("That is not the whole path of a folder. Press Choose… to pick one."))
     return folder

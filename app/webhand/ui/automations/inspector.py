@@ -17,6 +17,7 @@ from webhand.ui.automations.condition_form import ask_for_condition
 from webhand.ui.automations.filing_form import ask_for_filing
 from webhand.ui.collecting.forms import ask_what_to_collect
 from webhand.ui.parts import STRETCH, Item, Label, button, column, icon_button, line_edit, nothing, row
+from webhand.webview.translation import tr
 
 
 class Inspector(QFrame):
@@ -34,19 +35,19 @@ class Inspector(QFrame):
         self._made_for = self._editor.automation
         self._commit_field: Callable[[], None] = nothing
         tools = row(
-            self._link("Run from here", lambda: run_from(path), "play-outline"),
+            self._link(tr("Run from here"), lambda: run_from(path), "play-outline"),
             STRETCH,
-            self._mover("Move up", "arrow-up", down=False),
-            self._mover("Move down", "arrow-down", down=True),
-            icon_button("Delete this step", self._guarded(lambda: self._editor.delete(path)), "trash-can-outline"),
+            self._mover(tr("Move up"), "arrow-up", down=False),
+            self._mover(tr("Move down"), "arrow-down", down=True),
+            icon_button(tr("Delete this step"), self._guarded(lambda: self._editor.delete(path)), "trash-can-outline"),
             spacing=0,
         )
         value = step_value(self._step)
         rows = [] if value is None else self._value_rows(value)
         if isinstance(self._step, Act) and isinstance(action := self._step.action, Download | SavePdf):
-            rows.append(row(self._link("Folder and name…", lambda: self._file(action), "folder-outline"), STRETCH))
+            rows.append(row(self._link(tr("Folder and name…"), lambda: self._file(action), "folder-outline"), STRETCH))
         if isinstance(self._step, Group) and not self._step.steps:
-            rows.append(Label("Add a step, or move one in here.", "small"))
+            rows.append(Label(tr("Add a step, or move one in here."), "small"))
         self.setProperty("look", "card")
         self.setLayout(column(*rows, row(*self._changes(), STRETCH, spacing=2), tools, margins=8, spacing=4))
 
@@ -66,27 +67,33 @@ class Inspector(QFrame):
     def _value_rows(self, value: Value) -> list[Item]:
         editor, path = self._editor, self._path
         if holds_secret(value):
-            return [Label(f"{spell(value)} is a secret. It is asked for at each run, and never saved.", "small")]
-        dated = self._link("Relative date…", lambda: step_forms.ask_for_relative_date(self, editor, path), "calendar")
+            return [
+                Label(
+                    tr("{name} is a secret. It is asked for at each run, and never saved.", name=spell(value)), "small"
+                )
+            ]
+        dated = self._link(
+            tr("Relative date…"), lambda: step_forms.ask_for_relative_date(self, editor, path), "calendar"
+        )
         if isinstance(value, Variable) and value.variable in editor.automation.variables:
             name, default = value.variable, editor.automation.variables[value.variable]
-            field = self._field("Usual value", default_text(default), lambda text: editor.set_default(name, text))
-            about = Label("" if isinstance(default, str) else f"Worked out as {default.date}.", "small")
-            fix = self._link("Make it fixed", lambda: self._fix(name), "pin-outline")
+            field = self._field(tr("Usual value"), default_text(default), lambda text: editor.set_default(name, text))
+            about = Label("" if isinstance(default, str) else tr("Worked out as {day}.", day=default.date), "small")
+            fix = self._link(tr("Make it fixed"), lambda: self._fix(name), "pin-outline")
             return [field, about, row(fix, dated, STRETCH, spacing=2)]
-        field = self._field("Value", spell(value), lambda text: editor.set_value(path, text))
+        field = self._field(tr("Value"), spell(value), lambda text: editor.set_value(path, text))
         if not isinstance(value, str):
             return [field]
-        variable = self._link("Make it a variable", lambda: editor.make_variable(path), "code-braces")
-        secret = self._link("Secret", lambda: editor.make_secret(path), "lock-outline")
+        variable = self._link(tr("Make it a variable"), lambda: editor.make_variable(path), "code-braces")
+        secret = self._link(tr("Secret"), lambda: editor.make_secret(path), "lock-outline")
         return [field, row(variable, dated, secret, STRETCH, spacing=2)]
 
     def _changes(self) -> list[Item]:
-        links: list[Item] = [self._link("Reword…", self._reword, "pencil-outline")]
+        links: list[Item] = [self._link(tr("Reword…"), self._reword, "pencil-outline")]
         if step_target(self._step):
-            links.append(self._link("Point again", self._retarget, "crosshairs-gps"))
+            links.append(self._link(tr("Point again"), self._retarget, "crosshairs-gps"))
         if isinstance(self._step, Check | OnlyIf | Remember | Collect | Pause):
-            links.append(self._link("Change…", self._change, "tune-variant"))
+            links.append(self._link(tr("Change…"), self._change, "tune-variant"))
         return links
 
     def _field(self, name: str, text: str, change: Callable[[str], None]) -> Item:
@@ -114,9 +121,9 @@ class Inspector(QFrame):
         self._editor.set_value(self._path, default_text(self._editor.automation.variables[variable]))
 
     def _reword(self) -> None:
-        about = "This changes what the step is called, not what it does. Leave it empty for the usual words."
+        about = tr("This changes what the step is called, not what it does. Leave it empty for the usual words.")
         step_forms.ask_for_text(
-            self, "Reword", about, self._step.words, lambda words: self._editor.reword(self._path, words)
+            self, tr("Reword"), about, self._step.words, lambda words: self._editor.reword(self._path, words)
         )
 
     def _retarget(self) -> None:
@@ -130,10 +137,14 @@ class Inspector(QFrame):
         elif isinstance(step, Collect):
             ask_what_to_collect(self, step.collection, lambda changed: self._update(collection=changed))
         elif isinstance(step, Pause):
-            about = "What to tell you when the run gets here."
-            step_forms.ask_for_text(self, "Pause for me", about, step.request, lambda text: self._update(request=text))
+            about = tr("What to tell you when the run gets here.")
+            step_forms.ask_for_text(
+                self, tr("Pause for me"), about, step.request, lambda text: self._update(request=text)
+            )
         elif isinstance(step, Check | OnlyIf):
-            title, parse = ("Check that", shelf.parse) if isinstance(step, Check) else ("Only if", shelf.parse_freely)
+            title, parse = (
+                (tr("Check that"), shelf.parse) if isinstance(step, Check) else (tr("Only if"), shelf.parse_freely)
+            )
             ask_for_condition(self, title, step.condition, parse, lambda test: self._update(condition=test))
 
     def _file(self, action: Download | SavePdf) -> None:

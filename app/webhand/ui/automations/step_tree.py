@@ -10,6 +10,7 @@ from webhand.automation.format import Automation, Group
 from webhand.automation.tree import StepPath, walk
 from webhand.automation.wording import step_words
 from webhand.ui.rows import Index
+from webhand.webview.translation import tr
 
 INDENT, BESIDE_WORDS, PADDING = 20, 46, 16
 LONGEST_WORDS = 300
@@ -25,7 +26,7 @@ class StepTree(QTreeWidget):
     def __init__(self) -> None:
         super().__init__()
         self._items: dict[StepPath, QTreeWidgetItem] = {}
-        self.setAccessibleName("The automation’s steps")
+        self.setAccessibleName(tr("The automation’s steps"))
         self.setHeaderHidden(True)
         self.setRootIsDecorated(False)
         self.setItemsExpandable(False)

@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 from webhand.core.listings import Collection, Column
 from webhand.runtime.collecting.boards import check_columns
 from webhand.ui.dialogs import ask
-from webhand.ui.parts import CardList, Label, frame, line_edit, relabel, row
+from webhand.ui.parts import CardList, Label, frame, line_edit, row, tick_box
+from webhand.webview.translation import tr
 
-ABOUT = "Untick a column to drop it, or type another name for it."
+ABOUT = tr("Untick a column to drop it, or type another name for it.")
 LINE_HEIGHT, MOST_LINES = 42, 8
 
 
@@ -17,8 +18,8 @@ class Reach:
     """The two choices of how far to collect."""
 
     def __init__(self) -> None:
-        self.every_page = _tick("Go through every page")
-        self.open_items = _tick("Open each item, and add what its page says")
+        self.every_page = tick_box(tr("Go through every page"))
+        self.open_items = tick_box(tr("Open each item, and add what its page says"))
 
     def show(self, collection: Collection) -> None:
         self.every_page.setChecked(collection.every_page)
@@ -30,10 +31,13 @@ class Reach:
 
 class _ColumnList(CardList):
     def __init__(self, columns: Sequence[Column]) -> None:
-        super().__init__("Columns", margins=0)
-        self._lines = [(each, QCheckBox(), line_edit(f"Name of {each.heading}", each.heading)) for each in columns]
+        super().__init__(tr("Columns"), margins=0)
+        self._lines = [
+            (each, QCheckBox(), line_edit(tr("Name of {column}", column=each.heading), each.heading))
+            for each in columns
+        ]
         for each, kept, name in self._lines:
-            kept.setAccessibleName(f"Keep {each.heading}")
+            kept.setAccessibleName(tr("Keep {column}", column=each.heading))
             kept.setChecked(not each.dropped)
             self.add(frame(row(kept, name)))
         self.setMinimumHeight(LINE_HEIGHT * min(MOST_LINES, len(columns)))
@@ -46,7 +50,7 @@ class _ColumnList(CardList):
 
 def ask_for_columns(parent: QWidget, columns: Sequence[Column], submit: Callable[[Sequence[Column]], object]) -> None:
     lines = _ColumnList(columns)
-    ask(parent, "Columns", [Label(ABOUT, "soft"), lines], "Use them", lambda: submit(lines.edited()))
+    ask(parent, tr("Columns"), [Label(ABOUT, "soft"), lines], tr("Use them"), lambda: submit(lines.edited()))
 
 
 def ask_what_to_collect(parent: QWidget, collection: Collection, submit: Callable[[Collection], object]) -> QDialog:
@@ -54,18 +58,12 @@ def ask_what_to_collect(parent: QWidget, collection: Collection, submit: Callabl
     reach.show(collection)
     return ask(
         parent,
-        "Collect this list",
+        tr("Collect this list"),
         [reach.every_page, reach.open_items, Label(ABOUT, "soft"), lines],
-        "Save",
+        tr("Save"),
         lambda: submit(collection.model_copy(update={**reach.chosen(), "columns": lines.edited()})),
     )
 
 
 def _changed(column: Column, kept: bool, name: str) -> Column:
     return column.model_copy(update={"dropped": not kept, "renamed": "" if name == column.name else name})
-
-
-def _tick(words: str) -> QCheckBox:
-    box = QCheckBox()
-    relabel(box, words)
-    return box

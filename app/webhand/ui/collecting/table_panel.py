@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QMenu
 
-from webhand.core.wording import counted
 from webhand.runtime.collecting.boards import Board
 from webhand.runtime.collecting.desk import Desk
 from webhand.runtime.state import Notice, State
@@ -26,9 +25,10 @@ from webhand.ui.parts import (
     with_menu,
 )
 from webhand.ui.spreadsheets.table import Table
+from webhand.webview.translation import tr
 
 MOST_SHOWN = 300
-FORMATS = {"Excel workbook": "xlsx", "CSV file": "csv", "JSON file": "json"}
+FORMATS = {tr("Excel workbook"): "xlsx", tr("CSV file"): "csv", tr("JSON file"): "json"}
 
 
 class TablePanel(QFrame):
@@ -36,24 +36,24 @@ class TablePanel(QFrame):
         super().__init__()
         self._state, self._desk = state, desk
         self._title, self._tally, self._remark = Label(look="strong"), Label(look="soft"), Label(look="warn")
-        self._clear = icon_button("Put this table away", state.guarded(desk.clear), "broom")
-        self._table = Table("Collected items")
+        self._clear = icon_button(tr("Put this table away"), state.guarded(desk.clear), "broom")
+        self._table = Table(tr("Collected items"))
         self._table.header().setSectionsClickable(True)
         self._table.header().sectionClicked.connect(lambda _: self._edit_columns())
         self._reach = Reach()
         for box in (self._reach.every_page, self._reach.open_items):
             box.clicked.connect(lambda: desk.choose(**self._reach.chosen()))
-        self._collect = button("Collect them all", desk.collect, look="primary")
-        self._carry_on = button("Carry on", desk.carry_on, "play", "primary")
-        self._keep = button("Keep as automation", state.guarded(desk.keep))
+        self._collect = button(tr("Collect them all"), desk.collect, look="primary")
+        self._carry_on = button(tr("Carry on"), desk.carry_on, "play", "primary")
+        self._keep = button(tr("Keep as automation"), state.guarded(desk.keep))
         moves = row(self._collect, self._carry_on, self._keep)
         self._choices = frame(column(self._reach.every_page, self._reach.open_items, spacing=4))
         self._moves = frame(moves)
-        save = with_menu(button("Save as…", nothing, "content-save-outline", "link"), self._offer_formats)
+        save = with_menu(button(tr("Save as…"), nothing, "content-save-outline", "link"), self._offer_formats)
         uses = row(
-            button("Columns…", self._edit_columns, "table-edit", "link"),
+            button(tr("Columns…"), self._edit_columns, "table-edit", "link"),
             save,
-            button("Copy", self._copy, "content-copy", "link"),
+            button(tr("Copy"), self._copy, "content-copy", "link"),
             STRETCH,
             spacing=2,
         )
@@ -68,7 +68,7 @@ class TablePanel(QFrame):
         if board is None:
             self._table.clear()
             return
-        self._title.say((board.collection and board.collection.listing.label) or "Collected items")
+        self._title.say((board.collection and board.collection.listing.label) or tr("Collected items"))
         self._tally.say(_tally(board))
         self._remark.say(board.remark if board.stage == "unfinished" else "")
         bars = (self._table.horizontalScrollBar(), self._table.verticalScrollBar())
@@ -90,7 +90,7 @@ class TablePanel(QFrame):
         set_shown(self._choices, idle and board.collection is not None and not is_unfinished)
         set_shown(self._collect, not is_unfinished)
         set_shown(self._carry_on, is_unfinished)
-        relabel(self._collect, "Collect them all" if board.stage == "preview" else "Collect again")
+        relabel(self._collect, tr("Collect them all") if board.stage == "preview" else tr("Collect again"))
         restyle(self._collect, "primary" if board.stage == "preview" else "")
 
     def _edit_columns(self) -> None:
@@ -100,21 +100,24 @@ class TablePanel(QFrame):
     def _offer_formats(self, menu: QMenu) -> None:
         for words, ending in FORMATS.items():
             kinds, save = f"{words} (*.{ending})", self._state.guarded(self._desk.save)
-            menu.addAction(words, partial(choose_file, self, "Save the table", kinds, save, f"items.{ending}"))
+            menu.addAction(words, partial(choose_file, self, tr("Save the table"), kinds, save, f"items.{ending}"))
 
     def _copy(self) -> None:
         if board := self._desk.board.value:
             QGuiApplication.clipboard().setText(board.as_text())
-            self._state.notice.send(Notice(f"Copied {counted(len(board.rows), 'row')}. Paste them into a spreadsheet."))
+            self._state.notice.send(Notice(tr("Copied %n row(s). Paste them into a spreadsheet.", "", len(board.rows))))
 
 
 def _tally(board: Board) -> str:
-    items = counted(len(board.rows), "item")
-    opened = f", {board.opened:,} opened" if board.collection and board.collection.open_items else ""
+    count = len(board.rows)
     said = {
-        "preview": f"{items} on this page.",
-        "collecting": f"{items} so far{opened}.",
-        "unfinished": f"Not finished: {items}{opened}.",
+        "preview": tr("%n item(s) on this page.", "", count),
+        "collecting": tr("%n item(s) so far.", "", count),
+        "unfinished": tr("Not finished: %n item(s).", "", count),
         "done": board.remark,
     }[board.stage]
-    return f"{said} The first {MOST_SHOWN} are shown." if len(board.rows) > MOST_SHOWN else said
+    if board.stage in ("collecting", "unfinished") and board.collection and board.collection.open_items:
+        said += " " + tr("%n opened.", "", board.opened)
+    if count > MOST_SHOWN:
+        said += " " + tr("The first %n are shown.", "", MOST_SHOWN)
+    return said

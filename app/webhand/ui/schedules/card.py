@@ -4,15 +4,17 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QFrame
 
-from webhand.automation.schedules.format import Schedule
-from webhand.automation.schedules.timing import next_run, when_words
+from webhand.automation.schedules.format import EVERY_DAY, Every, Schedule, When
+from webhand.automation.schedules.timing import next_run
 from webhand.runtime.workspace import Workspace
-from webhand.ui.outcome_card import reveal
-from webhand.ui.parts import STRETCH, Item, Label, button, column, empty, frame, row
+from webhand.ui.dialogs import reveal
+from webhand.ui.parts import STRETCH, Item, Label, button, column, empty, frame, moment_words, row, set_shown
+from webhand.webview.translation import tr
 
-OFF_DUTY = "It is private, or another webhand had your sign-ins when it opened."
+OFF_DUTY = tr("It does not run in this window, which is private, or opened while another webhand had your sign-ins.")
 
 
 class ScheduleCard(QFrame):
@@ -32,25 +34,35 @@ class ScheduleCard(QFrame):
         schedule = self._schedules.all.value.get(entry.path) if entry else None
         if entry and schedule:
             self._content.addWidget(frame(column(*self._lines(entry.path, schedule), margins=8, spacing=4), "card"))
-        if self.parentWidget() or not schedule:
-            self.setVisible(schedule is not None)
+        set_shown(self, schedule is not None)
 
     def _lines(self, path: Path, schedule: Schedule) -> list[Item]:
         schedules, is_running = self._schedules, self._schedules.running.value == path
         if not schedules.on_duty:
-            return [Label(f"Runs {when_words(schedule.when)}, but not in this window. {OFF_DUTY}", "small")]
-        coming = next_run(schedule).astimezone()
-        state = "Running now." if is_running else f"Next: {coming:%a} {coming.day} {coming:%b, %H:%M}."
+            return [Label(f"{runs_when(schedule.when)}. {OFF_DUTY}", "small")]
+        state = tr("Running now.") if is_running else tr("Next: {moment}.", moment=moment_words(next_run(schedule)))
         links = [
-            self._link("Stop this run", schedules.stop, "stop-circle-outline")
+            self._link(tr("Stop this run"), schedules.stop, "stop-circle-outline")
             if is_running
-            else self._link("Run now", partial(schedules.run_now, path), "play-outline"),
-            self._link("Turn off", partial(schedules.remove, path), "clock-remove-outline"),
+            else self._link(tr("Run now"), partial(schedules.run_now, path), "play-outline"),
+            self._link(tr("Turn off"), partial(schedules.remove, path), "clock-remove-outline"),
         ]
         if schedule.sheet and Path(schedule.sheet).exists():
-            links.append(self._link("Results", partial(reveal, Path(schedule.sheet)), "table"))
-        about = Label(f"Runs {when_words(schedule.when)}. {state}", "small")
+            links.append(self._link(tr("Results"), partial(reveal, Path(schedule.sheet)), "table"))
+        about = Label(f"{runs_when(schedule.when)}. {state}", "small")
         return [about, Label(schedule.told[:200], "small"), row(*links, STRETCH, spacing=2)]
 
     def _link(self, words: str, action: Callable[[], object], glyph: str) -> Item:
         return button(words, self._workspace.state.guarded(action), glyph, "link")
+
+
+def runs_when(when: When) -> str:
+    if isinstance(when, Every):
+        hours, minutes = divmod(when.minutes, 60)
+        if minutes:
+            return tr("Runs every minute") if when.minutes == 1 else tr("Runs every %n minute(s)", "", when.minutes)
+        return tr("Runs every hour") if hours == 1 else tr("Runs every %n hour(s)", "", hours)
+    if set(when.days) == set(EVERY_DAY):
+        return tr("Runs every day at {time}", time=f"{when.at:%H:%M}")
+    days = ", ".join(QLocale().dayName(day + 1) for day in when.days)
+    return tr("Runs every {days} at {time}", days=days, time=f"{when.at:%H:%M}")

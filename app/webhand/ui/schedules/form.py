@@ -1,10 +1,10 @@
 """The form for when an automation runs by itself, where its results go, and when to be told."""
 
-import calendar
 from datetime import datetime, time
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QWidget
+from PySide6.QtCore import QLocale
+from PySide6.QtWidgets import QFormLayout, QFrame, QWidget
 
 from webhand.automation.format import Comparison, Relation
 from webhand.automation.readings import read_numbers
@@ -18,12 +18,18 @@ from webhand.runtime.schedules import Schedules
 from webhand.runtime.sign_in_start import set_start_at_sign_in, starts_at_sign_in
 from webhand.ui.automations.condition_form import READINGS
 from webhand.ui.dialogs import ask, choose_file
-from webhand.ui.parts import STRETCH, Label, button, column, drop_down, frame, line_edit, row
+from webhand.ui.parts import STRETCH, Label, button, column, drop_down, frame, line_edit, row, tick_box
+from webhand.webview.translation import tr
 
-HOW_OFTEN = {"minutes": "Every few minutes", "daily": "Every day", "weekly": "Every week"}
-TESTS: dict[Relation, str] = {name: words for name, words in RELATIONS.items() if name != "same_month"}
+HOW_OFTEN = {"minutes": tr("Every few minutes"), "daily": tr("Every day"), "weekly": tr("Every week")}
+TESTS: dict[Relation, str] = {name: tr(words) for name, words in RELATIONS.items() if name != "same_month"}
+WANTED = {
+    "text": tr("Type the text to compare {name} with."),
+    "number": tr("Type the number to compare {name} with."),
+    "date": tr("Type the date to compare {name} with."),
+}
 USUAL = At(at=time(9))
-ABOUT = (
+ABOUT = tr(
     "It runs out of sight while webhand is open, and you are told if it fails. "
     "A run that was missed is made up for once."
 )
@@ -36,8 +42,8 @@ def ask_for_schedule(parent: QWidget, schedules: Schedules, saved: Saved) -> Non
             set_start_at_sign_in(at_sign_in.isChecked())
 
     def choose_sheet() -> None:
-        kinds = "Excel (*.xlsx);;CSV (*.csv)"
-        choose_file(sheet, "Add results to", kinds, use_sheet, "results.xlsx", replaces=False)
+        kinds = tr("Excel (*.xlsx);;CSV (*.csv)")
+        choose_file(sheet, tr("Add results to"), kinds, use_sheet, "results.xlsx", replaces=False)
 
     def use_sheet(path: Path) -> None:
         sheet.setText(str(path))
@@ -45,15 +51,13 @@ def ask_for_schedule(parent: QWidget, schedules: Schedules, saved: Saved) -> Non
     earlier = schedules.all.value.get(saved.path)
     timing = _Timing(earlier.when if earlier else USUAL)
     alerting = _Alerting(remembered_names(saved.automation), earlier)
-    sheet = line_edit("Add results to", earlier.sheet if earlier else "", "No sheet")
-    at_sign_in = QCheckBox("Start webhand when I sign in to this computer")
-    at_sign_in.setAccessibleName(at_sign_in.text())
-    at_sign_in.setChecked(starts_at_sign_in())
+    sheet = line_edit(tr("Add results to"), earlier.sheet if earlier else "", tr("No sheet"))
+    at_sign_in = tick_box(tr("Start webhand when I sign in to this computer"), ticked=starts_at_sign_in())
     form = QFormLayout()
-    form.addRow(Label("Run", wrap=False), timing)
-    form.addRow(Label("Add results to", wrap=False), row(sheet, button("Choose…", choose_sheet)))
-    form.addRow(Label("Tell me when", wrap=False), alerting)
-    ask(parent, "Schedule", [Label(ABOUT, "soft"), form, at_sign_in], "Save", save).setMinimumWidth(600)
+    form.addRow(Label(tr("Run", "before how often"), wrap=False), timing)
+    form.addRow(Label(tr("Add results to"), wrap=False), row(sheet, button(tr("Choose…"), choose_sheet)))
+    form.addRow(Label(tr("Tell me when"), wrap=False), alerting)
+    ask(parent, tr("Schedule"), [Label(ABOUT, "soft"), form, at_sign_in], tr("Save"), save).setMinimumWidth(600)
 
 
 class _Timing(QFrame):
@@ -61,15 +65,15 @@ class _Timing(QFrame):
         super().__init__()
         clock = start if isinstance(start, At) else USUAL
         how = "minutes" if isinstance(start, Every) else "daily" if clock.days == EVERY_DAY else "weekly"
-        self._how = drop_down("How often", HOW_OFTEN, how)
-        self._minutes = line_edit("Minutes", str(start.minutes) if isinstance(start, Every) else "30")
-        self._time = line_edit("Time of day", f"{clock.at:%H:%M}")
-        self._days = [QCheckBox(name) for name in calendar.day_abbr]
+        self._how = drop_down(tr("How often"), HOW_OFTEN, how)
+        self._minutes = line_edit(tr("Minutes"), str(start.minutes) if isinstance(start, Every) else "30")
+        self._time = line_edit(tr("Time of day"), f"{clock.at:%H:%M}")
+        self._days = [tick_box(QLocale().dayName(day + 1, QLocale.FormatType.ShortFormat)) for day in EVERY_DAY]
         for day, box in enumerate(self._days):
-            box.setAccessibleName(calendar.day_name[day])
+            box.setAccessibleName(QLocale().dayName(day + 1))
             box.setChecked(day in clock.days if how == "weekly" else day == 0)
-        self._interval = frame(row(self._minutes, Label("minutes apart", wrap=False)))
-        self._clock = frame(row(Label("at", wrap=False), self._time))
+        self._interval = frame(row(self._minutes, Label(tr("minutes apart"), wrap=False)))
+        self._clock = frame(row(Label(tr("at", "before a time of day"), wrap=False), self._time))
         self._week = frame(row(*self._days, STRETCH))
         self.setLayout(column(row(self._how, self._interval, self._clock), self._week))
         self._how.currentIndexChanged.connect(self._adapt)
@@ -84,7 +88,7 @@ class _Timing(QFrame):
             return Every(minutes=_minutes_in(self._minutes.text()))
         days = tuple(day for day, box in enumerate(self._days) if box.isChecked() or self._chosen == "daily")
         if not days:
-            raise SetupError("Tick at least one day of the week.")
+            raise SetupError(tr("Tick at least one day of the week."))
         return At(at=_time_in(self._time.text()), days=days)
 
     def _adapt(self) -> None:
@@ -99,12 +103,14 @@ class _Alerting(QFrame):
         start = (earlier and earlier.alert) or Comparison(subject="", relation="below", value="", kind="number")
         self._names = ["", *names]
         watched = start.subject.variable if isinstance(start.subject, Variable) else ""
-        self._name = drop_down("Value to watch", {name: name or "Only when it fails" for name in self._names}, watched)
-        self._test = drop_down("How it compares", TESTS, start.relation)
-        self._value = line_edit("Compared with", spell(start.value))
-        self._reading = drop_down("How to read it", READINGS, (start.kind, start.spelling))
+        self._name = drop_down(
+            tr("Value to watch"), {name: name or tr("Only when it fails") for name in self._names}, watched
+        )
+        self._test = drop_down(tr("How it compares"), TESTS, start.relation)
+        self._value = line_edit(tr("Compared with"), spell(start.value))
+        self._reading = drop_down(tr("How to read it"), READINGS, (start.kind, start.spelling))
         self._details = frame(row(self._test, self._value, self._reading))
-        advice = Label("" if names else "To watch a price or other text, add a Remember step first.", "small")
+        advice = Label("" if names else tr("To watch a price or other text, add a Remember step first."), "small")
         self.setLayout(column(self._name, self._details, advice))
         self._name.currentIndexChanged.connect(lambda index: self._details.setHidden(not index))
         self._details.setHidden(not self._name.currentIndex())
@@ -114,14 +120,14 @@ class _Alerting(QFrame):
             return None
         value, (kind, spelling) = self._value.text().strip(), list(READINGS)[self._reading.currentIndex()]
         if not value or (kind == "number" and not read_numbers(value)):
-            raise SetupError(f"Type the {kind} to compare {name} with.")
+            raise SetupError(WANTED[kind].replace("{name}", name))
         relation = list(TESTS)[self._test.currentIndex()]
         return Comparison(subject=Variable(variable=name), relation=relation, value=value, kind=kind, spelling=spelling)
 
 
 def _minutes_in(text: str) -> int:
     if not (text.strip().isdecimal() and len(text) < 10 and 1 <= int(text) <= MOST_MINUTES):
-        raise SetupError(f"Type a whole number of minutes, from 1 to {MOST_MINUTES:,}.")
+        raise SetupError(tr("Type a whole number of minutes, from 1 to {most}.", most=f"{MOST_MINUTES:,}"))
     return int(text)
 
 
@@ -132,4 +138,4 @@ def _time_in(text: str) -> time:
             return datetime.strptime(written, pattern).time()
         except ValueError:
             continue
-    raise SetupError("That is not a time of day. Write it like 09:30 or 5:15 pm.")
+    raise SetupError(tr("That is not a time of day. Write it like 09:30 or 5:15 pm."))

@@ -10,10 +10,11 @@ from webhand.storage.doorbell import Doorbell
 from webhand.ui.dialogs import show_dialog
 from webhand.ui.parts import STRETCH, Label, button, column, row
 from webhand.ui.theme import app_icon
+from webhand.webview.translation import tr
 
 TICK_MS = 10_000
-STAYS = "Your schedules go on. To quit, use this icon’s menu."
-NO_TRAY = "Schedules run only while webhand is open. A run that is missed is made up for when you next open it."
+STAYS = tr("Your schedules go on. To quit, use this icon’s menu.")
+NO_TRAY = tr("Schedules run only while webhand is open. A run that is missed is made up for when you next open it.")
 
 
 class Tray(QObject):
@@ -52,7 +53,7 @@ class Tray(QObject):
             return False
         if has_tray():
             self._withdraw()
-            self._icon.showMessage("webhand is still open", STAYS, app_icon())
+            self._icon.showMessage(tr("webhand is still open"), STAYS, app_icon())
         else:
             self._offer_to_minimise()
         return True
@@ -79,10 +80,10 @@ class Tray(QObject):
 
     def _menu(self) -> QMenu:
         menu = QMenu(self._window)
-        menu.addAction("Open webhand", self.open_window)
-        stop = menu.addAction("Stop the scheduled run", self._schedules.stop)
+        menu.addAction(tr("Open webhand"), self.open_window)
+        stop = menu.addAction(tr("Stop the scheduled run"), self._schedules.stop)
         self._schedules.running.listen(lambda path: stop.setVisible(path is not None))
-        menu.addAction("Quit", self.quit)
+        menu.addAction(tr("Quit"), self.quit)
         return menu
 
     def _answer_click(self, reason: QSystemTrayIcon.ActivationReason) -> None:
@@ -97,7 +98,7 @@ class Tray(QObject):
         """A long run, such as one of many rows, may pause while they are at other work."""
         self._show_icon()
         if question and not self._window.isActiveWindow():
-            self._notify(News("webhand needs you", question.text))
+            self._notify(News(tr("webhand needs you"), question.text))
 
     def _show_icon(self) -> None:
         is_wanted = self._is_needed or self._state.question.value is not None or self._has_withdrawn
@@ -119,8 +120,8 @@ class Tray(QObject):
             dialog.accept()
             QTimer.singleShot(0, self._window, self._window.close)
 
-        title = "Keep your schedules running?"
-        buttons = row(STRETCH, button("Quit", leave), button("Keep webhand open", minimise, look="primary"))
+        title = tr("Keep your schedules running?")
+        buttons = row(STRETCH, button(tr("Quit"), leave), button(tr("Keep webhand open"), minimise, look="primary"))
         dialog = show_dialog(self._window, title, column(Label(title, "title"), Label(NO_TRAY), buttons, margins=20))
 
 

@@ -9,14 +9,20 @@ from webhand.core.errors import SetupError
 from webhand.runtime.replays import Saved
 from webhand.runtime.rows_runs import RowRuns
 from webhand.ui.dialogs import choose_file
+from webhand.webview.translation import tr
 
 if TYPE_CHECKING:
     from webhand.runtime.rows_draft import Draft
 
-SHEETS = "Spreadsheets (*.xlsx *.xlsm *.csv *.tsv *.txt);;All files (*)"
+SHEET_ENDINGS = (".xlsx", ".xlsm", ".csv", ".tsv", ".txt")
+SHEETS = tr("Spreadsheets ({endings});;All files (*)", endings=" ".join(f"*{ending}" for ending in SHEET_ENDINGS))
 
 
 def choose_sheet(parent: QWidget, runs: RowRuns, saved: Saved) -> None:
+    choose_file(parent, tr("Choose the sheet"), SHEETS, lambda path: use_sheet(parent, runs, saved, path))
+
+
+def use_sheet(parent: QWidget, runs: RowRuns, saved: Saved, path: Path) -> None:
     def set_up(read: "Draft | SetupError") -> None:
         from webhand.ui.spreadsheets.setup_form import SetupForm  # It needs the engine, which the worker imports.
 
@@ -24,7 +30,4 @@ def choose_sheet(parent: QWidget, runs: RowRuns, saved: Saved) -> None:
             raise read
         SetupForm(parent, runs, read)
 
-    def read(path: Path) -> None:
-        runs.read(saved, path, "", set_up)
-
-    choose_file(parent, "Choose the sheet", SHEETS, read)
+    runs.read(saved, path, "", set_up)

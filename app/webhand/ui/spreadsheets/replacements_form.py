@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from webhand.automation.rows.needs import Need
 from webhand.ui.dialogs import ask
 from webhand.ui.parts import CardList, Label, frame, line_edit
+from webhand.webview.translation import tr
 
 MOST_VALUES = 100
 
@@ -24,14 +25,24 @@ def ask_for_replacements(
 
     known = {old.casefold(): new for old, new in pairs.items()}
     fields = {
-        cell: line_edit(f"In place of {cell}", known.get(cell.casefold(), ""), cell) for cell in cells[:MOST_VALUES]
+        cell: line_edit(tr("In place of {value}", value=cell), known.get(cell.casefold(), ""), cell)
+        for cell in cells[:MOST_VALUES]
     }
-    form, scrolling = QFormLayout(), CardList("Replacements", margins=0)
+    form, scrolling = QFormLayout(), CardList(tr("Replacements"), margins=0)
     for cell, field in fields.items():
         form.addRow(Label(cell[:30], wrap=False), field)
     scrolling.add(frame(form))
-    wanted = "yes or no" if need.kind == "tick" else "what the site calls it"
-    example = f", such as “{need.recorded}”" if need.recorded and need.kind != "tick" else ""
-    about = Label(f"Beside a value, type {wanted}{example}. The others are used as they are.", "soft")
-    more = Label(f"These are the first {MOST_VALUES} of {len(cells):,}." if cells[MOST_VALUES:] else "", "small")
-    ask(parent, f"Values for {need.name}", [about, scrolling, more], "Use them", save)
+    more = tr("These are the first {shown} of {total}.", shown=MOST_VALUES, total=f"{len(cells):,}")
+    lines = [Label(_advice(need), "soft"), scrolling, Label(more if cells[MOST_VALUES:] else "", "small")]
+    ask(parent, tr("Values for {name}", name=need.name), [*lines], tr("Use them"), save)
+
+
+def _advice(need: Need) -> str:
+    if need.kind == "tick":
+        return tr("Beside a value, type yes or no. The others are used as they are.")
+    if not need.recorded:
+        return tr("Beside a value, type what the site calls it. The others are used as they are.")
+    return tr(
+        "Beside a value, type what the site calls it, such as “{example}”. The others are used as they are.",
+        example=need.recorded[:80],
+    )

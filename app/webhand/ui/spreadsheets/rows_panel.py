@@ -9,10 +9,11 @@ from webhand.automation.rows.standings import STATUS_WORDS, RowStatus, Standing,
 from webhand.runtime.failures import without_commands
 from webhand.runtime.rows_runs import Board, RowRuns
 from webhand.runtime.state import State
-from webhand.ui.outcome_card import reveal
+from webhand.ui.dialogs import reveal
 from webhand.ui.parts import STRETCH, Item, Label, button, column, empty, frame, row
 from webhand.ui.spreadsheets.table import Table
 from webhand.ui.theme import icon
+from webhand.webview.translation import tr
 
 MARKS: dict[RowStatus, tuple[str, str]] = {
     "done": ("check-circle", "good"),
@@ -33,8 +34,8 @@ class RowsPanel(QFrame):
         self._items: dict[int, QTreeWidgetItem] = {}
         self._title, self._tally, self._halted = Label(look="strong"), Label(look="soft"), Label(look="warn")
         self._bar = QProgressBar(textVisible=False)
-        self._bar.setAccessibleName("Rows finished")
-        self._table = Table("Rows")
+        self._bar.setAccessibleName(tr("Rows finished"))
+        self._table = Table(tr("Rows"))
         self._table.currentItemChanged.connect(lambda: self._show_below())
         self._below = column()
         parts = (self._title, self._bar, self._tally, self._halted, self._table, self._below)
@@ -48,11 +49,12 @@ class RowsPanel(QFrame):
         if board is None:
             return
         plan = board.plan
-        self._title.say(f"{'Rehearsal: ' * plan.choices.rehearse}{plan.automation.name}, for {plan.sheet.path.name}")
+        title = tr("{automation}, for {sheet}", automation=plan.automation.name, sheet=plan.sheet.path.name)
+        self._title.say(tr("Rehearsal: {run}", run=title) if plan.choices.rehearse else title)
         self._halted.say(board.halted)
         named = [need.name for need in plan.layout.supplied if need.kind != "secret"][:1]
         lines = [[str(each.number), "", *(each.values[name] for name in named)] for each in plan.rows]
-        items = self._table.fill(["Row", "Status", *named], lines)
+        items = self._table.fill([tr("Row"), tr("Status"), *named], lines)
         self._items = dict(zip(board.standings, items, strict=True))
         self._table.setColumnWidth(STATUS, STATUS_WIDTH)
         for standing in board.standings.values():
@@ -65,7 +67,7 @@ class RowsPanel(QFrame):
 
     def _show_begun(self, number: int) -> None:
         item = self._items[number]
-        item.setText(STATUS, "running")
+        item.setText(STATUS, tr("running"))
         item.setIcon(STATUS, icon("play-circle", "accent"))
         if not self._table.underMouse():
             self._table.scrollToItem(item)
@@ -78,7 +80,7 @@ class RowsPanel(QFrame):
             self._show_below()
 
     def _mark(self, standing: Standing) -> None:
-        self._items[standing.row].setText(STATUS, STATUS_WORDS[standing.status])
+        self._items[standing.row].setText(STATUS, tr(STATUS_WORDS[standing.status]))
         self._items[standing.row].setIcon(STATUS, icon(*MARKS[standing.status]))
 
     def _show_progress(self, board: Board) -> None:
@@ -96,11 +98,13 @@ class RowsPanel(QFrame):
 
     def _details(self, standing: Standing, *, idle: bool) -> QFrame:
         lines = [without_commands(standing.note), *(f"{name}: {text}" for name, text in standing.remembered.items())]
-        heading = Label(f"Row {standing.row}: {STATUS_WORDS[standing.status]}", "strong")
+        heading = Label(
+            tr("Row {number}: {status}", number=standing.row, status=tr(STATUS_WORDS[standing.status])), "strong"
+        )
         items: list[Item] = [heading, Label("\n".join(line[:400] for line in lines if line))]
         if standing.status == "unsure" and idle:
             settle = partial(self._runs.settle, standing.row)
-            answers = (("The site has it", True), ("It is not there", False))
+            answers = ((tr("The site has it"), True), (tr("It is not there"), False))
             items.append(row(*(button(words, partial(settle, entered=entered)) for words, entered in answers)))
         return frame(column(*items, margins=10, spacing=6), "card")
 
@@ -108,15 +112,19 @@ class RowsPanel(QFrame):
         runs, counts = self._runs, Counter(standing.status for standing in board.standings.values())
         moves = []
         if board.plan.choices.rehearse:
-            moves.append(button("Run them for real", runs.run_for_real, "play", "primary"))
+            moves.append(button(tr("Run them for real"), runs.run_for_real, "play", "primary"))
         else:
             if counts["waiting"]:
-                moves.append(button("Carry on", partial(runs.take_up, "waiting"), "play", "primary"))
+                moves.append(button(tr("Carry on"), partial(runs.take_up, "waiting"), "play", "primary"))
             if counts["failed"]:
-                moves.append(button("Retry the failed rows", partial(runs.take_up, "failed"), "refresh"))
-        results = button("Open the results", partial(reveal, board.results), "table", "link")
-        folder = button("Show the folder", partial(reveal, board.results.parent), look="link")
-        return [row(*moves), Label(f"Results are in {board.results.name}", "small"), row(results, folder, STRETCH)]
+                moves.append(button(tr("Retry the failed rows"), partial(runs.take_up, "failed"), "refresh"))
+        results = button(tr("Open the results"), partial(reveal, board.results), "table", "link")
+        folder = button(tr("Show the folder"), partial(reveal, board.results.parent), look="link")
+        return [
+            row(*moves),
+            Label(tr("Results are in {file}", file=board.results.name), "small"),
+            row(results, folder, STRETCH),
+        ]
 
 
 def _with(board: Board, status: str) -> list[Standing]:

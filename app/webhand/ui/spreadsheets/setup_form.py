@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QObject
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QFrame, QWidget
+from PySide6.QtCore import QEvent, QObject, QSize
+from PySide6.QtWidgets import QComboBox, QFormLayout, QFrame, QWidget
 from shiboken6 import isValid
 
 from webhand.automation.rows.needs import Need
@@ -16,42 +16,58 @@ from webhand.core.masking import MASK
 from webhand.runtime.rows_draft import Draft
 from webhand.runtime.rows_runs import RowRuns
 from webhand.ui.dialogs import show_dialog
-from webhand.ui.parts import STRETCH, CardList, Item, Label, button, column, drop_down, frame, relabel, row, set_shown
+from webhand.ui.parts import (
+    STRETCH,
+    CardList,
+    Item,
+    Label,
+    button,
+    column,
+    drop_down,
+    frame,
+    relabel,
+    row,
+    set_shown,
+    tick_box,
+)
 from webhand.ui.spreadsheets.replacements_form import ask_for_replacements
 from webhand.ui.spreadsheets.table import Table
 from webhand.ui.theme import icon
 from webhand.ui.value_form import ask_for_values
+from webhand.webview.translation import tr
 
 T = TypeVar("T")
 WIDTH, HEIGHT = 1040, 640
 CHOICES_WIDTH = 450
 PREVIEW_ROWS = 200
 SHORT = 44
-WAYS = {"dmy": "Day first", "mdy": "Month first", "point": "Decimal point", "comma": "Decimal comma"}
+WAYS = {"dmy": tr("Day first"), "mdy": tr("Month first"), "point": tr("Decimal point"), "comma": tr("Decimal comma")}
 
 
 class SetupForm(QFrame):
     def __init__(self, parent: QWidget, runs: RowRuns, draft: Draft) -> None:
         super().__init__()
         self._runs, self._draft = runs, draft
-        self._choices = CardList("How the sheet is used", margins=(0, 0, 10, 0))
+        self._choices = CardList(tr("How the sheet is used"), margins=(0, 0, 10, 0))
         self._choices.setFixedWidth(CHOICES_WIDTH)
-        self._preview = Table("Preview")
+        self._preview = Table(tr("Preview"))
         self._summary, self._notices, self._problem = Label(look="strong"), Label(look="small"), Label(look="bad")
-        self._skip, self._start_over = QCheckBox(), QCheckBox()
+        self._skip, self._start_over = tick_box(), tick_box(tr("Start over, and run every row again"))
         self._skip.clicked.connect(lambda: self._change(skip_recorded=self._skip.isChecked()))
-        relabel(self._start_over, "Start over, and run every row again")
-        self._rehearse = button("Rehearse", partial(self._begin, rehearse=True))
-        self._run = button("Run the rows", partial(self._begin, rehearse=False), "play", "primary")
+        self._rehearse = button(tr("Rehearse"), partial(self._begin, rehearse=True))
+        self._run = button(tr("Run the rows"), partial(self._begin, rehearse=False), "play", "primary")
         preview = column(self._summary, self._preview, self._skip, self._notices, self._start_over)
         buttons = row(
-            self._problem, STRETCH, button("Cancel", lambda: self._dialog.reject()), self._rehearse, self._run
+            self._problem, STRETCH, button(tr("Cancel"), lambda: self._dialog.reject()), self._rehearse, self._run
         )
         buttons.setStretchFactor(self._problem, 99)
-        title = f"Run “{draft.saved.automation.name}” for every row of {draft.sheet.path.name}"
+        title = tr(
+            "Run “{name}” for every row of {sheet}", name=draft.saved.automation.name, sheet=draft.sheet.path.name
+        )
         self.setLayout(column(Label(title, "title"), row(self._choices, preview), buttons, spacing=14))
-        self._dialog = show_dialog(parent, "Run for every row", column(self, margins=20), WIDTH)
-        self._dialog.resize(WIDTH, HEIGHT)
+        self._dialog = show_dialog(
+            parent, tr("Run for every row"), column(self, margins=20), WIDTH, QSize(WIDTH, HEIGHT)
+        )
         self._show()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -66,7 +82,7 @@ class SetupForm(QFrame):
         form = QFormLayout()
         if draft.sheet.worksheets[1:]:
             names = {name: name for name in draft.sheet.worksheets}
-            _add(form, "Worksheet", _chooser("Worksheet", names, draft.sheet.worksheet, self._read_worksheet))
+            _add(form, tr("Worksheet"), _chooser(tr("Worksheet"), names, draft.sheet.worksheet, self._read_worksheet))
         self._add_columns(form)
         self._add_spellings(form)
         self._add_steps(form)
@@ -84,16 +100,18 @@ class SetupForm(QFrame):
 
     def _add_columns(self, form: QFormLayout) -> None:
         draft = self._draft
-        form.addRow(Label("Which column holds what", "strong"))
+        form.addRow(Label(tr("Which column holds what"), "strong"))
         for need in draft.layout.needs:
             options: dict[str | None, str] = {name: name for name in draft.sheet.columns}
             options[""] = _without_a_column(need)
             chosen = draft.layout.columns.get(need.name, "")
             missing = not chosen and need.required and need.name not in draft.choices.fixed
-            options = {None: "Choose a column…", **options} if missing else options
-            box = _chooser(f"Column for {need.name}", options, None if missing else chosen, partial(self._use, need))
-            replace = button("Replace…", partial(self._replace_values, need), look="link")
-            replace.setAccessibleName(f"Replace values for {need.name}")
+            options = {None: tr("Choose a column…"), **options} if missing else options
+            box = _chooser(
+                tr("Column for {name}", name=need.name), options, None if missing else chosen, partial(self._use, need)
+            )
+            replace = button(tr("Replace…"), partial(self._replace_values, need), look="link")
+            replace.setAccessibleName(tr("Replace values for {name}", name=need.name))
             replace.setEnabled(bool(chosen) and need.kind != "secret")
             _add(form, need.label if need.tick else need.name, box, replace, look="bad" if missing else "")
 
@@ -101,23 +119,24 @@ class SetupForm(QFrame):
         draft = self._draft
         for name, doubt in draft.doubts.items():
             ways = {way: f"{WAYS[way]}: {reading}" for way, reading in doubt.readings.items()}
-            options: dict[str | None, str] = {None: "Choose what it means…"}
-            options.update({**ways, "text": "Type it as it is written"} if name == "dates" else ways)
-            box = _chooser(f"The sheet’s {name}", options, getattr(draft.choices, name), partial(self._answer, name))
+            options: dict[str | None, str] = {None: tr("Choose what it means…")}
+            options.update({**ways, "text": tr("Type it as it is written")} if name == "dates" else ways)
+            about = tr("The sheet’s dates") if name == "dates" else tr("The sheet’s numbers")
+            box = _chooser(about, options, getattr(draft.choices, name), partial(self._answer, name))
             _add(form, f"“{doubt.cell}”", box)
 
     def _add_steps(self, form: QFormLayout) -> None:
         draft, steps = self._draft, self._draft.saved.automation.steps
         words = [f"{number}. {step_words(step)}"[:SHORT] for number, step in enumerate(steps, 1)]
-        form.addRow(frame(column(Label("Steps", "strong"), margins=(0, 10, 0, 0))))
-        first = _chooser("Each row starts at", dict(enumerate(words)), draft.layout.once, self._start_rows_at)
-        _add(form, "Each row starts at", first)
-        form.addRow(Label("Steps before it, such as signing in, run only once.", "small"))
+        form.addRow(frame(column(Label(tr("Steps"), "strong"), margins=(0, 10, 0, 0))))
+        first = _chooser(tr("Each row starts at"), dict(enumerate(words)), draft.layout.once, self._start_rows_at)
+        _add(form, tr("Each row starts at"), first)
+        form.addRow(Label(tr("Steps before it, such as signing in, run only once."), "small"))
         if draft.layout.submits is not None:
             presses = {index: words[index] for index in pressing_steps(steps, draft.layout.once)}
-            box = _chooser("It is submitted by", presses, draft.layout.submits, lambda to: self._change(submits=to))
-            _add(form, "It is submitted by", box)
-            form.addRow(Label("A rehearsal stops just before this step.", "small"))
+            box = _chooser(tr("It is submitted by"), presses, draft.layout.submits, lambda to: self._change(submits=to))
+            _add(form, tr("It is submitted by"), box)
+            form.addRow(Label(tr("A rehearsal stops just before this step."), "small"))
 
     def _show_preview(self) -> None:
         draft, plan = self._draft, self._draft.plan
@@ -126,27 +145,31 @@ class SetupForm(QFrame):
         self._notices.say(" ".join([*draft.sheet.notices, unfinished]).strip())
         set_shown(self._start_over, bool(unfinished))
         recorded = plan and plan.recorded
-        relabel(self._skip, f"Skip row {recorded}, which was entered while recording")
+        relabel(self._skip, tr("Skip row {number}, which was entered while recording", number=recorded))
         self._skip.setChecked(draft.choices.skip_recorded)
         set_shown(self._skip, bool(recorded))
         self._run.setEnabled(plan is not None)
         self._rehearse.setEnabled(plan is not None and draft.layout.submits is not None)
         if plan is None:
-            self._summary.say("The sheet as it is")
+            self._summary.say(tr("The sheet as it is"))
             lines = [
                 [str(each.number), *draft.layout.masked(draft.sheet, each)] for each in draft.sheet.rows[:PREVIEW_ROWS]
             ]
-            self._preview.fill(["Row", *draft.sheet.columns], lines)
+            self._preview.fill([tr("Row"), *draft.sheet.columns], lines)
             return
         bad, needs = [each for each in plan.rows if each.problem], plan.layout.supplied
         rows = [*bad, *(each for each in plan.rows if not each.problem)][:PREVIEW_ROWS]
-        count = f"What will be entered: {len(plan.rows):,} row{'s' * (len(plan.rows) > 1)}"
-        self._summary.say(f"{count}. {len(bad):,} cannot run. Row {bad[0].number}: {bad[0].problem}" if bad else count)
+        count = tr("What will be entered: %n row(s)", "", len(plan.rows))
+        if bad:
+            count += ". " + tr(
+                "%n cannot run. Row {number}: {why}", "", len(bad), number=bad[0].number, why=bad[0].problem
+            )
+        self._summary.say(count)
         lines = [
             [str(each.number), *(MASK if need.kind == "secret" else each.values[need.name] for need in needs)]
             for each in rows
         ]
-        for item in self._preview.fill(["Row", *(need.name for need in needs)], lines)[: len(bad)]:
+        for item in self._preview.fill([tr("Row"), *(need.name for need in needs)], lines)[: len(bad)]:
             item.setIcon(0, icon("alert-circle", "bad"))
 
     def _use(self, need: Need, chosen: str | None) -> None:
@@ -187,10 +210,10 @@ class SetupForm(QFrame):
 
 def _without_a_column(need: Need) -> str:
     if need.kind == "secret":
-        return "None: ask me once"
+        return tr("None: ask me once")
     if need.tick:
-        return f"None: always {'tick' if need.recorded == 'yes' else 'untick'} it"
-    return f"None: always “{need.recorded[:24]}”" if need.recorded else "None: always blank"
+        return tr("None: always tick it") if need.recorded == "yes" else tr("None: always untick it")
+    return tr("None: always “{value}”", value=need.recorded[:24]) if need.recorded else tr("None: always blank")
 
 
 def _chooser(name: str, options: Mapping[T, str], chosen: T, change: Callable[[T], object]) -> QComboBox:

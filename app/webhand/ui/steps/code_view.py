@@ -5,6 +5,7 @@ from PySide6.QtGui import QFontDatabase, QSyntaxHighlighter
 from PySide6.QtWidgets import QTextEdit
 
 from webhand.ui.theme import colour
+from webhand.webview.translation import tr
 
 TONES = {"Keyword": "bad", "String": "good", "Number": "warn", "Comment": "soft"}
 POINTS = 8.5
@@ -17,10 +18,11 @@ class CodeView(QTextEdit):
     def __init__(self) -> None:
         super().__init__()
         self._highlighter = _Highlighter(self.document())
-        self.setAccessibleName("Selenium code")
+        self.setAccessibleName(tr("Selenium code"))
         self.setProperty("look", "code")
         self.setReadOnly(True)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setTabChangesFocus(True)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         font.setPointSizeF(POINTS)

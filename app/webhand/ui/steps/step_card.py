@@ -7,11 +7,13 @@ from PySide6.QtWidgets import QFrame
 
 from webhand.core.steps import Aimed, Started, Step, StepEvent
 from webhand.core.wording import in_words
-from webhand.ui.code_view import CodeView
-from webhand.ui.parts import STRETCH, Glyph, Label, button, column, restyle, row, set_shown
-from webhand.ui.screenshot import Thumbnail
+from webhand.ui.parts import STRETCH, Glyph, Label, button, column, restyle, row, seconds_words, set_shown
+from webhand.ui.steps.code_view import CodeView
+from webhand.ui.steps.screenshot import Read, Thumbnail
+from webhand.ui.steps.slides import Slide, show_slides
+from webhand.ui.steps.why import show_why
 from webhand.ui.theme import icon
-from webhand.ui.why import show_why
+from webhand.webview.translation import tr
 
 TOP = Qt.AlignmentFlag.AlignTop
 
@@ -24,7 +26,7 @@ class StepCard(QFrame):
         self._title, self._said, self._message = Label(look="strong"), Label(look="small"), Label(look="small")
         self._time = Label(look="small", wrap=False)
         self._code = CodeView()
-        self._code_button = button("Code", self._toggle_code, look="link")
+        self._code_button = button(tr("Code"), self._toggle_code, look="link")
         self._links = row(self._time, self._code_button, STRETCH, spacing=4)
         words = column(self._title, self._said, self._message, self._links, STRETCH, spacing=2)
         self._top = row(self._glyph, words)
@@ -43,39 +45,42 @@ class StepCard(QFrame):
         if isinstance(event, Step):
             self._finish(title, event)
         else:
-            self._message.say("Doing this next…" if isinstance(event, Aimed) else "Working out what to do…")
-            self.setAccessibleName(f"{title}: under way")
+            self._message.say(tr("Doing this next…") if isinstance(event, Aimed) else tr("Working out what to do…"))
+            self.setAccessibleName(tr("{step}: under way", step=title))
             restyle(self, "active")
 
     def fold_code(self) -> None:
         self._code_open = False
         self._show_code()
 
-    def add_picture(self, read: Callable[[], bytes | None]) -> None:
-        self._top.addWidget(Thumbnail(read), alignment=TOP)
+    def add_picture(self, read: Read, enlarge: Callable[[], object]) -> None:
+        self._top.addWidget(Thumbnail(read, enlarge), alignment=TOP)
 
     def abandon(self) -> None:
         """The run ended before this step did."""
         self._glyph.change("stop-circle", "soft")
-        self._message.say("Not finished.")
-        self.setAccessibleName(f"{self._title.text()}: not finished")
+        self._message.say(tr("Not finished."))
+        self.setAccessibleName(tr("{step}: not finished", step=self._title.text()))
         restyle(self, "card")
 
     def _finish(self, title: str, step: Step) -> None:
-        self.setAccessibleName(f"{title}: {'worked' if step.success else 'did not work'}")
+        self.setAccessibleName(
+            tr("{step}: worked", step=title) if step.success else tr("{step}: did not work", step=title)
+        )
         self.setAccessibleDescription(step.message)
         restyle(self, "card" if step.success else "failed")
         self._glyph.change(*(("check-circle", "good") if step.success else ("close-circle", "bad")))
         self._message.say(step.message)
         restyle(self._message, "small" if step.success else "bad")
-        self._time.say(f"{step.seconds:.1f} s")
+        self._time.say(seconds_words(step.seconds))
         if step.incidental:
-            self._said.say("Done along the way.")
+            self._said.say(tr("Done along the way."))
         if step.reasoning.summary or step.reasoning.candidates or step.reasoning.exchanges:
-            why = button("Why this one?", lambda: show_why(self, title, step.reasoning), look="link")
+            why = button(tr("Why this one?"), lambda: show_why(self, title, step.reasoning), look="link")
             self._links.insertWidget(self._links.count() - 1, why)
         if step.screenshot:
-            self.add_picture(step.screenshot.read_bytes)
+            slide = Slide(title, step.message, step.success, step.screenshot.read_bytes)
+            self.add_picture(slide.read, lambda: show_slides(self, tr("The page after this step"), [slide]))
 
     def _toggle_code(self) -> None:
         self._code_open = not self._code_open

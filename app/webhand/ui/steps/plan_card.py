@@ -8,12 +8,13 @@ from webhand.core.plans import Plan
 from webhand.runtime.state import State
 from webhand.runtime.steering import Steering
 from webhand.ui.parts import Glyph, Label, button, column, frame, relabel, row, set_shown
+from webhand.webview.translation import tr
 
-MARKS = {
-    "waiting": ("checkbox-blank-circle-outline", "soft", "to do"),
-    "doing": ("arrow-right-circle", "accent", "under way"),
-    "done": ("check-circle", "good", "done"),
-    "dropped": ("minus-circle-outline", "soft", "dropped"),
+MARKS: dict[str, tuple[str, ...]] = {
+    "waiting": ("checkbox-blank-circle-outline", "soft", tr("to do")),
+    "doing": ("arrow-right-circle", "accent", tr("under way")),
+    "done": ("check-circle", "good", tr("done")),
+    "dropped": ("minus-circle-outline", "soft", tr("dropped"), "soft"),
 }
 TALLEST = 150
 LONGEST_GOAL = 160
@@ -25,12 +26,12 @@ class PlanCard(QFrame):
         super().__init__()
         self._state, self._steering = state, steering
         self._goal = Label(look="strong")
-        self._take_over = button("Take over", steering.take_over, "hand-back-right-outline", "link")
+        self._take_over = button(tr("Take over"), steering.take_over, "hand-back-right-outline", "link")
         self._lines = _Lines()
         top = row(self._goal, self._take_over)
         top.setStretchFactor(self._goal, 1)
         top.setAlignment(self._take_over, TOP)
-        self.setAccessibleName("Plan")
+        self.setAccessibleName(tr("Plan"))
         self.setProperty("look", "card")
         self.setLayout(column(top, self._lines, margins=10, spacing=4))
         state.plan.listen(self._show)
@@ -44,14 +45,14 @@ class PlanCard(QFrame):
         set_shown(self, bool(goal))
         self._goal.say(goal if len(goal) <= LONGEST_GOAL else f"{goal[:LONGEST_GOAL]}…")
         items = [_line(item.words, *MARKS[item.state]) for item in plan.items]
-        said = [_line(words, "account-voice", "accent", "you said") for words in corrections]
-        notes = [_line(note, "note-text-outline", "soft", "noted") for note in plan.notes]
+        said = [_line(words, "account-voice", "accent", tr("you said")) for words in corrections]
+        notes = [_line(note, "note-text-outline", "soft", tr("noted"), "soft") for note in plan.notes]
         doing = [line for line, item in zip(items, plan.items, strict=True) if item.state == "doing"]
         self._lines.fill([*items, *said, *notes], next(iter(doing), None))
 
     def _show_handing_over(self, handing_over: bool) -> None:
         self._take_over.setEnabled(not handing_over)
-        relabel(self._take_over, "Handing over…" if handing_over else "Take over")
+        relabel(self._take_over, tr("Handing over…") if handing_over else tr("Take over"))
 
 
 class _Lines(QScrollArea):
@@ -59,7 +60,7 @@ class _Lines(QScrollArea):
 
     def __init__(self) -> None:
         super().__init__(widgetResizable=True)
-        self.setAccessibleName("Checklist and notes")
+        self.setAccessibleName(tr("Checklist and notes"))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def fill(self, lines: list[QFrame], in_view: QFrame | None) -> None:
@@ -74,12 +75,13 @@ class _Lines(QScrollArea):
 
     def _fit(self) -> None:
         if content := self.widget():
-            self.setFixedHeight(max(0, min(content.heightForWidth(self.width()), TALLEST)))
+            border = 2 * self.frameWidth()
+            self.setFixedHeight(max(0, min(content.heightForWidth(self.width() - border) + border, TALLEST)))
 
 
-def _line(words: str, glyph: str, tone: str, standing: str) -> QFrame:
+def _line(words: str, glyph: str, tone: str, standing: str, look: str = "") -> QFrame:
     mark = Glyph(glyph, tone, 16)
-    content = row(mark, Label(words, "soft" if standing in ("dropped", "noted") else ""))
+    content = row(mark, Label(words, look))
     content.setAlignment(mark, TOP)
     line = frame(content)
     line.setAccessibleName(f"{words}: {standing}")

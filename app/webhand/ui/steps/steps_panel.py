@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from webhand.core.steps import Aimed, Started, Step, StepEvent
 from webhand.runtime.state import Heading, Outcome, State
 from webhand.runtime.steering import Steering
-from webhand.ui.outcome_card import OutcomeCard
 from webhand.ui.parts import CardList, Glyph, Label, Tile, column, discard, empty, frame, icon_button, row
-from webhand.ui.plan_card import PlanCard
-from webhand.ui.step_card import StepCard
+from webhand.ui.steps.outcome_card import OutcomeCard
+from webhand.ui.steps.plan_card import PlanCard
+from webhand.ui.steps.step_card import StepCard
+from webhand.webview.translation import tr
 
 MOST_CARDS = 200
 CARDS_WITH_CODE = 2
@@ -30,9 +31,9 @@ class StepsPanel(QStackedWidget):
         self._cards: deque[StepCard] = deque()
         self._open: list[StepCard] = []
         self._title = Label(look="strong")
-        self._list = CardList("Steps")
+        self._list = CardList(tr("Steps"))
         self._ending = column(margins=(12, 0, 12, 0))
-        clear = icon_button("Clear these steps", lambda: state.heading.send(None), "broom")
+        clear = icon_button(tr("Clear these steps"), lambda: state.heading.send(None), "broom")
         top = row(self._title, clear, margins=(14, 0, 8, 0))
         top.setStretchFactor(self._title, 1)
         self.addWidget(_welcome(state, try_example))
@@ -53,7 +54,7 @@ class StepsPanel(QStackedWidget):
         self._cards.clear()
         self._open.clear()
         empty(self._ending)
-        self._title.say(heading.title if heading else "")
+        self._title.say(tr(heading.title) if heading else "")
         self.setCurrentIndex(heading is not None)
 
     def _show_event(self, event: StepEvent) -> None:
@@ -86,7 +87,7 @@ class StepsPanel(QStackedWidget):
         for words in steps[-MOST_CARDS:]:
             self._list.add(frame(row(Glyph("record-circle-outline", "bad"), Label(words), margins=10), "card"))
         if not steps:
-            self._list.add(Label("Click, type and choose on the page. Each thing you do appears here.", "soft"))
+            self._list.add(Label(tr("Click, type and choose on the page. Each thing you do appears here."), "soft"))
 
     def _end(self, outcome: Outcome | None) -> None:
         empty(self._ending)
@@ -104,10 +105,10 @@ class StepsPanel(QStackedWidget):
 
 def _welcome(state: State, try_example: Callable[[str], None]) -> QWidget:
     tiles = [Tile(text, glyph, partial(try_example, text)) for glyph, text in EXAMPLES]
-    examples = frame(column(Label("Or try one on the demo shop", "small"), *tiles, margins=(0, 14, 0, 0)))
-    welcome = CardList("Getting started", margins=16)
-    welcome.add(Label("Say it, and watch it happen", "title"))
-    welcome.add(Label("Open any site, type what you want done in the box below, and press Run.", "soft"))
+    examples = frame(column(Label(tr("Or try one on the demo shop"), "small"), *tiles, margins=(0, 14, 0, 0)))
+    welcome = CardList(tr("Getting started"), margins=16)
+    welcome.add(Label(tr("Say it, and watch it happen"), "title"))
+    welcome.add(Label(tr("Open any site, type what you want done in the box below, and press Run."), "soft"))
     welcome.add(examples)
     state.browser.listen(lambda browser: examples.setVisible(browser == "embedded"))
     state.phase.listen(lambda phase: examples.setEnabled(phase == "idle"))

@@ -1,0 +1,49 @@
+"""The order in which Tab visits the controls.
+
+Qt's own is the order in which they were made, and panels here make theirs afresh all the time. This one is as they lie.
+"""
+
+from collections.abc import Iterator
+from functools import cmp_to_key
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QStackedLayout, QWidget
+
+
+def tab_stops(inside: QWidget) -> Iterator[QWidget]:
+    for child in sorted(_usable_children(inside), key=cmp_to_key(_reading_order)):
+        is_stop = bool((child.focusProxy() or child).focusPolicy() & Qt.FocusPolicy.TabFocus)
+        if is_stop:
+            yield child
+        if not is_stop or isinstance(child, QScrollArea):
+            yield from tab_stops(child)
+
+
+def move_focus(window: QWidget, *, forward: bool) -> bool:
+    """False if the focus is on none of the window's stops."""
+    stops = list(tab_stops(window))
+    place = next((place for place, stop in enumerate(stops) if stop.hasFocus()), None)
+    if place is None:
+        return False
+    reason = Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason
+    stops[(place + (1 if forward else -1)) % len(stops)].setFocus(reason)
+    return True
+
+
+def focus_inside(part: QWidget) -> None:
+    if first := next(tab_stops(part), None):
+        first.setFocus(Qt.FocusReason.TabFocusReason)
+
+
+def _usable_children(parent: QWidget) -> list[QWidget]:
+    if isinstance(layout := parent.layout(), QStackedLayout):  # The browser's other tabs are visible, behind this one.
+        children = [layout.currentWidget()] if layout.count() else []
+    else:
+        children = parent.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    return [child for child in children if child.isVisible() and child.isEnabled() and not child.isWindow()]
+
+
+def _reading_order(one: QWidget, other: QWidget) -> int:
+    if one.geometry().bottom() < other.y() or other.geometry().bottom() < one.y():
+        return one.y() - other.y()
+    return other.x() - one.x() if one.isRightToLeft() else one.x() - other.x()

@@ -1,0 +1,1 @@
+"""Past runs: the list, one run, and its screenshots."""

@@ -1,0 +1,46 @@
+"""The list of past runs."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame
+
+from webhand.runtime.privacy import erase_history
+from webhand.runtime.state import State
+from webhand.storage.history import History, PastRun
+from webhand.ui.dialogs import ask
+from webhand.ui.history.past_run import how_and_when
+from webhand.ui.parts import Label, button, column
+from webhand.ui.rows import Row, RowList
+from webhand.ui.steps.outcome_card import ENDINGS
+from webhand.webview.translation import tr
+
+
+class HistoryPanel(QFrame):
+    def __init__(self, state: State, show_run: Callable[[PastRun | None], None]) -> None:
+        super().__init__()
+        self._state, self._show_run = state, show_run
+        self._list: RowList[PastRun] = RowList(tr("Past runs"), show_run)
+        self._clear = button(tr("Clear the history"), self._confirm_clearing, look="link")
+        self.setLayout(column(self._list, self._clear, margins=(8, 0, 8, 8)))
+        state.history_grew.listen(lambda _: self._refresh())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if self.isVisible():
+            with self._state.reporting():
+                runs = History().runs()
+                rows = [Row(run, run.title, how_and_when(run), *ENDINGS[run.status][1:]) for run in runs]
+                self._list.fill(rows, tr("Nothing has run yet. Each run will be kept here, with its screenshots."))
+                self._clear.setVisible(bool(runs))
+
+    def _confirm_clearing(self) -> None:
+        def clear() -> None:
+            erase_history()
+            self._show_run(None)
+            self._refresh()
+
+        warning = Label(tr("Every past run goes for good. Your automations stay."), "soft")
+        ask(self, tr("Clear the history?"), [warning], tr("Clear"), clear)

@@ -1,0 +1,36 @@
+"""Actions, which stand behind a menu item, its button and its keys alike."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+
+Standard = QKeySequence.StandardKey
+
+
+def action(owner: QObject, words: str, act: Callable[[], object], *keys: Standard | str) -> QAction:
+    """Of the keys, the first that this system has are used."""
+    made = QAction(owner)
+    made.setMenuRole(QAction.MenuRole.NoRole)  # or macOS moves items about by their English words
+    made.setShortcuts(next(filter(None, map(_bindings, keys)), []))
+    made.triggered.connect(lambda: act())
+    reword(made, words)
+    return made
+
+
+def reword(made: QAction, words: str) -> None:
+    made.setText(words)
+    made.setIconText(words)  # for its button, or Qt drops the dots
+    made.setToolTip(f"{words} ({shown_keys(made)})" if made.shortcuts() else words)
+
+
+def shown_keys(made: QAction) -> str:
+    return made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+
+
+def _bindings(keys: Standard | str) -> list[QKeySequence]:
+    """Keys without Ctrl, Alt or Command are left out, such as Backspace for Back, and a Settings key that few have."""
+    if isinstance(keys, str):
+        return [QKeySequence(keys)]
+    bindings = QKeySequence.keyBindings(keys)
+    return [each for each in bindings if each.toString().startswith(("Ctrl+", "Alt+", "Meta+"))]
