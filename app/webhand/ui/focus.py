@@ -37,7 +37,7 @@ def focus_inside(part: QWidget) -> None:
 
 def _usable_children(parent: QWidget) -> list[QWidget]:
     if isinstance(layout := parent.layout(), QStackedLayout):  # The browser's other tabs are visible, behind this one.
-        children = [layout.currentWidget()] if layout.count() else []
+        children = [shown] if (shown := layout.currentWidget()) else []
     else:
         children = parent.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
     return [child for child in children if child.isVisible() and child.isEnabled() and not child.isWindow()]

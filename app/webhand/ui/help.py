@@ -28,7 +28,7 @@ def show_about(parent: QWidget) -> None:
         webhand=version("webhand"),
         python=platform.python_version(),
         qt=qVersion(),
-        chromium=qWebEngineChromiumVersion().partition(".")[0],
+        chromium=qWebEngineChromiumVersion(),
     )
     words = column(
         Label(tr("Say or show what to do on a website, and watch a model on your own computer do it.")),

@@ -24,7 +24,9 @@ class Tabs(QFrame):
 
     def enter(self, page: QWidget | None = None) -> None:
         """Give the keyboard to that page, or to the one that is shown."""
-        self.turn_to(page := page or self._stack.currentWidget())
+        page = page or self._stack.currentWidget()
+        assert page is not None
+        self.turn_to(page)
         self._buttons[page].setFocus(Qt.FocusReason.TabFocusReason)  # in case nothing on it takes the focus
         focus_inside(page)
 
