@@ -73,6 +73,7 @@ def test_a_risky_step_needs_yes(webhand, site):
         (["run", "Type {town} into Town"], "{town} has no value"),
         (["run", "Click A", "--url", "not an address"], "not a web address"),
         (["run", "Click A", "--model", "absent.gguf"], "absent.gguf"),
+        (["run", "Click A", "--model", "~nobody-at-all/absent.gguf"], "absent.gguf"),
         (["run", "--loud"], "--loud"),
         (["--model", "small", "run"], "after the command"),
         (["--tray", "run"], "after the command"),

@@ -153,6 +153,10 @@ def test_helpers_that_ask_the_shop(page, site, monkeypatch):
     with pytest.raises(UnscorableError, match="WEBHAND_SECRET_SHOPPING_ADMIN_PASSWORD"):
         result("latest_order_url()")
     monkeypatch.setenv("WEBHAND_SECRET_SHOPPING_ADMIN_PASSWORD", "sesame")
+    monkeypatch.setenv("WEBHAND_SITE_SHOPPING_ADMIN_PASSWORD", "example.org")
+    with pytest.raises(UnscorableError, match="WEBHAND_SECRET_SHOPPING_ADMIN_PASSWORD"):
+        result("latest_order_url()")
+    monkeypatch.setenv("WEBHAND_SITE_SHOPPING_ADMIN_PASSWORD", site.url(""))
 
     assert result("latest_order_url()") == site.url("/sales/order/view/order_id/42/")
     reviews = ("author('A')", "rating('A')", "rating('B')")

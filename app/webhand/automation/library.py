@@ -4,7 +4,6 @@ import re
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, count
 from pathlib import Path
 
 from webhand.automation.files import load_automation, replace_automation, save_automation
@@ -12,6 +11,7 @@ from webhand.automation.format import Automation
 from webhand.automation.tree import walk
 from webhand.automation.wording import step_words
 from webhand.core.errors import SetupError
+from webhand.core.naming import numbered
 from webhand.storage.folders import home_folder
 
 
@@ -49,8 +49,7 @@ class Library:
         """Save it as a new one, with a number after its name if that is taken."""
         wanted = _tidy_name(automation.name)
         taken = {entry.name.casefold() for entry in self.entries()}
-        names = chain([wanted], (f"{wanted} {number}" for number in count(2)))
-        name = next(name for name in names if name.casefold() not in taken)
+        name = next(name for name in numbered(wanted) if name.casefold() not in taken)
         # The random part keeps two webhands that share the folder from choosing the same file.
         stem = "-".join([*re.findall(r"\w+", name.lower()[:40]), uuid.uuid4().hex[:6]])
         path, named = self.folder / f"{stem}.json", automation.model_copy(update={"name": name})

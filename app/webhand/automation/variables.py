@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
-from itertools import chain, count
 
 from webhand.automation.date_rules import parse_rule
 from webhand.automation.format import (
@@ -21,6 +20,7 @@ from webhand.automation.readings import relative_date
 from webhand.automation.tree import StepPath, walk
 from webhand.core.actions import GoTo, NewTab
 from webhand.core.errors import SetupError
+from webhand.core.naming import numbered
 from webhand.core.sites import written_site
 from webhand.core.values import PLACEHOLDER, FindSecret, Secret, Value, Values, Variable
 
@@ -122,7 +122,7 @@ def fresh_name(label: str, taken: Collection[str]) -> str:
     """A variable's name made from a field's label, such as `first_name` from "First name *"."""
     words = re.findall(r"[^\W_]+", label.lower())[:4]
     stem = "_".join(words if words and not words[0][0].isdecimal() else ["value", *words])
-    return next(name for name in chain([stem], (f"{stem}_{number}" for number in count(2))) if name not in taken)
+    return next(name for name in numbered(stem, "_") if name not in taken)
 
 
 def check_name(name: str) -> None:

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Mapping
-from itertools import count
 from typing import TypeAlias
 
 from webhand.core.errors import SetupError
 from webhand.core.masking import Masker
+from webhand.core.naming import numbered
 from webhand.core.record import Record
 
 PLACEHOLDER = re.compile(r"(?<!\{)\{([^\W\d][\w -]*)\}(?!\})")
@@ -108,7 +108,7 @@ class Values:
 
     def keep_password(self, text: str) -> Secret:
         """Hold text as a secret, under a name that means no other text."""
-        names = (f"password_{number}" if number > 1 else "password" for number in count(1))
+        names = numbered("password", "_")
         free = (name for name in names if name not in self.variables and self._secret(name) in (None, text))
         name = next(free)
         self.spelled_out[name] = text

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from webhand.core.errors import SetupError
+from webhand.core.naming import written_path
 from webhand.inference import catalog
 from webhand.inference.catalog import Entry, Kind
 
@@ -52,7 +53,7 @@ def _named(kind: Kind, choice: str) -> Chosen:
     for entry in known.values():
         if choice.lower() in (entry.name, entry.repo.lower()):
             return _catalogued(entry)
-    path = Path(choice).expanduser()
+    path = written_path(choice)
     own = catalog.own_models(kind)
     if not path.exists() and (found := own.get(choice.lower().removesuffix(".gguf"))):
         return _from_path(found)

@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from webhand.core.errors import SetupError
+from webhand.core.naming import written_path
 from webhand.inference import catalog, hub, importer, vision_importer
 from webhand.inference.catalog import Entry, Kind
 from webhand.inference.disk import check_room, copy_files, size_of
@@ -68,7 +69,7 @@ def install_first(
 
 def import_model(source: str, progress: Progress, name: str = "") -> Path:
     """Add a GGUF file, an embedder's folder, or a safetensors checkpoint in a folder or a hub repository."""
-    path = Path(source).expanduser().absolute()
+    path = written_path(source).absolute()
     name = name or name_of(path)
     destination = place_for("embedder" if is_embedder(path) else "language", name)
     if destination.is_dir() or is_whole(destination):

@@ -3,9 +3,9 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import count
 from statistics import median_low
 
+from webhand.core.naming import numbered
 from webhand.sheets.cells import Row
 
 TOP = 30
@@ -48,8 +48,7 @@ def with_more_columns(columns: Sequence[str], more: Sequence[str]) -> list[str]:
     """A number follows each added name that is taken."""
     names = list(columns)
     for wanted in more:
-        numbered = (f"{wanted} {number}" if number > 1 else wanted for number in count(1))
-        names.append(next(name for name in numbered if name.casefold() not in map(str.casefold, names)))
+        names.append(next(name for name in numbered(wanted) if name.casefold() not in map(str.casefold, names)))
     return names
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import count
 
 from webhand.core.listings import Column, Content
+from webhand.core.naming import numbered
 from webhand.engine.collecting.fields import Piece, content_of
 
 MOST_COLUMNS = 200
@@ -51,8 +51,7 @@ class Columns:
 
     def _unused(self, name: str) -> str:
         taken = {each.casefold() for column in self.all for each in (column.name, column.heading)}
-        names = (name if number == 1 else f"{name} {number}" for number in count(1))
-        return next(each for each in names if each.casefold() not in taken)
+        return next(each for each in numbered(name) if each.casefold() not in taken)
 
 
 def _name(field: Piece, content: Content, *, is_first: bool) -> str:

@@ -8,15 +8,15 @@ from pathlib import Path
 from selenium.webdriver.remote.webelement import WebElement
 
 from webhand.core.errors import StepError
+from webhand.core.naming import written_path
 from webhand.core.resources import resource_text
 from webhand.engine.code import literal
 from webhand.engine.skills.moves import Moves, Node, Wanted
 
 
 def existing_file(path: str) -> Path:
-    # Unlike pathlib's, these never raise on an unknown ~user or a name that is too long.
-    file = Path(os.path.expanduser(path)).absolute()  # noqa: PTH111
-    if not os.path.isfile(file):  # noqa: PTH113
+    file = written_path(path).absolute()
+    if not os.path.isfile(file):  # noqa: PTH113  Path raises on a name that is too long
         raise StepError(f"There is no file at {file}. Check its name and folder.")
     return file
 

@@ -10,6 +10,7 @@ from selenium.common.exceptions import JavascriptException
 
 from webhand.browser.chrome import is_on_this_computer
 from webhand.browser.page import Page
+from webhand.core.sites import find_site, site_of
 from webhand.core.values import secret_variable
 from webhand.evaluation.task import UnscorableError
 from webhand.evaluation.webarena.format import FUNC
@@ -90,12 +91,12 @@ def _ask_shop(scene: Scene, route: str, query: Mapping[str, str]) -> Any:
     """Ask Magento's API, as its administrator."""
     import httpx2
 
-    shop, password = scene.sites.get("SHOPPING"), find_secret(ADMIN_PASSWORD)
-    if shop is None or password is None:
+    shop = scene.sites.get("SHOPPING", "")
+    if not shop or (password := _secret_for(shop, ADMIN_PASSWORD)) is None:
         raise UnscorableError(
             f"Its check asks the shop's API. Give --site SHOPPING=URL, and set {secret_variable(ADMIN_PASSWORD)}."
         )
-    account = {"username": find_secret(ADMIN_USER) or "admin", "password": password}
+    account = {"username": _secret_for(shop, ADMIN_USER) or "admin", "password": password}
     try:
         with httpx2.Client(timeout=ANSWER_SECONDS, trust_env=not is_on_this_computer(shop)) as client:
             key = client.post(f"{shop}/rest/default/V1/integration/admin/token", json=account).raise_for_status().json()
@@ -104,6 +105,14 @@ def _ask_shop(scene: Scene, route: str, query: Mapping[str, str]) -> Any:
     except httpx2.HTTPError as error:
         cause = str(error).partition("\n")[0]
         raise UnscorableError(f"The shop's API did not answer the check ({cause}).") from error
+
+
+def _secret_for(address: str, name: str) -> str | None:
+    """One that is bound to sites goes to its own alone."""
+    found = find_secret(name)
+    if isinstance(found, Mapping):
+        return found[own] if (own := find_site(site_of(address), found)) else None
+    return found
 
 
 HELPERS: dict[str, tuple[Callable[..., str], int]] = {
