@@ -1,5 +1,6 @@
 import os
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -21,9 +22,20 @@ settings.register_profile(
 settings.load_profile("steady")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def strangers_computer(tmp_path_factory):
+    """Nothing reads the developer's own data, settings or secrets, not even what outlives a test."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WEBHAND_HOME", str(tmp_path_factory.mktemp("home")))
+        for name in list(os.environ):
+            if name.startswith(("WEBHAND_PRIVATE", "WEBHAND_SECRET_", "WEBHAND_SITE_")):
+                patch.delenv(name)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """Keep every test away from the developer's own data."""
+    """Every test has a data folder of its own."""
     folder = tmp_path / "home"
     monkeypatch.setenv("WEBHAND_HOME", str(folder))
     return folder
@@ -34,3 +46,14 @@ def site():
     running = Site()
     yield running
     running.close()
+
+
+@pytest.fixture
+def midday():
+    """A time zone in which it is about noon, so that the date cannot change during the test."""
+    set_zone = getattr(time, "tzset", lambda: None)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TZ", f"DAY{time.gmtime().tm_hour - 12:+}")
+        set_zone()
+        yield
+    set_zone()

@@ -4,21 +4,13 @@ import sys
 import pytest
 
 from support.following import Scripted, Untouchable
-from webhand import ActionEngine, ActionResult, Context, SeleniumDriver, WebhandError
+from webhand import ActionEngine, ActionResult, Context, WebhandError
 
 HUB = """
 <nav><a href="#models" onclick="report('models')">Models</a> <a href="#data">Datasets</a></nav>
 <label>Filter <input id=filter onkeydown="if (event.key == 'Enter') report(this.value)"></label>
 <p>The hub was started in 2016.</p><p>Storage is free up to 50 GB.</p><div style="height: 3000px"></div>"""
 NAVIGATION = "Navigation Engine"
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("WEBHAND_HOME", str(tmp_path_factory.mktemp("home")))
-        with SeleniumDriver() as opened:
-            yield opened
 
 
 @pytest.fixture

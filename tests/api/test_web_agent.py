@@ -5,21 +5,13 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from support.following import Untouchable
 from support.stand_in import StandIn
-from webhand import ActionEngine, SeleniumDriver, WebAgent, WebhandError, WorldModel
+from webhand import ActionEngine, WebAgent, WebhandError, WorldModel
 from webhand.agent.loop import Agent
 from webhand.core.plans import Ending, Plan, Source
 
 FORM = """<form onsubmit="event.preventDefault(); report(town.value); this.append('Noted')">
 <label>Town <input id=town></label> <button>Apply</button></form>"""
 OBJECTIVE = "Type {town} into Town, then click Apply"
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("WEBHAND_HOME", str(tmp_path_factory.mktemp("home")))
-        with SeleniumDriver() as opened:
-            yield opened
 
 
 @pytest.fixture

@@ -72,6 +72,7 @@ def test_a_value_becomes_a_variable_named_after_its_field(editor):
     assert step_words(editor.automation.steps[0]) == 'Type "{home_town}" into Home town *'
 
 
+@pytest.mark.usefixtures("midday")
 def test_a_relative_date_is_written_like_the_date_it_replaces(editor):
     name = editor.make_relative_date((1,), "the first of this month")
     assert values_for(editor.automation).variables[name] == f"01/{date.today():%m/%Y}"

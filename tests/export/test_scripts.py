@@ -6,6 +6,7 @@ import sys
 from datetime import date
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 
 from support.automations import target
@@ -35,6 +36,7 @@ def run_script(automation, folder, *arguments, **environment):
     return subprocess.run(command, capture_output=True, text=True, env=os.environ | environment, check=False)
 
 
+@pytest.mark.usefixtures("midday")
 def test_the_script_works_every_kind_of_widget_and_step(bench, tmp_path):
     bench.open(Path(__file__).with_name("widgets.html").read_text(encoding="utf-8"))
     at, items = bench.at, list_around(bench.page, bench.element("li b"))

@@ -90,10 +90,10 @@ def test_closing_from_another_thread_stops_the_call(open_tiny):
 
 
 def test_loading_and_calling_at_once_start_one_process(open_tiny):
-    model, before = open_tiny(), len(psutil.Process().children())
+    model, before = open_tiny(), set(psutil.Process().children())
     threading.Thread(target=model.load).start()
     assert works(model)
-    assert len(psutil.Process().children()) == before + 1
+    assert len(set(psutil.Process().children()) - before) == 1
 
 
 def test_the_child_is_quiet_and_dies_with_its_parent(tiny_gguf, empty_models):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from webhand.automation import format as saved
 from webhand.automation.date_rules import SUGGESTIONS
 from webhand.core import actions
-from webhand.core.filing import Fact, Filing
+from webhand.core.filing import FACTS, Fact, Filing
 from webhand.core.targets import Description, Frame, Locator, Point, Target
 from webhand.core.values import Joined, Secret, Variable
 
@@ -27,8 +27,10 @@ targets = st.builds(
     frames=few(st.builds(Frame, selector=texts)),
     shadows=few(texts),
 )
-spots = targets | st.builds(Point)
-filings = st.builds(Filing, folder=texts, name=few(texts | st.builds(Variable, variable=texts) | st.builds(Fact)))
+# Every field is named: a record shows none to Hypothesis until some test has used it.
+spots = targets | st.builds(Point, x=st.integers(), y=st.integers())
+facts = st.builds(Fact, fact=st.sampled_from(FACTS))
+filings = st.builds(Filing, folder=texts, name=few(texts | st.builds(Variable, variable=texts) | facts))
 any_action = st.one_of(
     st.builds(actions.Click, target=spots, how=st.sampled_from(["single", "double", "right"])),
     st.builds(actions.Hover, target=spots),

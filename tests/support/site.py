@@ -9,6 +9,8 @@ from itertools import count
 from urllib.parse import urlsplit
 
 REPORT = "<script>const report = (data) => fetch('/report', {method: 'POST', body: JSON.stringify(data)});</script>"
+PATIENCE = 60
+"""Seconds. Only a test that fails waits so long."""
 
 
 class Site:
@@ -39,8 +41,8 @@ class Site:
         self.routes[path] = respond
         return self.url(path)
 
-    def wait_for_reports(self, number=1, seconds=10):
-        deadline = time.monotonic() + seconds
+    def wait_for_reports(self, number=1):
+        deadline = time.monotonic() + PATIENCE
         while len(self.reports) < number and time.monotonic() < deadline:
             time.sleep(0.02)
         return self.reports

@@ -45,7 +45,7 @@ def work(model, *, embeds):
         replay = session.run(session.replay(automation_from_run("Sign in", address, run.steps, values)).run(values))
         return {
             "statuses": [run.status, replay.status],
-            "reports": site.wait_for_reports(2, seconds=60),
+            "reports": site.wait_for_reports(2),
             "port": int(site.url("").rpartition(":")[2]),
             "listening": listening_ports(),
             "interfaces": [name for name, state in psutil.net_if_stats().items() if state.isup],

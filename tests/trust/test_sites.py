@@ -71,7 +71,7 @@ def test_no_request_reaches_a_refused_site(browser, rules, site, tmp_path, monke
         site.route("/moved", lambda request: (302, {"Location": f"{other}?{way_of(request)}"}, b""))
         site.reports.clear()
         driver.get(site.page(EVERY_WAY_OUT.replace("OTHER", other)))
-        assert site.wait_for_reports(seconds=60) == ["tried"]
+        assert site.wait_for_reports() == ["tried"]
         with suppress(WebDriverException):
             driver.get(site.url("/moved?moved-page"))
         return set(map(way_of, reached))
@@ -118,5 +118,5 @@ def test_a_page_reaches_no_file_no_device_and_no_part_of_webhand(embedded, site,
         ]).then(report);
         </script>""")
     )
-    assert site.wait_for_reports(seconds=60) == [[True] * 5]
+    assert site.wait_for_reports() == [[True] * 5]
     assert posted_messages(embedded) == []

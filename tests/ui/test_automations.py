@@ -94,6 +94,7 @@ def test_runs_that_follow_on_are_saved_as_one_and_a_repair_is_shown_and_kept(lau
     assert saved_words()[-1] == "Click Apply now"
 
 
+@pytest.mark.usefixtures("midday")
 def test_a_date_that_was_just_typed_becomes_relative(launch, site):
     user = launch(site.page(FORM))
     run_and_save(user, "Type Oslo into Town")

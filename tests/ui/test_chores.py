@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtTest import QTest
@@ -52,6 +53,7 @@ def await_scheduled_run(user):
     user.wait(lambda: not running.value)
 
 
+@pytest.mark.usefixtures("midday")
 def test_download_last_months_invoices_and_name_them(launch, site, tmp_path):
     def invoice(request):
         fetched.append(request.path[-1])

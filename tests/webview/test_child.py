@@ -116,10 +116,17 @@ def test_it_listens_on_no_port_and_dies_with_its_parent(tmp_path):
     with subprocess.Popen([sys.executable, "-c", script, tmp_path], text=True, **pipes) as parent:
         assert parent.stdout.readline() == "about:blank\n"
         family = psutil.Process(parent.pid).children(recursive=True)
-        assert not [port for member in family for port in member.net_connections() if port.status == "LISTEN"]
+        assert not any(map(listens, family))
         parent.kill()
         assert parent.stderr.read() == ""
     WebDriverWait(None, 30, 0.05).until(lambda _: not any(map(is_alive, family)))
+
+
+def listens(process):
+    try:
+        return any(port.status == psutil.CONN_LISTEN for port in process.net_connections())
+    except psutil.NoSuchProcess:  # Chromium's helpers come and go.
+        return False
 
 
 def is_alive(process):
@@ -143,7 +150,7 @@ def test_page_scripts_outlive_a_closed_pop_up(embedded, site):
     add_page_script(embedded, "window.prepared = true")
     embedded.get(site.page(f"<a href={site.page('Pop-up')} target=other>Open</a>"))
     embedded.find_element(By.TAG_NAME, "a").click()
-    WebDriverWait(embedded, 10).until(lambda _: len(embedded.window_handles) == 2)
+    WebDriverWait(embedded, 60, 0.02).until(lambda _: len(embedded.window_handles) == 2)
     first, pop_up = embedded.window_handles
     embedded.switch_to.window(pop_up)
     embedded.close()

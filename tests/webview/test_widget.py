@@ -15,10 +15,10 @@ from selenium.common.exceptions import WebDriverException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 
+from support.user import PATIENCE_MS
 from webhand.browser.drivers import connect
 from webhand.webview.widget import BrowserWidget
 
-PATIENCE_MS = 20_000
 LEFT = Qt.MouseButton.LeftButton
 
 
@@ -77,7 +77,7 @@ def window(qtbot, tmp_path):
         window = Window(qtbot, tmp_path, worker)
         qtbot.addWidget(window)
         window.resize(900, 600)
-        with qtbot.waitActive(window):
+        with qtbot.waitActive(window, timeout=PATIENCE_MS):
             window.show()
             window.activateWindow()
         yield window

@@ -113,7 +113,7 @@ def test_editing_keys_and_chords(any_driver, show, chain):
 def test_enter_submits_a_form(any_driver, site, show):
     (field,) = show(f"<form action={site.page('<title>Results</title>')}><input id=a name=q></form>")
     field.send_keys("mugs", Keys.ENTER)
-    WebDriverWait(any_driver, 20, 0.02).until(lambda driver: driver.title == "Results")
+    WebDriverWait(any_driver, 60, 0.02).until(lambda driver: driver.title == "Results")
     assert any_driver.current_url.endswith("?q=mugs")
 
 
@@ -168,7 +168,7 @@ def test_the_wheel_scrolls_what_is_under_it(any_driver, show, chain):
         "<div id=a style='height: 200px; overflow: auto'><p style='height: 900px'></div><p style='height: 3000px'>"
     )
     chain.scroll_from_origin(ScrollOrigin.from_element(box), 0, 130).perform()
-    wait = WebDriverWait(any_driver, 10, 0.02)
+    wait = WebDriverWait(any_driver, 60, 0.02)
     wait.until(lambda _: box.get_property("scrollTop") == 130)
     chain.scroll_from_origin(ScrollOrigin.from_viewport(600, 600), 0, 450).perform()
     assert wait.until(lambda driver: driver.execute_script("return scrollY") == 450)

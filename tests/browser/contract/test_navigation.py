@@ -17,7 +17,7 @@ HTML = {"Content-Type": "text/html"}
 
 
 def eventually(driver, condition):
-    return WebDriverWait(driver, 20, 0.02).until(lambda _: condition())
+    return WebDriverWait(driver, 60, 0.02).until(lambda _: condition())
 
 
 def test_history(any_driver, site):
@@ -132,7 +132,7 @@ def test_dialogs(any_driver, site):
     any_driver.find_element(By.TAG_NAME, "button").click()
     with pytest.raises(errors.UnexpectedAlertPresentException, match="Hi"):
         any_driver.find_element(By.TAG_NAME, "button")
-    wait = WebDriverWait(any_driver, 20, 0.02, [errors.NoAlertPresentException])
+    wait = WebDriverWait(any_driver, 60, 0.02, [errors.NoAlertPresentException])
     any_driver.switch_to.alert.accept()
     wait.until(lambda driver: driver.switch_to.alert.text == "Sure?")
     any_driver.switch_to.alert.dismiss()

@@ -96,6 +96,7 @@ def test_a_file_is_kept_only_once_it_is_whole(stage, site, tmp_path, monkeypatch
     assert contents(tmp_path / "kept") == {"big.zip": half * 2}
 
 
+@pytest.mark.usefixtures("midday")
 def test_a_page_is_saved_as_a_pdf_named_by_its_title(stage, home, tmp_path):
     stage.open("<title>Order 7/8: paid</title><h1>Thanks</h1>")
     stage.do(page_command("Save this page as a PDF"))
