@@ -3,7 +3,8 @@
 import os
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit, QMenu, QWidget
 
@@ -37,6 +38,39 @@ class User:
         (menu,) = [each for each in self.window.findChildren(QMenu) if each.isVisible()]
         (action,) = [each for each in menu.actions() if each.text().startswith(words)]
         QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+
+    def choose_in_menu_bar(self, words):
+        menus = self.window.menuBar().findChildren(QMenu)
+        (action,) = [each for menu in menus for each in menu.actions() if each.text() == words]
+        self.wait(action.isEnabled)
+        action.trigger()
+
+    def activate(self, window):
+        """Keys go only to the active window, and there may be no window manager to see to it."""
+        window.activateWindow()
+        self.wait(lambda: QApplication.activeWindow() is window)
+
+    def tab_to(self, name):
+        for _ in range(100):
+            if QApplication.focusWidget().accessibleName() == name:
+                return
+            QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+        pytest.fail(f"Tab does not reach {name}")
+
+    def drop(self, widget, path, place=None, *, page_wants_it=False):
+        """Drag a file in from outside. It hovers, as a hand does, until a page has noticed it."""
+
+        def send(kind):
+            event = kind(place or widget.rect().center(), Qt.DropAction.CopyAction, dragged, *held)
+            QApplication.sendEvent(widget.viewport() if hasattr(widget, "viewport") else widget, event)
+
+        dragged, held = QMimeData(), (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+        dragged.setUrls([QUrl.fromLocalFile(path)])
+        send(QDragEnterEvent)
+        send(QDragMoveEvent)
+        if page_wants_it:
+            self.wait(lambda: send(QDragMoveEvent) or widget._wants_drop)
+        send(QDropEvent)
 
     def fill(self, name, text):
         field = self.find(name)
