@@ -129,13 +129,17 @@ def test_a_vision_server_is_chosen_used_and_put_away(launch, site):
     site.route("/v1/models", lambda _: (200, {}, b'{"data": [{"id": "eyes"}]}'))
     site.route("/v1/chat/completions", lambda _: (200, {}, json.dumps(answer).encode()))
     user = launch(site.page(FORM))
-    user.menu("Reads the page", "Look with a model on a server")
+    user.press("Settings")
+    user.press("Vision")
+    user.press("Look with a server…")
     user.fill("The server’s address", site.url("/v1"))
     user.press("Connect")
+    user.press("Close")
     user.find("A server sees the page")
     user.instruct("Click the colour of the sky")
 
     assert user.ending() == "done"
     assert site.wait_for_reports() == ["blue"]
-    user.menu("A server sees the page", "Read the page’s text")
+    user.press("A server sees the page")
+    user.press("Use The page’s text")
     user.wait(lambda: user.window.workspace.runner.models.models.vision is None)

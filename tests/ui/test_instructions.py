@@ -5,9 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit
 
 from webhand.core.errors import SetupError
-from webhand.inference import catalog, installing
 from webhand.inference.loading import open_model
-from webhand.runtime import models
+from webhand.runtime import model_keeper, models
 from webhand.ui.steps.steps_panel import EXAMPLES
 
 FORM = """<form onsubmit="event.preventDefault(); report({town: town.value}); this.append('Noted')">
@@ -149,15 +148,15 @@ def test_page_text_stays_plain_and_every_control_has_a_name(launch, site):
     assert user.window.minimumSizeHint().height() <= 680
 
 
-def test_a_bad_model_file_is_refused_and_the_old_model_stays(launch, site, stand_in, monkeypatch, tmp_path):
+def test_a_bad_model_file_is_refused_and_the_old_model_stays(launch, site, stand_in, monkeypatch, empty_models):
     user = launch(site.page(FORM))
     monkeypatch.setattr(models, "open_model", open_model)
-    (fake := tmp_path / "holiday.gguf").write_text("not a model")
+    (empty_models / "holiday.gguf").write_text("not a model")
     user.press("stand-in · runs on this computer")
-    user.press("Use a file…")
-    user.pick_file(fake)
+    user.press("Use holiday")
 
-    user.see("holiday.gguf")
+    user.see("holiday.gguf is not a GGUF model file")
+    user.press("Close")
     user.find("stand-in · runs on this computer")
     assert stand_in.loaded
 
@@ -170,10 +169,11 @@ def test_an_error_that_cuts_a_run_short_is_shown_on_its_step(launch, site):
     user.see("This test has no language model.")
 
 
-def test_without_a_model_the_window_offers_one_and_literal_steps_work(launch, site, stand_in, monkeypatch):
+def test_a_model_that_fails_is_explained_and_literal_steps_work(launch, site, stand_in, monkeypatch):
     def refuse():
-        raise SetupError("The models are not on this computer yet. To download them, run: webhand models get")
+        raise SetupError("Qwen3 4B is not on this computer. To download it, run: webhand models get qwen3-4b")
 
+    monkeypatch.setattr(model_keeper, "is_lacking", lambda kind: False)
     monkeypatch.setattr(stand_in, "load", refuse)
     user = launch(site.page(FORM))
     user.find("Choose a model")
@@ -183,33 +183,9 @@ def test_without_a_model_the_window_offers_one_and_literal_steps_work(launch, si
     assert user.ending() == "done"
 
 
-@pytest.mark.parametrize("cancelled", [False, True])
-def test_a_download_shows_progress_and_is_used_unless_cancelled(launch, site, monkeypatch, tmp_path, cancelled):
-    def install(entry, progress):
-        progress("Downloading", 1, 4)
-        go_on.wait(120)
-        progress("Downloading", 4, 4)
-
-    go_on, chosen, wanted = threading.Event(), [], catalog.defaults("language")[0]
-    monkeypatch.setenv("WEBHAND_MODELS", str(tmp_path))
-    monkeypatch.setattr(installing, "install", install)
-    monkeypatch.setattr(installing, "install_default", lambda *arguments, **options: None)
-    user = launch(site.page(FORM))
-    keeper = user.window.workspace.runner.models
-    keeper.chosen.listen(chosen.append)
-    user.press("stand-in · runs on this computer")
-    user.press(f"Download {wanted.title}")
-    user.see("Downloading: 25%")
-    if cancelled:
-        user.press("Cancel")
-    go_on.set()
-
-    user.wait(lambda: keeper.download.value is None and keeper.status.value.stage == "ready")
-    assert chosen == ([] if cancelled else [wanted.name])
-
-
 def test_an_example_fills_in_the_demo_shop(launch):
     user = launch(None)
+    user.press("Steps")
     user.press(EXAMPLES[-1][1])
 
     assert user.ending() == "done"
@@ -232,6 +208,7 @@ def test_real_models_understand_words_that_the_label_does_not_share(open_window,
 @pytest.mark.model
 def test_real_models_follow_the_first_example(open_window):
     user = open_window(None)
+    user.press("Steps")
     user.press(EXAMPLES[0][1])
 
     assert user.ending() == "done"

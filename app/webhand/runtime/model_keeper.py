@@ -1,14 +1,20 @@
-"""Loading, choosing and downloading models behind the window."""
+"""Loading and choosing models behind the window."""
 
+from functools import partial
 from typing import Literal, NamedTuple
 
 from webhand.core.control import StopSignal
-from webhand.core.errors import StoppedError
-from webhand.inference import catalog
+from webhand.core.errors import SetupError, StoppedError
+from webhand.inference.catalog import Kind
+from webhand.inference.choices import is_lacking
 from webhand.runtime.failures import explain, without_commands
+from webhand.runtime.model_fetcher import Arrivals, ModelFetcher
 from webhand.runtime.models import Models
 from webhand.runtime.observing import Notifier, Observed
 from webhand.runtime.worker import Post, Worker
+from webhand.storage.settings import change_settings, load_settings
+
+NEEDED: tuple[Kind, ...] = ("language", "embedder")
 
 
 class ModelStatus(NamedTuple):
@@ -17,11 +23,8 @@ class ModelStatus(NamedTuple):
     message: str = ""
     """The notice of a fallback, or why the model cannot be used."""
     remote: bool = False
-
-
-class Transfer(NamedTuple):
-    what: str
-    share: float
+    lacking: tuple[Kind, ...] = ()
+    """What is needed, and is not on this computer at all."""
 
 
 class ModelKeeper:
@@ -30,18 +33,20 @@ class ModelKeeper:
         self.status = Observed(ModelStatus("loading"))
         self.sight: Observed[ModelStatus | None] = Observed(None)
         """The vision model. None in text mode."""
-        self.sight_chosen: Notifier[str] = Notifier()
-        self.download: Observed[Transfer | None] = Observed(None)
         self.chosen: Notifier[str] = Notifier()
         self.failures: Notifier[Exception] = Notifier()
-        self._post = post
-        self._cancelled = StopSignal()
+        self.fetcher = ModelFetcher(post, self.failures)
+        self.fetcher.arrived.listen(self._use)
         self._closing = False
         self._worker = Worker("models", post)
 
     @property
     def closed(self) -> bool:
-        return not self._worker.alive
+        return not (self._worker.alive or self.fetcher.worker.alive)
+
+    def name_in_use(self, kind: Kind) -> str | None:
+        model = getattr(self.models, kind)
+        return model.name if model and model.loaded else None
 
     def warm_up(self) -> None:
         """Load the models unless they are ready, or known to be unusable."""
@@ -49,11 +54,13 @@ class ModelKeeper:
         if stage == "loading" or (stage == "ready" and not self.models.loaded):
             self._reload()
 
-    def choose(self, choice: str) -> None:
-        """Use a catalogue name, a GGUF file or a server from now on. A bad file leaves the present model in use."""
+    def choose(self, kind: Kind, choice: str) -> None:
+        """Use a catalogue name, a file or a server from now on. A bad file leaves the present model in use."""
 
         def changed(_: None) -> None:
-            self.chosen.send(choice)
+            self._keep("model" if kind == "language" else kind, choice)
+            if kind == "language":
+                self.chosen.send(choice)
             self._reload()
 
         def refused(error: Exception) -> None:
@@ -64,15 +71,18 @@ class ModelKeeper:
                 self._reload()
 
         before = self.status.value
-        self.status.send(ModelStatus("loading"))
-        self._worker.submit(lambda: self.models.change(choice), changed, refused)
+        if kind == "vision":
+            self.look_with(choice)
+        else:
+            self.status.send(ModelStatus("loading"))
+            self._worker.submit(partial(self.models.change, kind, choice), changed, refused)
 
     def look_with(self, choice: str) -> None:
         """Use that vision model from now on. With none, or one that does not load, read the page's text."""
 
         def changed(status: ModelStatus | None) -> None:
             self.sight.send(status)
-            self.sight_chosen.send(choice)
+            self._keep("vision_model", choice)
 
         def refused(error: Exception) -> None:
             self.sight.send(None)
@@ -81,30 +91,24 @@ class ModelKeeper:
         self.sight.send(ModelStatus("loading") if choice else None)
         self._worker.submit(lambda: self._load_sight(choice), changed, refused)
 
-    def fetch(self, entry: catalog.Entry) -> None:
-        """Download the model, and an embedder if there is none, and use it."""
-
-        def fetched(_: None) -> None:
-            self.download.send(None)
-            (self.look_with if entry.kind == "vision" else self.choose)(entry.name)
-
-        def failed(error: Exception) -> None:
-            self.download.send(None)
-            self.failures.send(error)
-
-        self._cancelled.clear()
-        self.download.send(Transfer(f"Getting {entry.title}", 0))
-        self._worker.submit(lambda: self._install(entry), fetched, failed)
-
-    def cancel_download(self) -> None:
-        self._cancelled.set()
-
     def close(self) -> None:
         self._closing = True
-        self._cancelled.set()
+        self.fetcher.close()
         self.models.stop.set()
         self._worker.submit(self.models.close, lambda _: None, self.failures.send)
         self._worker.close()
+
+    def _use(self, arrivals: Arrivals) -> None:
+        if not self._closing:
+            for kind, name in arrivals.items():
+                self.choose(kind, name)
+
+    def _keep(self, setting: str, choice: str) -> None:
+        try:
+            if getattr(load_settings(), setting) != choice:
+                change_settings(**{setting: choice})
+        except SetupError as error:
+            self.failures.send(error)
 
     def _reload(self) -> None:
         if not self._closing:
@@ -134,14 +138,5 @@ class ModelKeeper:
             if not self.models.stop.is_set():  # Otherwise the run's end does this.
                 self.warm_up()
         else:
-            self.status.send(ModelStatus("unusable", message=without_commands(explain(error))))
-
-    def _install(self, entry: catalog.Entry) -> None:
-        from webhand.inference.installing import install, install_default
-
-        install_default("embedder", lambda _: self._progress, warn=lambda _: None)
-        install(entry, self._progress)
-
-    def _progress(self, what: str, done: int, total: int) -> None:
-        self._cancelled.check()
-        self._post(lambda: self.download.send(Transfer(what, done / max(total, 1))))
+            lacking = tuple(kind for kind in NEEDED if not self.name_in_use(kind) and is_lacking(kind))
+            self.status.send(ModelStatus("unusable", message=without_commands(explain(error)), lacking=lacking))

@@ -2,6 +2,7 @@
 
 import threading
 from contextlib import suppress
+from typing import Literal
 
 from webhand.core.control import StopSignal
 from webhand.core.errors import SetupError, StoppedError
@@ -47,17 +48,19 @@ class Models:
             self.vision.close()
         self.vision = None
 
-    def change(self, choice: str) -> None:
-        """Use another language model. If it does not load, go back to the present one."""
+    def change(self, kind: Literal["language", "embedder"], choice: str) -> None:
+        """Use another model. If it does not load, go back to the present one."""
+        chosen = open_model(choice, self.stop) if kind == "language" else open_embedder(choice, self.stop)
         with self.in_use:
-            previous, self.language = self.language, open_model(choice, self.stop)
+            previous = getattr(self, kind)
+            setattr(self, kind, chosen)
             previous.close()  # There may not be memory for both.
         try:
             with suppress(StoppedError):
-                self.language.load()
+                chosen.load()
         except SetupError:
-            self.language.close()
-            self.language = previous
+            chosen.close()
+            setattr(self, kind, previous)
             raise
 
     def close(self) -> None:

@@ -19,6 +19,7 @@ from webhand.runtime.observing import Notifier
 from webhand.runtime.state import Outcome, Phase, Reply, State
 from webhand.runtime.worker import Post, Worker
 from webhand.storage.history import History
+from webhand.storage.settings import change_settings, usable_settings
 
 if TYPE_CHECKING:
     from webhand.browser.embedded import Executor
@@ -49,9 +50,15 @@ class Runner:
     def closed(self) -> bool:
         return not self._worker.alive and self.models.closed
 
-    def prepare(self) -> None:
-        """Load what the first run needs, behind a window that is already usable."""
+    def prepare(self, browser: str = "") -> None:
+        """Load what the first run needs, behind a window that is already usable. `browser` is for this once."""
+        settings = usable_settings()
         self._worker.submit(self._browsers.current, lambda _: self.models.warm_up(), self.state.report)
+        self.models.fetcher.recall()
+        if settings.vision_model:
+            self.models.look_with(settings.vision_model)
+        if (choice := browser or settings.browser) != "embedded":
+            self._switch_browser(choice, self.state.browser.send)
 
     def start(
         self,
@@ -83,7 +90,14 @@ class Runner:
         self.start("running", job, self.state.outcome.send, stepwise=stepwise)
 
     def use_browser(self, choice: str) -> None:
-        self.start("preparing", lambda _: self._browsers.switch(choice), lambda _: self.state.browser.send(choice))
+        """From now on, and when the window next opens."""
+
+        def switched(_: str) -> None:
+            with self.state.reporting():
+                change_settings(browser=choice)
+            self.state.browser.send(choice)
+
+        self._switch_browser(choice, switched)
 
     def pause(self) -> None:
         self._controls.pause()
@@ -140,6 +154,9 @@ class Runner:
         except Exception as error:
             self._post(partial(self.state.report, error))
         self.tell(self.state.history_grew, None)
+
+    def _switch_browser(self, choice: str, done: Callable[[str], None]) -> None:
+        self.start("preparing", lambda _: self._browsers.switch(choice), lambda _: done(choice))
 
     def _watch(self, event: RunEvent) -> None:
         if isinstance(event, Plan):

@@ -1,7 +1,6 @@
 """Opening the window."""
 
 import logging
-import os
 import signal
 import sys
 from collections.abc import Callable
@@ -10,6 +9,7 @@ from functools import partial
 from PySide6.QtCore import QLibraryInfo, QLocale, QTimer, QTranslator
 from PySide6.QtWidgets import QApplication
 
+from webhand.core.display import has_display
 from webhand.core.errors import SetupError
 from webhand.runtime.state import Notice
 from webhand.storage.doorbell import Doorbell
@@ -18,13 +18,12 @@ from webhand.ui import theme
 from webhand.ui.main_window import Launch, MainWindow
 from webhand.webview.translation import catalogue, tr
 
-DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 SIGNAL_POLL_MS = 250
 
 
 def run_window(launch: Launch, *, in_tray: bool = False) -> None:
     """Returns when the window has been closed."""
-    if sys.platform == "linux" and not any(map(os.environ.get, DISPLAYS)):
+    if not has_display():
         raise SetupError(tr("There is no display to open the window on. Use webhand run --headless instead."))
     if launch == Launch() and Doorbell().ring():
         return  # The one in the tray opens its window.

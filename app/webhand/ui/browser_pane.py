@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from webhand.runtime.runner import Runner
 from webhand.ui.parts import STRETCH, Glyph, Item, Label, button, column, frame, row
-from webhand.ui.status_bar import browser_name
+from webhand.ui.settings.browser import browser_name
 from webhand.webview.translation import tr
 
 

@@ -1,6 +1,5 @@
 """The window: automations on the left, the page in the middle, steps on the right, and instructions below."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -31,14 +30,15 @@ from webhand.ui.history.past_run import PastRunPanel
 from webhand.ui.menus import fill_menu_bar
 from webhand.ui.panes import LEFT, RIGHT, Panes, restore_layout, store_layout
 from webhand.ui.parts import column, frame
-from webhand.ui.privacy.dialog import privacy_button
 from webhand.ui.prompts import Prompts
 from webhand.ui.schedules.tray import Tray
+from webhand.ui.settings.earlier import adopt_earlier_choices
 from webhand.ui.spreadsheets.rows_panel import RowsPanel
 from webhand.ui.status_bar import StatusBar
 from webhand.ui.steps.steps_panel import StepsPanel
 from webhand.ui.tabs import Tabs
 from webhand.ui.theme import app_icon
+from webhand.ui.welcome.reception import Reception
 from webhand.webview.translation import tr
 from webhand.webview.widget import BrowserWidget
 
@@ -74,8 +74,8 @@ class MainWindow(QMainWindow):
         super().__init__()
         self._settings = QSettings(str(home_folder() / "window.ini"), QSettings.Format.IniFormat)
         self.browser = BrowserWidget(profiles_folder(), downloads_folder())
-        model = launch.model or os.environ.get("WEBHAND_MODEL") or str(self._settings.value("model", ""))
-        post = _Mailbox(self).posted.emit
+        adopt_earlier_choices(self._settings)
+        model, post = launch.model, _Mailbox(self).posted.emit
         self._runner = Runner(self.browser.executor, post, model, launch.embedder)
         signed_in = self.browser.keeps_sign_ins
         background = Background(self.browser.hidden_tabs, post, model, launch.embedder, signed_in=signed_in)
@@ -101,19 +101,22 @@ class MainWindow(QMainWindow):
         self.editor, self.past_run = EditorPanel(workspace), PastRunPanel(state)
         self._rows = RowsPanel(state, workspace.rows)
         self._table = TablePanel(state, workspace.collecting)
+        self.reception = Reception(self, workspace, self.browser, self._try_example)
         pages: dict[str, QWidget] = {
             tr("Steps"): self._steps,
+            tr("Welcome"): self.reception.page,
             tr("Rows"): self._rows,
             tr("Table"): self._table,
             tr("Automation"): self.editor,
             tr("Past run"): self.past_run,
         }
         self.right = Tabs(pages, RIGHT)
+        self.reception.settle_in(self.right)
         self.library, self.history = LibraryPanel(workspace), HistoryPanel(state, self._show_past_run)
         self.left = Tabs({tr("Automations"): self.library, tr("History"): self.history}, LEFT)
         self.panes = Panes(self.left, BrowserPane(self.browser, self._runner), self.right)
         self.composer = Composer(self._runner, workspace.typed_runs, self._record, workspace.collecting.point)
-        status = StatusBar(self._runner, privacy_button(self.browser, state))
+        status = StatusBar(self._runner, self.reception.open_settings, self.reception.open_welcome)
         everything = column(self.panes, Prompts(self._runner), self.composer, status, spacing=0)
         everything.setStretch(0, 1)
         self.setCentralWidget(frame(everything))
@@ -127,23 +130,19 @@ class MainWindow(QMainWindow):
         self.workspace.rows.board.listen(self._show_rows)
         self.workspace.collecting.wanted.listen(lambda _: self.right.turn_to(self._table))
         self.workspace.collecting.board.listen(lambda board: None if board else self.right.put_away(self._table))
-        self._runner.models.chosen.listen(lambda choice: self._settings.setValue("model", choice))
-        self._runner.models.sight_chosen.listen(lambda choice: self._settings.setValue("vision", choice))
         self.workspace.typed_runs.replay_wanted.listen(self._replay)
 
     def _get_ready(self, launch: Launch) -> None:
         with self.workspace.state.reporting():
             self.workspace.shelf.refresh()
             self.browser.open(launch.address or DEMO)
+            if not launch.address:
+                self.reception.greet_newcomer()
         with self.workspace.state.reporting():
             self.workspace.collecting.recover()
         with self.workspace.state.reporting():
             forget_old_screenshots()
-        self._runner.prepare()
-        if vision := str(self._settings.value("vision", "")):
-            self._runner.models.look_with(vision)
-        if launch.browser != "embedded":
-            self._runner.use_browser(launch.browser)
+        self._runner.prepare(launch.browser)
 
     def _try_example(self, text: str) -> None:
         self.composer.box.setFocus()

@@ -53,10 +53,13 @@ def _file(window: "MainWindow") -> Items:
 
 
 def _edit(window: "MainWindow") -> Items:
+    settings = _item(window, tr("Settings…"), window.reception.open_settings, Standard.Preferences, "Ctrl+,")
     return [
         *editing_actions(window),
         None,
         _item(window, tr("Find an automation"), window.find_automation, "Ctrl+Shift+F"),
+        None,
+        _with_role(Role.PreferencesRole, settings),
     ]
 
 
@@ -79,6 +82,8 @@ def _view(window: "MainWindow") -> Items:
 
 def _help(window: "MainWindow") -> Items:
     return [
+        _item(window, tr("Welcome"), window.reception.open_welcome),
+        _item(window, tr("Check this installation…"), window.reception.open_doctor),
         _item(window, tr("Keyboard shortcuts"), partial(show_shortcuts, window, window.menuBar()), "F1"),
         None,
         _with_role(Role.AboutRole, _item(window, tr("About webhand"), partial(show_about, window))),

@@ -1,106 +1,105 @@
-"""Which model and which browser are in use, and the way to change each."""
+"""Which model and which browser are in use. Each leads to its page of Settings."""
 
+from collections.abc import Callable
 from functools import partial
-from urllib.parse import urlsplit
 
-from PySide6.QtWidgets import QFrame, QMenu, QProgressBar, QWidget
+from PySide6.QtWidgets import QFrame
 
-from webhand.runtime.model_keeper import ModelStatus, Transfer
+from webhand.runtime.model_fetcher import PAUSED, Transfer
+from webhand.runtime.model_keeper import ModelStatus
 from webhand.runtime.runner import Runner
 from webhand.runtime.state import Notice, Offer
-from webhand.ui.dialogs import ask, web_address
-from webhand.ui.model_chooser import choose_model
-from webhand.ui.parts import STRETCH, Label, button, frame, line_edit, nothing, relabel, row, with_menu
+from webhand.storage.private import is_private
+from webhand.ui.parts import STRETCH, button, relabel, row
+from webhand.ui.settings.browser import browser_name
+from webhand.ui.settings.dialog import Subject
 from webhand.ui.theme import icon
 from webhand.ui.tips_form import edit_tips
-from webhand.ui.vision_button import vision_button
-
-BROWSERS = {"embedded": "Built-in browser", "chrome": "Chrome"}
-PROGRESS_WIDTH = 140
+from webhand.ui.welcome.transfer import fallback_words, in_words
+from webhand.webview.translation import tr
 
 
 class StatusBar(QFrame):
-    def __init__(self, runner: Runner, privacy: QWidget) -> None:
+    def __init__(
+        self, runner: Runner, open_settings: Callable[[Subject], None], open_welcome: Callable[[], None]
+    ) -> None:
         super().__init__()
-        self._runner = runner
+        self._runner, self._keeper = runner, runner.models
+        self._open_settings, self._open_welcome = open_settings, open_welcome
         self._model = button("", self._choose_model, look="link")
-        self._model.setToolTip("Choose a model")
-        self._fallback = button("A smaller stand-in is in use. Why?", self._explain_model, look="link")
+        self._model.setToolTip(tr("Choose a model"))
+        self._fallback = button(tr("A smaller stand-in is in use. Why?"), self._explain_model, look="link")
         self._fallback.setIcon(icon("information-outline", "warn"))
-        self._what = Label(look="small", wrap=False)
-        self._progress = QProgressBar(textVisible=False)
-        self._progress.setAccessibleName("Download")
-        self._progress.setFixedWidth(PROGRESS_WIDTH)
-        self._download = frame(
-            row(self._what, self._progress, button("Cancel", runner.models.cancel_download, look="link"))
-        )
-        self._browser = with_menu(button("", nothing, "web", "link"), self._fill_browsers)
-        self._browser.setToolTip("Choose a browser")
-        self._tips = button("Tips for this site", self._edit_tips, "lightbulb-on-outline", "link")
-        self._vision = vision_button(runner.models)
+        self._download = button("", open_welcome, look="link")
+        self._sight = button("", partial(open_settings, "vision"), look="link")
+        tips = button(tr("Tips for this site"), self._edit_tips, "lightbulb-on-outline", "link")
+        words, glyph = (tr("Private window"), "incognito") if is_private() else (tr("Privacy"), "shield-lock-outline")
+        privacy = button(words, partial(open_settings, "privacy"), glyph, "link")
+        browser = button("", partial(open_settings, "browser"), "web", "link")
+        settings = button(tr("Settings"), partial(open_settings, "models"), "cog-outline", "link")
         self.setProperty("look", "status")
         models = self._model, self._fallback, self._download
-        self.setLayout(row(*models, STRETCH, self._tips, self._vision, privacy, self._browser, margins=(10, 0, 10, 4)))
-        runner.models.status.listen(self._show_model)
-        runner.models.download.listen(self._show_download)
-        runner.models.failures.listen(runner.state.report)
-        runner.state.browser.listen(lambda choice: relabel(self._browser, browser_name(choice)))
-        runner.state.phase.listen(self._allow_changes)
-
-    def _allow_changes(self, _: object) -> None:
-        for chooser in (self._model, self._tips, self._vision, self._browser):
-            chooser.setEnabled(self._runner.idle)
+        self.setLayout(row(*models, STRETCH, tips, self._sight, privacy, browser, settings, margins=(10, 0, 10, 4)))
+        self._keeper.status.listen(self._show_model)
+        self._keeper.sight.listen(self._show_sight)
+        self._keeper.failures.listen(runner.state.report)
+        self._keeper.fetcher.transfer.listen(self._show_download)
+        self._keeper.fetcher.arrived.listen(lambda _: self._announce_arrival())
+        runner.state.browser.listen(lambda choice: relabel(browser, browser_name(choice)))
+        runner.state.phase.listen(lambda _: tips.setEnabled(runner.idle))
 
     def _edit_tips(self) -> None:
         self._runner.start("preparing", lambda session: session.address(), partial(edit_tips, self))
 
     def _choose_model(self) -> None:
-        choose_model(self, self._runner.models)
+        if self._keeper.status.value.lacking:
+            self._open_welcome()
+        else:
+            self._open_settings("models")
 
     def _show_model(self, status: ModelStatus) -> None:
-        self._fallback.setVisible(status.stage == "ready" and bool(status.message) and not status.remote)
         if status.stage == "loading":
-            words, glyph = "Getting the model ready. You can start already.", icon("timer-sand")
+            words, glyph = tr("Getting the model ready. You can start already."), icon("timer-sand")
         elif status.stage == "unusable":
-            words, glyph = "No model is ready. Choose one…", icon("alert", "warn")
-            if status.message:
+            words, glyph = tr("No model is ready. Choose one…"), icon("alert", "warn")
+            if status.message and not status.lacking:
                 self._explain_model()
         elif status.remote:
-            words, glyph = f"{status.title} · runs on a server, which sees text from your pages", icon("cloud", "warn")
+            words = tr("{title} · runs on a server, which sees text from your pages", title=status.title)
+            glyph = icon("cloud", "warn")
         else:
-            words, glyph = f"{status.title} · runs on this computer", icon("shield-check", "good")
+            words, glyph = tr("{title} · runs on this computer", title=status.title), icon("shield-check", "good")
         relabel(self._model, words)
         self._model.setIcon(glyph)
+        self._show_download(self._keeper.fetcher.transfer.value)
 
     def _explain_model(self) -> None:
-        message = self._runner.models.status.value.message
-        self._runner.state.notice.send(Notice(message, Offer("Choose a model", self._choose_model)))
+        message = self._keeper.status.value.message
+        self._runner.state.notice.send(Notice(message, Offer(tr("Choose a model"), self._choose_model)))
 
     def _show_download(self, transfer: Transfer | None) -> None:
+        status = self._keeper.status.value
+        self._model.setVisible(not (transfer and status.lacking))
+        self._fallback.setVisible(status.stage == "ready" and bool(status.message) and not (status.remote or transfer))
         self._download.setVisible(transfer is not None)
         if transfer:
-            self._what.say(f"{transfer.what}: {transfer.share:.0%}")
-            self._progress.setValue(round(transfer.share * 100))
+            relabel(self._download, in_words(transfer))
+            self._download.setIcon(icon("pause-circle-outline" if transfer.what == PAUSED else "download", "accent"))
 
-    def _fill_browsers(self, menu: QMenu) -> None:
-        for choice, name in BROWSERS.items():
-            action = menu.addAction(name, partial(self._runner.use_browser, choice))
-            action.setCheckable(True)
-            action.setChecked(choice == self._runner.state.browser.value)
-            action.setEnabled(not action.isChecked())
-        menu.addAction("A Selenium Grid…", self._ask_for_grid)
+    def _announce_arrival(self) -> None:
+        """The person may have left the welcome page before a fallback was taken."""
+        if fallbacks := self._keeper.fetcher.fallbacks.value:
+            self._runner.state.notice.send(Notice(" ".join(map(fallback_words, fallbacks))))
 
-    def _ask_for_grid(self) -> None:
-        address = line_edit("The Grid’s address", hint="http://localhost:4444")
-        about = Label("Pages will open on that computer, which sees all that is typed into them.", "soft")
-        ask(
-            self,
-            "Use a Selenium Grid",
-            [about, address],
-            "Connect",
-            lambda: self._runner.use_browser(web_address(address)),
-        )
-
-
-def browser_name(choice: str) -> str:
-    return BROWSERS.get(choice) or f"Selenium Grid at {urlsplit(choice).hostname}"
+    def _show_sight(self, sight: ModelStatus | None) -> None:
+        self._sight.setVisible(sight is not None)
+        if sight is None:
+            return
+        if sight.stage == "loading":
+            words, glyph = tr("Getting ready to look"), icon("timer-sand")
+        elif sight.remote:
+            words, glyph = tr("A server sees the page"), icon("cloud", "warn")
+        else:
+            words, glyph = tr("Looks with {title}", title=sight.title), icon("eye-outline", "accent")
+        relabel(self._sight, words)
+        self._sight.setIcon(glyph)

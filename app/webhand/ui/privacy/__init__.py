@@ -1,1 +1,0 @@
-"""The Privacy dialog: what webhand keeps, and where it may go."""

@@ -1,0 +1,39 @@
+"""The dialog, with a tab for each subject."""
+
+from typing import Literal, TypeAlias
+
+from PySide6.QtWidgets import QWidget
+
+from webhand.runtime.runner import Runner
+from webhand.storage.settings import load_settings
+from webhand.ui.dialogs import show_dialog
+from webhand.ui.parts import STRETCH, Label, button, column, row
+from webhand.ui.settings.browser import BrowserPage
+from webhand.ui.settings.habits import AppearancePage, RunsPage
+from webhand.ui.settings.models import ModelsPage, VisionPage
+from webhand.ui.settings.privacy import privacy_page
+from webhand.ui.tabs import Tabs
+from webhand.webview.translation import tr
+from webhand.webview.widget import BrowserWidget
+
+Subject: TypeAlias = Literal["models", "vision", "browser", "runs", "privacy", "appearance"]
+WIDTH, PAGES_HEIGHT = 680, 470
+
+
+def show_settings(parent: QWidget, runner: Runner, browser: BrowserWidget, subject: Subject) -> None:
+    """Raises `SetupError` if the settings are damaged."""
+    settings = load_settings()
+    pages: dict[Subject, tuple[str, QWidget]] = {
+        "models": (tr("Models"), ModelsPage(runner.models)),
+        "vision": (tr("Vision"), VisionPage(runner.models)),
+        "browser": (tr("Browser and search"), BrowserPage(runner)),
+        "runs": (tr("Pace and approvals"), RunsPage(settings)),
+        "privacy": (tr("Privacy"), privacy_page(browser, runner.state)),
+        "appearance": (tr("Appearance"), AppearancePage(settings)),
+    }
+    tabs = Tabs(dict(pages.values()), 0)
+    tabs.setMinimumHeight(PAGES_HEIGHT)
+    heading = row(Label(tr("Settings"), "title"), STRETCH, margins=(12, 0, 0, 0))
+    footer = row(STRETCH, button(tr("Close"), lambda: dialog.accept(), look="primary"), margins=(12, 0, 12, 0))
+    dialog = show_dialog(parent, tr("Settings"), column(heading, tabs, footer, margins=(8, 16, 8, 16)), WIDTH)
+    tabs.enter(pages[subject][1])

@@ -1,0 +1,1 @@
+"""The first run: getting a model, and making a first automation."""
