@@ -1,7 +1,8 @@
 """The `webhand` command. Commands import what is slow inside their bodies, so that `--help` is quick."""
 
+import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated
 
 import typer
@@ -61,18 +62,20 @@ def window(
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    sys.exit(_exit_status(arguments))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # On Windows, a pipe or a file can spell few letters.
+    sys.exit(exit_status(arguments))
 
 
-def _exit_status(arguments: Sequence[str] | None) -> int:
+def exit_status(arguments: Sequence[str] | None, complain: Callable[[str], None] = note) -> int:
     try:
         status = typer.main.get_command(app).main(arguments, prog_name="webhand", standalone_mode=False)
     except typer.TyperException as error:
-        note(f"{error.format_message().rstrip('.')}. See webhand --help.")
+        complain(f"{error.format_message().rstrip('.')}. See webhand --help.")
         return BAD_INPUT
     except (typer.Abort, KeyboardInterrupt):
         return NOT_DONE
     except Exception as error:
-        note(explain(error))
+        complain(explain(error))
         return BAD_INPUT if isinstance(error, SetupError) else NOT_DONE
     return status if isinstance(status, int) else 0

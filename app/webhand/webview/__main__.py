@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from webhand.core.errors import SetupError
 from webhand.core.observations import HEADLESS_VIEWPORT
+from webhand.core.processes import take_pipes
 from webhand.storage.profiles import claim_profile
 from webhand.webview.browser import Browser
 from webhand.webview.executor import Executor
@@ -41,8 +42,8 @@ class Replies(logging.Handler):
 
 def main() -> None:
     options = _parse_options()
-    replies = Replies(os.fdopen(os.dup(sys.stdout.fileno()), "w"))
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # nothing else may write to the pipe
+    from_parent, to_parent = take_pipes()
+    replies = Replies(os.fdopen(to_parent, "w", encoding="utf-8"))
     logging.getLogger("webhand").addHandler(replies)
     if options.headless:
         os.environ.update(QT_QPA_PLATFORM="offscreen", QT_QUICK_BACKEND="software")
@@ -55,7 +56,7 @@ def main() -> None:
             sys.exit(str(error))
         window.resize(*HEADLESS_VIEWPORT)
         window.show()
-        threading.Thread(target=_serve, args=(application, executor, replies), daemon=True).start()
+        threading.Thread(target=_serve, args=(application, executor, from_parent, replies), daemon=True).start()
         application.exec()
 
 
@@ -81,12 +82,11 @@ def _open_window(options: argparse.Namespace, held: ExitStack) -> tuple[QWidget,
     return widget, widget.executor
 
 
-def _serve(application: QApplication, executor: Executor, replies: Replies) -> None:
+def _serve(application: QApplication, executor: Executor, pipe: int, replies: Replies) -> None:
     def answer(request: dict[str, Any]) -> None:
         replies.send({"id": request["id"], "response": executor.execute(request["command"], request["params"])})
 
-    # Unbuffered by sys.stdin, whose lock would stall the interpreter's exit.
-    with open(sys.stdin.fileno(), closefd=False) as requests:
+    with os.fdopen(pipe, encoding="utf-8") as requests:
         for line in requests:
             threading.Thread(target=answer, args=(json.loads(line),), daemon=True).start()
     # The parent has quit or died. A Chromium that hangs on the way out must not outlive it.
