@@ -44,7 +44,7 @@ class Job:
     def __exit__(self, *_: object) -> None:
         if self._process.poll() is None:
             if sys.platform == "win32":
-                self._process.terminate()
+                subprocess.run(["taskkill", "/F", "/T", "/PID", str(self._process.pid)], capture_output=True)
             else:
                 with suppress(ProcessLookupError):
                     os.killpg(self._process.pid, signal.SIGTERM)

@@ -3,6 +3,7 @@
 
 python3 packaging/launch.py              open the window
 python3 packaging/launch.py test [...]   lint, check types and run the tests; further arguments go to pytest
+python3 packaging/launch.py bundle       build dist/webhand, which needs no Python; --no-archive saves compressing it
 python3 packaging/launch.py lock         pin the versions that are now in .venv
 python3 packaging/launch.py ...          any other arguments go to webhand
 """
@@ -16,6 +17,7 @@ if sys.version_info < (3, 11):  # noqa: UP036 (this is what tells an older Pytho
     print("webhand needs Python 3.11 or newer. Install it, and run this again with it.", file=sys.stderr)
     sys.exit(2)
 
+from bundling import build_bundle
 from setup_steps import set_up
 from workspace import SetupError, Workspace, say
 
@@ -27,6 +29,9 @@ def launch(workspace: Workspace, arguments: list[str]) -> int:
     command = arguments[0] if arguments else ""
     if command == "lock":
         return subprocess.call([workspace.python, workspace.root / "packaging" / "write_lock.py"])
+    if command == "bundle":
+        build_bundle(workspace.root, arguments[1:])
+        return 0
     set_up(workspace, testing=command == "test", models=command not in ("models", "--help"))
     if command == "test":
         return run_checks(workspace, arguments[1:])

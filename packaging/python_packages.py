@@ -1,12 +1,11 @@
-"""Fills `.venv`, at the versions in the lock file."""
+"""Fills the environment, at the versions in the lock file."""
 
 import os
 import re
 import shutil
 import subprocess
 import sys
-import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from importlib.util import find_spec
@@ -14,7 +13,7 @@ from pathlib import Path
 
 import system_packages
 from jobs import Job
-from workspace import SetupError, Workspace
+from workspace import SetupError, Workspace, digest
 
 LLAMA = "llama-cpp-python"
 # The makers' own CPU builds. PyPI's torch for Linux brings gigabytes of CUDA, and its llama.cpp is source only.
@@ -29,32 +28,41 @@ def create_venv(workspace: Workspace) -> None:
         system_packages.install(workspace, ["python3-venv"])
     # Whatever was installed for a Python that has since gone is of no use.
     shutil.rmtree(workspace.venv, ignore_errors=True)
-    job = Job("Creating .venv", [sys.executable, "-m", "venv", workspace.venv], workspace.record("venv.log"))
+    title = f"Creating {workspace.venv.relative_to(workspace.root)}"
+    job = Job(title, [sys.executable, "-m", "venv", workspace.venv], workspace.record("venv.log"))
     job.finish("Install your system's venv package for Python")
 
 
-def requirements(workspace: Workspace, *, testing: bool) -> list[str]:
-    settings = tomllib.loads(workspace.pyproject.read_text(encoding="utf-8"))
+def requirements(workspace: Workspace, extra: str | None = None) -> list[str]:
+    settings = workspace.settings
     project = settings["project"]
     building = [*settings["build-system"]["requires"], "editables"]
-    return [*project["dependencies"], *building, *(project["optional-dependencies"]["dev"] if testing else [])]
+    return [*project["dependencies"], *building, *(project["optional-dependencies"][extra] if extra else [])]
 
 
 class Installer:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, variables: Mapping[str, str] | None = None) -> None:
         self._workspace = workspace
+        self._variables = variables or {}
         self._pins = workspace.lock.read_text(encoding="utf-8").splitlines()
 
-    def install_libraries(self, *, testing: bool) -> None:
-        """All but llama.cpp, and webhand itself."""
+    def install_libraries(self, extra: str | None) -> None:
+        """All but llama.cpp, with the tools that the extra names."""
         workspace = self._workspace
         workspace.once("torch", self._pin("torch"), self._install_torch)
-        self._install("libraries", "Installing libraries", requirements(workspace, testing=False))
-        if testing:
-            self._install("tools", "Installing test tools", requirements(workspace, testing=True))
+        self._install("libraries", "Installing libraries", requirements(workspace))
+        if extra:
+            self._install("tools", "Installing tools", requirements(workspace, extra))
+
+    def install_webhand_in_place(self) -> None:
+        workspace = self._workspace
         arguments = ["install", "--no-deps", "--no-build-isolation", "--editable", str(workspace.root)]
         inputs = arguments, workspace.pyproject.read_bytes()
         workspace.once("webhand", inputs, lambda: self._pip("webhand", "Installing webhand", *arguments).finish())
+
+    def install_webhand_from_wheel(self) -> None:
+        arguments = ["install", "--no-deps", "--no-build-isolation", "--force-reinstall", str(self._workspace.root)]
+        self._pip("webhand", "Installing webhand", *arguments).finish()
 
     @contextmanager
     def installing_llama(self) -> Iterator[bool]:
@@ -64,15 +72,35 @@ class Installer:
             yield False
             workspace.once("llama", pin, self._install_llama)
             return
-        _require_compiler(workspace)
         wheels = workspace.record("wheels")
-        arguments = ["wheel", "--verbose", "--no-deps", "--wheel-dir", str(wheels), "--find-links", str(wheels), pin]
-        if os.environ.get("CMAKE_ARGS"):
-            arguments.append("--no-cache-dir")  # pip would take an earlier build, whatever its options were
-        with self._pip("compiler", "Compiling llama.cpp (about ten minutes)", *arguments) as compiler:
+        # pip would take an earlier build, whatever its options were.
+        afresh = ["--no-cache-dir"] if os.environ.get("CMAKE_ARGS") else []
+        with self._compiling_llama(wheels, "--find-links", str(wheels), *afresh):
             yield True
-            compiler.finish("Check that a C++ compiler works and that the disk has room")
         workspace.once("llama", pin, lambda: self._install_llama("--find-links", str(wheels)))
+
+    @contextmanager
+    def installing_portable_llama(self, recipe: Path) -> Iterator[None]:
+        """Compile llama.cpp by the CMake recipe while the block runs, unless that was done before."""
+        workspace = self._workspace
+        wheels = workspace.venv.with_name(f"llama-{digest((self._pin(LLAMA), recipe.read_bytes()))}")
+        if any(wheels.glob("*.whl")):
+            yield
+        else:
+            by_recipe = f"--config-settings=cmake.define.CMAKE_PROJECT_llama_cpp_INCLUDE={recipe.as_posix()}"
+            no_own_options = dict.fromkeys(("CMAKE_ARGS", "CFLAGS", "CXXFLAGS"), "")
+            with self._compiling_llama(wheels, "--no-cache-dir", "--no-binary", LLAMA, by_recipe, **no_own_options):
+                yield
+        wheel = str(next(wheels.glob("*.whl")))
+        workspace.once("llama", wheel, lambda: self._install_llama_wheel(wheel))
+
+    @contextmanager
+    def _compiling_llama(self, wheels: Path, *options: str, **variables: str) -> Iterator[None]:
+        _require_compiler(self._workspace)
+        arguments = ["wheel", "--verbose", "--no-deps", "--wheel-dir", str(wheels), *options, self._pin(LLAMA)]
+        with self._pip("compiler", "Compiling llama.cpp (about ten minutes)", *arguments, **variables) as compiler:
+            yield
+            compiler.finish("Check that a C++ compiler works and that the disk has room")
 
     def _install(self, step: str, title: str, wanted: list[str]) -> None:
         wanted = [requirement for requirement in wanted if not requirement.startswith(LLAMA)]
@@ -84,6 +112,10 @@ class Installer:
 
     def _install_llama(self, *source: str) -> None:
         self._pip_install("llama", "Installing llama.cpp", *source, "--only-binary", LLAMA, LLAMA).finish()
+
+    def _install_llama_wheel(self, wheel: str) -> None:
+        self._pip("llama", "Removing any other llama.cpp", "uninstall", "--yes", LLAMA).finish()
+        self._pip_install("llama", "Installing llama.cpp", wheel).finish()
 
     def _takes_prebuilt_llama(self) -> bool:
         """Those who set CMAKE_ARGS want a build of their own, such as one for their GPU."""
@@ -112,10 +144,10 @@ class Installer:
     def _pip_install(self, step: str, title: str, *arguments: str) -> Job:
         return self._pip(step, title, "install", "--constraint", str(self._workspace.lock), *arguments)
 
-    def _pip(self, step: str, title: str, *arguments: str) -> Job:
+    def _pip(self, step: str, title: str, *arguments: str, **variables: str) -> Job:
         command: list[str | Path] = [self._workspace.python, "-m", "pip", "--disable-pip-version-check", *arguments]
-        variables = {"CMAKE_BUILD_PARALLEL_LEVEL": os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", str(os.cpu_count()))}
-        return Job(title, command, self._workspace.record(f"{step}.log"), variables)
+        cores = {"CMAKE_BUILD_PARALLEL_LEVEL": os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", str(os.cpu_count()))}
+        return Job(title, command, self._workspace.record(f"{step}.log"), {**cores, **self._variables, **variables})
 
     def _python(self, *arguments: str) -> str:
         return subprocess.run([self._workspace.python, *arguments], capture_output=True, text=True, check=False).stdout

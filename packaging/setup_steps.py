@@ -20,7 +20,8 @@ def set_up(workspace: Workspace, *, testing: bool, models: bool) -> None:
         needs_models = models and not _has_models(workspace)
         installer = Installer(workspace)
         with installer.installing_llama() as compiling:
-            installer.install_libraries(testing=testing)
+            installer.install_libraries("dev" if testing else None)
+            installer.install_webhand_in_place()
             if testing:
                 _install_test_programs(workspace)
             if compiling and needs_models:  # a failure here is met again below

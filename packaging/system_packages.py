@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from collections.abc import Sequence
 
 from jobs import Job
@@ -20,6 +21,7 @@ QT = [
 ]
 TESTS = ["xvfb", "xauth", "xdotool", "chromium", "chromium-driver", "fonts-liberation", "strace"]
 COMPILER = ["build-essential"]
+BUNDLING = ["binutils"]
 
 
 def has_apt() -> bool:
@@ -28,7 +30,7 @@ def has_apt() -> bool:
 
 def install(workspace: Workspace, wanted: Sequence[str]) -> None:
     """Install what is missing when root. Otherwise give the line to paste. Other systems are left as they are."""
-    if not has_apt() or not (missing := _missing(wanted)):
+    if sys.platform != "linux" or not has_apt() or not (missing := _missing(wanted)):
         return
     if os.geteuid() != 0:
         raise SetupError(

@@ -1,11 +1,16 @@
-"""The checkout, its `.venv`, and the record of which set-up steps are done."""
+"""The checkout, its environment, and the record of which set-up steps are done."""
 
 import hashlib
 import os
 import sys
+import time
+import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO, Any
+
+_WAITING_SECONDS = 0.5
 
 
 class SetupError(Exception):
@@ -18,17 +23,23 @@ def say(text: str) -> None:
 
 
 class Workspace:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, venv: Path | None = None, guard: Path | None = None) -> None:
+        """The guard is the file that is locked during set-up. It must outlast the environment."""
         self.root = root
-        self.venv = root / ".venv"
+        self.venv = venv or root / ".venv"
         self.python = self.program("python")
         self.pyproject = root / "pyproject.toml"
         self.lock = root / "packaging" / "requirements.lock"
         self.records = self.venv / "set-up"
+        self._guard = guard or self.pyproject
 
     @classmethod
     def of_this_file(cls) -> "Workspace":
         return cls(Path(__file__).resolve().parent.parent)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return tomllib.loads(self.pyproject.read_text(encoding="utf-8"))
 
     def program(self, name: str) -> Path:
         return self.venv / "Scripts" / f"{name}.exe" if os.name == "nt" else self.venv / "bin" / name
@@ -50,16 +61,29 @@ class Workspace:
     @contextmanager
     def exclusively(self) -> Iterator[None]:
         """Make a second launcher wait, rather than install into the same folder at the same time."""
-        with self.pyproject.open("rb") as file:
-            if sys.platform != "win32":
-                import fcntl
-
-                try:
-                    fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                except BlockingIOError:
-                    say("Waiting for another set-up to finish")
-                    fcntl.flock(file, fcntl.LOCK_EX)
+        with self._guard.open("rb") as file:
+            if not _takes_lock(file):
+                say("Waiting for another set-up to finish")
+                while not _takes_lock(file):
+                    time.sleep(_WAITING_SECONDS)
             yield
+
+
+def _takes_lock(file: IO[bytes]) -> bool:
+    """The lock lasts until the file is closed."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            file.seek(2**30)  # past the end, since nobody can read a locked byte
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True
 
 
 def digest(inputs: object) -> str:

@@ -3,8 +3,7 @@
 import sys
 from importlib import metadata
 
-from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
+from dependencies import installed_for
 from packaging.version import Version
 from python_packages import requirements
 from workspace import Workspace
@@ -17,25 +16,14 @@ HEADER = """\
 
 def pins(wanted: list[str]) -> list[str]:
     """The installed versions of the requirements, and of all that they require."""
-    versions: dict[str, str] = {}
-    queue = [Requirement(text) for text in wanted]
-    seen: set[tuple[str, str]] = set()
-    while queue:
-        requirement = queue.pop()
-        name = canonicalize_name(requirement.name)
-        versions[name] = Version(metadata.version(name)).public  # without a build's tag, such as +cpu
-        for extra in {"", *requirement.extras}:
-            if (name, extra) not in seen:
-                seen.add((name, extra))
-                needs = map(Requirement, metadata.requires(name) or [])
-                queue += [need for need in needs if not need.marker or need.marker.evaluate({"extra": extra})]
-    return [f"{name}=={version}" for name, version in sorted(versions.items())]
+    installed = installed_for(wanted).items()
+    return [f"{name}=={Version(package.version).public}" for name, package in installed]  # without a tag, such as +cpu
 
 
 def main() -> None:
     workspace = Workspace.of_this_file()
     try:
-        lines = pins(requirements(workspace, testing=True))
+        lines = pins(requirements(workspace, "dev"))
     except metadata.PackageNotFoundError as error:
         sys.exit(f"{error.name} is not in .venv. Install it with .venv/bin/pip, then run this again.")
     workspace.lock.write_text(HEADER + "\n".join(lines) + "\n", encoding="utf-8")
