@@ -31,7 +31,7 @@ from webhand.automation.rows.standings import tally
 from webhand.core.actions import Click, Tick, Type
 from webhand.core.control import Unattended
 from webhand.core.values import Variable
-from webhand.runtime.rows import Clerk
+from webhand.runtime.rows.clerk import Clerk
 from webhand.runtime.session import open_session
 from webhand.sheets.reading import read_sheet
 from webhand.sheets.writing import write_table

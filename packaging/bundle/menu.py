@@ -7,7 +7,7 @@ from pathlib import Path
 import platformdirs
 
 from webhand.core.errors import SetupError
-from webhand.runtime.sign_in_start import desktop_argument
+from webhand.runtime.schedules.autostart import desktop_argument
 from webhand.storage.files import write_atomically
 
 _NAME = "webhand.desktop"

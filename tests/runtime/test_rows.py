@@ -16,7 +16,7 @@ from webhand.core.control import StopSignal, Unattended
 from webhand.core.errors import SetupError
 from webhand.core.values import Variable
 from webhand.runtime.models import Models
-from webhand.runtime.rows import Clerk
+from webhand.runtime.rows.clerk import Clerk
 from webhand.runtime.session import Session
 from webhand.runtime.shelf import Shelf
 from webhand.runtime.state import State

@@ -2,7 +2,7 @@ import json
 
 from support.school import HEADINGS, enrolment
 from webhand.runtime.replays import Saved
-from webhand.runtime.rows_draft import Draft
+from webhand.runtime.rows.draft import Draft
 
 
 def test_the_choices_are_kept_with_a_version_and_a_newer_ones_are_passed_over(tmp_path, home):

@@ -12,7 +12,7 @@ from webhand.core.errors import SetupError
 from webhand.core.values import Secret
 from webhand.runtime.inputs import find_secret
 from webhand.runtime.replays import secrets_to_ask
-from webhand.runtime.schedules import check_unattended
+from webhand.runtime.schedules.scheduler import check_unattended
 from webhand.storage.vault import Vault
 
 START = "https://example.org/"

@@ -26,7 +26,7 @@ from webhand.core.steps import RunResult, Step, StepEvent
 from webhand.runtime.models import Models
 from webhand.runtime.places import downloads_folder, new_screenshots_folder
 from webhand.runtime.results import BEFORE_ANY_STEP
-from webhand.runtime.rows import Clerk, spread
+from webhand.runtime.rows.clerk import Clerk, spread
 from webhand.runtime.session import Session, open_session
 
 

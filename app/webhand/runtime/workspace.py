@@ -3,9 +3,9 @@
 from webhand.runtime.background import Background
 from webhand.runtime.collecting.desk import Desk
 from webhand.runtime.replays import Replays
-from webhand.runtime.rows_runs import RowRuns
+from webhand.runtime.rows.runs import RowRuns
 from webhand.runtime.runner import Runner
-from webhand.runtime.schedules import Schedules
+from webhand.runtime.schedules.scheduler import Schedules
 from webhand.runtime.shelf import Shelf
 from webhand.runtime.typed_runs import TypedRuns
 

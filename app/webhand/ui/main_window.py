@@ -12,7 +12,7 @@ from webhand.runtime import showing
 from webhand.runtime.background import Background
 from webhand.runtime.places import downloads_folder, profiles_folder
 from webhand.runtime.privacy import forget_old_screenshots
-from webhand.runtime.rows_runs import Board
+from webhand.runtime.rows.runs import Board
 from webhand.runtime.runner import Runner
 from webhand.runtime.state import Phase
 from webhand.runtime.workspace import Workspace

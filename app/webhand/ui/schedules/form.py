@@ -14,8 +14,8 @@ from webhand.automation.wording import RELATIONS
 from webhand.core.errors import SetupError
 from webhand.core.values import Variable, spell
 from webhand.runtime.replays import Saved
-from webhand.runtime.schedules import Schedules
-from webhand.runtime.sign_in_start import set_start_at_sign_in, starts_at_sign_in
+from webhand.runtime.schedules.autostart import set_start_at_sign_in, starts_at_sign_in
+from webhand.runtime.schedules.scheduler import Schedules
 from webhand.ui.automations.condition_form import READINGS
 from webhand.ui.dialogs import ask, choose_file
 from webhand.ui.parts import STRETCH, Label, button, column, drop_down, frame, line_edit, row, tick_box

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon, QWidget
 
-from webhand.runtime.schedules import News
+from webhand.runtime.schedules.scheduler import News
 from webhand.runtime.state import Notice, Question
 from webhand.runtime.workspace import Workspace
 from webhand.storage.doorbell import Doorbell

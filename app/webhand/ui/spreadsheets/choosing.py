@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QWidget
 
 from webhand.core.errors import SetupError
 from webhand.runtime.replays import Saved
-from webhand.runtime.rows_runs import RowRuns
+from webhand.runtime.rows.runs import RowRuns
 from webhand.ui.dialogs import choose_file
 from webhand.webview.translation import tr
 
 if TYPE_CHECKING:
-    from webhand.runtime.rows_draft import Draft
+    from webhand.runtime.rows.draft import Draft
 
 SHEET_ENDINGS = (".xlsx", ".xlsm", ".csv", ".tsv", ".txt")
 SHEETS = tr("Spreadsheets ({endings});;All files (*)", endings=" ".join(f"*{ending}" for ending in SHEET_ENDINGS))

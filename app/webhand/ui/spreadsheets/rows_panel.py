@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QTreeWidgetItem
 
 from webhand.automation.rows.standings import STATUS_WORDS, RowStatus, Standing, tally
 from webhand.runtime.failures import without_commands
-from webhand.runtime.rows_runs import Board, RowRuns
+from webhand.runtime.rows.runs import Board, RowRuns
 from webhand.runtime.state import State
 from webhand.ui.dialogs import reveal
 from webhand.ui.parts import STRETCH, Item, Label, button, column, empty, frame, row

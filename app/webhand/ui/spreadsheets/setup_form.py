@@ -13,8 +13,8 @@ from webhand.automation.rows.stages import pressing_steps
 from webhand.automation.wording import step_words
 from webhand.core.errors import SetupError
 from webhand.core.masking import MASK
-from webhand.runtime.rows_draft import Draft
-from webhand.runtime.rows_runs import RowRuns
+from webhand.runtime.rows.draft import Draft
+from webhand.runtime.rows.runs import RowRuns
 from webhand.ui.dialogs import show_dialog
 from webhand.ui.parts import (
     STRETCH,

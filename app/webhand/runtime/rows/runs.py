@@ -24,7 +24,7 @@ from webhand.runtime.state import Heading, Outcome
 if TYPE_CHECKING:
     from webhand.automation.rows.ledger import Ledger
     from webhand.automation.rows.plan import Plan
-    from webhand.runtime.rows_draft import Draft
+    from webhand.runtime.rows.draft import Draft
     from webhand.runtime.session import Session
 
 
@@ -50,7 +50,7 @@ class RowRuns:
 
     def read(self, saved: Saved, path: Path, worksheet: str, done: "Callable[[Draft | SetupError], object]") -> None:
         def job(_: "Session") -> "Draft | SetupError":
-            from webhand.runtime.rows_draft import Draft
+            from webhand.runtime.rows.draft import Draft
 
             try:
                 return Draft(saved, path, worksheet)
@@ -106,7 +106,7 @@ class RowRuns:
         from webhand.automation.rows.batch import Batch
         from webhand.automation.rows.ledger import open_ledger
         from webhand.automation.rows.tailoring import check_supplies
-        from webhand.runtime.rows import Clerk
+        from webhand.runtime.rows.clerk import Clerk
 
         runner, plan, since = self._runner, board.plan, time.monotonic()
         check_supplies(plan, find_secret)

@@ -124,7 +124,7 @@ class Schedules:
         self._read()
 
     def _run(self, path: Path, schedule: Schedule, logbook: Logbook, session: "Session") -> _Report:
-        from webhand.runtime.scheduled_run import run_scheduled
+        from webhand.runtime.schedules.run import run_scheduled
 
         return run_scheduled(session, self._runner, path, schedule, logbook)
 

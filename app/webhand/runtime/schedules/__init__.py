@@ -1,0 +1,1 @@
+"""Running schedules while webhand is open, and starting it for them."""
