@@ -110,7 +110,7 @@ def test_the_format_reference_has_every_field_and_fixed_word():
 def test_the_architecture_has_the_layers_that_are_enforced():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     [layers] = [contract["layers"] for contract in project["tool"]["importlinter"]["contracts"] if "layers" in contract]
-    table = manual_page("architecture.md").text.partition("## Layers")[2].partition("\n## ")[0]
+    table = manual_page("architecture.md").text.partition("| Package in")[2].partition("\n\n")[0]
     rows = [re.findall(r"`(\w+)`", cell) for cell in re.findall(r"^\| (`.*?) \|", table, re.MULTILINE)]
     assert rows == [layer.split(" | ") for layer in layers]
     packages = {file.parent.name for file in (ROOT / "app" / "webhand").glob("*/__init__.py")}
