@@ -30,9 +30,9 @@ def has_apt() -> bool:
 
 def install(workspace: Workspace, wanted: Sequence[str]) -> None:
     """Install what is missing when root. Otherwise give the line to paste. Other systems are left as they are."""
-    if sys.platform != "linux" or not has_apt() or not (missing := _missing(wanted)):
+    if not has_apt() or not (missing := _missing(wanted)):
         return
-    if os.geteuid() != 0:
+    if sys.platform == "linux" and os.geteuid() != 0:
         raise SetupError(
             "Some system packages are missing. Paste this line, then run the same command again:\n"
             f"sudo apt-get update && sudo apt-get install -y {' '.join(_current_names(missing))}"
