@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit, QMenu, QWidget
@@ -51,6 +51,7 @@ class User:
         self.wait(lambda: QApplication.activeWindow() is window)
 
     def tab_to(self, name):
+        self.find(name)
         for _ in range(100):
             if QApplication.focusWidget().accessibleName() == name:
                 return
@@ -61,7 +62,7 @@ class User:
         """Drag a file in from outside. It hovers, as a hand does, until a page has noticed it."""
 
         def send(kind):
-            event = kind(place or widget.rect().center(), Qt.DropAction.CopyAction, dragged, *held)
+            event = kind(QPointF(place or widget.rect().center()), Qt.DropAction.CopyAction, dragged, *held)
             QApplication.sendEvent(widget.viewport() if hasattr(widget, "viewport") else widget, event)
 
         dragged, held = QMimeData(), (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)

@@ -19,6 +19,7 @@ from webhand.automation.tree import (
 )
 from webhand.automation.variables import check_name, fresh_name, names_in_use
 from webhand.core.errors import SetupError
+from webhand.core.labels import translatable
 from webhand.core.targets import Target
 from webhand.core.values import PLACEHOLDER, Secret, Value, Values, Variable, parts_of
 
@@ -60,20 +61,20 @@ class Editor:
             self.redo()
 
     def set_start(self, address: str) -> None:
-        self._update("Change the start address", start=address.strip())
+        self._update(translatable("Change the start address"), start=address.strip())
 
     def insert(self, path: StepPath, *steps: SavedStep) -> None:
         """Add steps before the one at the path. An index past the end appends."""
         for step in steps:
             _check_step(step)
-        self._update("Add a step", steps=splice(self.automation.steps, path, 0, *steps))
+        self._update(translatable("Add a step"), steps=splice(self.automation.steps, path, 0, *steps))
 
     def replace(self, path: StepPath, step: SavedStep) -> None:
         _check_step(step)
-        self._change("Change a step", path, lambda _: step)
+        self._change(translatable("Change a step"), path, lambda _: step)
 
     def delete(self, path: StepPath) -> None:
-        self._update("Delete a step", steps=splice(self.automation.steps, path, 1))
+        self._update(translatable("Delete a step"), steps=splice(self.automation.steps, path, 1))
 
     def move(self, path: StepPath, before: StepPath) -> StepPath:
         """Put a step where `insert(before)` would, and return its new path."""
@@ -85,21 +86,21 @@ class Editor:
         if len(before) > level and before[:level] == path[:level] and before[level] > path[level]:
             before = (*before[:level], before[level] - 1, *before[level + 1 :])
         step = step_at(self.automation, path)
-        self._update("Move a step", steps=splice(splice(self.automation.steps, path, 1), before, 0, step))
+        self._update(translatable("Move a step"), steps=splice(splice(self.automation.steps, path, 1), before, 0, step))
         return before
 
     def reword(self, path: StepPath, words: str) -> None:
         """Change what the step is called, not what it does. Empty words bring back the automatic ones."""
-        self._change("Reword a step", path, lambda step: step.model_copy(update={"words": words.strip()}))
+        self._change(translatable("Reword a step"), path, lambda step: step.model_copy(update={"words": words.strip()}))
 
     def set_enabled(self, path: StepPath, enabled: bool) -> None:
-        edit = "Turn a step on" if enabled else "Turn a step off"
+        edit = translatable("Turn a step on") if enabled else translatable("Turn a step off")
         self._change(edit, path, lambda step: step.model_copy(update={"enabled": enabled}))
 
     def retarget(self, path: StepPath, target: Target) -> None:
         step = with_target(step_at(self.automation, path), target)
         _check_step(step)
-        self._change("Change a target", path, lambda _: step)
+        self._change(translatable("Change a target"), path, lambda _: step)
 
     def set_value(self, path: StepPath, text: str) -> None:
         """`{name}` in the text is a variable or a secret. A new name becomes a variable with an empty default."""
@@ -110,18 +111,18 @@ class Editor:
             secrets, new = [*secrets, *new], []
         variables = {name: "" for name in [*known, *new] if name not in secrets}
         value = Values(variables, lambda _: "").parse(text)
-        self._set_value("Change a value", path, value, dict.fromkeys(new, ""))
+        self._set_value(translatable("Change a value"), path, value, dict.fromkeys(new, ""))
 
     def make_variable(self, path: StepPath, name: str | None = None) -> str:
         """Turn the step's text into a variable whose default it is. Returns the name, by default the field's."""
         name = self._new_name(path, name)
-        self._set_value("Make a variable", path, Variable(variable=name), {name: self._literal(path)})
+        self._set_value(translatable("Make a variable"), path, Variable(variable=name), {name: self._literal(path)})
         return name
 
     def make_secret(self, path: StepPath, name: str | None = None) -> str:
         """Drop the step's text, to be asked for or looked up whenever it runs."""
         name = self._new_name(path, name)
-        self._set_value("Make a secret", path, Secret(secret=name), {})
+        self._set_value(translatable("Make a secret"), path, Secret(secret=name), {})
         return name
 
     def date_patterns(self, path: StepPath) -> list[str]:
@@ -140,14 +141,16 @@ class Editor:
         value = step_value(step_at(self.automation, path))
         reused = isinstance(value, Variable) and value.variable in self.automation.variables
         name = value.variable if isinstance(value, Variable) and reused else self._new_name(path, None)
-        self._set_value("Use a relative date", path, Variable(variable=name), {name: _dated(words, patterns[0])})
+        self._set_value(
+            translatable("Use a relative date"), path, Variable(variable=name), {name: _dated(words, patterns[0])}
+        )
         return name
 
     def set_default(self, name: str, default: str | RelativeDate) -> None:
         check_name(name)
         if name in secret_names(self.automation):
             raise SetupError(f"{name} is a secret, and secrets are never saved with an automation.")
-        self._update("Change a default", variables={**self.automation.variables, name: default})
+        self._update(translatable("Change a default"), variables={**self.automation.variables, name: default})
 
     def _literal(self, path: StepPath) -> str:
         value = step_value(step_at(self.automation, path))

@@ -17,27 +17,28 @@ from webhand.automation.format import (
     Repeat,
     SavedStep,
 )
+from webhand.core.labels import translatable
 from webhand.core.listings import Collection
 from webhand.core.targets import Target
 from webhand.core.values import Value, spell
 from webhand.core.wording import in_words
 
 RELATIONS: dict[Relation, str] = {
-    "is": "is",
-    "is_not": "is not",
-    "contains": "contains",
-    "lacks": "does not contain",
-    "below": "is below",
-    "at_most": "is at most",
-    "above": "is above",
-    "at_least": "is at least",
-    "same_month": "is in the same month as",
+    "is": translatable("is"),
+    "is_not": translatable("is not"),
+    "contains": translatable("contains"),
+    "lacks": translatable("does not contain"),
+    "below": translatable("is below"),
+    "at_most": translatable("is at most"),
+    "above": translatable("is above"),
+    "at_least": translatable("is at least"),
+    "same_month": translatable("is in the same month as"),
 }
 DATE_RELATIONS: dict[Relation, str] = {
-    "below": "is before",
-    "at_most": "is on or before",
-    "above": "is after",
-    "at_least": "is on or after",
+    "below": translatable("is before"),
+    "at_most": translatable("is on or before"),
+    "above": translatable("is after"),
+    "at_least": translatable("is on or after"),
 }
 
 

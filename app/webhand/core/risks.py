@@ -2,11 +2,13 @@
 
 from typing import Literal, TypeAlias
 
+from webhand.core.labels import translatable
+
 Risk: TypeAlias = Literal["pay", "delete", "send", "upload"]
 
 HARMS: dict[Risk, str] = {
-    "pay": "spend money",
-    "delete": "delete something",
-    "send": "send something",
-    "upload": "upload a file",
+    "pay": translatable("spend money"),
+    "delete": translatable("delete something"),
+    "send": translatable("send something"),
+    "upload": translatable("upload a file"),
 }

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 
 from webhand.core.control import StopSignal
+from webhand.core.labels import translatable
 from webhand.runtime.state import Question, Reply
 from webhand.storage.settings import Pace, usable_settings
 
@@ -55,18 +56,18 @@ class Controls:
 
     def pick(self, question: str, choices: Sequence[str]) -> int | None:
         numbered = tuple(f"{number}. {choice}" for number, choice in enumerate(choices, 1))
-        reply = self._ask(Question(question, numbered, "None of these"))
+        reply = self._ask(Question(question, numbered, translatable("None of these")))
         return reply if isinstance(reply, int) else None
 
     def approve(self, question: str) -> bool:
-        return self._ask(Question(question, ("Allow",), "Don’t allow")) is not None
+        return self._ask(Question(question, (translatable("Allow"),), translatable("Don’t allow"))) is not None
 
     def ask(self, question: str) -> str | None:
-        reply = self._ask(Question(question, ("Answer",), "Skip", typed=True))
+        reply = self._ask(Question(question, (translatable("Answer"),), translatable("Skip"), typed=True))
         return reply if isinstance(reply, str) else None
 
     def take_over(self, request: str) -> bool:
-        return self._ask(Question(request, ("I’m done, carry on",), "Give up")) is not None
+        return self._ask(Question(request, (translatable("I’m done, carry on"),), translatable("Give up"))) is not None
 
     def _ask(self, question: Question) -> Reply:
         return self._wait(lambda: self._show_question(question))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from webhand.automation.format import Automation, secret_names
 from webhand.automation.tree import StepPath
 from webhand.automation.variables import default_text, made_names, names_in_use, needed_secrets, values_for
+from webhand.core.labels import translatable
 from webhand.core.steps import RunResult
 from webhand.core.values import Values
 from webhand.runtime.inputs import find_secret, lacks_secret
@@ -85,7 +86,7 @@ class Replays:
         verdicts = [each.verdict for each in played]
         *lines, total = report_text(verdicts).splitlines()
         result = RunResult("done" if all(verdict.passed for verdict in verdicts) else "failed", answer=total)
-        save = Offer("Save the report…", lambda: self.report_wanted.send(partial(write_report, verdicts)))
+        save = Offer(translatable("Save the report…"), lambda: self.report_wanted.send(partial(write_report, verdicts)))
         return Outcome(result, sum(each.outcome.seconds for each in played), remarks=tuple(lines), offers=(save,))
 
 

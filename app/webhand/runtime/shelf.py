@@ -10,6 +10,7 @@ from webhand.automation.format import Automation, secret_names
 from webhand.automation.library import Entry, Library
 from webhand.automation.variables import names_in_use
 from webhand.core.errors import SetupError
+from webhand.core.labels import translatable
 from webhand.core.values import PLACEHOLDER, Value, Values
 from webhand.runtime.observing import Notifier, Observed
 from webhand.runtime.state import Notice, Offer, State
@@ -78,7 +79,7 @@ class Shelf:
         if self._is_open(entry.path):
             self.open(None)
         self.refresh()
-        undo = Offer("Undo", lambda: self._show(self._library.restore(entry.path)))
+        undo = Offer(translatable("Undo"), lambda: self._show(self._library.restore(entry.path)))
         self._state.notice.send(Notice(f"Deleted “{entry.name}”.", undo))
 
     def keep_repairs(self, path: Path, before: Automation, repaired: Automation) -> None:
@@ -115,6 +116,6 @@ class Shelf:
                 self._stored = self._library.save(entry.path, self._stored, automation).automation
             except ChangedElsewhereError as error:
                 self.open(Entry(entry.path, load_automation(entry.path)))
-                keep = Offer("Keep mine as a copy", lambda: self.add(automation))
+                keep = Offer(translatable("Keep mine as a copy"), lambda: self.add(automation))
                 self._state.notice.send(Notice(f"{error} The other version is now open.", keep, bad=True))
             self.refresh()

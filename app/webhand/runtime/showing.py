@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 from webhand.automation.format import Automation, PageList, SavedStep
 from webhand.automation.wording import step_words
 from webhand.core.errors import SetupError, StoppedError
+from webhand.core.labels import translatable
 from webhand.core.observations import Element
 from webhand.core.targets import Target
 from webhand.runtime.runner import Runner
@@ -30,7 +31,7 @@ def record(runner: Runner, done: Callable[[Automation], object]) -> None:
         done(recording)
 
     if runner.state.browser.value != "embedded":
-        back = Offer("Use the built-in browser", lambda: runner.use_browser("embedded"))
+        back = Offer(translatable("Use the built-in browser"), lambda: runner.use_browser("embedded"))
         runner.state.notice.send(Notice("Only the built-in browser can record. What it records runs in any.", back))
         return
     runner.enough_recorded.clear()
@@ -67,7 +68,7 @@ def _record(runner: Runner, session: "Session") -> Automation:
     recorder, start = Recorder(session.page), session.address()
     recorder.start()
     steps: tuple[SavedStep, ...] = ()
-    runner.tell(runner.state.heading, Heading("Recording", "recording"))
+    runner.tell(runner.state.heading, Heading(translatable("Recording"), "recording"))
     runner.tell(runner.state.recorded, [])
     # A page that hangs or crashes must not cost what has been recorded.
     while not runner.enough_recorded.wait(POLL_SECONDS):

@@ -10,6 +10,7 @@ from webhand.automation.format import Automation
 from webhand.automation.library import Entry
 from webhand.automation.resembling import LONGEST_NAME
 from webhand.core.errors import SetupError, StoppedError
+from webhand.core.labels import translatable
 from webhand.core.steps import RunEvent, RunResult, Step
 from webhand.core.values import PLACEHOLDER, SECRET_NAME, Values
 from webhand.runtime.inputs import find_secret, run_values
@@ -121,7 +122,7 @@ class TypedRuns:
         here = address or session.address()
         if self._trail is None or address or here != self._trail.end:
             self._trail = _Trail(here)
-            self._runner.tell(self._runner.state.heading, Heading("What you asked for", "typed"))
+            self._runner.tell(self._runner.state.heading, Heading(translatable("What you asked for"), "typed"))
         return self._trail
 
     def _give(self, values: Values, given: Mapping[str, str]) -> None:
@@ -135,16 +136,16 @@ class TypedRuns:
     def _offers(self, trail: _Trail, outcome: Outcome) -> Iterator[Offer]:
         if trail.worth_saving:
             worked = list(filter(is_worth_keeping, trail.steps))
-            yield Offer("Save as automation", lambda: self._save_steps(trail, worked))
+            yield Offer(translatable("Save as automation"), lambda: self._save_steps(trail, worked))
         if (source := outcome.result.source) and source.address != trail.end:
             yield Offer(
-                "Open its page",
+                translatable("Open its page"),
                 lambda: self._runner.start("preparing", lambda session: session.visit(source.address), lambda _: None),
             )
         # Some sites turn the built-in browser away.
         built_in = self._runner.state.browser.value == "embedded"
         if outcome.result.status == "failed" and built_in and trail.end.startswith("http"):
-            yield Offer("Try in Chrome", lambda: self._runner.use_browser("chrome"))
+            yield Offer(translatable("Try in Chrome"), lambda: self._runner.use_browser("chrome"))
 
     def _save_steps(self, trail: _Trail, worked: list[Step]) -> None:
         name = (trail.goal or title_of(worked[:1], trail.values))[:LONGEST_NAME]

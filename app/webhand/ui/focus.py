@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QScrollArea, QStackedLayout, QWidget
 
 def tab_stops(inside: QWidget) -> Iterator[QWidget]:
     for child in sorted(_usable_children(inside), key=cmp_to_key(_reading_order)):
-        is_stop = bool((child.focusProxy() or child).focusPolicy() & Qt.FocusPolicy.TabFocus)
+        taker = child.focusProxy() or child  # A web view's is inside it, and a viewport's is around it.
+        is_stop = child.isAncestorOf(taker) and bool(taker.focusPolicy() & Qt.FocusPolicy.TabFocus)
         if is_stop:
             yield child
         if not is_stop or isinstance(child, QScrollArea):
@@ -26,7 +27,11 @@ def move_focus(window: QWidget, *, forward: bool) -> bool:
     if place is None:
         return False
     reason = Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason
-    stops[(place + (1 if forward else -1)) % len(stops)].setFocus(reason)
+    stop = stops[(place + (1 if forward else -1)) % len(stops)]
+    stop.setFocus(reason)
+    for area in window.findChildren(QScrollArea):
+        if (content := area.widget()) and content.isAncestorOf(stop):
+            area.ensureWidgetVisible(stop)
     return True
 
 

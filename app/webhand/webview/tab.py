@@ -121,6 +121,8 @@ class View(QWebEngineView):
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
         super().dragMoveEvent(event)
         self._wants_drop = event.isAccepted()
+        if not self._wants_drop:
+            self.window().dragMoveEvent(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
         """Qt gives the page every drop. One that it has no use for at that spot goes on to the window."""
@@ -128,7 +130,7 @@ class View(QWebEngineView):
             super().dropEvent(event)
         else:
             super().dragLeaveEvent(QDragLeaveEvent())
-            event.ignore()
+            self.window().dropEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if not self._context.driven:

@@ -6,7 +6,7 @@ from datetime import datetime, time, timedelta
 import pytest
 
 from webhand.automation.schedules.format import At, Every, Schedule
-from webhand.automation.schedules.timing import allowing_for_setback, is_due, started, when_words
+from webhand.automation.schedules.timing import allowing_for_setback, is_due, started
 
 pytestmark = pytest.mark.skipif(not hasattr(system_time, "tzset"), reason="the time zone cannot be set here")
 
@@ -64,8 +64,3 @@ def test_a_clock_put_back_neither_repeats_a_daily_run_nor_stalls():
     assert runs(Every(minutes=30), *an_hour_back)[:3] == ["03 09:20", "03 09:00", "03 09:30"]
     months_back = ("12-01 08:50", "12-01 09:30"), ("06-03 12:00", "06-04 09:00")
     assert runs(At(at=time(9)), *months_back) == ["01 09:00", "04 09:00"]
-
-
-def test_a_schedule_in_words():
-    said = [when_words(when) for when in (Every(minutes=1), Every(minutes=90), Every(minutes=120), At(at=time(7)))]
-    assert said == ["every minute", "every 90 minutes", "every 2 hours", "every day at 07:00"]

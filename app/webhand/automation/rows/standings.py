@@ -6,18 +6,19 @@ from typing import Literal, TypeAlias
 
 from pydantic import Field
 
+from webhand.core.labels import translatable
 from webhand.core.record import Record
 
 RowStatus: TypeAlias = Literal["done", "rehearsed", "skipped", "failed", "unsure", "waiting"]
 COLLECTED = "Collected "
 """How the name starts of a remembered value that is a column of a collected list."""
 STATUS_WORDS: dict[RowStatus, str] = {
-    "done": "done",
-    "rehearsed": "rehearsed",
-    "skipped": "skipped",
-    "failed": "failed",
-    "unsure": "to check",
-    "waiting": "not run",
+    "done": translatable("done"),
+    "rehearsed": translatable("rehearsed"),
+    "skipped": translatable("skipped"),
+    "failed": translatable("failed"),
+    "unsure": translatable("to check"),
+    "waiting": translatable("not run"),
 }
 LEFT: tuple[RowStatus, ...] = ("waiting", "failed")
 FINISHED: tuple[RowStatus, ...] = ("done", "rehearsed", "skipped")

@@ -1,10 +1,9 @@
 """When a schedule is next due. It is worked out from the clock each time, so sleep and a changed clock need no care."""
 
-import calendar
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
-from webhand.automation.schedules.format import EVERY_DAY, At, Every, Schedule, When
+from webhand.automation.schedules.format import At, Every, Schedule
 
 LONGEST_SETBACK = timedelta(days=1)
 
@@ -35,12 +34,3 @@ def allowing_for_setback(schedule: Schedule, now: datetime) -> Schedule:
     """A clock that was put back must neither repeat today's run, nor hold up the next until it has caught up."""
     allowed = LONGEST_SETBACK if isinstance(schedule.when, At) else timedelta()
     return schedule.model_copy(update={"since": now}) if schedule.since - now > allowed else schedule
-
-
-def when_words(when: When) -> str:
-    if isinstance(when, Every):
-        hours, minutes = divmod(when.minutes, 60)
-        number, unit = (when.minutes, "minute") if minutes else (hours, "hour")
-        return f"every {unit}" if number == 1 else f"every {number} {unit}s"
-    days = "day" if set(when.days) == set(EVERY_DAY) else ", ".join(calendar.day_name[day] for day in when.days)
-    return f"every {days} at {when.at:%H:%M}"

@@ -43,7 +43,7 @@ def fill_entry_menu(menu: QMenu, parent: QWidget, workspace: Workspace, entry: E
         workspace.replays.strict = strict
 
     def set_approved(approved: bool) -> None:
-        shelf.editor.apply("Change the approval", with_approval(shelf.editor.automation, approved=approved))
+        shelf.editor.apply(tr("Change the approval"), with_approval(shelf.editor.automation, approved=approved))
 
     menu.addAction(tr("Rename…"), lambda: ask_for_name(parent, workspace, entry))
     menu.addAction(tr("Change the start page…"), change_start)
