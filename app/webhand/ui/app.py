@@ -1,5 +1,6 @@
 """Opening the window."""
 
+import gc
 import logging
 import signal
 import sys
@@ -19,6 +20,7 @@ from webhand.ui.main_window import Launch, MainWindow
 from webhand.webview.translation import catalogue, tr
 
 SIGNAL_POLL_MS = 250
+THREAD_TURN_SECONDS = 0.001
 
 
 def run_window(launch: Launch, *, in_tray: bool = False) -> None:
@@ -36,6 +38,7 @@ def run_window(launch: Launch, *, in_tray: bool = False) -> None:
     warnings.show_in(window)
     sys.excepthook = lambda _, error, __: window.workspace.state.report(error)
     _close_on_signals(window)
+    _keep_responsive(window)
     if in_tray:
         window.tray.start_out_of_sight()
     else:
@@ -66,6 +69,16 @@ class _Warnings(logging.Handler):
         self._show = partial(window.workspace.runner.tell, window.workspace.state.notice)
         for notice in self._early:
             self._show(notice)
+
+
+def _keep_responsive(window: MainWindow) -> None:
+    """Two things in Python hold the window up while a run works on another thread.
+
+    Each of Qt's many calls into Python waits for that thread's turn to end. And a full collection stops every thread
+    while it walks all that has been imported, which is complete by the time that the models have been looked for.
+    """
+    sys.setswitchinterval(THREAD_TURN_SECONDS)
+    window.workspace.runner.models.status.listen(lambda _: gc.freeze())
 
 
 def _close_on_signals(window: MainWindow) -> None:

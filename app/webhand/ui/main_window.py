@@ -35,10 +35,12 @@ from webhand.ui.schedules.tray import Tray
 from webhand.ui.settings.earlier import adopt_earlier_choices
 from webhand.ui.spreadsheets.rows_panel import RowsPanel
 from webhand.ui.status_bar import StatusBar
+from webhand.ui.steps.code_view import python_lexer
 from webhand.ui.steps.steps_panel import StepsPanel
 from webhand.ui.tabs import Tabs
 from webhand.ui.theme import app_icon
 from webhand.ui.welcome.reception import Reception
+from webhand.webview.aside import begin
 from webhand.webview.translation import tr
 from webhand.webview.widget import BrowserWidget
 
@@ -143,6 +145,7 @@ class MainWindow(QMainWindow):
         with self.workspace.state.reporting():
             forget_old_screenshots()
         self._runner.prepare(launch.browser)
+        begin(python_lexer)
 
     def _try_example(self, text: str) -> None:
         self.composer.box.setFocus()

@@ -60,6 +60,7 @@ class Label(QLabel):
         self.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setProperty("selectable", True)
+        self.setAccessibleName(self.text())
         return self
 
 

@@ -3,8 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QStackedWidget, QWidget
 
+from webhand.ui.flow import Flow
 from webhand.ui.focus import focus_inside
-from webhand.ui.parts import STRETCH, button, column, row
+from webhand.ui.parts import button, column, row
 
 
 class Tabs(QFrame):
@@ -13,7 +14,7 @@ class Tabs(QFrame):
         self._stack = QStackedWidget()
         self._buttons = {page: self._add(name, page) for name, page in pages.items()}
         self.setMinimumWidth(narrowest)
-        self.setLayout(column(row(*self._buttons.values(), STRETCH, margins=8, spacing=2), self._stack, spacing=0))
+        self.setLayout(column(row(Flow(*self._buttons.values(), spacing=2), margins=8), self._stack, spacing=0))
         self.turn_to(next(iter(pages.values())))
 
     def turn_to(self, page: QWidget) -> None:

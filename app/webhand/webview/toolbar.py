@@ -125,6 +125,7 @@ class Toolbar(QWidget):
             for side in QTabBar.ButtonPosition:
                 if close := strip.tabButton(index, side):
                     close.setAccessibleName(tr("Close tab"))
+                    close.setToolTip(close.accessibleName())
         for index, tab in enumerate(tabs):
             title = tab.title if len(tab.title) <= _LONGEST_TITLE else f"{tab.title[: _LONGEST_TITLE - 1]}…"
             strip.setTabText(index, title.replace("&", "&&"))  # or Qt makes a shortcut of it

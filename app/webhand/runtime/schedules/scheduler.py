@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from webhand.automation.approval import risks_of
 from webhand.automation.files import load_automation
 from webhand.automation.format import Automation, Comparison, Pause
 from webhand.automation.schedules.format import Schedule, When
@@ -150,6 +149,8 @@ class Schedules:
 
 def check_unattended(automation: Automation) -> None:
     """Refuse to schedule what cannot run with nobody there."""
+    from webhand.automation.approval import risks_of  # kept out of the window's start-up
+
     if not automation.start:
         raise SetupError("A scheduled run opens a tab of its own. Give the automation a start page first.")
     if any(isinstance(step, Pause) for _, step in walk(automation.steps, enabled_only=True)):

@@ -14,6 +14,7 @@ from webhand.ui.automations.adding import Adding
 from webhand.ui.automations.entry_menu import ask_for_name, export_as_file, fill_entry_menu
 from webhand.ui.automations.inspector import Inspector
 from webhand.ui.automations.step_tree import StepTree
+from webhand.ui.flow import Flow
 from webhand.ui.parts import (
     STRETCH,
     Label,
@@ -89,16 +90,14 @@ class EditorPanel(QStackedWidget):
         more = with_menu(icon_button(tr("More for this automation"), nothing, "dots-horizontal"), self._fill_menu)
         top = row(column(self._name, self._start, spacing=0), more, margins=(2, 0, 0, 0))
         top.setStretch(0, 1)
-        tools = row(
-            action_button(self._run, "play", "primary"),
-            with_menu(button(tr("Add a step"), nothing, "plus"), self._fill_additions),
-            STRETCH,
+        add = with_menu(button(tr("Add a step"), nothing, "plus"), self._fill_additions)
+        tools = Flow(action_button(self._run, "play", "primary"), add)
+        rows = row(
+            Flow(action_button(self._rows, "table", "link"), action_button(self._scheduling, "clock-outline", "link")),
             action_button(self._undo, "undo", "quiet"),
             action_button(self._redo, "redo", "quiet"),
-            spacing=4,
+            spacing=0,
         )
-        schedule = action_button(self._scheduling, "clock-outline", "link")
-        rows = row(action_button(self._rows, "table", "link"), schedule, STRETCH)
         card = ScheduleCard(self._workspace)
         self.addWidget(frame(column(top, tools, rows, card, self._tree, self._inspector, margins=MARGINS)))
         delete = button(tr("Delete it"), guarded(lambda: self._shelf.delete(self._entry)), "trash-can-outline")

@@ -8,7 +8,6 @@ from typing import Literal
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from webhand.automation.approval import risks_of, with_approval
 from webhand.automation.library import Entry
 from webhand.core.risks import HARMS
 from webhand.runtime.state import Notice, Offer
@@ -30,6 +29,8 @@ def export_as_file(parent: QWidget, workspace: Workspace, entry: Entry) -> None:
 
 
 def fill_entry_menu(menu: QMenu, parent: QWidget, workspace: Workspace, entry: Entry) -> None:
+    from webhand.automation.approval import risks_of, with_approval  # kept out of the window's start-up
+
     shelf, guarded = workspace.shelf, workspace.state.guarded
 
     def export_code(kind: Literal["selenium", "pytest"], name: str) -> None:

@@ -10,6 +10,8 @@ from webhand.ui.parts import CardList, Label, tick_box
 from webhand.ui.value_form import ask_for_values
 from webhand.webview.translation import tr
 
+LONGEST_NAME = 48
+
 
 def ask_for_group(parent: QWidget, workspace: Workspace) -> None:
     def run() -> None:
@@ -21,10 +23,14 @@ def ask_for_group(parent: QWidget, workspace: Workspace) -> None:
         ask_for_values(parent, {}, names, lambda secrets: workspace.replays.run_group(chosen, secrets))
 
     members = [Saved(entry.path, entry.automation) for entry in workspace.shelf.entries.value if entry.automation]
-    boxes = [tick_box(member.automation.name, ticked=True) for member in members]
+    boxes = [tick_box(_short(member.automation.name), ticked=True) for member in members]
     choices = CardList(tr("Automations to run"), margins=0)
     for box in boxes:
         choices.add(box)
     strict = tick_box(tr("Strict: fail if a page has changed, in place of adapting"), ticked=workspace.replays.strict)
     about = Label(tr("Each runs with its usual values. The group passes only if every one of them does."), "soft")
     ask(parent, tr("Run several automations"), [about, choices, strict], tr("Run them"), run)
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= LONGEST_NAME else f"{name[:LONGEST_NAME]}…"

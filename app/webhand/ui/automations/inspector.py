@@ -16,6 +16,7 @@ from webhand.ui.automations import step_forms
 from webhand.ui.automations.condition_form import ask_for_condition
 from webhand.ui.automations.filing_form import ask_for_filing
 from webhand.ui.collecting.forms import ask_what_to_collect
+from webhand.ui.flow import Flow
 from webhand.ui.parts import STRETCH, Item, Label, button, column, icon_button, line_edit, nothing, row
 from webhand.webview.translation import tr
 
@@ -49,7 +50,7 @@ class Inspector(QFrame):
         if isinstance(self._step, Group) and not self._step.steps:
             rows.append(Label(tr("Add a step, or move one in here."), "small"))
         self.setProperty("look", "card")
-        self.setLayout(column(*rows, row(*self._changes(), STRETCH, spacing=2), tools, margins=8, spacing=4))
+        self.setLayout(column(*rows, Flow(*self._changes(), spacing=2), tools, margins=8, spacing=4))
 
     @property
     def _step(self) -> SavedStep:
@@ -80,16 +81,16 @@ class Inspector(QFrame):
             field = self._field(tr("Usual value"), default_text(default), lambda text: editor.set_default(name, text))
             about = Label("" if isinstance(default, str) else tr("Worked out as {day}.", day=default.date), "small")
             fix = self._link(tr("Make it fixed"), lambda: self._fix(name), "pin-outline")
-            return [field, about, row(fix, dated, STRETCH, spacing=2)]
+            return [field, about, Flow(fix, dated, spacing=2)]
         field = self._field(tr("Value"), spell(value), lambda text: editor.set_value(path, text))
         if not isinstance(value, str):
             return [field]
         variable = self._link(tr("Make it a variable"), lambda: editor.make_variable(path), "code-braces")
         secret = self._link(tr("Secret"), lambda: editor.make_secret(path), "lock-outline")
-        return [field, row(variable, dated, secret, STRETCH, spacing=2)]
+        return [field, Flow(variable, dated, secret, spacing=2)]
 
-    def _changes(self) -> list[Item]:
-        links: list[Item] = [self._link(tr("Reword…"), self._reword, "pencil-outline")]
+    def _changes(self) -> list[QPushButton]:
+        links = [self._link(tr("Reword…"), self._reword, "pencil-outline")]
         if step_target(self._step):
             links.append(self._link(tr("Point again"), self._retarget, "crosshairs-gps"))
         if isinstance(self._step, Check | OnlyIf | Remember | Collect | Pause):

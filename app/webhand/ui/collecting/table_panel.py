@@ -10,8 +10,8 @@ from webhand.runtime.collecting.desk import Desk
 from webhand.runtime.state import Notice, State
 from webhand.ui.collecting.forms import Reach, ask_for_columns
 from webhand.ui.dialogs import choose_file
+from webhand.ui.flow import Flow
 from webhand.ui.parts import (
-    STRETCH,
     Label,
     button,
     column,
@@ -46,15 +46,13 @@ class TablePanel(QFrame):
         self._collect = button(tr("Collect them all"), desk.collect, look="primary")
         self._carry_on = button(tr("Carry on"), desk.carry_on, "play", "primary")
         self._keep = button(tr("Keep as automation"), state.guarded(desk.keep))
-        moves = row(self._collect, self._carry_on, self._keep)
         self._choices = frame(column(self._reach.every_page, self._reach.open_items, spacing=4))
-        self._moves = frame(moves)
+        self._moves = Flow(self._collect, self._carry_on, self._keep)
         save = with_menu(button(tr("Save as…"), nothing, "content-save-outline", "link"), self._offer_formats)
-        uses = row(
+        uses = Flow(
             button(tr("Columns…"), self._edit_columns, "table-edit", "link"),
             save,
             button(tr("Copy"), self._copy, "content-copy", "link"),
-            STRETCH,
             spacing=2,
         )
         top = row(self._title, self._clear)

@@ -9,7 +9,8 @@ from webhand.core.steps import RunResult, Step
 from webhand.runtime.state import Notice, Offer, Outcome, State
 from webhand.storage.history import History, PastRun
 from webhand.ui.dialogs import choose_file, reveal
-from webhand.ui.parts import STRETCH, CardList, Label, action_button, column, moment_words, row
+from webhand.ui.flow import Flow
+from webhand.ui.parts import CardList, Label, action_button, column, moment_words
 from webhand.ui.steps.outcome_card import ENDINGS, OutcomeCard
 from webhand.ui.steps.slides import Slide, show_slides
 from webhand.ui.steps.step_card import StepCard
@@ -31,10 +32,9 @@ class PastRunPanel(QFrame):
         self._step_through = action(self, tr("Step through"), partial(self._show_slides, 0))
         self.save_page = action(self, tr("Save the past run as a web page…"), self._choose_file)
         self.save_page.setIconText(tr("Save as a web page…"))
-        uses = row(
+        uses = Flow(
             action_button(self._step_through, "image-multiple-outline"),
             action_button(self.save_page, "content-save-outline"),
-            STRETCH,
         )
         self.setLayout(column(column(self._title, self._when, uses, margins=(12, 0, 12, 0), spacing=6), self._cards))
         self.show_run(None)

@@ -5,13 +5,14 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLocale
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QPushButton
 
 from webhand.automation.schedules.format import EVERY_DAY, Every, Schedule, When
 from webhand.automation.schedules.timing import next_run
 from webhand.runtime.workspace import Workspace
 from webhand.ui.dialogs import reveal
-from webhand.ui.parts import STRETCH, Item, Label, button, column, empty, frame, moment_words, row, set_shown
+from webhand.ui.flow import Flow
+from webhand.ui.parts import Item, Label, button, column, empty, frame, moment_words, set_shown
 from webhand.webview.translation import tr
 
 OFF_DUTY = tr("It does not run in this window, which is private, or opened while another webhand had your sign-ins.")
@@ -50,9 +51,9 @@ class ScheduleCard(QFrame):
         if schedule.sheet and Path(schedule.sheet).exists():
             links.append(self._link(tr("Results"), partial(reveal, Path(schedule.sheet)), "table"))
         about = Label(f"{runs_when(schedule.when)}. {state}", "small")
-        return [about, Label(schedule.told[:200], "small"), row(*links, STRETCH, spacing=2)]
+        return [about, Label(schedule.told[:200], "small"), Flow(*links, spacing=2)]
 
-    def _link(self, words: str, action: Callable[[], object], glyph: str) -> Item:
+    def _link(self, words: str, action: Callable[[], object], glyph: str) -> QPushButton:
         return button(words, self._workspace.state.guarded(action), glyph, "link")
 
 

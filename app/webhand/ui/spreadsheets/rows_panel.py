@@ -10,7 +10,8 @@ from webhand.runtime.failures import without_commands
 from webhand.runtime.rows.runs import Board, RowRuns
 from webhand.runtime.state import State
 from webhand.ui.dialogs import reveal
-from webhand.ui.parts import STRETCH, Item, Label, button, column, empty, frame, row
+from webhand.ui.flow import Flow
+from webhand.ui.parts import Item, Label, button, column, empty, frame
 from webhand.ui.spreadsheets.table import Table
 from webhand.ui.theme import icon
 from webhand.webview.translation import tr
@@ -105,7 +106,7 @@ class RowsPanel(QFrame):
         if standing.status == "unsure" and idle:
             settle = partial(self._runs.settle, standing.row)
             answers = ((tr("The site has it"), True), (tr("It is not there"), False))
-            items.append(row(*(button(words, partial(settle, entered=entered)) for words, entered in answers)))
+            items.append(Flow(*(button(words, partial(settle, entered=entered)) for words, entered in answers)))
         return frame(column(*items, margins=10, spacing=6), "card")
 
     def _next_moves(self, board: Board) -> list[Item]:
@@ -121,9 +122,9 @@ class RowsPanel(QFrame):
         results = button(tr("Open the results"), partial(reveal, board.results), "table", "link")
         folder = button(tr("Show the folder"), partial(reveal, board.results.parent), look="link")
         return [
-            row(*moves),
+            Flow(*moves),
             Label(tr("Results are in {file}", file=board.results.name), "small"),
-            row(results, folder, STRETCH),
+            Flow(results, folder),
         ]
 
 

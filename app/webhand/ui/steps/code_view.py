@@ -1,5 +1,8 @@
 """A step's Selenium code, highlighted."""
 
+from functools import cache
+from typing import Any
+
 from PySide6.QtCore import QEvent, QSizeF, Qt
 from PySide6.QtGui import QFontDatabase, QSyntaxHighlighter
 from PySide6.QtWidgets import QTextEdit
@@ -38,13 +41,19 @@ class CodeView(QTextEdit):
         self.setFixedHeight(round(size.height()) + PADDING)
 
 
+@cache
+def python_lexer() -> Any:
+    """The first call takes long enough to stall the window, so it is made beforehand on another thread."""
+    from pygments.lexers.python import PythonLexer
+
+    return PythonLexer()
+
+
 class _Highlighter(QSyntaxHighlighter):
     def highlightBlock(self, text: str) -> None:
         if not text:
             return
-        from pygments.lexers.python import PythonLexer  # Slow to import, and not needed until the first step.
-
-        for start, token, word in PythonLexer().get_tokens_unprocessed(text):
+        for start, token, word in python_lexer().get_tokens_unprocessed(text):
             called = "Name" in token[:1] and text.startswith("(", start + len(word))
             tone = "accent" if called else next((TONES[kind] for kind in token if kind in TONES), None)
             if tone:

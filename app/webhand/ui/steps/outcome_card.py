@@ -11,6 +11,7 @@ from webhand.core.plans import Source
 from webhand.core.steps import Status
 from webhand.runtime.state import Outcome, State
 from webhand.ui.dialogs import reveal
+from webhand.ui.flow import Flow
 from webhand.ui.parts import STRETCH, Glyph, Item, Label, button, column, row, seconds_words
 from webhand.webview.translation import tr
 
@@ -44,7 +45,7 @@ class OutcomeCard(QFrame):
             show = button(tr("Show the folder"), partial(reveal, outcome.files[0].parent), look="link")
             items += [Label(_saved(outcome.files)), row(show, STRETCH)]
         if outcome.offers:
-            items.append(row(*(button(tr(offer.words), state.guarded(offer.take)) for offer in outcome.offers)))
+            items.append(Flow(*(button(tr(offer.words), state.guarded(offer.take)) for offer in outcome.offers)))
         self.setLayout(column(*items, margins=10))
 
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QFrame, QWidget
 
 from webhand.ui.dialogs import show_dialog
-from webhand.ui.parts import STRETCH, Glyph, Label, action_button, button, column, restyle, row
+from webhand.ui.parts import STRETCH, Glyph, Label, action_button, button, column, nothing, restyle, row
 from webhand.ui.steps.screenshot import Read, read_picture
 from webhand.ui.theme import colour
 from webhand.webview.shortcuts import action
@@ -43,7 +43,7 @@ class _Viewer(QFrame):
         self.addActions([self._previous, self._next])
         QShortcut("Home", self, lambda: self._turn_to(0))
         QShortcut("End", self, lambda: self._turn_to(len(slides) - 1))
-        self.close_button = button(tr("Close"), lambda: None)
+        self.close_button = button(tr("Close"), nothing)
         turning = action_button(self._previous, "chevron-left"), self._count, action_button(self._next, "chevron-right")
         caption = row(self._glyph, column(self._words, self._message, spacing=0))
         caption.setStretch(1, 1)

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QFrame
 
 from webhand.core.steps import Aimed, Started, Step, StepEvent
 from webhand.core.wording import in_words
-from webhand.ui.parts import STRETCH, Glyph, Label, button, column, restyle, row, seconds_words, set_shown
+from webhand.ui.flow import Flow
+from webhand.ui.parts import STRETCH, Glyph, Label, button, column, nothing, restyle, row, seconds_words, set_shown
 from webhand.ui.steps.code_view import CodeView
 from webhand.ui.steps.screenshot import Read, Thumbnail
 from webhand.ui.steps.slides import Slide, show_slides
@@ -27,8 +28,10 @@ class StepCard(QFrame):
         self._time = Label(look="small", wrap=False)
         self._code = CodeView()
         self._code_button = button(tr("Code"), self._toggle_code, look="link")
-        self._links = row(self._time, self._code_button, STRETCH, spacing=4)
-        words = column(self._title, self._said, self._message, self._links, STRETCH, spacing=2)
+        self._why = button(tr("Why this one?"), nothing, look="link")
+        self._why.hide()
+        links = Flow(self._time, self._code_button, self._why, spacing=4)
+        words = column(self._title, self._said, self._message, links, STRETCH, spacing=2)
         self._top = row(self._glyph, words)
         self._top.setAlignment(self._glyph, TOP)
         self._top.setStretchFactor(words, 1)
@@ -76,8 +79,8 @@ class StepCard(QFrame):
         if step.incidental:
             self._said.say(tr("Done along the way."))
         if step.reasoning.summary or step.reasoning.candidates or step.reasoning.exchanges:
-            why = button(tr("Why this one?"), lambda: show_why(self, title, step.reasoning), look="link")
-            self._links.insertWidget(self._links.count() - 1, why)
+            self._why.clicked.connect(lambda: show_why(self, title, step.reasoning))
+            self._why.show()
         if step.screenshot:
             slide = Slide(title, step.message, step.success, step.screenshot.read_bytes)
             self.add_picture(slide.read, lambda: show_slides(self, tr("The page after this step"), [slide]))
