@@ -114,6 +114,19 @@ def test_colours_change_at_once_and_a_browser_that_fails_is_not_kept(launch, sit
     assert (load_settings().appearance, load_settings().browser) == ("dark", "embedded")
 
 
+def test_the_window_opens_with_the_kept_browser_unless_it_is_given_another(launch, site):
+    change_settings(browser=site.url("/no-grid"))
+    given = launch(site.page("Here"), browser="embedded")
+    assert (given.state.phase.value, given.state.notice.value) == ("idle", None)
+    given.window.close()
+
+    user = launch(site.page("Here"))
+    user.see("gave no browser")
+    user.press("Built-in browser")
+    user.press("Use Built-in browser")
+    user.wait(lambda: load_settings().browser == "embedded")
+
+
 def test_choices_of_an_earlier_release_reach_the_command_line_unless_overridden(launch, site, home, monkeypatch):
     for variable in ("WEBHAND_MODEL", "WEBHAND_VISION_MODEL"):
         monkeypatch.delenv(variable, raising=False)

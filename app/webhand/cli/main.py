@@ -38,7 +38,7 @@ def window(
     url: options.Url = None,
     model: options.Model = None,
     embedder: options.Embedder = None,
-    browser: options.Browser = "embedded",
+    browser: options.Browser = "",
     private: options.Private = False,
     tray: Annotated[bool, typer.Option("--tray", help="Start in the tray, to run the schedules.")] = False,
     version: Annotated[bool, typer.Option("--version", help="Print the version, and end.")] = False,
@@ -57,7 +57,7 @@ def window(
         from webhand.ui.main_window import Launch
 
         run_window(Launch(url, model, embedder, browser), in_tray=tray)
-    elif url or model or embedder or tray or browser != "embedded":
+    elif url or model or embedder or tray or browser:
         raise SetupError(f"Options go after the command. Write: webhand {context.invoked_subcommand} --option ...")
 
 

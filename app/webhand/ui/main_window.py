@@ -55,7 +55,7 @@ class Launch:
     address: str | None = None
     model: str | None = None
     embedder: str | None = None
-    browser: str = "embedded"
+    browser: str = ""
 
 
 class _Mailbox(QObject):
