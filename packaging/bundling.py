@@ -3,6 +3,7 @@
 import platform
 import shutil
 import sys
+import tarfile
 from pathlib import Path
 
 import system_packages
@@ -41,5 +42,13 @@ def _prepare(workspace: Workspace, recipe: Path) -> None:
 def _archive(workspace: Workspace, bundle: Path) -> Path:
     name = f"webhand-{workspace.settings['project']['version']}-{platform.system()}-{platform.machine()}".lower()
     say("Compressing the bundle")
-    kind = "zip" if sys.platform == "win32" else "gztar"  # zip would lose the links between libraries
-    return Path(shutil.make_archive(str(bundle.with_name(name)), kind, bundle.parent, bundle.name))
+    if sys.platform == "win32":  # Elsewhere, zip would lose the links between libraries.
+        return Path(shutil.make_archive(str(bundle.with_name(name)), "zip", bundle.parent, bundle.name))
+    with tarfile.open(path := bundle.with_name(f"{name}.tar.gz"), "w:gz", compresslevel=6) as archive:
+        archive.add(bundle, bundle.name, filter=_without_owner)
+    return path
+
+
+def _without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
+    member.uid, member.gid, member.uname, member.gname = 0, 0, "", ""
+    return member

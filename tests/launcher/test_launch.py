@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tarfile
 import time
 import tomllib
 from pathlib import Path
@@ -155,6 +156,26 @@ def test_every_check_runs_with_no_display_and_any_failure_fails(checkout):
 
     assert checkout.launch("test", "-x", FAIL_ON="ruff check") == 1
     assert checkout.calls() == ["ruff check", "ruff format --check", "mypy ", "lint-imports ", "pytest -x"]
+
+
+def test_the_bundle_compiles_a_llama_of_its_own_once_and_leaves_venv_alone(checkout):
+    programs = shutil.move(checkout.root / ".venv", checkout.root / "build/bundle/venv") / "bin"
+    (checkout.root / "bin" / "mkdir").symlink_to(shutil.which("mkdir"))
+    compiling = 'echo "options: [$CMAKE_ARGS]" >> calls; mkdir "$8"; touch "$8/portable.whl"'
+    (programs / "python").write_text(f'{NOTE}case "$*" in *" wheel "*) {compiling};; esac')
+    shutil.copy(programs / "pip", programs / "pyinstaller")
+    (checkout.root / "dist/webhand").mkdir(parents=True)
+
+    assert checkout.launch("bundle", "--no-archive", CMAKE_ARGS="-DGGML_NATIVE=ON") == 0
+    assert checkout.calls(r" wheel .*llama\.cmake")
+    assert checkout.calls("^options") == ["options: []"]
+    assert checkout.calls(r"install .*portable\.whl")
+
+    assert checkout.launch("bundle") == 0
+    assert [call.split()[0] for call in checkout.calls()] == ["python", "pyinstaller"]
+    assert not (checkout.root / ".venv").exists()
+    with tarfile.open(next(checkout.root.glob("dist/webhand-*.tar.gz"))) as archive:
+        assert archive.getnames() == ["webhand"]
 
 
 def test_the_lock_pins_every_dependency_and_names_no_source():
