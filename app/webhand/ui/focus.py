@@ -4,6 +4,7 @@ Qt's own is the order in which they were made, and panels here make theirs afres
 """
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cmp_to_key
 
 from PySide6.QtCore import Qt
@@ -38,6 +39,18 @@ def move_focus(window: QWidget, *, forward: bool) -> bool:
 def focus_inside(part: QWidget) -> None:
     if first := next(tab_stops(part), None):
         first.setFocus(Qt.FocusReason.TabFocusReason)
+
+
+@contextmanager
+def keeping_focus(part: QWidget, otherwise: QWidget) -> Iterator[None]:
+    """While the part's controls are made afresh. The focus returns to the one of the same name, if there is one."""
+    focused = part.window().focusWidget()
+    name = focused.accessibleName() if focused and part.isAncestorOf(focused) else None
+    if name is not None:
+        otherwise.setFocus()
+    yield
+    if name is not None:
+        next((stop for stop in tab_stops(part) if stop.accessibleName() == name), otherwise).setFocus()
 
 
 def _usable_children(parent: QWidget) -> list[QWidget]:

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping
-from datetime import datetime
 from typing import Self, TypeVar
 
-from PySide6.QtCore import QDateTime, QLocale, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -27,7 +26,6 @@ from PySide6.QtWidgets import (
 
 from webhand.ui.theme import colour, icon
 from webhand.webview.icons import draw_glyph
-from webhand.webview.translation import tr
 
 T = TypeVar("T")
 STRETCH = None
@@ -198,14 +196,6 @@ def drop_down(name: str, options: Mapping[T, str], chosen: T) -> QComboBox:
 def relabel(widget: QAbstractButton, text: str) -> None:
     widget.setText(text.replace("&", "&&"))  # A lone & would mark a shortcut.
     widget.setAccessibleName(text)
-
-
-def seconds_words(seconds: float) -> str:
-    return tr("{seconds} s", seconds=f"{seconds:.1f}")
-
-
-def moment_words(moment: datetime) -> str:
-    return QLocale().toString(QDateTime.fromSecsSinceEpoch(round(moment.timestamp())), "ddd d MMM, HH:mm")
 
 
 def row(*items: Item, margins: Margins = 0, spacing: int = 8) -> QHBoxLayout:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QFont, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyledItemDelegate, QStyleOptionViewItem
 
 from webhand.ui.theme import colour, icon
@@ -13,6 +13,7 @@ from webhand.ui.theme import colour, icon
 T = TypeVar("T")
 Index = QModelIndex | QPersistentModelIndex
 TITLE, DETAIL = Qt.ItemDataRole.AccessibleTextRole, Qt.ItemDataRole.AccessibleDescriptionRole
+CHOOSING_KEYS = Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space
 ICON, INDENT, PADDING = 18, 36, 7
 
 
@@ -29,13 +30,13 @@ class RowList(QListWidget, Generic[T]):
     def __init__(self, name: str, chosen: Callable[[T], object]) -> None:
         super().__init__()
         self._subjects: list[T] = []
+        self._chosen = chosen
         self._advice = ""
         self.setAccessibleName(name)
         self.setIconSize(QSize(ICON, ICON))
         self.setItemDelegate(_TwoLines(self))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for signal in (self.itemPressed, self.itemActivated):
-            signal.connect(lambda item: chosen(self._subjects[self.row(item)]))
+        self.itemPressed.connect(lambda item: chosen(self._subjects[self.row(item)]))
 
     def fill(self, rows: Sequence[Row[T]], advice: str) -> None:
         """The advice is shown when there are no rows."""
@@ -50,6 +51,13 @@ class RowList(QListWidget, Generic[T]):
 
     def select(self, wanted: Callable[[T], bool]) -> None:
         self.setCurrentRow(next((index for index, subject in enumerate(self._subjects) if wanted(subject)), -1))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Qt's own key for this differs between systems."""
+        if event.key() in CHOOSING_KEYS and self.currentRow() >= 0:
+            self._chosen(self._subjects[self.currentRow()])
+        else:
+            super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

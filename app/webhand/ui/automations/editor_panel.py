@@ -1,7 +1,7 @@
 """The open automation: run it, and change its steps."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QStackedWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from webhand.automation.format import Automation
 from webhand.automation.library import Entry
@@ -15,6 +15,7 @@ from webhand.ui.automations.entry_menu import ask_for_name, export_as_file, fill
 from webhand.ui.automations.inspector import Inspector
 from webhand.ui.automations.step_tree import StepTree
 from webhand.ui.flow import Flow
+from webhand.ui.focus import keeping_focus
 from webhand.ui.parts import (
     STRETCH,
     Label,
@@ -47,6 +48,7 @@ class EditorPanel(QStackedWidget):
         self._problem = Label(look="bad")
         self._tree = StepTree()
         self._inspector = column()
+        self._below = frame(self._inspector)
         self._make_actions()
         self._lay_out()
         self._tree.currentItemChanged.connect(lambda: self._inspect())
@@ -99,7 +101,7 @@ class EditorPanel(QStackedWidget):
             spacing=0,
         )
         card = ScheduleCard(self._workspace)
-        self.addWidget(frame(column(top, tools, rows, card, self._tree, self._inspector, margins=MARGINS)))
+        self.addWidget(frame(column(top, tools, rows, card, self._tree, self._below, margins=MARGINS)))
         delete = button(tr("Delete it"), guarded(lambda: self._shelf.delete(self._entry)), "trash-can-outline")
         title = Label(tr("This file cannot be opened"), "title")
         self.addWidget(frame(column(title, self._problem, row(delete, STRETCH), STRETCH, margins=MARGINS)))
@@ -135,17 +137,22 @@ class EditorPanel(QStackedWidget):
         self._undo.setToolTip(tr("Undo: {change}", change=tr(editor.undo_label or "")))
         self._redo.setToolTip(tr("Redo: {change}", change=tr(editor.redo_label or "")))
         self._allow_actions()
-        self._tree.fill(automation)
-        self._inspect()
+        with keeping_focus(self._below, self._tree):
+            self._tree.fill(automation)
+            self._inspect()
 
     def _inspect(self) -> None:
-        empty(self._inspector)
+        with keeping_focus(self._below, self._tree):
+            empty(self._inspector)
+            self._inspector.addWidget(shown := self._inspector_or_advice())
+            shown.show()
+
+    def _inspector_or_advice(self) -> QWidget:
         if path := self._tree.selected:
-            self._inspector.addWidget(Inspector(self._workspace, path, self._tree.select, self.run))
-        elif self._tree.topLevelItemCount():
-            self._inspector.addWidget(Label(tr("Click a step to change it. Drag to reorder; untick to skip."), "small"))
-        else:
-            self._inspector.addWidget(Label(tr("There are no steps. Press Add a step."), "small"))
+            return Inspector(self._workspace, path, self._tree.select, self.run)
+        if self._tree.topLevelItemCount():
+            return Label(tr("Click a step to change it. Drag to reorder; untick to skip."), "small")
+        return Label(tr("There are no steps. Press Add a step."), "small")
 
     def run(self, first: StepPath | None = None) -> None:
         self._tree.setFocus()  # A value that is still being typed takes effect.

@@ -15,7 +15,7 @@ from webhand.ui.automations.group_form import ask_for_group
 from webhand.ui.dialogs import choose_file
 from webhand.ui.parts import column, icon_button, line_edit, nothing, row, with_menu
 from webhand.ui.rows import Row, RowList
-from webhand.ui.schedules.card import runs_when
+from webhand.ui.times import runs_when
 from webhand.webview.shortcuts import Standard, action
 from webhand.webview.translation import tr
 

@@ -10,11 +10,12 @@ from webhand.runtime.state import Notice, Offer, Outcome, State
 from webhand.storage.history import History, PastRun
 from webhand.ui.dialogs import choose_file, reveal
 from webhand.ui.flow import Flow
-from webhand.ui.parts import CardList, Label, action_button, column, moment_words
+from webhand.ui.parts import CardList, Label, action_button, column
 from webhand.ui.steps.outcome_card import ENDINGS, OutcomeCard
 from webhand.ui.steps.slides import Slide, show_slides
 from webhand.ui.steps.step_card import StepCard
 from webhand.ui.steps.steps_panel import MOST_CARDS
+from webhand.ui.times import moment_words
 from webhand.webview.shortcuts import action
 from webhand.webview.translation import tr
 

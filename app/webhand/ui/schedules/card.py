@@ -4,15 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from webhand.automation.schedules.format import EVERY_DAY, Every, Schedule, When
+from webhand.automation.schedules.format import Schedule
 from webhand.automation.schedules.timing import next_run
 from webhand.runtime.workspace import Workspace
 from webhand.ui.dialogs import reveal
 from webhand.ui.flow import Flow
-from webhand.ui.parts import Item, Label, button, column, empty, frame, moment_words, set_shown
+from webhand.ui.parts import Item, Label, button, column, empty, frame, set_shown
+from webhand.ui.times import moment_words, runs_when
 from webhand.webview.translation import tr
 
 OFF_DUTY = tr("It does not run in this window, which is private, or opened while another webhand had your sign-ins.")
@@ -55,15 +55,3 @@ class ScheduleCard(QFrame):
 
     def _link(self, words: str, action: Callable[[], object], glyph: str) -> QPushButton:
         return button(words, self._workspace.state.guarded(action), glyph, "link")
-
-
-def runs_when(when: When) -> str:
-    if isinstance(when, Every):
-        hours, minutes = divmod(when.minutes, 60)
-        if minutes:
-            return tr("Runs every minute") if when.minutes == 1 else tr("Runs every %n minute(s)", "", when.minutes)
-        return tr("Runs every hour") if hours == 1 else tr("Runs every %n hour(s)", "", hours)
-    if set(when.days) == set(EVERY_DAY):
-        return tr("Runs every day at {time}", time=f"{when.at:%H:%M}")
-    days = ", ".join(QLocale().dayName(day + 1) for day in when.days)
-    return tr("Runs every {days} at {time}", days=days, time=f"{when.at:%H:%M}")

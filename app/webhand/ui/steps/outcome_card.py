@@ -12,7 +12,8 @@ from webhand.core.steps import Status
 from webhand.runtime.state import Outcome, State
 from webhand.ui.dialogs import reveal
 from webhand.ui.flow import Flow
-from webhand.ui.parts import STRETCH, Glyph, Item, Label, button, column, row, seconds_words
+from webhand.ui.parts import STRETCH, Glyph, Item, Label, button, column, row
+from webhand.ui.times import seconds_words
 from webhand.webview.translation import tr
 
 ENDINGS: dict[Status, tuple[str, str, str]] = {

@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QFrame
 from webhand.core.steps import Aimed, Started, Step, StepEvent
 from webhand.core.wording import in_words
 from webhand.ui.flow import Flow
-from webhand.ui.parts import STRETCH, Glyph, Label, button, column, nothing, restyle, row, seconds_words, set_shown
+from webhand.ui.parts import STRETCH, Glyph, Label, button, column, nothing, restyle, row, set_shown
 from webhand.ui.steps.code_view import CodeView
 from webhand.ui.steps.screenshot import Read, Thumbnail
 from webhand.ui.steps.slides import Slide, show_slides
 from webhand.ui.steps.why import show_why
 from webhand.ui.theme import icon
+from webhand.ui.times import seconds_words
 from webhand.webview.translation import tr
 
 TOP = Qt.AlignmentFlag.AlignTop
