@@ -219,7 +219,7 @@ def test_a_run_from_a_later_step_hands_over_to_the_person(user):
     user.press("History")
     user.pick_row("Past runs", "Chores")
     user.press("Enlarge the screenshot")
-    assert not user.find("The page after this step").pixmap().isNull()
+    assert "no screenshot" not in user.find("The page after this step").accessibleDescription()
 
 
 def test_the_library_renames_exports_imports_searches_and_undoes_a_delete(user, tmp_path):

@@ -68,7 +68,7 @@ def test_collect_a_list_whose_items_must_each_be_opened(launch, nursery, tmp_pat
     user.press("Collect them all")
     user.wait(lambda: "Dill" in nursery.opened)
     user.press("Stop")
-    user.see("Not finished: 4 items, 2 opened.")
+    user.see("Not finished: 4 items. 2 opened.")
     nursery.may_answer.set()
     user.wait(lambda: user.state.phase.value == "idle")
     user.window.close()
