@@ -39,7 +39,7 @@ class _CheckupView(QFrame):
         self._verdict, self._score = Label(look="strong"), Label()
         self._busy = QProgressBar(textVisible=False, maximum=0)
         self._busy.setAccessibleName(tr("Checking"))
-        self._list = CardList(tr("Findings"), margins=(0, 0, 4, 0))
+        self._list = CardList(tr("Findings"), margins=8)
         self._list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._list.setMinimumHeight(LIST_HEIGHT)
         self._stop = button(tr("Stop"), checkup.stop, "stop")
