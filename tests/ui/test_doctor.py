@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QApplication
 
+from support.audit import faults_in
 from webhand.runtime.doctor import self_test
 from webhand.storage.history import History
 from webhand.storage.settings import Settings, load_settings, settings_file
@@ -29,6 +30,7 @@ def test_it_mends_damaged_settings_scores_as_it_goes_and_can_be_stopped(launch, 
     user.see("The models got 1 of 2 loosely worded instructions right (50%)")
     user.press("Stop")
     user.see("Stopped. Nothing was wrong so far.")
+    assert list(faults_in(user, QApplication.activeModalWidget())) == []
     user.press("Copy the report")
     assert "wrong    Click Account" in QApplication.clipboard().text()
     user.press("Close")

@@ -23,7 +23,7 @@ def test_steps_appear_with_code_screenshot_and_reasons(launch, site):
     assert user.find('Type "Tromso" into Town: worked')
     assert ".click()" in user.find("Selenium code").toPlainText()
     user.press("Enlarge the screenshot")
-    assert not user.find("The page after this step").pixmap().isNull()
+    assert "no screenshot" not in user.find("The page after this step").accessibleDescription()
     QApplication.activeModalWidget().reject()
     user.press("Why this one?")
     assert QApplication.activeModalWidget().windowTitle() == "Why this one?"
