@@ -166,3 +166,38 @@ def test_a_place_past_the_first_page_is_counted_on(pursue, page, site):
     assert pursue(teas(site), "open the 5th result", watch=events.append).status == "done"
     assert page.driver.current_url == site.url("/item4")
     assert all(event.success for event in events if isinstance(event, Step))
+
+
+def test_a_value_runs_on_in_lower_case_and_an_unknown_verb_is_read_off_its_button(pursue, site):
+    fields = "<label>Job title <input name=job></label> <label>Number of pages <input name=pages></label>"
+    form = f"<form {SENDS}>{fields}<button>Lodge report</button></form>"
+    assert pursue(form, "Lodge a 12-page report with the job title Head of year").status == "done"
+    assert site.wait_for_reports() == [{"job": "Head of year", "pages": "12"}]
+
+
+def test_a_plain_word_is_found_among_the_options_of_a_closed_list(pursue, site):
+    html = """<form onsubmit="event.preventDefault(); report(wood.textContent); this.append('Thanks')">
+    <button type=button id=wood aria-label=Wood aria-haspopup=listbox aria-expanded=false>Select</button>
+    <ul id=list role=listbox></ul><button>Reserve</button></form><script>
+    const show = (names) => {
+      list.innerHTML = names.map((name) => `<li role=option>${name}`).join('');
+      wood.ariaExpanded = names.length > 0;
+    };
+    wood.onclick = () => show(list.children.length ? [] : ['Pine', 'Walnut', 'Oak']);
+    list.onclick = (event) => { wood.textContent = event.target.textContent; show([]) };
+    </script>"""
+    assert pursue(html, "reserve me a walnut stool").status == "done"
+    assert site.wait_for_reports() == ["Walnut"]
+
+
+def test_a_page_that_is_busy_is_waited_for(pursue, site):
+    form = f"<form {SENDS}><label>Days <input name=days></label><button>Hire</button></form>"
+    html = f"""<a href=/help>Help</a><div id=box>You are <b>next</b>. Please wait…</div><template>{form}</template>
+    <script>setTimeout(() => box.replaceChildren(document.querySelector('template').content), 1500)</script>"""
+    assert pursue(html, "Hire a van for 3 days").status == "done"
+    assert site.wait_for_reports() == [{"days": "3"}]
+
+
+def test_a_question_may_come_with_remarks_or_as_an_order(pursue, site):
+    assert pursue(teas(site), "Add up the stock of the Green teas. What does that come to?").answer == "9"
+    assert pursue(teas(site), "Money no object. Which is the dearest?").answer == "Matcha, $19.50"

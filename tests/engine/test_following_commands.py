@@ -146,3 +146,19 @@ def test_a_field_named_with_no_value_is_left_alone(follow):
 def test_bad_input_is_refused_before_anything_is_done(follow, instruction, cause):
     with pytest.raises(SetupError, match=cause):
         follow(FORM, instruction)
+
+
+@pytest.mark.parametrize(
+    "words", ["go to Tools > Spades", "under Tools, open the spades", "open Spades in the Tools menu"]
+)
+def test_a_menu_is_opened_on_the_way_to_an_item_that_it_has_not_drawn_yet(follow, site, words):
+    item = "<button onclick='report(1)'>Spades</button>"
+    steps = follow(f'<button onclick="menu.innerHTML = `{item}`">Tools</button><div id=menu></div>', words)
+    assert [step.success for step in steps] == [True, True]
+    assert site.wait_for_reports() == [1]
+
+
+def test_it_may_be_plain_text_that_was_scrolled_to(follow, site):
+    html = "<div>Fern</div><div>Moss</div><script>onclick = (event) => report(event.target.textContent)</script>"
+    assert [step.success for step in follow(html, "scroll to Moss", "pick it")] == [True, True]
+    assert site.wait_for_reports() == ["Moss"]

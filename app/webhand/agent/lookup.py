@@ -26,6 +26,8 @@ from webhand.engine.stepper import Stepper
 from webhand.retrieval.words import holds_phrase, terms
 
 ABOUT_A_SEARCH = re.compile(r"\b(search\w*|query|results?|match\w*|hits?|looking for)\b", re.IGNORECASE)
+REMARK = re.compile(r".*[.!:] (?=.*\b(?:how many|which|what)\b(?!.*\b(?:it|they|them|those|that|these)\b))", re.I)
+"""What comes before a question that stands by itself."""
 MOST_LISTS = 3
 MOST_COLLECTED = 4
 MOST_BY_WORDS = 10
@@ -51,7 +53,7 @@ class Lookup:
         self._stepper, self._checklist, self._values = stepper, checklist, values
         self._model = model
         self._reader = Reader(model, embedder)
-        self._collected: set[tuple[Request, Listing]] = set()
+        self._collected: set[tuple[Request, tuple[str, ...], tuple[str, ...]]] = set()
 
     def read(self, request: Request, view: View, reasoning: Reasoning) -> Generator[StepEvent, None, Reading]:
         if reading := self._calculated(request):
@@ -85,9 +87,9 @@ class Lookup:
         return (yield from self._from_whole_list(request, listing, view, reasoning))
 
     def _from_whole_list(self, request: Request, listing: Listing, view: View, reasoning: Reasoning) -> Looking:
-        if (request, listing) in self._collected:
+        if (key := (request, listing.steps, listing.headings)) in self._collected:
             return None
-        self._collected.add((request, listing))
+        self._collected.add(key)
         table = yield from every_page(self._stepper, listing, self._values)
         query = self._query(request, table, listing, view, reasoning)
         result = query.run() if query else None
@@ -104,6 +106,9 @@ class Lookup:
         opened = " ".join(word.said for word in request.words if word.start in request.used)
         about = f"{view.heading} {listing.label} {opened} {request.verb}"
         query = QueryWriter(words, table, about, self._model, reasoning).query()
+        remark = REMARK.match(request.text)
+        if query is None and remark and not any(one.start < remark.end() for one in request.details):
+            query = QueryWriter(words[remark.end() :], table, about, self._model, reasoning).query()
         return query if query and (request.aim == "ask" or query.operation in ("least", "most")) else None
 
     def _noted(self, request: Request, query: Query, result: Result, table: Table, view: View) -> Reading:

@@ -101,7 +101,7 @@ class _Pursuit:
         move = self._planner.next_move(request, view, reasoning)
         if move is None and self._reflector.is_met(request, view):
             self._checklist.finish(request)
-        elif self._viewer.finds_more(request, view, move):
+        elif self._viewer.finds_more(request, view, move) or (move is None and self._planner.rereads(request, view)):
             pass
         elif move is None and self._planner.is_needless(request, view):
             request.state = "dropped"

@@ -20,6 +20,9 @@ from webhand.retrieval.words import holds_phrase, spoken, terms
 
 SETTINGS = (actions.Type, actions.Choose, actions.Tick, actions.Upload)
 ASKS_FOR_NOTHING = re.compile(r"\w+ (nothing|none)( of .*)?$", re.IGNORECASE)
+ANSWERS_A_BOX = re.compile(
+    r"(confirm|accept|agree|ok|(say|click|press|answer) (ok|yes))\b.*\b(when|if|warn|prompt|ask|pop-?up|dialog)", re.I
+)
 MOST_LEFT_OVER = 0.4
 """The share of a request's words that may stay unaccounted for when it only asks to get somewhere."""
 
@@ -42,7 +45,7 @@ class Reflector:
         elif move.purpose == "send" or (move.element and (move.element.submits or leads_away(move.element))):
             checklist.unsent.clear()
         if move.purpose != "read":
-            request.concluded = self._was_the_deed(move, step) if move.concludes is None else move.concludes
+            request.concluded = self._was_the_deed(move, step)
         return True
 
     def notice(self, request: Request, view: View) -> None:
@@ -50,10 +53,13 @@ class Reflector:
         if view.observation.dialog:
             return
         self._follow_unsent(view)
+        _take_the_pages_verb(request, view)
         request.visited.add(urldefrag(view.observation.url).url)
         details = places_of(request.details)
         for word in (word for word in request.telling_words if word.start not in details):
-            if word.term in terms(view.heading) or request.text.endswith("this ", 0, word.start):
+            if request.text.endswith("this ", 0, word.start):  # It is where we are, and names no link.
+                request.used |= word.places
+            elif word.term in terms(view.heading):
                 request.seen |= word.places
         request.seen |= places_of(one for one in request.owed if self._describes_the_page(one, request, view))
 
@@ -62,6 +68,8 @@ class Reflector:
         checklist, note = self._checklist, self._checklist.answer_to(request)
         if request.aim == "ask":
             return note is not None and note.support >= SURE
+        if ANSWERS_A_BOX.match(request.text) and any(move.purpose == "reply" for move in checklist.made[-1:]):
+            return True
         if request.owed:
             return False
         made = [move for move in checklist.made_for(request) if move.purpose != "read"]
@@ -69,10 +77,8 @@ class Reflector:
             return True
         if made and made[-1].purpose == "set":  # Its form is left to the next request, or has no button.
             return True
-        if request.aim == "do":  # A link that is called by the verb was the deed, if it led to nothing more to do.
-            links = [move.element for move in made[-1:] if move.purpose == "press" and move.element]
-            is_named = any(leads_away(link) and request.verb in spoken(link.description.name) for link in links)
-            return is_named and not view.has_form
+        if request.aim == "do":
+            return any(_left_nothing_to_do(move, view) for move in made[-1:])
         wanted = [word for word in request.telling_words if word.said != request.verb]
         if not made:
             is_there = request.verb in GOING and bool(wanted) and not request.open_words
@@ -98,10 +104,32 @@ class Reflector:
         return may_be_a_title and holds_phrase(spoken(view.heading), spoken(detail.text))
 
     def _was_the_deed(self, move: Move, step: Step) -> bool:
-        """For a press that the page does not call by the request's verb."""
+        """The model is asked about a press that the page does not call by the request's verb."""
+        if move.concludes is not None:
+            is_loose = move.purpose == "press" and move.request.aim == "do" and len(move.request.open_words) > 2
+            return move.concludes and not (is_loose and step.message == NO_CHANGE)
         if step.message == NO_CHANGE or move.element is None or move.request.owed:
             return False
         text = f"{move.request.brief()}\nPressed: {move.element.description.label}"
         scores = self._model.choose(load_prompt("reflect"), text, ("done", "started"))
         step.reasoning.exchanges.append(scores.exchange)
         return scores.best == 0
+
+
+def _take_the_pages_verb(request: Request, view: View) -> None:
+    """A first word is a deed where a button starts with it, even one that is not known, or that asks elsewhere."""
+    first = "".join(spoken(request.text)[:1])
+    is_doubtful = request.aim == "do" and not request.verb
+    if (is_doubtful or (request.aim == "ask" and request.verb)) and view.has_button_for(first):
+        request.verb, request.aim = first, "do"
+
+
+def _left_nothing_to_do(move: Move, view: View) -> bool:
+    """A link called by the verb was the deed, as was a button called by all the rest, unless it opened something."""
+    request, pressed = move.request, move.element
+    if move.purpose != "press" or pressed is None or view.has_form:
+        return False
+    if leads_away(pressed):
+        return request.verb in spoken(pressed.description.name)
+    opened = [one for one in view.candidates if view.is_new(one.element) and one.element.xpath != pressed.xpath]
+    return pressed.description.role == "button" and not request.open_words and not opened

@@ -1,7 +1,8 @@
 """A compact view of the open page, and what is new in it."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import unquote, urldefrag, urlsplit
 
@@ -26,6 +27,8 @@ class View:
     """The keys of the controls that could be seen before the last step."""
     openings: tuple[tuple[str, ...], ...] = ()
     """The first words of the requests. Text that repeats them is the page's echo, and no news."""
+    glimpsed: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By key, the options that closed lists were seen to have. A long list may have more."""
 
     @cached_property
     def candidates(self) -> list[Candidate]:
@@ -85,6 +88,10 @@ class View:
         if leads_away(element):
             return site_of(element.href) == site_of(self.observation.url) and not FILES.search(element.href)
         return is_shown(element) and (element.description.role == "tab" or element.expanded is False)
+
+    def has_button_for(self, verb: str) -> bool:
+        buttons = (one for one in self.candidates if one.element.description.role == "button")
+        return any(spoken(one.name)[:1] == (verb,) and is_shown(one.element) for one in buttons)
 
     def shows(self, words: str) -> bool:
         return any(holds_phrase(spoken(passage.text), spoken(words)) for passage in self.passages)

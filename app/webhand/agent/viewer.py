@@ -6,28 +6,33 @@ from dataclasses import replace
 from webhand.agent.moves import Move
 from webhand.agent.objective.checklist import Checklist
 from webhand.agent.objective.requests import Request, places_of
+from webhand.agent.objective.verbs import KNOWN
+from webhand.agent.planning.slots import shows_signs_of
 from webhand.agent.view import View, is_shown
 from webhand.core.observations import Element
 from webhand.engine.finder import POLL, says_it_is_loading
 from webhand.engine.stepper import Stepper
-from webhand.retrieval.candidates import Kind, kind_of
+from webhand.engine.trust.risks import risk_of
+from webhand.retrieval.candidates import Candidate, Kind, kind_of
 from webhand.retrieval.ordinals import PAGE_FRAME
 from webhand.retrieval.words import spoken
 
+MOST_GLIMPSED = 4
 LONGEST_LOADING = 20.0
-LONGEST_BARENESS = 2.5
-"""Seconds to wait on a page that has next to nothing on it, and gives no sign of loading."""
+LONGEST_DOUBT = 4.0
+"""Seconds to wait on a page that only seems to be loading: it has a spinner, or next to nothing on it."""
 
 
 class Viewer:
     def __init__(self, stepper: Stepper, checklist: Checklist) -> None:
         self._page, self._hands, self._checklist = stepper.page, stepper.hands, checklist
         self._known: frozenset[str] = frozenset()
+        self._glimpsed: dict[str, list[str]] = {}
 
     def look(self) -> View:
         self._hands.follow_tabs()
         openings = tuple(words for one in self._checklist.requests if len(words := spoken(one.text)[:4]) == 4)
-        view = View(self._page, self._page.observe(), self._known, openings)
+        view = View(self._page, self._page.observe(), self._known, openings, self._glimpsed)
         elements = tuple(_without_echo(element, view) for element in view.observation.elements)
         return replace(view, observation=replace(view.observation, elements=elements))
 
@@ -36,18 +41,31 @@ class Viewer:
         self._known = view.shown_keys or self._known
 
     def finds_more(self, request: Request, view: View, move: Move | None) -> bool:
-        """Unless the move makes headway, wait for a page that is loading, or scroll a long list to what is named."""
+        """Look into closed lists. Unless the move makes headway, wait for the page, or scroll to what is named."""
+        if (move is None or move.purpose in ("set", "press", "send")) and self._glimpse(request, view):
+            return True
         if move and (move.purpose != "press" or move.uses & places_of(request.owed)):
             return False
         return (move is None and self._await_controls(view)) or self._seek(request, view)
 
+    def _glimpse(self, request: Request, view: View) -> bool:
+        """A plain word that nothing on the page explains may be an option of a list that is closed."""
+        spare = [word for word in request.open_words if word.term not in view.vocabulary and word.said not in KNOWN]
+        if request.aim not in ("do", "enter", "search") or not places_of(spare) - places_of(request.details):
+            return False
+        lists = [one.element for one in view.candidates if _is_closed_list(one)]
+        unseen = [one for one in lists if one.key not in self._glimpsed and len(lists) <= MOST_GLIMPSED]
+        for element in unseen:
+            self._glimpsed[element.key] = self._hands.options_of(self._page.target(element))
+        return bool(unseen) and self._is_first_try("glimpse", request, view.fingerprint)
+
     def _await_controls(self, view: View) -> bool:
         if not self._is_first_try("wait", view.fingerprint):
             return False
-        own = [one for one in view.observation.elements if is_shown(one) and one.description.region not in PAGE_FRAME]
-        is_bare, started = not own and sum(len(passage.text) for passage in view.passages) < 300, time.monotonic()
+        seems_busy = _is_bare(view) or any(self._page.call_in_every_frame("busy", "seemsSo"))
+        started = time.monotonic()
         while (waited := time.monotonic() - started) < LONGEST_LOADING:
-            if not (is_bare and waited < LONGEST_BARENESS) and not says_it_is_loading(self._page):
+            if not (seems_busy and waited < LONGEST_DOUBT) and not says_it_is_loading(self._page):
                 return self.look().fingerprint != view.fingerprint
             self._page.stop.sleep(POLL)
             if self.look().shown_keys - view.shown_keys:
@@ -65,6 +83,21 @@ class Viewer:
         is_first = key not in self._checklist.tried
         self._checklist.tried.add(key)
         return is_first
+
+
+def _is_closed_list(slot: Candidate) -> bool:
+    element = slot.element
+    is_a_list = slot.kind is Kind.LIST or (slot.kind is Kind.FIELD and element.readonly)
+    if not is_a_list or shows_signs_of(slot, "date"):
+        return False
+    is_in_a_form = bool(element.form) or element.description.role == "combobox"
+    is_at_hand = element.visibility != "covered" and is_shown(element) and element.description.region not in PAGE_FRAME
+    return is_in_a_form and is_at_hand and not (element.options or element.expanded or risk_of(element.description))
+
+
+def _is_bare(view: View) -> bool:
+    own = [one for one in view.observation.elements if is_shown(one) and one.description.region not in PAGE_FRAME]
+    return not own and sum(len(passage.text) for passage in view.passages) < 300
 
 
 def _without_echo(element: Element, view: View) -> Element:

@@ -11,7 +11,7 @@ from webhand.core.control import Person
 from webhand.core.errors import StepError
 from webhand.core.observations import Element, Observation
 from webhand.core.steps import Reasoning
-from webhand.engine.grounding import Grounding, describe
+from webhand.engine.grounding import PRONOUNS, Grounding, describe
 from webhand.engine.stepper import Stepper
 from webhand.engine.understanding.commands import plain, readings
 from webhand.engine.understanding.intents import Intent
@@ -28,7 +28,6 @@ DIALOG_PATIENCE = 2.0
 ANSWERS_DIALOG = re.compile(r"answer |(accept|dismiss|confirm|cancel) the (alert|dialog|prompt)", re.IGNORECASE)
 POLL = 0.25
 MOST_CHOICES = 9
-LOADING = ("loading", "please wait")
 
 
 class Finder:
@@ -96,6 +95,9 @@ class Finder:
         return observation
 
     def _outright(self, clause: str, observation: Observation, reasoning: Reasoning) -> Reading | None:
+        last = self._recent.last
+        if last and last.description.role == "text" and any(map(_clicks_it, readings(plain(clause)))):
+            return self._as_text(f'click "{last.description.name}"', ("click",), reasoning)
         return self._interpreter.literally(clause, observation, self._recent, reasoning) or self._as_text(
             clause, ("hover", "scroll", "drag", "double-click", "right-click"), reasoning
         )
@@ -154,8 +156,11 @@ class Finder:
 
 
 def says_it_is_loading(page: Page) -> bool:
-    notices = (element for words in LOADING for element in page.find_text(words))
-    return any(one.visibility == "visible" and one.description.name.lower().startswith(LOADING) for one in notices)
+    return any(page.call_in_every_frame("busy", "saysSo"))
+
+
+def _clicks_it(intent: Intent) -> bool:
+    return intent.verb == "click" and spoken(intent.words) in PRONOUNS
 
 
 def _is_pointable(element: Element, words: str, intent: Intent) -> bool:

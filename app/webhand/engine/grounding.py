@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from webhand.core.models import LanguageModel
+from webhand.core.observations import Element
 from webhand.core.steps import Considered, Reasoning
 from webhand.engine.prompts import load_prompt
 from webhand.engine.understanding.intents import Intent
@@ -69,8 +70,8 @@ class Grounder:
     ) -> Grounding | None:
         """The elements that the words name outright, by label, by "it" or by their place in a list."""
         fitting = [candidate for candidate in candidates if candidate.kind in intent.kinds]
-        if spoken(intent.words) in PRONOUNS and intent.verb:
-            meant = [one for one in fitting if recent.last and one.element.key == recent.last.key]
+        if spoken(intent.words) in PRONOUNS and intent.verb and not (intent.loose and intent.verb == "type"):
+            meant = _from_the_step_before(recent.last, fitting) if recent.last else []
             meant = meant or [one for one in fitting if one.element.focused]
             return _settled(meant, "It is the one from the step before.", reasoning) if meant else None
         mentions = Query.of(intent.words).mentions
@@ -239,6 +240,13 @@ def _likeliest(named: list[Candidate], intent: Intent, recent: Recent) -> list[C
         named = list(filter(preferred, named)) or named
     one_group = intent.verb == "choose" and len({(one.kind, one.element.description.group) for one in named}) == 1
     return named[:1] if _lead_to_one_place(named) or (one_group and named[0].kind is Kind.RADIO) else named
+
+
+def _from_the_step_before(last: Element, candidates: Sequence[Candidate]) -> list[Candidate]:
+    """A list may have drawn the element anew."""
+    named = last.description.name, last.description.row
+    namesakes = [one for one in candidates if (one.element.description.name, one.element.description.row) == named]
+    return [one for one in candidates if one.element.key == last.key] or (namesakes if len(namesakes) == 1 else [])
 
 
 def _only_of_its_kind(words: str, candidates: Sequence[Candidate]) -> Candidate | None:

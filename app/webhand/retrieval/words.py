@@ -71,9 +71,9 @@ class Likeness:
         self._known = list(set(vocabulary))
         self._alike = {term: self._resembling(term) for term in terms(said)}
         for first, second in pairwise(spoken(said)):
-            for compound in terms(first + second):  # "user name" is the page's "username"
+            if first.isalpha() and second.isalpha():  # "user name" is the page's "username"
                 for term in terms(f"{first} {second}"):
-                    self._alike.get(term, {})[compound] = 1.0
+                    self._alike.get(term, {})[terms(first + second)[0]] = 1.0
         self._said: dict[str, float] = {}
         for alike in self._alike.values():
             for word, degree in alike.items():

@@ -7,9 +7,7 @@ const { textOf } = use("text");
 const { nodeOf } = use("keys");
 const groups = use("collecting/groups");
 const { itemsOf } = use("collecting/listings");
-const { markings } = use("collecting/marks");
-
-const BUSY = /\b(spinner|loader|loading|skeleton|progressbar)\b/;
+const busy = use("busy");
 
 const scrollerOf = (item) =>
   dom.closest(scan.parent(item), (one) => !dom.matches(one, "body, html") && sight.scrolls(one)) ??
@@ -43,17 +41,6 @@ function scrollToStart(listing) {
   const [first] = itemsOf(listing);
   const box = first && scrollerOf(first[0]);
   return Boolean(box?.scrollTop) && Boolean(moveTo(box, 0));
-}
-
-/** Whether the page shows, in view, that it is fetching something. */
-function saysBusy() {
-  const says = (one) =>
-    dom.attr(one, "aria-busy") === "true" ||
-    BUSY.test(markings(one)) ||
-    (!scan.children(one).length && /^loading\b.{0,20}$/i.test(textOf(one)));
-  const isInView = (one) =>
-    scan.isRendered(one) && scan.rect(one).height > 2 && scan.rect(one).top < innerHeight && scan.rect(one).bottom > 0;
-  return scan.tree().elements.some((one) => says(one) && !dom.matches(one, "img, :has(img)") && isInView(one));
 }
 
 /** How many levels above the element is the nearest thing that holds the control too. */
@@ -95,7 +82,7 @@ function placesOf(listing, keys) {
 return {
   extent: scan.look(extent),
   placesOf: scan.look(placesOf),
-  saysBusy: scan.look(saysBusy),
+  saysBusy: busy.seemsSo,
   scrollOn: scan.look(scrollOn),
   scrollToStart: scan.look(scrollToStart),
   state: scan.look(state),

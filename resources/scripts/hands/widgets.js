@@ -107,6 +107,12 @@ function valueOf(el) {
     .join("");
 }
 
+/** What a button and its neighbours show, for a button that sets a value and does not hold it. */
+function valuesAround(el) {
+  const around = dom.parent(el) ?? el;
+  return [around, ...sight.elements(around, "input")].map(valueOf);
+}
+
 let lastAsked = null;
 
 function remember(el) {
@@ -205,4 +211,5 @@ return {
   takesFocus,
   takesSpace,
   valueOf,
+  valuesAround,
 };

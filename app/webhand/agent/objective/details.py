@@ -19,12 +19,13 @@ _SHAPES: tuple[tuple[Form, str], ...] = (
     ("date", DATE),
     ("time", r"\b\d\d?(?::\d\d){1,2}(?: ?[ap]\.?m\b)?|\b\d\d? ?[ap]m\b"),
     ("code", r"(?<!\w)[+(]?\d{1,4}\)?(?:[ -]\(?\d{2,}\)?){2,5}(?!\w)"),
-    ("number", r"(?<![\w.#-])-?[$€£¥]?\d+(?:,\d{3}(?![\d,]))*(?:\.\d+)?%?(?![\w-]|[./:]\w)"),
-    ("code", r"(?<!\w)(?!\d+(?:st|nd|rd|th)\b)#?\w*(?:\d\w*|\w[_/.]\w\w+|\w+-\w*\d\w*)(?:[-_/.]\w+)*"),
+    ("number", r"(?<![\w.#-])-?[$€£¥]?\d+(?:,\d{3}(?![\d,]))*(?:\.\d+)?%?(?!\w|-(?!(?-i:[a-z]{3,})\b)|[./:]\w)"),
+    ("code", r"(?<!\w)(?!\d+(?-i:st|nd|rd|th)\b)#?\w*(?:\d\w*|\w[_/.]\w\w+|\w+-\w*\d\w*)(?:[-_/.]\w+)*"),
     ("number", rf"\b(?:{'|'.join(COUNTING[1:])})\b"),
 )
 _TOKEN = re.compile(r"[^\W\d_]+(?:(?:-|['’](?!s\b))[^\W\d_]+)*")
 _WITHIN_A_NAME = re.compile(r" (?:(?:van|von|de|del|der|da|di|la|le|&) )*")
+_OPENS_A_TITLE = re.compile(r"(?:The|An?) [A-Z]")
 _NAMING = re.compile(r"\b(?:named|called|titled|entitled|saying) (?!(?:the|an?|after|by)\b)([^\W\d_][\w-]*)")
 
 
@@ -88,6 +89,6 @@ def _names(text: str) -> list[Detail]:
         if names and _WITHIN_A_NAME.fullmatch(text[names[-1].end : token.start()]):
             start = names.pop().start
             names.append(Detail(text[start : token.end()], start, token.end(), "name"))
-        elif word.lower() not in FUNCTION_WORDS or word.isupper():
+        elif word.lower() not in FUNCTION_WORDS or word.isupper() or _OPENS_A_TITLE.match(text, token.start()):
             names.append(Detail(word, *token.span(), "name"))
     return names

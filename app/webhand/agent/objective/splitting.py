@@ -7,6 +7,7 @@ from itertools import pairwise
 from webhand.agent.objective.details import details_in
 from webhand.agent.objective.requests import Request
 from webhand.agent.objective.verbs import aim_of, verb_of
+from webhand.engine.python_engine.asking import only_asks_again, superlative_in
 from webhand.engine.understanding.clauses import sentences
 from webhand.engine.understanding.collect_commands import collect_request
 from webhand.engine.understanding.commands import plain
@@ -23,17 +24,24 @@ ASKS_OUTRIGHT = re.compile(
     r"|(?:when|where)\b(?! (?:done|you|asked))",
     re.IGNORECASE,
 )
+_A_FACT = (
+    r"(?:\w+ ){0,2}?(?:price|cost|number|total|name|address|date|time|e-?mail|hours|title|author|description|count"
+    r"|amount|stock|sum|average)s? (?:of|for)\b"
+)
 ASKS_TO_BE_TOLD = re.compile(
-    r"(?:tell (?:me|us)|find out|(?:give|get) me (?!an? )|let me know|list|count|calculate|work out|name the)\b"
-    r"|(?:get|find|check|look up|report|show me) the (?:\w+ ){0,2}?(?:price|cost|number|total|name|address|date|time"
-    r"|e-?mail|hours|title|author|description|count|amount)s? (?:of|for)\b",
+    r"(?:tell (?:me|us)|find out|(?:give|get) me (?!an? )|let me know|list|count|calculate|work out|name the"
+    r"|add up|sum|total up|i(?:['’]d| would)? (?:like|want|need) to know|i wonder|(?:do|can) you (?:know|see))\b"
+    rf"|(?:get|find|check|look up|report|show me|i need) the {_A_FACT}",
     re.IGNORECASE,
 )
+NAMES_A_FACT = re.compile(rf"(?:the )?{_A_FACT}", re.IGNORECASE)
+GIVES_A_VALUE = re.compile(rf"[^,?]* (?:is|are|to|as) {FILLER}")
 STATES = re.compile(r"^(in|on|at|for|from|under|with|using|i|we|my|our|the|there|do ?n.?t)\b|\b(is|are|am)\b|:", re.I)
 # After "and", these are as often things as deeds: "name and email", "size and order number".
 OFTEN_NOUNS = ("email", "message", "comment", "label", "tag", "file", "order", "type", "pin", "call", "start", "return")
 NAMES_A_VALUE = re.compile(rf"\w+(?: (?:number|address|name|code|date|id))?(?: is|:| [\w.+-]+@| [A-Z\d{FILLER}])")
-HOW_TO_ANSWER = ("read", "answer", "look", "study", "use")
+BESIDE_A_QUESTION = ("read", "answer", "look", "study", "use", "")
+"""These only say how to answer it. Words with no verb at all are a remark."""
 PRONOUN = re.compile(r"\b(it|that one|them)\b")
 
 
@@ -43,9 +51,13 @@ def requests_in(objective: str, *, corrects: bool = False) -> list[Request]:
         for index, (text, main) in enumerate(_with_statements_attached(list(_clauses(sentence)))):
             verb = verb_of(main)
             aim = "ask" if is_question(main) else "enter" if corrects and not verb else aim_of(verb)
+            if aim == "ask" and found and found[-1].aim == "ask" and only_asks_again(text):
+                text = f"{found.pop().text} {text}"
+            elif not verb and aim == "do" and superlative_in(f" {text}"):  # as in "the cheapest room in May"
+                aim = "search"
             found.append(Request(plain(text), verb, aim, runs_on=index > 0, corrects=corrects))
     if any(request.aim == "ask" for request in found):
-        return [one for one in found if one.aim == "ask" or one.verb not in HOW_TO_ANSWER or _names_something(one)]
+        return [one for one in found if one.aim == "ask" or one.verb not in BESIDE_A_QUESTION or _names_something(one)]
     return found
 
 
@@ -61,7 +73,7 @@ def with_subject(objective: str, earlier: Sequence[str]) -> str:
 
 def is_question(text: str) -> bool:
     said = plain(text)
-    if ASKS_OUTRIGHT.match(said) or ASKS_TO_BE_TOLD.match(said):
+    if ASKS_OUTRIGHT.match(said) or ASKS_TO_BE_TOLD.match(said) or (NAMES_A_FACT.match(said) and not verb_of(said)):
         return True
     return said.endswith("?") and not any(verb_of(part) for part in masked(said).split(", ")[:MOST_DEEDS])
 
@@ -83,7 +95,8 @@ def _by_verbs(text: str, deeds: int = 1) -> Iterator[str]:
         verb = verb_of(after) if after[:1].islower() else ""
         is_a_deed = verb and not (verb in OFTEN_NOUNS and NAMES_A_VALUE.match(blanked, joint.end()))
         # After a bare comma, "which" and "who" only say more of what went before.
-        if is_a_deed or ASKS_TO_BE_TOLD.match(after) or (joint[0] != ", " and ASKS_OUTRIGHT.match(after)):
+        asks = joint[0] != ", " and ASKS_OUTRIGHT.match(after) and not GIVES_A_VALUE.match(blanked, joint.end())
+        if is_a_deed or asks or ASKS_TO_BE_TOLD.match(after):
             before = text[: joint.start()]
             if len(plain(before).split()) > 1 or aim_of(verb_of(before)) != "search":  # as in "find and open it"
                 yield before

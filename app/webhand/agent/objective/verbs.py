@@ -35,7 +35,7 @@ _LEAD_IN = re.compile(
 )
 _IDIOMS = (
     (r"(?:open|start) a new\b", "create"),
-    (r"switch (?!to\b|back\b)", "change"),
+    (r"switch (?!(?:to|back|on|off)\b)", "change"),
     (r"(?:get rid|take .* off)\b", "remove"),
 )
 # An unknown word is a verb where an object follows it, unless it is one of these.
@@ -47,7 +47,7 @@ _ALIKE = tuple(
     word_set(group)
     for group in (
         "create new add make start compose write raise file",
-        "change edit update modify rename set move correct fix replace settings preferences",
+        "change edit update modify amend adjust rename set move correct fix replace settings preferences",
         "delete remove erase discard trash rid bin",
         "buy purchase order book reserve checkout",
         "submit send save confirm apply done finish ok",

@@ -8,6 +8,7 @@ from webhand.agent.objective.details import Detail
 from webhand.agent.objective.requests import Request, Word, places_of
 from webhand.agent.objective.verbs import other_words_for
 from webhand.agent.view import SIGNS_OUT, View, is_shown, leads_away
+from webhand.browser.likeness import CELL_SEPARATOR
 from webhand.engine.trust.risks import loss_from
 from webhand.retrieval.candidates import Candidate
 from webhand.retrieval.words import Likeness, holds_phrase, spoken, terms
@@ -21,6 +22,7 @@ WEIGHTS = {
     "spelled the same": 0.3,
     "detail in row": 2.0,
     "words in row": 0.5,
+    "item named": 1.0,
     "row not said": -0.1,
     "words in hints": 0.6,
     "is the subject": 3.0,
@@ -37,6 +39,7 @@ WEIGHTS = {
     "model": 0.15,
 }
 CONTAINER = re.compile(r"\b(in|of|from|under|inside|on|for|does|to)( the| my)?( \w+)? \W?$", re.IGNORECASE)
+NEW_VALUE = re.compile(r"\bto $")
 ALREADY_USED = 0.4
 SYNONYM = 0.8
 
@@ -52,6 +55,8 @@ class Witness:
         is_deed = request.aim == "do" and bool(request.verb)
         self._deed = frozenset([request.verb] * is_deed)
         self._like_deed = other_words_for(request.verb) if is_deed else frozenset()
+        if is_deed and any(NEW_VALUE.search(request.text[: one.start]) for one in request.owed if one.form != "name"):
+            self._like_deed |= other_words_for("change")
         self._words = [
             one for one in request.telling_words if one.said != request.verb or request.aim in ("do", "search")
         ]
@@ -85,6 +90,7 @@ class Witness:
             "spelled the same": any(one.text == candidate.name for one in in_name),
             "detail in row": min(len(in_row), 2) ** 0.5,
             "words in row": min(len({word.term for word in row_words}), 3),
+            "item named": bool(in_row or row_words) and self._is_said(described.row.partition(CELL_SEPARATOR)[0]),
             "row not said": self._unsaid(described.row) if in_row or row_words else 0,
             "words in hints": bool(hinted) and not leads_away(element),
             "is the subject": is_subject,
@@ -116,6 +122,9 @@ class Witness:
         """The unused words of the request that the text has, and the control's name has not."""
         found = (word for word in self._among(terms(text)) if word not in said and word.said != self._request.verb)
         return [word for word in found if word.start not in self._request.used]
+
+    def _is_said(self, text: str) -> bool:
+        return holds_phrase(spoken(self._request.text), spoken(text))
 
     def _unsaid(self, row: str) -> int:
         return min(len(set(spoken(row)) - set(spoken(self._request.text))), 8)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from webhand.agent.objective.requests import Request, Word, places_of, shortened
 from webhand.agent.objective.verbs import KNOWN, TYPING
-from webhand.agent.planning.slots import can_take, group_of, label_of, option_for, shows_signs_of
+from webhand.agent.planning.slots import can_take, group_of, is_unlikely_in, label_of, option_for, shows_signs_of
 from webhand.agent.planning.spans import Span, cues_for, spans_of, value_of
 from webhand.agent.view import View
 from webhand.core.observations import Element
@@ -20,6 +20,7 @@ PER_DETAIL = 2.0
 PLAIN_WORDS = -1.0
 CUE = 3.0
 RIGHT_KIND = 1.5
+WRONG_KIND = -2.5
 IS_AN_OPTION = 4.2
 ASIDE = -3.5
 FORM_BEGUN = 1.5
@@ -50,7 +51,7 @@ class Offer:
 class Offers:
     def __init__(self, request: Request, slots: Sequence[Candidate], view: View, unsent: Sequence[Element]) -> None:
         self._begun = {element.form for element in unsent} - {""}
-        self._request, self._slots = request, slots
+        self._request, self._slots, self._glimpsed = request, slots, view.glimpsed
         self._labels = {slot: {*terms(label_of(slot)), *_way(slot)} for slot in slots}
         self._sharing = Counter(term for label in self._labels.values() for term in label)
         self._spans = spans_of(request, frozenset(self._sharing), view.vocabulary)
@@ -63,19 +64,25 @@ class Offers:
     def __iter__(self) -> Iterator[Offer]:
         cues = {span: cues_for(span, self._request) for span in self._spans}
         for slot in self._slots:
-            options = [] if slot.kind is Kind.FIELD else slot.element.options
+            options = self._options_of(slot)
             for span in [*self._spans, *self._options_said(options)]:
-                value = option_for(span, options) if options else value_of(span, self._request)
-                if value is not None and can_take(slot, span):
+                value = option_for(span, options) if options else None
+                if value is None and not (options and (slot.element.options or not span.worth)):
+                    value = value_of(span, self._request)
+                if value is not None and (value in options or can_take(slot, span)):
                     yield self._offer(slot, span, value, cues.get(span) or cues_for(span, self._request))
+
+    def _options_of(self, slot: Candidate) -> Sequence[str]:
+        return self._glimpsed.get(slot.element.key, () if slot.kind is Kind.FIELD else slot.element.options)
 
     def _offer(self, slot: Candidate, span: Span, value: str, cues: dict[Word, float]) -> Offer:
         cue, cue_words = self._cue(slot, cues)
-        is_option = value in slot.element.options and span.form != "number"
+        is_option = value in (slot.element.options or self._options_of(slot)) and span.form != "number"
         score = (
             (PER_DETAIL * span.worth or PLAIN_WORDS)
             + CUE * cue
             + RIGHT_KIND * (shows_signs_of(slot, span.form) or bool(span.part))
+            + WRONG_KIND * is_unlikely_in(slot, span)
             + IS_AN_OPTION * is_option
             + ASIDE * self._stands_aside(slot, span, cue)
             + OVERWRITES * (_holds_text(slot) and cue < 0.3)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from webhand.agent.moves import Move
 from webhand.agent.objective.checklist import Checklist
@@ -51,6 +52,16 @@ class Planner:
     def another_way(self, request: Request, view: View, reasoning: Reasoning) -> Move | None:
         """For when there is none, and the request is not met."""
         return self._first_untried(self._indirect(request, view, reasoning))
+
+    def rereads(self, request: Request, view: View) -> bool:
+        """Words that seemed to ask for a page, as "bring" and "load" can, may give values for the form on this one."""
+        if request.aim != "point" or request.verb in CLICKING or not request.owed:
+            return False
+        as_a_deed = replace(request, aim="do")
+        if not any(offer.owed and offer.cues for offer in self._filler.offers(as_a_deed, view, Reasoning())):
+            return False
+        request.aim = "do"
+        return True
 
     def is_needless(self, request: Request, view: View) -> bool:
         """Whether it only says how to get somewhere, and the next request can be done from here."""

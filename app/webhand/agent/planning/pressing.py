@@ -23,6 +23,7 @@ from webhand.retrieval.words import holds_phrase, spoken, terms
 ENOUGH = 2.2
 """What a click must score to be made for its own sake, and not only to look around."""
 AGREES = re.compile(r"\W*(yes|ok(ay)?|confirm|proceed|go ahead)\b", re.IGNORECASE)
+ENDS_SOMETHING = re.compile(r"\W*(stop|end|pause|cancel|archive|block|suspend|disable|reject|revoke)\b", re.IGNORECASE)
 WANDERING = 0.5
 """Added on a page that was opened on a hunch, where a chance likeness is likelier."""
 PLAINLY = 4.2
@@ -45,9 +46,14 @@ class Presser:
             has_travelled and _is_absent(request, view)
         ):
             ranking = [one for one in ranking if view.is_harmless(one.element) or _has_its_item(one)]
+        owed = places_of(request.owed)
+        if any(one.evidence["detail in name"] and one.score >= ENOUGH for one in ranking):
+            ranking = [one for one in ranking if one.uses & owed or one.evidence["does the deed"] < 1]
         has_wandered = any(move.purpose == "explore" for move in made[-1:])
         has_wandered &= not self._checklist.is_seeking_subject(request)  # Paging back to it is no hunch.
         if click := self._clicks.best(request, ranking, ENOUGH + WANDERING * has_wandered, reasoning):
+            if not leads_away(click.element) and not click.uses & owed:
+                yield from self.plain_text(request, view)  # The item is picked before its button is pressed.
             yield self._press(request, click, view)
 
     def named_link(
@@ -133,8 +139,9 @@ def _is_early(request: Request, click: Click) -> bool:
     """A press that cannot be taken back waits until the request's details have been seen to."""
     element = click.element
     sends = element.submits and not sending.ONLY_A_STAGE.match(click.candidate.name)
-    is_final = (sends or risk_of(element.description) is not None) and not leads_away(element)
-    return is_final and any(not detail.places <= click.uses for detail in request.owed)
+    is_another_deed = ENDS_SOMETHING.match(click.candidate.name) and not click.evidence["name said"]
+    is_final = (sends or is_another_deed or risk_of(element.description) is not None) and not leads_away(element)
+    return bool(is_final) and any(not detail.places <= click.uses for detail in request.owed)
 
 
 def _names_the_object(request: Request, click: Click, view: View) -> bool:
@@ -153,7 +160,7 @@ def _is_absent(request: Request, view: View) -> bool:
     """Whether most of what the request says of its object is nowhere on this page."""
     shown = {term for passage in view.passages for term in terms(passage.text)}
     absent = [word for word in request.open_words if word.term not in shown]
-    return len(absent) > max(1, len(request.open_words) / 2)
+    return len(absent) > max(1, (len(request.telling_words) - 1) / 2)
 
 
 def _asks_for_an_answer(button: Element) -> bool:

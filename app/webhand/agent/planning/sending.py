@@ -86,7 +86,8 @@ class Sender:
 
 
 def buttons_for(filled: Sequence[Element], view: View) -> list[Candidate]:
-    last = filled[-1]
+    """A hidden file field may stand anywhere, so it says least about where the form is."""
+    last = next((one for one in reversed(filled) if one.description.input_type != "file"), filled[-1])
     buttons = [one for one in view.candidates if one.kind is Kind.BUTTON and is_shown(one.element)]
     buttons = [one for one in buttons if not one.element.expanded and one.element.description.role != "tab"]
     own = [one for one in buttons if last.form and one.element.form == last.form]

@@ -9,6 +9,7 @@ from webhand.agent.planning.spans import Span
 from webhand.agent.view import View, is_shown
 from webhand.core.errors import StepError
 from webhand.core.observations import Element
+from webhand.engine.python_engine.shapes import DATE
 from webhand.engine.skills.dates import read_time
 from webhand.retrieval.candidates import Candidate, Kind, kind_of, shape_of
 from webhand.retrieval.words import holds_phrase, spoken, terms
@@ -29,12 +30,17 @@ ONLY_TAKES: dict[str, tuple[Form, ...]] = {
 }
 SIGNS_OF: dict[Form, str] = {
     "email": r"mail",
-    "date": r"date|birth|\bday\b|\bdd\b|calendar|arriv|depart|check-?(in|out)|when",
+    "date": rf"date|birth|\bday\b|\bdd\b|calendar|arriv|depart|check-?(in|out)|when|{DATE}",
     "time": r"time|hour",
     "file": r"file|attach|upload|browse",
-    "number": r"number|range|slider|spinbutton|quantity|qty|amount|how many",
+    "number": r"number|range|slider|spinbutton|quantity|qty|amount|how many|\byear\b",
 }
-OPENS_A_PICKER = re.compile(r"\b(attach|upload|browse|(choose|select|pick|add) (an? )?(\w+ )?(file|date|day))", re.I)
+OPENS_A_PICKER = re.compile(
+    r"\b(attach|upload|browse|calendar|date ?picker|(choose|select|pick|add|change|set) (\w+ ){0,2}(file|date|day))"
+    rf"|{DATE}",
+    re.IGNORECASE,
+)
+TAKES_NO_NAME = re.compile(r"^(year|age|how many|number of|quantity|e-?mail( address)?$)|(phone|number|year)\W*$", re.I)
 NAME_PARTS = {"first": r"\b(first|given|fore) ?name", "last": r"\b(last|family|sur) ?name"}
 
 
@@ -82,6 +88,12 @@ def shows_signs_of(slot: Candidate, form: Form) -> bool:
     described = slot.element.description
     words = f"{label_of(slot)} {described.input_type} {described.role} {described.placeholder} {described.hints}"
     return form in SIGNS_OF and bool(re.search(SIGNS_OF[form], words, re.IGNORECASE))
+
+
+def is_unlikely_in(slot: Candidate, span: Span) -> bool:
+    """A name with no figure in it is seldom a year, a quantity or an email address."""
+    is_only_words = span.form in ("name", "words") and not any(map(str.isdigit, span.detail.text))
+    return is_only_words and slot.kind is Kind.FIELD and bool(TAKES_NO_NAME.search(label_of(slot)))
 
 
 def option_for(span: Span, options: Sequence[str]) -> str | None:

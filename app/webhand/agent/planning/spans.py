@@ -8,13 +8,18 @@ from itertools import groupby, pairwise
 from webhand.agent.objective.details import Detail, Form, plain_form
 from webhand.agent.objective.requests import Request, Word, places_of
 from webhand.agent.objective.verbs import KNOWN
-from webhand.retrieval.words import FUNCTION_WORDS, terms
+from webhand.retrieval.words import FUNCTION_WORDS, terms, word_set
 
 LONGEST_JOIN = 3
 MOST_LOOSE = 5
 REACH = (1.0, 0.9, 0.5, 0.3)
 """How much a word says of a value, by how many telling words away it is."""
 AFTERWARDS = 0.75
+_ENDS_A_PHRASE = "|".join([*sorted(FUNCTION_WORDS), "but", "so", "then"])
+LOWER_CASE_TAIL = re.compile(
+    rf"(?: (?:of )?(?!(?:{_ENDS_A_PHRASE})\b)[a-z]+){{1,3}}(?=$|[,.;!]| (?:{_ENDS_A_PHRASE})\b)"
+)
+IDLE_TAIL = word_set("again instead now today tonight too only first back up out off here there who which when")
 DESCRIBES = re.compile(r"\b(the|this|that|these|those|each|every|all|of|its|no|without)\s+$", re.IGNORECASE)
 CHANGES_CASE = re.compile(r"\b(?:(upper) ?-?case|(capital)(?:s| letters)|(lower) ?-?case)\b", re.IGNORECASE)
 
@@ -36,8 +41,12 @@ class Span:
 def spans_of(request: Request, labels: frozenset[str], vocabulary: frozenset[str]) -> list[Span]:
     """Words that are in the fields' `labels` are no value, nor are plain words in the page's `vocabulary`."""
     details = [one for one in request.unused if one.form != "name" or not labels.issuperset(terms(one.text))]
-    spans = [Span(detail, plain_form(detail), 1) for detail in details]
-    return [*spans, *_joined(request, details), *_halves(details), *list(_loose(request, vocabulary))[-MOST_LOOSE:]]
+    halves = list(_halves(details))
+    begun = {one.detail.start for one in halves if one.part == "first" and one.detail.places <= request.used}
+    spans = [Span(detail, plain_form(detail), 1) for detail in details if detail.start not in begun]
+    spans += _joined(request, details)
+    loose = list(_loose(request, vocabulary))[-MOST_LOOSE:]
+    return [*spans, *_run_on(request, spans, vocabulary), *halves, *loose]
 
 
 def value_of(span: Span, request: Request) -> str:
@@ -58,7 +67,7 @@ def cues_for(span: Span, request: Request) -> dict[Word, float]:
         for word, reach in zip(side, REACH, strict=False):
             start, end = (detail.end, word.start) if side is after else (word.end, detail.start)
             between = request.text[start:end].removeprefix("," if side is before else "")  # as in "my name, Li Wei"
-            if others.intersection((word.start, *range(start, end))) or re.search(r"[,;]| and ", between):
+            if others.intersection((word.start, *range(start, end))) or re.search(r"[,;]|[.!?] | and ", between):
                 break
             cues[word] = weight * reach
     return cues
@@ -75,6 +84,17 @@ def _joined(request: Request, details: Sequence[Detail]) -> Iterator[Span]:
             if len(run) == size and is_joinable and forms <= {"name", "number", "code"}:
                 end = run[-1].end
                 yield Span(Detail(request.text[first.start : end], first.start, end, "name"), "name", size)
+
+
+def _run_on(request: Request, spans: Sequence[Span], vocabulary: frozenset[str]) -> Iterator[Span]:
+    """Only the first word of a value may have a capital, as in "Head of year" or "Aspirin 75 mg"."""
+    for span in spans:
+        detail = span.detail
+        tail = LOWER_CASE_TAIL.match(request.text, detail.end)
+        if span.form != "name" or tail is None or (" " in detail.text and not detail.text[-1].isdigit()):
+            continue
+        if not any(word in IDLE_TAIL or terms(word)[0] in vocabulary for word in tail[0].split() if word != "of"):
+            yield Span(Detail(detail.text + tail[0], detail.start, tail.end(), "name"), "name", span.worth + 0.25)
 
 
 def _halves(details: Sequence[Detail]) -> Iterator[Span]:

@@ -9,15 +9,12 @@ from webhand.agent.planning.offers import Offer
 from webhand.agent.planning.slots import is_same_time
 from webhand.agent.view import View, is_shown
 from webhand.core.models import Embedder
+from webhand.engine.understanding.refusals import goes_against
 from webhand.retrieval.candidates import Candidate, Kind
 from webhand.retrieval.meaning import closeness
 from webhand.retrieval.words import Likeness, spoken, terms
 
-NEGATION = re.compile(
-    r"\b(no|not|none|without|never|un(tick|check|select)\w*|deselect\w*|off|disabl\w+|stop|except|skip\w*|but)\b|n['’]t\b",
-    re.IGNORECASE,
-)
-PHRASE_EDGE = re.compile(r"[,;]| and | with ")
+PHRASE_EDGE = re.compile(r"[,;]| and | with | but (?=without|no|do|keep|leave)")
 EVERY_ONE = re.compile(r"\b(all|every|each)( of)?( the)? (\w+ ?)?(box(es)?|options?|items?|rows?)$|\b(all|everything)$")
 NAMED = 5.0
 PARTLY_NAMED = 2.0
@@ -103,5 +100,5 @@ def _offer(request: Request, box: Candidate, words: Sequence[Word], score: float
 
 
 def _wanted(request: Request, box: Candidate, places: frozenset[int]) -> str:
-    refuses = bool(NEGATION.search(_phrase_around(request, places))) or request.verb in ("untick", "uncheck", "disable")
-    return "on" if refuses == bool(NEGATION.search(box.name)) else "off"
+    undoing = request.verb if request.verb in ("untick", "uncheck", "disable") else ""
+    return "off" if goes_against(f"{undoing} {_phrase_around(request, places)}", box.name) else "on"

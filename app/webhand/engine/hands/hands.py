@@ -11,15 +11,17 @@ from webhand.browser.troubles import fault_of
 from webhand.core.actions import Action, AnswerDialog, Click, Press, target_of, value_of
 from webhand.core.control import Person
 from webhand.core.errors import NeedsApprovalError, StepError
+from webhand.core.targets import Target
 from webhand.core.values import Values, holds_secret
 from webhand.engine.code import selenium_code
 from webhand.engine.gate import Gate
 from webhand.engine.hands.dialogs import asking, dismiss_left_over
 from webhand.engine.hands.effect import OUTCOME_UNKNOWN, Effect
 from webhand.engine.hands.performance import Doing, Performance
+from webhand.engine.hands.reach import Reach
 from webhand.engine.hands.tabs import Tabs
-from webhand.engine.skills import long_list
-from webhand.engine.skills.moves import Moves
+from webhand.engine.skills import dropdown, long_list
+from webhand.engine.skills.moves import NOT_DELIVERED, Moves
 from webhand.engine.trust.mandate import Mandate
 
 
@@ -61,6 +63,14 @@ class Hands:
             self._page.driver.switch_to.default_content()
             return long_list.seek(self._moves, words)
         return False
+
+    def options_of(self, target: Target) -> list[str]:
+        """Look into a list that draws its options only while it is open."""
+        moves = Moves(self._page, attempts=1)
+        with suppress(StepError, *FRAME_LOST, *NOT_DELIVERED, exceptions.UnexpectedAlertPresentException):
+            if widget := Reach(moves, self._tabs, patience=0).at_hand(target):
+                return dropdown.glimpse(moves, widget)
+        return []
 
     def dismiss_dialogs(self) -> None:
         dismiss_left_over(self._page)

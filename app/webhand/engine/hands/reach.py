@@ -67,6 +67,11 @@ class Reach:
                 raise self._giving_up(target, found)
             self._page.stop.sleep(POLL)
 
+    def at_hand(self, target: Target) -> Widget | None:
+        """None if it would have to be waited for, or uncovered."""
+        found = self._look(target, to_fill=True, to_click=False, only_seen=False)
+        return self._widget(target, found) if found["state"] == "ready" else None
+
     def handle(self, target: Target) -> WebElement:
         """The target once it exists, seen or not."""
         element = self._moves.until(lambda: self._locate(target), self._patience)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import takewhile
 
 from webhand.core.models import LanguageModel
 from webhand.core.steps import Reasoning
@@ -18,16 +19,22 @@ from webhand.engine.understanding.quotes import masked
 from webhand.retrieval.query import Query as Wording
 from webhand.retrieval.words import FUNCTION_WORDS, terms
 
-LEAST = r"(?<!at )least|fewest|lowest|cheapest|smallest|shortest|earliest|minimum"
-MOST = r"(?<!at )most|highest|largest|biggest|greatest|longest|latest|newest|maximum|(?:best|top)(?=.rated)"
+LEAST = (
+    r"(?<!at )least|minimum|worst(?=.rated)"
+    r"|(?:few|low|cheap|small|short|earli|light|shallow|narrow|thinn|tini|near|clos|weak|cold|quiet|poor)est"
+)
+MOST = (
+    r"(?<!at )most|maximum|(?:best|top)(?=.rated)"
+    r"|(?:high|larg|bigg|great|long|lat|new|dear|prici|costli|heavi|deep|wid|thick|tall|farth|furth|strong)est"
+)
 OTHER_EXTREME = r"(?!(?:inter|requ|sugg|cont|prot|harv|inv|for|hon|mod|manif|dig|arr)est)[a-z]{3,}est"
 SUPERLATIVE = re.compile(rf"(?<=\s)(?:(?P<least>{LEAST})|(?P<most>{MOST})|{OTHER_EXTREME})\b")
 OPERATIONS: dict[Operation, str] = {
     "difference": r"\bdifference\b|\bhow (much|many) (more|less|fewer|\w+er)\b.*\bthan\b",
     "average": r"\b(average|mean)\b",
     "sort": r"\b(sort|sorted|rank|in order|ordered by)\b",
-    "sum": r"\b(total|sum|together|altogether|combined|added up|add up)\b",
-    "count": r"\bhow many\b|\bnumber of\b|^count\b",
+    "sum": r"\b(total|sum|together|altogether|combined|added up|add up|come to|plus)\b",
+    "count": r"\bhow many\b|(?:^|\b(?:the|total) )number of\b|^count\b",
 }
 MEASURE_WORDS: dict[Measure, tuple[str, str]] = {
     "money": (r"[$€£¥]|\b(cheap\w*|expensive|dear\w+|pric\w+|costs?|costl\w+|pay|spen[dt])\b", r"price|cost|fee"),
@@ -43,12 +50,15 @@ IDLE = (
         terms(
             "all any each every whole entire list listed table shown across there available overall currently number "
             "total sum together altogether combined add added up average mean difference between more less than sort "
-            "sorted order rank count cost price expensive top name buy would only different between most least"
+            "sorted order rank count cost price expensive top name buy would only different between most least "
+            "plus come up know like want need sell shop store offer"
         )
     )
 )
 MOST_UNEXPLAINED = 2
 """Words of a question that may be in no cell or heading. With more, it is about something else."""
+MOST_UNEXPLAINED_IF_ANCHORED = 6
+"""The same, when it names a whole cell or a bound."""
 TOLD_BY_THE_WORD: tuple[Measure, ...] = ("date", "money")
 """Only a date can be the latest, and only a price the cheapest."""
 NO_COLUMN = "(none)"
@@ -56,6 +66,11 @@ NO_COLUMN = "(none)"
 
 def superlative_in(words: str) -> re.Match[str] | None:
     return SUPERLATIVE.search(masked(words))
+
+
+def only_asks_again(question: str) -> bool:
+    """Such as "What does that come to?", which has nothing of its own to ask about."""
+    return IDLE.issuperset(terms(question))
 
 
 class QueryWriter:
@@ -70,7 +85,7 @@ class QueryWriter:
 
     def query(self) -> Query | None:
         columns = self._columns
-        if not columns or not columns[0].cells:
+        if not columns or not columns[0].cells or all(column.is_prose for column in columns):
             return None
         title = next((one for one in columns if one.measure == "text" and one.names_rows), columns[0])
         idle = {*IDLE, *self._about, *(term for column in columns for term in column.words)}
@@ -84,7 +99,8 @@ class QueryWriter:
         if _names_what_is_not_there(rest, idle):
             return None
         unexplained = [term for term in terms(rest.replace(TAKEN, "") or "all") if term not in idle and term.isalpha()]
-        if len(unexplained) > MOST_UNEXPLAINED + any(isinstance(one, OneOf | Compares) for one in draft.filters):
+        is_anchored = any(isinstance(one, OneOf | Compares) for one in draft.filters)
+        if len(unexplained) > (MOST_UNEXPLAINED_IF_ANCHORED if is_anchored else MOST_UNEXPLAINED):
             return None
         if superlative := superlative_in(rest):
             return self._extreme(superlative, draft)
@@ -104,7 +120,8 @@ class QueryWriter:
         beside = " ".join(rest[superlative.start() :].replace(TAKEN, "").split()[:4])
         if any(re.search(MEASURE_WORDS[measure][0], superlative[0]) for measure in TOLD_BY_THE_WORD):
             measured = [one for one in measured if _has_measure(one, superlative[0])]
-        column = self._named(beside, measured) or _only(measured) or self._meant(measured)
+        named = self._named(beside, measured) or self._named(rest, measured)
+        column = named or _only(measured) or self._meant(measured)
         if column is None:
             return None
         operation: Operation = "least" if superlative["least"] else "most"
@@ -145,6 +162,7 @@ class QueryWriter:
             return replace(draft, operation="sum", column=column)
         if column and column.measure == "number" and not is_compared:  # as in "how many are in stock"
             draft = replace(draft, filters=(*draft.filters, Compares(column, ">", Decimal())))
+        counted = list(takewhile(lambda word: word != "of", counted)) or counted  # "litres of milk" are not milks
         names_rows = {*terms(" ".join(counted))} & {*ANY_ROW, *self._about, *draft.title.words}
         by_cell = any(isinstance(one, OneOf | Compares) for one in draft.filters)
         return replace(draft, operation="count") if names_rows or by_cell or TAKEN in counted else None
@@ -154,7 +172,7 @@ class QueryWriter:
         return max(scores, key=scores.__getitem__) if any(scores.values()) else None
 
     def _meant(self, columns: Sequence[Column]) -> Column | None:
-        names = {column.name: column for column in columns}
+        names = {column.known_as: column for column in columns}
         text = f"{' '.join(self._question.split())}\nColumns: {', '.join(names)}"
         return names.get(self._choose("column", text, [NO_COLUMN, *names])) if names else None
 

@@ -40,11 +40,6 @@ class Finding:
     passage: Passage
     support: float
 
-    @property
-    def sure(self) -> bool:
-        """Whether there is no need to look further."""
-        return self.support >= SURE
-
 
 def asked_terms(question: str) -> list[str]:
     return [term for term in dict.fromkeys(terms(question)) if term not in ASKING]
@@ -67,7 +62,7 @@ class Reader:
         if fact := fact_named(wanted, fitting):
             reasoning.summary = "The page gives it under that very name."
             return Finding(fact.value, fact, support=2.0)
-        ranking = self._judged(question, self._retrieve(gist, wanted, fitting), reasoning)
+        ranking = self._judged(gist, self._retrieve(gist, wanted, fitting), reasoning)
         reasoning.summary = "This passage fits the question best, and the model copied the answer from it."
         reasoning.candidates = [Considered(one.text, score, one is ranking[0][0]) for one, score in ranking]
         if not ranking or ranking[0][1] < PLAUSIBLE:

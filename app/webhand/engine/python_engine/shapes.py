@@ -35,11 +35,14 @@ SHAPES = (
     Shape(r"\b((tele)?phone|fax|mobile) number\b", r"\d[\d ()-]{5,}\d"),
     Shape(r"\b(street|postal|mailing) address\b|\b(the|their|its) address\b", STREET, telling=True),
     Shape(r"\bversion\b", r"\d\.\d|\bv? ?\d+\b"),
-    Shape(r"\b(extension|percentage|post ?code|zip)\b", r"\d"),
+    Shape(r"\bper ?cent", r"\d ?(%|per ?cent)", telling=True),
+    Shape(r"\b(extension|post ?code|zip)\b", r"\d"),
     Shape(r"\b(price|costs?|fee)\b", r"[$€£¥₹]|\d[.,]\d\d|\d (kr|eur|usd|dollars|pounds)|\b(free|nothing|no charge)\b"),
     Shape(r"\bhow much\b", r"\d|\b(free|nothing|no charge)\b"),
-    Shape(r"\bhow (many|long|old|far|big|heavy|often)\b|\bnumber\b", rf"\d|{NUMBER_WORD}|\b(an?|every|each) \w|ly\b"),
-    Shape(r"^when\b|\b(what|which) date\b", rf"\d|\b{MONTH}\b|day|\b(ago|every|after|before|noon|midnight)\b"),
+    Shape(r"\bhow many\b", rf"\d|{NUMBER_WORD}"),
+    Shape(r"\bhow (long|old|far|big|heavy|often)\b|\bnumber\b", rf"\d|{NUMBER_WORD}|\b(an?|every|each) \w|ly\b"),
+    Shape(r"\b(what|which) date\b", rf"\b{MONTH}\b|{DATE}|day\b|\bago\b"),
+    Shape(r"^when\b", rf"\d|\b{MONTH}\b|day|\b(ago|every|after|before|noon|midnight)\b"),
 )
 
 

@@ -63,7 +63,10 @@ def _confirm(moves: Moves, widget: Widget, day: date, *, inline: bool) -> None:
     def is_shown() -> bool:
         if inline:
             return bool(moves.ask("calendar", "day", widget.node, day.year, day.month, day.day)["chosen"])
-        return dates.shows(moves.ask("widgets", "valueOf", widget.node), day)
+        if dates.shows(moves.ask("widgets", "valueOf", widget.node), day):
+            return True
+        beside = [] if is_open(moves, widget) else moves.ask("widgets", "valuesAround", widget.node)
+        return any(dates.shows(text, day) for text in beside)
 
     if moves.eventually(is_shown):
         return

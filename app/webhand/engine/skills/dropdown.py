@@ -1,5 +1,7 @@
 """Lists that a page draws itself: drop-downs with or without roles, list boxes, and those that allow several."""
 
+from contextlib import suppress
+
 from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver import Keys
 
@@ -8,7 +10,7 @@ from webhand.engine.code import literal
 from webhand.engine.keys import SELECT_ALL
 from webhand.engine.skills import calendar, keyboard, long_list, options
 from webhand.engine.skills.matching import best_match, exact_match, fold, no_such_option, several
-from webhand.engine.skills.moves import Moves, Wanted
+from webhand.engine.skills.moves import NOT_DELIVERED, Moves, Wanted
 from webhand.engine.skills.options import SHORTEST_QUERY, Listing
 from webhand.engine.skills.widget import Widget
 
@@ -30,6 +32,17 @@ def choose(moves: Moves, widget: Widget, wanted: str) -> str:
         raise
     dropdown.close()
     return said
+
+
+def glimpse(moves: Moves, widget: Widget) -> list[str]:
+    """The options that it draws when opened. It is closed again, with nothing chosen."""
+    moves.watch()
+    dropdown = _Dropdown(moves, widget)
+    if dropdown.open() and moves.ask("options", "isStillOpen"):
+        with suppress(*NOT_DELIVERED):
+            moves.click(widget.face)  # Escape could also close a box that the list is in.
+        dropdown.close()
+    return list(dict.fromkeys(dropdown.seen))
 
 
 class _Dropdown:

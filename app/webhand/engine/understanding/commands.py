@@ -46,7 +46,7 @@ FORMS = (
     Form("type", "type(?: in)?|enter|write|input|paste", "into|in to"),
     Form("type", "type(?: in)?|enter|write|input|paste", "in|as|for|under"),
     Form("type", "type|enter|write", "to|on", loose=True),
-    Form("type", "put|fill(?: in)?", "into|in|as|for", loose=True),
+    Form("type", "put|fill(?: in)?", "into|in|(?:down )?as|for", loose=True),
     Form("type", "fill(?: in| out)?|replace", "with", value_first=False, loose=True),
     Form("type", "set|change|update", "to|as", value_first=False, loose=True),
     Form("type", "type(?: in)?|fill(?: in| out)?"),

@@ -15,12 +15,15 @@ from webhand.engine.prompts import load_prompt
 from webhand.engine.understanding.commands import readings
 from webhand.engine.understanding.intents import Intent, Verb
 from webhand.engine.understanding.quotes import quotations
+from webhand.engine.understanding.refusals import goes_against
 from webhand.engine.understanding.spans import copy_span
 from webhand.retrieval.candidates import Candidate, Kind
 from webhand.retrieval.retriever import Match
 from webhand.retrieval.words import naming_terms, spoken, terms
 
 MOST_OPTIONS_JUDGED = 12
+PLAIN_SENSE = 2.0
+"""In log-odds."""
 PAGE_STEPS: dict[str, Action] = {
     "press the Enter key": actions.Press(keys=("Enter",)),
     "press the Escape key": actions.Press(keys=("Escape",)),
@@ -39,6 +42,7 @@ DIALOG_BUTTON = re.compile(
     r"(?:(?P<accept>ok|okay|yes|accept|confirm|agree|enter$)|cancel|no|dismiss|decline|close|escape)\b",
     re.IGNORECASE,
 )
+SAYS_THE_FIELD = re.compile(r" (?:on|in|into|as|for|is) (?:the|my|our) [\w ]+$")
 DIALOG_WORDS = frozenset(terms("it dialog prompt popup pop box question answer alert"))
 
 
@@ -57,8 +61,7 @@ class FreeWording:
             case Kind.LIST:
                 return Intent("choose", said, match.option or self._option(said, candidate))
             case Kind.TICK:
-                wanted = self._choose("tick", f"{said}\nTick box: {candidate.name}", ("yes", "no")) == "yes"
-                return Intent("tick" if wanted else "untick", said)
+                return Intent("tick" if self._wants(said, candidate.name) else "untick", said)
             case Kind.RADIO:
                 return Intent("tick", said)
             case Kind.FILE:
@@ -82,6 +85,14 @@ class FreeWording:
             return actions.AnswerDialog(value=self._value(said, asked))
         return actions.AnswerDialog(accept=reply == "agrees")
 
+    def _wants(self, said: str, label: str) -> bool:
+        """Where the person uses the box's own words, a plain yes or no in them counts beside the model's view."""
+        scores = self._model.choose(load_prompt("tick"), f"{said}\nTick box: {label}", ("yes", "no"))
+        self._reasoning.exchanges.append(scores.exchange)
+        is_named = bool(set(naming_terms(said)) & set(naming_terms(label)))
+        leaning = is_named * PLAIN_SENSE * (-1 if goes_against(said, label) else 1)
+        return scores.values[0] - scores.values[1] + leaning > 0
+
     def _value_for(self, said: str, candidate: Candidate) -> str | None:
         """None when the words only name the field, as "Enter the password" does."""
         if not _marked_values(said) and set(naming_terms(said)) <= set(candidate.all_terms):
@@ -93,7 +104,8 @@ class FreeWording:
     def _value(self, said: str, field: str) -> str | None:
         if marked := [value for value in _marked_values(said) if spoken(value) != spoken(field)]:
             return marked[-1]
-        return copy_span(self._model, load_prompt("value"), said, f"Field: {field}", self._reasoning)
+        span = copy_span(self._model, load_prompt("value"), said, f"Field: {field}", self._reasoning)
+        return span and _trimmed(span, said, field)
 
     def _option(self, said: str, candidate: Candidate) -> str | None:
         options = candidate.element.options
@@ -110,3 +122,10 @@ class FreeWording:
 
 def _marked_values(said: str) -> list[str]:
     return quotations(said) or [match[0] for match in PLACEHOLDER.finditer(said)]
+
+
+def _trimmed(span: str, said: str, field: str) -> str:
+    """A small model may copy on into the words that say where the value goes."""
+    if (place := SAYS_THE_FIELD.search(span)) and set(naming_terms(place[0])) <= set(terms(field)):
+        return span[: place.start()]
+    return span.removesuffix(" down") if f"put {span}".casefold() in said.casefold() else span

@@ -10,6 +10,7 @@ from webhand.core.observations import Element, Observation
 from webhand.core.steps import Reasoning
 from webhand.engine.grounding import Grounder, Grounding
 from webhand.engine.prompts import load_prompt
+from webhand.engine.python_engine.shapes import DATE
 from webhand.engine.understanding import clauses
 from webhand.engine.understanding.commands import plain, readings
 from webhand.engine.understanding.free_wording import PAGE_CANDIDATES, FreeWording
@@ -18,7 +19,9 @@ from webhand.engine.understanding.page_commands import page_command
 from webhand.engine.understanding.quotes import masked, quotations
 from webhand.retrieval.candidates import Candidate, Kind, Recent, candidates_of
 from webhand.retrieval.retriever import Match
-from webhand.retrieval.words import spoken, terms
+from webhand.retrieval.words import holds_phrase, spoken, terms
+
+FOR_A_DATE = re.compile(r"\b(date|calendar|datepicker)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +81,9 @@ class Interpreter:
         said = plain(clause)
         intent = intent_of(said)
         candidates = [*candidates_of(observation.elements), *PAGE_CANDIDATES]
-        return Reading(intent, self._grounder.by_meaning(said, intent, candidates, recent, reasoning))
+        reading = Reading(intent, self._grounder.by_meaning(said, intent, candidates, recent, reasoning))
+        is_placed = any(match.candidate.kind is not Kind.BUTTON for match in reading.grounding.best)
+        return reading if is_placed or intent.verb else _as_date(said, candidates, reasoning) or reading
 
     def complete(self, intent: Intent, match: Match, reasoning: Reasoning) -> Intent:
         """The intent with its verb and value, which free wording has only once its element is known."""
@@ -141,3 +146,18 @@ def _as_option(intent: Intent, candidates: Sequence[Candidate], reasoning: Reaso
     matches = (Match(offering[0], {}),)
     chosen = replace(intent, verb="choose", value=intent.value or intent.words.strip("\"'“”"))
     return Reading(chosen, Grounding(matches, matches))
+
+
+def _as_date(said: str, candidates: Sequence[Candidate], reasoning: Reasoning) -> Reading | None:
+    """A whole date that no label accounts for belongs in the page's one calendar."""
+    day = re.search(DATE, said, re.IGNORECASE)
+    shown = [one for one in candidates if one.element.visibility != "hidden" and not one.element.submits]
+    pickers = [one for one in shown if not one.element.href and FOR_A_DATE.search(f"{one.name} {one.details}")]
+    pickers = [one for one in pickers if one.kind is Kind.FIELD] or [one for one in pickers if one.kind is Kind.BUTTON]
+    if day is None or not re.search(r"\d{4}", day[0]) or len(pickers) != 1:
+        return None
+    if any(holds_phrase(spoken(f"{one.name} {one.element.description.row}"), spoken(day[0])) for one in candidates):
+        return None
+    reasoning.summary = "It is the only place for a date."
+    matches = (Match(pickers[0], {}),)
+    return Reading(Intent("choose", said, day[0]), Grounding(matches, matches))
