@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from webhand.agent.moves import Move
 from webhand.agent.objective.checklist import Checklist
+from webhand.agent.objective.details import Detail
 from webhand.agent.objective.requests import Request, places_of
 from webhand.agent.objective.verbs import KNOWN
 from webhand.agent.planning.slots import shows_signs_of
@@ -73,7 +74,7 @@ class Viewer:
         return False
 
     def _seek(self, request: Request, view: View) -> bool:
-        wanted = (one.text for one in request.owed if one.form in ("name", "code", "quoted") and request.aim != "ask")
+        wanted = (one.text for one in request.owed if _could_name_a_row(one) and request.aim != "ask")
         absent = (
             words for words in wanted if self._is_first_try(words, view.observation.url) and not view.shows(words)
         )
@@ -93,6 +94,10 @@ def _is_closed_list(slot: Candidate) -> bool:
     is_in_a_form = bool(element.form) or element.description.role == "combobox"
     is_at_hand = element.visibility != "covered" and is_shown(element) and element.description.region not in PAGE_FRAME
     return is_in_a_form and is_at_hand and not (element.options or element.expanded or risk_of(element.description))
+
+
+def _could_name_a_row(detail: Detail) -> bool:
+    return detail.form in ("name", "code", "quoted") or (detail.form == "number" and len(detail.text) > 2)
 
 
 def _is_bare(view: View) -> bool:

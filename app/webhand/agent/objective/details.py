@@ -26,6 +26,7 @@ _SHAPES: tuple[tuple[Form, str], ...] = (
 _TOKEN = re.compile(r"[^\W\d_]+(?:(?:-|['’](?!s\b))[^\W\d_]+)*")
 _WITHIN_A_NAME = re.compile(r" (?:(?:van|von|de|del|der|da|di|la|le|&) )*")
 _OPENS_A_TITLE = re.compile(r"(?:The|An?) [A-Z]")
+_IS_THE_SUBJECT = re.compile(r"\w+( [A-Z][\w'-]+){1,2} (is|was|will|has|needs|wants|would|can|should)\b")
 _NAMING = re.compile(r"\b(?:named|called|titled|entitled|saying) (?!(?:the|an?|after|by)\b)([^\W\d_][\w-]*)")
 
 
@@ -84,7 +85,8 @@ def _names(text: str) -> list[Detail]:
     for token in _TOKEN.finditer(text):
         word, before = token[0], text[: token.start()].rstrip()
         starts_sentence = not before or before.endswith((".", "!", "?"))
-        if word.islower() or starts_sentence or word.split("'")[0] == "I":
+        is_capital_anyway = starts_sentence and not _IS_THE_SUBJECT.match(text, token.start())
+        if word.islower() or is_capital_anyway or word.split("'")[0] == "I":
             continue
         if names and _WITHIN_A_NAME.fullmatch(text[names[-1].end : token.start()]):
             start = names.pop().start

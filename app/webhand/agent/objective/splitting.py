@@ -17,7 +17,7 @@ MOST_DEEDS = 30
 """In one sentence."""
 LOOK_AHEAD = 200
 FULL_STOP = re.compile(rf"(?<=[\w{FILLER})]{{2}}[.!?])(?<!\b[A-Z][a-z]\.)\s+(?=[A-Z])")
-JOINT = re.compile(r",? (?:and|but|so) (?:also |finally )?|, (?:to )?")
+JOINT = re.compile(r",? (?:and|but|so) (?:also |finally |last(?:ly| of all)?,? |afterwards )?|, (?:to )?")
 INTERJECTION = re.compile(r"^(?:(?:no|yes|hi|hello|hey|oh|oops|wait|sorry|actually)[,!] )+", re.IGNORECASE)
 ASKS_OUTRIGHT = re.compile(
     r"(?:(?:at|in|on|for|to|of|by|from|within|until) )?(?:what|which|who|whose|whom|why|how)\b"
@@ -36,7 +36,9 @@ ASKS_TO_BE_TOLD = re.compile(
 )
 NAMES_A_FACT = re.compile(rf"(?:the )?{_A_FACT}", re.IGNORECASE)
 GIVES_A_VALUE = re.compile(rf"[^,?]* (?:is|are|to|as) {FILLER}")
-STATES = re.compile(r"^(in|on|at|for|from|under|with|using|i|we|my|our|the|there|do ?n.?t)\b|\b(is|are|am)\b|:", re.I)
+STATES = re.compile(
+    r"^(in|on|at|for|from|under|with|using|i|we|my|our|the|there|do ?n.?t)\b|\b(is|are|am|will)\b|:", re.IGNORECASE
+)
 # After "and", these are as often things as deeds: "name and email", "size and order number".
 OFTEN_NOUNS = ("email", "message", "comment", "label", "tag", "file", "order", "type", "pin", "call", "start", "return")
 NAMES_A_VALUE = re.compile(rf"\w+(?: (?:number|address|name|code|date|id))?(?: is|:| [\w.+-]+@| [A-Z\d{FILLER}])")
@@ -46,8 +48,8 @@ PRONOUN = re.compile(r"\b(it|that one|them)\b")
 
 
 def requests_in(objective: str, *, corrects: bool = False) -> list[Request]:
-    found = []
-    for sentence in sentences(INTERJECTION.sub("", objective)):
+    found: list[Request] = []
+    for sentence in _with_lone_statements_joined(sentences(INTERJECTION.sub("", objective))):
         for index, (text, main) in enumerate(_with_statements_attached(list(_clauses(sentence)))):
             verb = verb_of(main)
             aim = "ask" if is_question(main) else "enter" if corrects and not verb else aim_of(verb)
@@ -80,6 +82,18 @@ def is_question(text: str) -> bool:
 
 def _names_something(request: Request) -> bool:
     return any(detail.form in ("name", "quoted") for detail in request.details)
+
+
+def _with_lone_statements_joined(parts: Sequence[str]) -> list[str]:
+    """After a semicolon or on a line of its own, "Li Wei will drive" is still part of the request before it."""
+    joined: list[str] = []
+    for part in parts:
+        asks_for_something = any(verb_of(one) or is_question(one) for one in _clauses(part))
+        if joined and not asks_for_something and STATES.search(masked(part)):
+            joined[-1] = f"{joined[-1].rstrip('.')}. {part[0].upper()}{part[1:]}"
+        else:
+            joined.append(part)
+    return joined
 
 
 def _clauses(sentence: str) -> Iterator[str]:

@@ -47,8 +47,8 @@ class Presser:
         ):
             ranking = [one for one in ranking if view.is_harmless(one.element) or _has_its_item(one)]
         owed = places_of(request.owed)
-        if any(one.evidence["detail in name"] and one.score >= ENOUGH for one in ranking):
-            ranking = [one for one in ranking if one.uses & owed or one.evidence["does the deed"] < 1]
+        if any(one.evidence["detail in name"] and one.uses & owed and one.score >= ENOUGH for one in ranking):
+            ranking = [one for one in ranking if one.uses & owed or leads_away(one.element)]
         has_wandered = any(move.purpose == "explore" for move in made[-1:])
         has_wandered &= not self._checklist.is_seeking_subject(request)  # Paging back to it is no hunch.
         if click := self._clicks.best(request, ranking, ENOUGH + WANDERING * has_wandered, reasoning):
