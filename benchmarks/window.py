@@ -16,7 +16,8 @@ import time
 import traceback
 from itertools import pairwise
 
-CASUAL = "I would rather like to look at whatever I have put aside to buy, attempt {}"
+CASUAL = "I would rather like to look at whatever I have put aside to buy, attempt {}\nGo back"
+"""Two lines are followed as written, and only the model can read the first."""
 FORM = "Click Repairs\nType Ada Lovelace into Owner\nChoose Copper in Made of\nClick Request repair"
 RUNS = (FORM, "Search for blue mugs, then open the second result", "Sort by lowest price\nGo to the next page")
 DEMO = "webhand://demo/"
@@ -65,7 +66,7 @@ def time_stalls(window, times):
 
     workspace, ticks = window.workspace, []
     timer = QTimer(timerType=Qt.TimerType.PreciseTimer, interval=5)
-    timer.timeout.connect(lambda: ticks.append((time.perf_counter(), time.thread_time())))
+    timer.timeout.connect(lambda: ticks.append((time.perf_counter(), time.thread_time(), time.process_time())))
     timer.start()
     steps = 0
     for number in range(times):
@@ -77,9 +78,10 @@ def time_stalls(window, times):
     later = time.monotonic() + 0.3  # to draw the last result
     wait_until(lambda: time.monotonic() > later)
     timer.stop()
-    waits, work = (sorted(1000 * (b - a) for a, b in pairwise(clock)) for clock in zip(*ticks, strict=True))
-    print(f"Longest stall in {steps} steps: {waits[-1]:.0f} ms (the next: {waits[-2]:.0f} and {waits[-3]:.0f} ms)")
-    print(f"  The same in CPU time of the window's thread: {work[-1]:.0f} ms ({work[-2]:.0f} and {work[-3]:.0f} ms)")
+    clocks = f"Longest stalls in {steps} steps", "  In CPU time of the window's thread", "  In CPU time of its process"
+    for what, readings in zip(clocks, zip(*ticks, strict=True), strict=True):
+        longest = sorted((after - before for before, after in pairwise(readings)), reverse=True)[:3]
+        print(f"{what}:", ", ".join(f"{1000 * seconds:.0f} ms" for seconds in longest))
 
 
 def time_stops(window, times):
@@ -89,7 +91,7 @@ def time_stops(window, times):
         setattr(model, name, noting(getattr(model, name), calls))
 
     def stop_after(instruction, is_under_way):
-        workspace.typed_runs.run(instruction, {})
+        workspace.typed_runs.run(instruction, {}, address=DEMO)
         wait_until(lambda: is_under_way() or runner.idle)
         began = time.monotonic()
         runner.stop()
