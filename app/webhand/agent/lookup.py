@@ -103,7 +103,8 @@ class Lookup:
         # What has been entered or opened on the way has already narrowed the list.
         settled = places_of(one for one in request.details if one not in request.owed)
         words = "".join(" " if place in settled else letter for place, letter in enumerate(request.text))
-        opened = " ".join(word.said for word in request.words if word.start in request.used)
+        was_searched_for = any(move.purpose == "send" for move in self._checklist.made_for(request))
+        opened = " ".join(word.said for word in request.words if was_searched_for or word.start in request.used)
         about = f"{view.heading} {listing.label} {opened} {request.verb}"
         query = QueryWriter(words, table, about, self._model, reasoning).query()
         remark = REMARK.match(request.text)

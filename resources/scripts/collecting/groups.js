@@ -12,7 +12,7 @@ const HIGHEST_HOLDER = 4;
 const MOST_KINDS = 12;
 const SAMPLED = 12;
 const ITEM = "li, tr, article, [role=row], [role=listitem], [role=article]";
-const FIELD = "label, select, textarea, input:not([type=checkbox], [type=hidden], [type=submit], [type=button])";
+const FIELD = "label[for], select, textarea, input:not([type=checkbox], [type=hidden], [type=submit], [type=button])";
 const MENU = /\b(nav|navbar|navigation|menu|menubar|breadcrumbs?|pagination|pager|paging|tablist|toolbar|footer)\b/;
 const ASIDE = /\b(related|recommend\w*|similar|sponsored|ads?|sidebar|widget|filters?|facets?)\b/;
 

@@ -13,6 +13,7 @@ const EMPHASIS = "mark, sup, sub, abbr, :is(b, strong, i, em, u, code):not([clas
 const TERM = "dt, [role=term]";
 const TITLE = "h1, h2, h3, h4, h5, h6, [role=heading]";
 const AMOUNT = /^[-−+]?(\p{Sc}\s?)?\d[\d.,]*(\s?[\p{Sc}%])?$/u;
+const HAS_A_PRICE = /\p{Sc}\s?\d|\d\s?\p{Sc}/u;
 const DIVIDER = /\s+[|·•]\s+/;
 const EDGES = /^[|·•,;:–—\s]+|^[-/]\s+|[|·•,;–—(\s]+$|\s+[-/]$/g;
 const ENDS_FIELD = /^([|·•–—:(]|-\s|\p{Sc}\s?\d)|([|·•–—:(]|\s-)$/u;
@@ -122,6 +123,7 @@ function piecesOf(parts, skip = () => false) {
       !isPart &&
       (dom.matches(element, CONTROLS) || (dom.tag(element) === "a" && COMMAND.test(text))) &&
       !above.title &&
+      !(dom.matches(element, "button, a") && HAS_A_PRICE.test(text)) &&
       text !== textOf(parts[0]) &&
       worded(element).length < 2;
     if (found.length >= MOST || isControl || skip(element) || scan.style(element).visibility === "hidden") return;

@@ -143,7 +143,7 @@ class Witness:
         # "Renewal" may lead to renewing, but "Starred" and "Orders" only list what was done.
         kin = [word for word in name if terms(word) == terms(self._request.verb) and not word.endswith(("ed", "s"))]
         is_like = self._like_deed.intersection(name) or kin
-        is_for_another_thing = len(terms(candidate.name)) > 1 and not said and not kin
+        is_for_another_thing = sum(map(str.isalpha, terms(candidate.name))) > 1 and not said and not kin
         return SYNONYM if self._deed and is_like and not is_for_another_thing else 0.0
 
     def _weight(self, term: str, said: Sequence[Word], deed: float) -> float:

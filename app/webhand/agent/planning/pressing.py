@@ -14,7 +14,7 @@ from webhand.agent.view import View, is_shown, leads_away
 from webhand.core import actions
 from webhand.core.observations import Element
 from webhand.core.steps import Reasoning
-from webhand.engine.trust.risks import risk_of, says_nothing
+from webhand.engine.trust.risks import loss_from, risk_of, says_nothing
 from webhand.engine.understanding.page_commands import COUNTING
 from webhand.retrieval.candidates import Kind
 from webhand.retrieval.ordinals import PAGE_FRAME
@@ -111,8 +111,9 @@ class Presser:
 
     def _is_timely(self, request: Request, click: Click) -> bool:
         checklist, element = self._checklist, click.element
-        pressed = {move.element.description.name for move in checklist.made_for(request) if move.element}
-        is_done_already = click.evidence["does the deed"] == 1 and click.candidate.name in pressed
+        pressed = {_kind_of_button(move.element) for move in checklist.made_for(request) if move.element}
+        is_repeatable = leads_away(element) and click.evidence["does the deed"] < 1
+        is_done_already = click.evidence["does the deed"] and not is_repeatable and _kind_of_button(element) in pressed
         leaves = leads_away(element) or element.description.region in PAGE_FRAME
         loses_the_form = leaves and bool(checklist.unsent) and request.aim == "do"
         misses_the_subject = checklist.is_seeking_subject(request) and not click.evidence["is the subject"]
@@ -126,7 +127,8 @@ class Presser:
         if request.aim == "do":
             opens = element.expanded is not None or click.evidence["detail in name"] or leads_away(element)
             is_the_deed = click.evidence["does the deed"] == 1 and not leads_away(element)
-            concludes = True if is_the_deed else False if opens else None
+            costs_something = loss_from(element.description) and click.evidence["does the deed"]
+            concludes = True if is_the_deed or (costs_something and not opens) else False if opens else None
         if click.evidence["is the subject"] and self._checklist.is_seeking_subject(request):
             # The other words described the item, but a number may be how many of it.
             uses |= places_of(one for one in request.open_words if not (one.said.isdigit() or one.said in COUNTING))
@@ -150,6 +152,11 @@ def _names_the_object(request: Request, click: Click, view: View) -> bool:
     is_a_link = leads_away(click.element) and view.is_harmless(click.element) and not evidence["already there"]
     is_new_here = not click.uses <= request.seen | request.used
     return bool(is_named and is_a_link and is_new_here and not evidence["does the deed"] and click.score >= PLAINLY - 1)
+
+
+def _kind_of_button(element: Element) -> str:
+    """The same for "Book for $40" and "Book for $55"."""
+    return re.sub(r"[\d.,]+", "", element.description.name)
 
 
 def _has_its_item(click: Click) -> bool:

@@ -10,6 +10,7 @@ from webhand.core.errors import StepError
 
 MOST_LISTED = 12
 SHORTEST_WITH_TYPO = 5
+CODE_AT_END = re.compile(r"\(([A-Z]{2,5})\)$")
 
 Names = Sequence[str]
 """The ways to call one option: its whole text first, then its parts or its hidden value."""
@@ -28,7 +29,9 @@ def exact_match(wanted: str, options: Sequence[Names]) -> int | None:
         for index, names in enumerate(options):
             if same(names[0]) == same(wanted):
                 return index
-    return _only(options, lambda names: words in map(fold, (*names[1:], *_leads(names[0]))))
+    return _only(
+        options, lambda names: words in map(fold, (*names[1:], *_leads(names[0]), *CODE_AT_END.findall(names[0])))
+    )
 
 
 def best_match(wanted: str, options: Sequence[Names]) -> int | None:
