@@ -21,7 +21,7 @@ _BLOCKED = tr("{site} is not allowed by your privacy settings, or leads to a sit
 _CAUSES = {"_CERT_": _UNSAFE, "ERR_ACCESS_DENIED": _BLOCKED}
 _PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.KeyPress, QEvent.Type.TouchBegin)
 
-OpenPopUp = Callable[[tr("Tab"), QWebEnginePage.WebWindowType], "Tab | None"]
+OpenPopUp = Callable[["Tab", QWebEnginePage.WebWindowType], "Tab | None"]
 
 
 def _is_from_driver(event: QEvent, context: Context) -> bool:
