@@ -22,6 +22,8 @@ from webhand.retrieval.words import holds_phrase, spoken, terms
 
 ENOUGH = 2.2
 """What a click must score to be made for its own sake, and not only to look around."""
+WORTH_A_LOOK = 1.4
+"""The same, for a link that is called by the deed when the form at hand is for something else."""
 AGREES = re.compile(r"\W*(yes|ok(ay)?|confirm|proceed|go ahead)\b", re.IGNORECASE)
 ENDS_SOMETHING = re.compile(r"\W*(stop|end|pause|cancel|archive|block|suspend|disable|reject|revoke)\b", re.IGNORECASE)
 WANDERING = 0.5
@@ -45,7 +47,7 @@ class Presser:
         if any(_names_the_object(request, one, view) for one in ranking) or (
             has_travelled and _is_absent(request, view)
         ):
-            ranking = [one for one in ranking if view.is_harmless(one.element) or _has_its_item(one)]
+            ranking = [one for one in ranking if view.is_harmless(one.element) or _has_its_object(one)]
         owed = places_of(request.owed)
         if any(one.evidence["detail in name"] and one.uses & owed and one.score >= ENOUGH for one in ranking):
             ranking = [one for one in ranking if one.uses & owed or leads_away(one.element)]
@@ -81,7 +83,8 @@ class Presser:
                 or click.evidence["is the subject"]
                 or _names_the_object(request, click, view)
             )
-            does_it = leads_on and click.score >= ENOUGH and not _is_early(request, click)
+            enough = WORTH_A_LOOK if view.is_harmless(click.element) and click.evidence["does the deed"] else ENOUGH
+            does_it = leads_on and click.score >= enough and not _is_early(request, click)
             if (is_the_value and leads_away(click.element)) or (is_for_something_else and does_it):
                 yield self._press(request, click, view)
                 return
@@ -159,8 +162,10 @@ def _kind_of_button(element: Element) -> str:
     return re.sub(r"[\d.,]+", "", element.description.name)
 
 
-def _has_its_item(click: Click) -> bool:
-    return any(click.evidence[kind] for kind in ("detail in row", "words in row", "is the subject"))
+def _has_its_object(click: Click) -> bool:
+    evidence = click.evidence
+    says_both = evidence["does the deed"] == evidence["name said"] == 1 and evidence["new words"] > 1
+    return says_both or any(evidence[kind] for kind in ("detail in row", "words in row", "is the subject"))
 
 
 def _is_absent(request: Request, view: View) -> bool:
