@@ -8,6 +8,8 @@ from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit, QMenu, QWidget
 
+from webhand.webview.loading import Stage
+
 PATIENCE_MS = 120_000
 
 
@@ -125,7 +127,9 @@ class User:
         return answered.args[0]
 
     def wait_for_page(self):
-        self.wait(lambda: not self.view.page().isLoading() and self.view.url().host())
+        """Qt shows the address before it says that it is loading."""
+        page = self.view.page()
+        self.wait(lambda: page.url().host() and page.progress.stage == Stage.READY and not page.isLoading())
 
     def click_page(self, selector):
         """A real click, which the page cannot tell from a person's."""

@@ -14,9 +14,12 @@ from PySide6.QtWidgets import QApplication, QDialogButtonBox, QLabel, QLineEdit,
 from selenium.common.exceptions import WebDriverException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
+from selenium.webdriver.remote.command import Command
 
 from support.user import PATIENCE_MS
 from webhand.browser.drivers import connect
+from webhand.webview.commands import HANDLERS
+from webhand.webview.injection import page_script
 from webhand.webview.widget import BrowserWidget
 
 LEFT = Qt.MouseButton.LeftButton
@@ -174,6 +177,16 @@ def test_the_person_signs_in_while_the_driver_waits(window, site, button, text):
     assert window.drive(lambda driver: (driver.get(page), driver.find_element(By.TAG_NAME, "body").text))[1] == text
 
 
+def test_the_first_page_outlasts_a_command_and_a_stall_of_the_window(window, site):
+    scheduler = window.findChild(QWebEngineView).page().context.scheduler
+    window.browser.open(address := site.page("Here"))
+    asked = scheduler.submit(HANDLERS[Command.GET_CURRENT_URL](window.browser.executor._session, {}))
+    QApplication.sendPostedEvents(scheduler)
+    scheduler.last_turn -= 30
+    scheduler._turn()
+    assert window.result_of(asked) == address
+
+
 def test_a_crashed_page_says_so_and_reloads(window, site):
     page = site.page("<script>report('loaded')</script>")
     window.drive(lambda driver: driver.get(page))
@@ -184,6 +197,17 @@ def test_a_crashed_page_says_so_and_reloads(window, site):
         window.drive(lambda driver: driver.title)
     window.named("Reload").click()
     window.wait(lambda: len(site.reports) == 2 and not window.says("stopped working"))
+
+
+def test_a_crashed_page_comes_back_though_qt_leaves_out_its_scripts(window, site, monkeypatch):
+    window.drive(lambda driver: driver.get(site.page("Here")))
+    page = window.findChild(QWebEngineView).page()
+    psutil.Process(page.renderProcessPid()).kill()
+    window.wait(lambda: window.says("stopped working"))
+    monkeypatch.setattr("webhand.webview.page.SECRET", "unheard")
+    page.context.scripts.append(page_script("report('made up for')"))
+    window.named("Reload").click()
+    window.wait(lambda: site.reports == ["made up for"] and not window.says("stopped working"))
 
 
 def test_a_flood_of_pop_ups_is_capped(window, monkeypatch):

@@ -25,7 +25,7 @@ class Loading(QObject):
         self.stage = Stage.READY
         self.documents = 0  # how many the tab has begun to show
         self.error = ""  # such as net::ERR_CONNECTION_REFUSED
-        self.crashed = False
+        self.crashed = self.has_ever_crashed = False
         self.frozen = False  # stuck in a script
         page.navigationRequested.connect(self._note_request)
         page.loadingChanged.connect(self._note_status)
@@ -63,9 +63,11 @@ class Loading(QObject):
         elif self.stage != Stage.EXPECTED:
             code = info.errorCode()
             if info.status() == _Status.LoadFailedStatus and code < 0 and code not in (_ABORTED, _EMPTY_ERROR_RESPONSE):
-                self.error = info.errorString()
+                self.error, self.crashed = info.errorString(), False
+            elif info.status() == _Status.LoadSucceededStatus and self.crashed:
+                self.hear("created")  # After a crash, Qt now and then runs none of the scripts that would say so.
             self.reach(Stage.READY)
 
     def _note_crash(self) -> None:
-        self.crashed, self.frozen = True, False
+        self.crashed, self.has_ever_crashed, self.frozen = True, True, False
         self.reach(Stage.READY)

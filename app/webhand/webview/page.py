@@ -39,6 +39,7 @@ class Page(QWebEnginePage):
         for script in context.scripts:
             script.add_to(self.scripts())
         self.progress.changed.connect(context.scheduler.wake)
+        self.loadFinished.connect(self._make_up_for_scripts)
         self.authenticationRequired.connect(self._sign_in_to_site)
         self.proxyAuthenticationRequired.connect(lambda _, authenticator, host: self._sign_in(host, authenticator))
         context.consent.watch(self)
@@ -92,6 +93,12 @@ class Page(QWebEnginePage):
         if files:
             self.post(kind="files", paths=files)
         return files
+
+    def _make_up_for_scripts(self) -> None:
+        """Once a tab has crashed, Qt now and then leaves them out of a document. They are safe to run twice."""
+        if self.progress.has_ever_crashed:
+            for script in self.context.scripts:
+                self.runJavaScript(script.source, script.world.value)
 
     def _ask(self, question: Question) -> bool:
         if not self._flood.admits_another():

@@ -54,11 +54,10 @@ class Session:
     async def ready_frame(self) -> Frame:
         """The current frame, once it can be used."""
         self.refuse_if_dialog()
-        if self.tab.page.url().isEmpty() and not self.tab.opener:
-            await self.wait_for_document()  # its first page may be on the way
-        if self.tab.page.url().isEmpty() and not self.tab.opener:  # a new tab has no document until it needs one
+        await self.wait_for_document()  # A new tab's first page may be on the way.
+        if self.tab.page.url().isEmpty() and not self.tab.opener:  # Otherwise it has no document until it needs one.
             self.tab.load(BLANK_PAGE)
-        await self.wait_for_document()
+            await self.wait_for_document()
         if self.tab.page.progress.crashed:
             raise CommandError("unknown error", "tab crashed")
         return self.frame

@@ -11,6 +11,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 Work = Coroutine[None, float, Any]
 
 _POLL_MS = 5
+_LONGEST_TURN_SECONDS = 0.5
+"""While Qt's thread is held up no page can be heard, so more than this does not count against one."""
 
 
 @types.coroutine
@@ -63,7 +65,7 @@ class Scheduler(QObject):
 
     def _turn(self) -> None:
         previous, self.last_turn = self.last_turn, time.monotonic()
-        elapsed = 0 if self._clock_is_stopped() else self.last_turn - previous
+        elapsed = 0 if self._clock_is_stopped() else min(self.last_turn - previous, _LONGEST_TURN_SECONDS)
         for future in list(self._tasks):
             self._advance(future, elapsed)
 
