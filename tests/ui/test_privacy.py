@@ -49,6 +49,9 @@ def test_the_person_sees_and_erases_what_is_kept(launch, site, home, system_keyr
     assert MARKUP in user.words()
     assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
 
+    user.press("History")
+    user.pick_row("Past runs", "Go")
+    user.find("Step through")
     user.press("Privacy")
     user.see("Runs in the history: 1.")
     assert History().screenshot(1, 0)
@@ -57,6 +60,7 @@ def test_the_person_sees_and_erases_what_is_kept(launch, site, home, system_keyr
     user.press("Erase the history")
     user.press("Erase")
     user.see("Runs in the history: 0.")
+    assert not user.window.past_run.isVisible()
 
     user.press("Secrets")
     user.press("Save a secret…")

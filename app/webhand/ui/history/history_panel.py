@@ -20,12 +20,24 @@ class HistoryPanel(QFrame):
     def __init__(self, state: State, show_run: Callable[[PastRun | None], None]) -> None:
         super().__init__()
         self._state, self._show_run = state, show_run
-        self._list: RowList[PastRun] = RowList(tr("Past runs"), show_run)
+        self._shown: PastRun | None = None
+        self._list: RowList[PastRun] = RowList(tr("Past runs"), self._show)
         self._clear = button(tr("Clear the history"), self._confirm_clearing, look="link")
         self.setLayout(column(self._list, self._clear, margins=(8, 0, 8, 8)))
-        state.history_grew.listen(lambda _: self._refresh())
+        state.history_grew.listen(lambda _: self._follow_history())
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _show(self, run: PastRun | None) -> None:
+        self._shown = run
+        self._show_run(run)
+
+    def _follow_history(self) -> None:
+        """It may have been erased, and then no run may stay on show."""
+        with self._state.reporting():
+            if self._shown and not History().count():
+                self._show(None)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -39,8 +51,7 @@ class HistoryPanel(QFrame):
     def _confirm_clearing(self) -> None:
         def clear() -> None:
             erase_history()
-            self._show_run(None)
-            self._refresh()
+            self._follow_history()
 
         warning = Label(tr("Every past run goes for good. Your automations stay."), "soft")
         ask(self, tr("Clear the history?"), [warning], tr("Clear"), clear)
