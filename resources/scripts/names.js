@@ -68,6 +68,10 @@ function frameCaption(element) {
   return frame ? captionOf(frame).text || dom.attr(frame, "title") : "";
 }
 
+/** Wikis end a title with its shortcut, as in "Search [F]". */
+const withoutKeyHint = (title, element) =>
+  dom.has(element, "accesskey") ? title.replace(/ ?\[[\w+-]+\]$/, "") : title;
+
 function fieldName(element) {
   if (frameCaption(element)) return frameCaption(element);
   const native = nativeOf(element);
@@ -76,7 +80,7 @@ function fieldName(element) {
   if (hasWords(given)) return given;
   if (TICK_ROLES.has(roleOf(element)) && spokenText(element)) return spokenText(element);
   const { text, isHeading } = captionOf(element);
-  const own = tidy(dom.attr(element, "title")) || declaredPlaceholder(element);
+  const own = withoutKeyHint(tidy(dom.attr(element, "title")), element) || declaredPlaceholder(element);
   return openerName(element) || (own && (isHeading || text.length > 40) ? own : text) || own;
 }
 

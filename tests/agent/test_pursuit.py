@@ -209,3 +209,9 @@ def test_a_price_may_be_only_on_the_button_that_pays_it(pursue, site):
     trips = "".join(trip.format(hours, price) for hours, price in ((3, 80), (7, 45), (5, 60)))
     assert pursue(f"<div>{trips}</div>", "Buy the cheapest trip").status == "done"
     assert site.wait_for_reports() == [45]
+
+
+def test_a_name_that_led_to_a_table_still_picks_its_row(pursue, site):
+    rows = "".join(f"<tr><td>{day}<td>9:00<td>{end}" for day, end in (("Monday", "17:00"), ("Friday", "21:30")))
+    site.page(f"<h1>Late on Friday</h1><table><tr><th>Day<th>Opens<th>Closes{rows}</table>", "/hours")
+    assert pursue(site.url("/hours"), "What time does it close on Friday?").answer == "21:30"

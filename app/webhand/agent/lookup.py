@@ -100,8 +100,9 @@ class Lookup:
     def _query(
         self, request: Request, table: Table, listing: Listing, view: View, reasoning: Reasoning
     ) -> Query | None:
-        # What has been entered or opened on the way has already narrowed the list.
-        settled = places_of(one for one in request.details if one not in request.owed)
+        # What has been entered or opened on the way has already narrowed the list, unless it names a row of it.
+        titles = {terms(row[0]) for row in table.rows}
+        settled = places_of(one for one in request.details if one not in request.owed and terms(one.text) not in titles)
         words = "".join(" " if place in settled else letter for place, letter in enumerate(request.text))
         was_searched_for = any(move.purpose == "send" for move in self._checklist.made_for(request))
         opened = " ".join(word.said for word in request.words if was_searched_for or word.start in request.used)
