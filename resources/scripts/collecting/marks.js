@@ -10,7 +10,7 @@ const STYLING = new RegExp(
 );
 const EMPTY_WORDS = new Set(
   (
-    "item card cell col column row field value val data text txt content body inner wrap wrapper container box block " +
+    "ui item card cell col column row field value val data text txt content body inner wrap wrapper container box block " +
     "flex grid inline left right center bold italic strong muted small large big truncate uppercase underline link " +
     "btn button active odd even first last clearfix nowrap relative absolute info meta primary secondary list group"
   ).split(" "),

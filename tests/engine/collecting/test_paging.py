@@ -31,6 +31,14 @@ PAGERS = {
         if (page == 3) pager.lastChild.remove()</script>""",
         2,
     ),
+    "pictures of arrows, whose words are hidden": (
+        """<p id=pager></p><script>draw(page);
+        const link = (to, icon, words) => `<a ${to < 1 || to > 3 || to == page ? "" : `href="?p=${to}&paged"`}>
+          <span hidden>${words}</span><svg class="ml-1 icon-${icon}" width=16 height=16></svg></a>`;
+        pager.innerHTML = link(page - 1, "chevron-left", "Previous") + page + link(page + 1, "chevron-right", "Next")
+          + link(3, "double-chevron-right", "Last")</script>""",
+        2,
+    ),
     "late rows and a disabled Next": (
         """<button id=on onclick="page++; setTimeout(() => { draw(page); on.disabled = page == 3 }, 100)">Next</button>
         <script>draw(1)</script>""",

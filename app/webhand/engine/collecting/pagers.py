@@ -1,7 +1,7 @@
 """The controls that lead through a list: Next, Previous, page numbers and "Load more"."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from webhand.browser.frames import TOO_LARGE
 from webhand.core.errors import StepError
@@ -24,6 +24,7 @@ MORE = re.compile(
     re.IGNORECASE,
 )
 IN_TIME: dict[Way, str] = {"next": r"\W*older\b", "previous": r"\W*newer\b"}
+PICTURED = re.compile(r"(?!.*\bdouble\b).*\b(?:chevron|angle|caret|arrow) (left|right)\b")
 LEAVES = re.compile(r"\W*(go )?(back|zurück|indietro|wstecz|назад|geri)\b", re.IGNORECASE)
 
 
@@ -45,7 +46,7 @@ class Pager:
         links = [candidate for candidate in candidates_of(shown) if candidate.kind is Kind.BUTTON]
         self._is_cut = TOO_LARGE in observation.notices
         self._places = live.places_of([link.element.key for link in links])
-        self._links = [link for link in links if link.element.key in self._places]
+        self._links = [_spelled_out(link) for link in links if link.element.key in self._places]
         runs = numbered_runs(self._links)
         self._numbered = {link for run in runs for link in run}
         self._run = next(filter(self._counts_pages, reversed(runs)), {})
@@ -116,3 +117,13 @@ class Pager:
             return after and far <= NEAR and bool(says_so) and not link.element.disabled and not is_beside
 
         return next(filter(is_more, self._links), None)
+
+
+def _spelled_out(link: Candidate) -> Candidate:
+    """On a narrow page, a pager may show only the picture of an arrow. It counts as the character would."""
+    about = link.element.description
+    is_wordless = set(about.name.split()) <= set(about.hints.split())
+    if is_wordless and re.search("pag(e|i)", link.details + link.context) and (picture := PICTURED.match(about.hints)):
+        arrow = about.model_copy(update={"name": "‹" if picture[1] == "left" else "›"})
+        return replace(link, element=replace(link.element, description=arrow))
+    return link
