@@ -239,3 +239,14 @@ def test_a_past_run_is_stepped_through_and_saved_as_one_page(past_run, tmp_path)
     first = base64.b64decode(user.script("document.images[0].src").removeprefix("data:image/png;base64,"))
     assert first == History().screenshot(1, 0)
     assert not QImage.fromData(first).isNull()
+
+
+def test_clicking_the_address_and_typing_replaces_it(launch, site):
+    user, other = launch(site.page("<p>First")), site.page("<p>Second")
+    user.activate(user.window)
+    address = user.find("Address")
+    QTest.mouseClick(
+        user.window.windowHandle(), Qt.MouseButton.LeftButton, pos=address.mapTo(user.window, QPoint(9, 9))
+    )
+    QTest.keyClicks(address, other)
+    assert address.text() == other

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QAction, QActionGroup, QPalette
+from PySide6.QtGui import QAction, QActionGroup, QFocusEvent, QMouseEvent, QPalette
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QTabBar, QToolButton, QVBoxLayout, QWidget
 
 from webhand.webview.frozen import leave
@@ -16,6 +16,22 @@ _LONGEST_TITLE = 28
 _ZOOM_STEP = 1.1
 
 
+class _AddressField(QLineEdit):
+    """As in any browser, the first click selects the whole address, so that typing replaces it."""
+
+    _is_first_click = False
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._is_first_click = event.reason() == Qt.FocusReason.MouseFocusReason
+        super().focusInEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if self._is_first_click and not self.hasSelectedText():
+            self.selectAll()
+        self._is_first_click = False
+
+
 class Toolbar(QWidget):
     address_entered = Signal(str)
 
@@ -23,7 +39,7 @@ class Toolbar(QWidget):
         super().__init__()
         self._tabs = tabs
         self._make_actions()
-        self._address = QLineEdit(placeholderText=tr("Type an address, such as example.com"))
+        self._address = _AddressField(placeholderText=tr("Type an address, such as example.com"))
         self._address.setAccessibleName(tr("Address"))
         self._address.setAcceptDrops(False)
         self._address.returnPressed.connect(self._enter_address)
