@@ -33,7 +33,7 @@ def run_and_save(user, instructions):
 
 
 def point_at(user, selector):
-    user.see("Click the thing you mean")
+    user.see("It will not be pressed")
     user.click_page(selector)
     user.wait(lambda: user.state.phase.value == "idle")
 
@@ -60,7 +60,7 @@ def test_record_a_form_make_a_variable_and_replay_with_another_value(launch, sit
     user.pick_row(STEPS, 'Type "Oslo" into Town')
     user.press("Make it a variable")
     user.press("Run automation")
-    assert user.find("town").text() == "Oslo"
+    assert user.find("town").selectedText() == "Oslo"
     user.fill("town", "Bergen")
     user.fill("password", "swordfish")
     user.press("Run")
@@ -92,6 +92,44 @@ def test_runs_that_follow_on_are_saved_as_one_and_a_repair_is_shown_and_kept(lau
     assert len(site.wait_for_reports(2)) == 2
     assert "Apply now" in user.state.outcome.value.remarks[0]
     assert saved_words()[-1] == "Click Apply now"
+
+
+def test_a_step_whose_target_is_gone_is_pointed_again_and_the_run_carries_on(launch, site):
+    user = launch(site.page(FORM, "/form"))
+    run_and_save(user, "Type Oslo into Town\nClick Apply")
+    buttons = "<button type=button>Help</button> <button id=wander>Wander</button> <button>Ramble</button>"
+    site.page(FORM.replace("<button id=apply>Apply</button>", buttons), "/form")
+    user.press("Run automation")
+    assert user.ending() == "failed"
+
+    user.press("Point at the right place")
+    point_at(user, "#wander")
+    user.press("Carry on from this step")
+    assert (user.ending(), len(user.state.outcome.value.result.steps)) == ("done", 1)
+    assert site.wait_for_reports(2) == [{"town": "Oslo", "pin": ""}] * 2
+    assert saved_words() == ['Type "Oslo" into Town', "Click Wander"]
+
+
+def test_a_replay_that_meets_a_sign_in_page_says_so_and_can_be_run_again(launch, site):
+    form = FORM.replace("type=password", "").replace("Apply", "Order a taxi")
+    user = launch(site.page(form, "/form"))
+    run_and_save(user, "Type Oslo into Town\nClick Order a taxi")
+    assert saved().name == "Order a taxi"
+    site.page("<form><label>Name <input></label> <label>Password <input type=password></label></form>", "/form")
+    user.press("Run automation")
+    user.see("The site is asking you to sign in.")
+
+    site.page(form, "/form")
+    user.press("Run it again")
+    assert user.ending() == "done"
+    assert site.wait_for_reports(2) == [{"town": "Oslo", "pin": ""}] * 2
+
+    user.press("Automation")  # The run selected no step, so a new one goes at the end.
+    user.menu("Add a step", "Remember")
+    point_at(user, "#fare")
+    user.fill("Name", "fare")
+    user.press("Save")
+    assert saved_words()[-1].startswith("Remember")
 
 
 @pytest.mark.usefixtures("midday")

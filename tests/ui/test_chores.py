@@ -23,7 +23,7 @@ ATTACHED = {"Content-Disposition": "attachment"}
 
 def add_step(user, kind, selector):
     user.menu("Add a step", kind)
-    user.see("Click the thing you mean")
+    user.see("It will not be pressed")
     user.click_page(selector)
     user.wait(lambda: user.state.phase.value == "idle")
 

@@ -50,13 +50,14 @@ def shown(user):
 def test_collect_a_list_whose_items_must_each_be_opened(launch, nursery, tmp_path):
     user = launch(nursery.start)
     user.press("Collect")
-    user.see("Click the thing you mean")
+    user.see("Click any one item of the list")
     user.click_page("article .price")
     user.see("2 items on this page.")
     assert user.script("document.querySelector('webhand-overlay').shadowRoot.children.length") == 2
     assert shown(user)[0] == ["Title", "Price", "Shelf", "Link"]
 
     user.press("Columns…")
+    user.see("Row 7")
     user.fill("Name of Title", "Price")
     user.press("Use them")
     user.see("Two columns are called")
@@ -81,8 +82,11 @@ def test_collect_a_list_whose_items_must_each_be_opened(launch, nursery, tmp_pat
     assert shown(user) == expected
     assert (nursery.opened.count("Basil"), nursery.opened.count("Sage")) == (1, 1)
 
-    user.menu("Save as…", "Excel")
-    user.pick_file(tmp_path / "seeds.xlsx")
+    user.menu("Save as…", "CSV")
+    user.pick_file(tmp_path / "seeds.csv")
+    user.see("Saved 4 rows in seeds.csv.")
+    user.press("Save as a spreadsheet…")
+    user.pick_file("seeds.xlsx")  # It opens in the folder that was last used.
     user.see("Saved 4 rows in seeds.xlsx.")
     cells = list(load_workbook(tmp_path / "seeds.xlsx").active.iter_rows())
     assert [[cell.value for cell in line] for line in cells] == expected

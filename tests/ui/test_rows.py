@@ -44,9 +44,9 @@ def test_enter_pupils_from_excel_into_a_form_of_two_pages_behind_a_sign_in(launc
     user.pick_file(sheet)
 
     choose(user, "Worksheet", "Last year")
-    user.see("Choose a column for born, sex, bus.")
+    user.see("Choose a column for born, Sex, bus.")
     choose(user, "Worksheet", "New pupils")
-    user.see("Choose a column for born, sex, locker.")
+    user.see("Choose a column for born, Sex, Locker.")
     for name, heading in (("born", "Birthday"), ("sex", "Gender"), ("locker", "No.")):
         choose(user, f"Column for {name}", heading)
     user.see("could mean 1 February 2019 or 2 January 2019")
@@ -119,3 +119,21 @@ def test_a_row_that_the_site_may_have_waits_for_the_person(launch, school, site,
     user.press("The site has it")
     user.see("1 done")
     assert school.names == ["Ada"]
+
+
+def test_a_sheet_fills_in_an_automation_that_has_no_variables_yet(launch, site, tmp_path):
+    fields = "".join(f"<p><label>{name} <input name={name}></label>" for name in ("Owner", "Fault", "Town"))
+    send = "event.preventDefault(); report([...new FormData(this).values()]); this.append('Noted')"
+    user = launch(site.page(f'<form onsubmit="{send}">{fields}<button>Apply</button></form>'))
+    user.instruct("Type Ada into Owner\nType leaks into Fault\nType Oslo into Town\nClick Apply")
+    user.press("Save as automation")
+    (tmp_path / "kettles.csv").write_text("Owner,Trouble,Town\nAda,leaks,Oslo\nAlan,rust,Bath\nGrace,dent,York\n")
+    user.press("Run for every row…")
+    user.pick_file(tmp_path / "kettles.csv")
+    choose(user, "Column for town", "Always “Oslo”")
+    user.see("Every row gets the same for: Town. Not used: Town.")
+    user.press("Run the rows")
+
+    user.see("2 done, 1 skipped")
+    assert site.wait_for_reports(3)[1:] == [["Alan", "rust", "Oslo"], ["Grace", "dent", "Oslo"]]
+    assert [entry.automation.variables for entry in Library().entries()] == [{"owner": "Ada", "fault": "leaks"}]

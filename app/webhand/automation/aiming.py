@@ -10,7 +10,7 @@ from webhand.automation.page_lists import Item, item_path
 from webhand.automation.page_text import locate_text, relocate_text, text_of
 from webhand.automation.repairs import Repair
 from webhand.browser.page import Page
-from webhand.core.errors import StepError
+from webhand.core.errors import GoneError, StepError
 from webhand.core.observations import Element
 from webhand.core.steps import Reasoning
 from webhand.core.targets import Target
@@ -66,7 +66,7 @@ class Aim:
         if element := relocate_text(self._page, saved):
             self._repair(saved, self._page.target(element))
             return element
-        raise StepError(f'The text that was "{saved.description.label}" is no longer on the page. Point at it again.')
+        raise GoneError(f'The text that was "{saved.description.label}" is no longer on the page. Point at it again.')
 
     def _in_item(self, saved: Target) -> Element:
         item = self._current_item(saved)

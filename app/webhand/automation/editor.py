@@ -17,7 +17,7 @@ from webhand.automation.tree import (
     with_target,
     with_value,
 )
-from webhand.automation.variables import check_name, fresh_name, names_in_use
+from webhand.automation.variables import check_name, field_label, fresh_name, names_in_use
 from webhand.core.errors import SetupError
 from webhand.core.labels import translatable
 from webhand.core.targets import Target
@@ -161,9 +161,7 @@ class Editor:
     def _new_name(self, path: StepPath, wanted: str | None) -> str:
         taken = names_in_use(self.automation)
         if wanted is None:
-            target = step_target(step_at(self.automation, path))
-            about = target.description if target else None
-            return fresh_name((about.role == "radio" and about.group) or about.label if about else "", taken)
+            return fresh_name(field_label(step_target(step_at(self.automation, path))), taken)
         check_name(wanted)
         if wanted in taken:
             raise SetupError(f"There is already a variable called {wanted}. Choose another name.")

@@ -75,6 +75,8 @@ class Replay:
         self._told = 0
         self.position: StepPath = ()
         """The step that is running or, after a failure, the one that failed."""
+        self.error: Exception | None = None
+        """Why that step could not be tried."""
         self.results: dict[str, list[str]] = {}
 
     @property
@@ -132,7 +134,7 @@ class Replay:
         except NeedsApprovalError:
             raise
         except (StepError, WebDriverException) as error:
-            success, message = False, why_failed(error)
+            success, message, self.error = False, why_failed(error), error
         self._stepper.clear_outline()
         done = Step(words, success, seconds=time.monotonic() - since, message=message, reasoning=reasoning)
         yield self._stepper.finish(done, self._values)

@@ -22,6 +22,7 @@ from webhand.core.actions import GoTo, NewTab
 from webhand.core.errors import SetupError
 from webhand.core.naming import numbered
 from webhand.core.sites import written_site
+from webhand.core.targets import Target
 from webhand.core.values import PLACEHOLDER, FindSecret, Secret, Value, Values, Variable
 
 
@@ -116,6 +117,14 @@ def remembered_names(automation: Automation) -> list[str]:
 def names_in_use(automation: Automation) -> list[str]:
     used = [found.variable for found in references(automation) if isinstance(found, Variable)]
     return list(dict.fromkeys([*automation.variables, *used, *secret_names(automation), *made_names(automation)]))
+
+
+def field_label(target: Target | None) -> str:
+    """What the page calls the field. For a radio button, that is its group."""
+    if target is None:
+        return ""
+    about = target.description
+    return (about.role == "radio" and about.group) or about.label
 
 
 def fresh_name(label: str, taken: Collection[str]) -> str:

@@ -13,6 +13,10 @@ class StepError(WebhandError):
     """A step could not be done. The run ends as failed and the app stays usable."""
 
 
+class GoneError(StepError):
+    """What a saved step was aimed at is no longer on the page."""
+
+
 class NeedsApprovalError(StepError):
     """A risky action was not approved."""
 

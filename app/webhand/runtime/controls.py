@@ -22,11 +22,13 @@ class Controls:
         self._show_question = show_question
         self._changed = threading.Condition()
         self._pausing = False
+        self._least_pause = 0.0
         self._replies: list[Reply] = []
 
-    def reset(self, *, stepwise: bool = False, typed: bool = False) -> None:
+    def reset(self, *, stepwise: bool = False, typed: bool = False, unhurried: bool = False) -> None:
         """Only a run that was `typed` just now is sure to be in the person's own words."""
         self.approves_in_advance = typed and usable_settings().approvals == "unless_asked_for"
+        self._least_pause = PAUSES["steady"] if unhurried else 0
         self.stop.clear()
         self._pausing = stepwise
 
@@ -49,7 +51,7 @@ class Controls:
 
     def hold(self, announce: Callable[[], None]) -> None:
         """Before an action: keep to the pace, and wait if the person has paused."""
-        if not self._pausing and (seconds := PAUSES[usable_settings().pace]):
+        if not self._pausing and (seconds := max(self._least_pause, PAUSES[usable_settings().pace])):
             self.stop.sleep(seconds)
         if self._pausing:
             self._wait(announce)

@@ -13,6 +13,7 @@ from webhand.core.labels import translatable
 from webhand.core.steps import RunResult
 from webhand.core.values import Values
 from webhand.runtime.inputs import find_secret, lacks_secret
+from webhand.runtime.mending import Mending
 from webhand.runtime.observing import Notifier
 from webhand.runtime.runner import Runner
 from webhand.runtime.shelf import Shelf
@@ -39,14 +40,14 @@ class Replays:
         """Fail wherever a step would need repair."""
         self.report_wanted: Notifier[Callable[[Path], None]] = Notifier()
         """Carries a function that writes a group's report to the file that the person chooses."""
-        self._runner = runner
+        self._runner, self._shelf = runner, shelf
         self.repaired: Notifier[tuple[Saved, Automation]] = Notifier()
         """Carries what was run, and the same with its repairs."""
-        self.repaired.listen(runner.state.guarded(lambda news: shelf.keep_repairs(*news[0], news[1])))
+        edit = translatable("Keep the repairs")
+        self.repaired.listen(runner.state.guarded(lambda news: shelf.keep_change(edit, *news[0], news[1])))
 
     def run(self, saved: Saved, given: Mapping[str, str], first: StepPath | None = None) -> None:
-        values = values_for(saved.automation, given, find_secret)
-        self._runner.run(lambda session: self._play(session, saved.automation.name, saved, values, first).outcome)
+        self._run_with(values_for(saved.automation, given, find_secret), saved, first)
 
     def run_group(self, members: Sequence[Saved], secrets: Mapping[str, str]) -> None:
         """Run every one, whatever becomes of the others."""
@@ -65,6 +66,9 @@ class Replays:
 
         self._runner.run(job)
 
+    def _run_with(self, values: Values, saved: Saved, first: StepPath | None) -> None:
+        self._runner.run(lambda session: self._play(session, saved.automation.name, saved, values, first).outcome)
+
     def _play(
         self, session: "Session", title: str, saved: Saved, values: Values, first: StepPath | None = None
     ) -> _Played:
@@ -73,8 +77,11 @@ class Replays:
         self._runner.tell(self._runner.state.heading, Heading(title, "replay"))
         replay = session.replay(saved.automation, strict=self.strict)
         outcome = self._runner.perform(session, replay.run(values, first))
-        remarks = tuple(f"Adapted: {repair.words}" for repair in replay.repairs)
+        remarks = tuple(f"Healed: {repair.words}" for repair in replay.repairs)
         outcome = replace(outcome, remembered=replay.results, remarks=remarks)
+        if outcome.result.status == "failed" and replay.position:
+            mending = Mending(self._runner, self._shelf, saved, replay.position, partial(self._run_with, values))
+            outcome = replace(outcome, offers=mending.offers(replay.error))
         self._runner.keep(saved.automation.name, outcome, saved.path)
         if replay.repaired:
             self._runner.tell(self.repaired, (saved, replay.repaired))

@@ -68,6 +68,7 @@ class Runner:
         *,
         stepwise: bool = False,
         typed: bool = False,
+        unhurried: bool = False,
     ) -> None:
         """Do the job on the worker, unless another is under way."""
 
@@ -81,7 +82,7 @@ class Runner:
             self.state.report(error)
 
         if self.idle:
-            self._controls.reset(stepwise=stepwise, typed=typed)
+            self._controls.reset(stepwise=stepwise, typed=typed, unhurried=unhurried)
             self.state.notice.send(None)
             self.state.phase.send(phase)
             self._worker.submit(lambda: job(self._browsers.current()), succeeded, failed)

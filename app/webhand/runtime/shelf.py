@@ -8,6 +8,7 @@ from webhand.automation.editor import Editor
 from webhand.automation.files import ChangedElsewhereError, load_automation
 from webhand.automation.format import Automation, secret_names
 from webhand.automation.library import Entry, Library
+from webhand.automation.tree import StepPath
 from webhand.automation.variables import names_in_use
 from webhand.core.errors import SetupError
 from webhand.core.labels import translatable
@@ -24,6 +25,8 @@ class Shelf:
         self.opened: Observed[Entry | None] = Observed(None)
         self.added: Notifier[Entry] = Notifier()
         self.edited: Notifier[Automation] = Notifier()
+        self.step_wanted: Notifier[StepPath] = Notifier()
+        """That step of the open automation should be selected."""
         self._editor: Editor | None = None
         self._stored: Automation | None = None
         """The open automation as it was last read or written."""
@@ -82,11 +85,16 @@ class Shelf:
         undo = Offer(translatable("Undo"), lambda: self._show(self._library.restore(entry.path)))
         self._state.notice.send(Notice(f"Deleted “{entry.name}”.", undo))
 
-    def keep_repairs(self, path: Path, before: Automation, repaired: Automation) -> None:
+    def holds(self, entry: Entry) -> bool:
+        """Whether its file is still there, and unchanged."""
+        return entry.path.exists() and load_automation(entry.path) == entry.automation
+
+    def keep_change(self, edit: str, path: Path, before: Automation, after: Automation) -> None:
+        """Save a change that was made outside the editor. If that automation is open, Undo takes it back."""
         if self._is_open(path) and self.editor.automation == before:
-            self.editor.apply("Keep the repairs", repaired)
+            self.editor.apply(edit, after)
         else:
-            self._library.save(path, before, repaired)
+            self._library.save(path, before, after)
             self.refresh()
 
     def parse(self, text: str, new_names: Sequence[str] = ()) -> Value:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
+from webhand.automation.building import named_for_its_form
 from webhand.automation.format import Automation, PageList, SavedStep
 from webhand.automation.wording import step_words
 from webhand.core.errors import SetupError, StoppedError
@@ -28,7 +29,7 @@ def record(runner: Runner, done: Callable[[Automation], object]) -> None:
         runner.state.heading.send(None)
         if not recording.steps:
             raise SetupError("Nothing was recorded. Press Record, then click and type on the page.")
-        done(recording)
+        done(named_for_its_form(recording))
 
     if runner.state.browser.value != "embedded":
         back = Offer(translatable("Use the built-in browser"), lambda: runner.use_browser("embedded"))
@@ -57,7 +58,7 @@ def point_at_list(runner: Runner, done: Callable[[PageList], object]) -> None:
             return found
         raise SetupError("That is not one of several alike. Try again, and point at an item of a list or table.")
 
-    point_at(runner, describe, done)
+    point_at(runner, describe, done, at_list=True)
 
 
 def _record(runner: Runner, session: "Session") -> Automation:
@@ -81,7 +82,9 @@ def _record(runner: Runner, session: "Session") -> Automation:
     return Automation(name="Recording", start=start, steps=steps)
 
 
-def point_at(runner: Runner, describe: Callable[["Page", Element], T], done: Callable[[T], object]) -> None:
+def point_at(
+    runner: Runner, describe: Callable[["Page", Element], T], done: Callable[[T], object], *, at_list: bool = False
+) -> None:
     """Let the person click something, and hand `done` what `describe` makes of it on the worker."""
 
     def job(session: "Session") -> T:
@@ -93,4 +96,5 @@ def point_at(runner: Runner, describe: Callable[["Page", Element], T], done: Cal
             raise StoppedError
         return describe(session.page, element)
 
+    runner.state.points_at_list = at_list
     runner.start("preparing", job, done)

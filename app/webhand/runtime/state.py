@@ -60,6 +60,8 @@ class Outcome:
 class State:
     def __init__(self) -> None:
         self.phase: Observed[Phase] = Observed("idle")
+        self.points_at_list = False
+        """While pointing: any one item of a list is wanted."""
         self.browser = Observed("embedded")
         self.heading: Observed[Heading | None] = Observed(None)
         self.events: Notifier[StepEvent] = Notifier()

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from webhand.agent.briefing import Briefing
-from webhand.automation.building import automation_from_run, is_worth_keeping
+from webhand.automation.building import automation_from_run, is_worth_keeping, named_for_its_form
 from webhand.automation.format import Automation
 from webhand.automation.library import Entry
 from webhand.automation.resembling import LONGEST_NAME
@@ -70,7 +71,7 @@ class TypedRuns:
         return {name: self._variables.get(name, "") for name in names if name not in secrets}, secrets
 
     def run(self, text: str, given: Mapping[str, str], *, address: str | None = None, stepwise: bool = False) -> None:
-        """Follow steps that are spelled out, and give anything else to the agent."""
+        """Follow steps that are spelled out, and give anything else to the agent. Only an example has an address."""
 
         def finish(ending: Outcome | Entry) -> None:
             if isinstance(ending, Entry):
@@ -80,9 +81,8 @@ class TypedRuns:
 
         if not text.strip():
             raise SetupError("Nothing to do yet. Type what you want done, such as “search for blue mugs”.")
-        self._runner.start(
-            "running", lambda session: self._do(session, text, given, address), finish, stepwise=stepwise, typed=True
-        )
+        job = partial(self._do, text=text, given=given, address=address)
+        self._runner.start("running", job, finish, stepwise=stepwise, typed=True, unhurried=address is not None)
 
     def correct(self, text: str, given: Mapping[str, str]) -> None:
         """Tell the agent something while it works."""
@@ -149,7 +149,8 @@ class TypedRuns:
 
     def _save_steps(self, trail: _Trail, worked: list[Step]) -> None:
         name = (trail.goal or title_of(worked[:1], trail.values))[:LONGEST_NAME]
-        self._save(automation_from_run(name, trail.start, worked, trail.values))
+        automation = automation_from_run(name, trail.start, worked, trail.values)
+        self._save(automation if trail.goal else named_for_its_form(automation))
         if trail.warning:
             notice = self._runner.state.notice
             saved = notice.value or Notice("Saved.")

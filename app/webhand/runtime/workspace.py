@@ -19,4 +19,4 @@ class Workspace:
         self.replays = Replays(runner, self.shelf)
         self.collecting = Desk(runner, self.shelf.add)
         self.schedules = Schedules(runner, self.replays, background)
-        self.rows = RowRuns(runner, self.replays)
+        self.rows = RowRuns(runner, self.replays, self.shelf)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtCore import QCoreApplication, QSize, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QLineEdit, QWidget
 
@@ -14,6 +14,7 @@ from webhand.webview.translation import tr
 
 WIDTH = 440
 TITLE_BAR = 40
+LAST_FOLDER = "lastFolder"
 
 
 class _Dialog(QDialog):
@@ -73,7 +74,7 @@ def choose_file(
     replaces: bool = True,
 ) -> None:
     """Pick a file to open or, given a suggested name, a place to save one."""
-    dialog = QFileDialog(parent.window(), title, str(Path.home() / save_as), kinds)
+    dialog = QFileDialog(parent.window(), title, str(_last_folder() / save_as), kinds)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if save_as:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -81,17 +82,30 @@ def choose_file(
         dialog.setDefaultSuffix(Path(save_as).suffix)
     else:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.fileSelected.connect(lambda name: _application().setProperty(LAST_FOLDER, str(Path(name).parent)))
     dialog.fileSelected.connect(lambda name: chosen(Path(name)))
     dialog.open()
 
 
 def choose_folder(parent: QWidget, title: str, chosen: Callable[[Path], object]) -> None:
-    dialog = QFileDialog(parent.window(), title, str(Path.home()))
+    dialog = QFileDialog(parent.window(), title, str(_last_folder()))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly)
     dialog.fileSelected.connect(lambda name: chosen(Path(name)))
     dialog.open()
+
+
+def _last_folder() -> Path:
+    """Where a file was last chosen, since webhand started."""
+    last = _application().property(LAST_FOLDER)
+    return Path(last) if last and Path(last).is_dir() else Path.home()
+
+
+def _application() -> QCoreApplication:
+    application = QCoreApplication.instance()
+    assert application
+    return application
 
 
 def reveal(path: Path) -> None:

@@ -12,6 +12,8 @@ from webhand.webview.translation import tr
 LONGEST_CHOICE = 150
 SIDE_BY_SIDE = 60
 REPLY_WIDTH = 280
+POINT = tr("Click the thing you mean on the page, or use the arrow keys and Enter. It will not be pressed.")
+POINT_AT_LIST = tr("Click any one item of the list, or use the arrow keys and Enter. It will not be pressed.")
 
 
 class Prompts(QFrame):
@@ -49,7 +51,7 @@ class Prompts(QFrame):
             finish = button(tr("Finish recording"), self._runner.stop, look="primary")
             self._mode.addWidget(_strip(Glyph("record-circle", "bad"), tr("Recording. Use the site as usual."), finish))
         elif phase == "pointing":
-            text = tr("Click the thing you mean on the page, or use the arrow keys and Enter. It will not be pressed.")
+            text = POINT_AT_LIST if self._runner.state.points_at_list else POINT
             self._mode.addWidget(
                 _strip(Glyph("crosshairs-gps", "accent"), text, button(tr("Cancel"), self._runner.stop))
             )

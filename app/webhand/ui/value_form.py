@@ -27,9 +27,10 @@ def ask_for_values(
         begin({})
         return
     fields = {name: line_edit(name, text) for name, text in {**variables, **dict.fromkeys(secrets, "")}.items()}
+    next(iter(fields.values())).selectAll()  # It gets the focus, and typing should replace its usual value.
     form = QFormLayout()
     for name, field in fields.items():
-        form.addRow(Label(name[:LONGEST_NAME], wrap=False), field)
+        form.addRow(Label(name[:LONGEST_NAME].replace("_", " "), wrap=False), field)
         if name in secrets:
             field.setEchoMode(QLineEdit.EchoMode.Password)
     promise = Label(tr("A secret is used for this run only. To keep one, see Privacy.") if secrets else "", "small")

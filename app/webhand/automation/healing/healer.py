@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from webhand.automation.healing.matching import Matcher, Sought
 from webhand.automation.healing.meaning import Meaning
+from webhand.automation.signing_in import SignedOutError, is_sign_in_page, offers_sign_in
 from webhand.browser.likeness import CELL_SEPARATOR
 from webhand.browser.page import Page
-from webhand.core.errors import StepError
+from webhand.core.errors import GoneError, StepError
 from webhand.core.observations import Element
 from webhand.core.steps import Reasoning
 from webhand.core.targets import Description, Target
@@ -42,6 +43,7 @@ class Healer:
         self._hands = hands
         self._meaning = meaning
         self._described = list(dict.fromkeys(target.description for target in targets))
+        self._signs_in = any(described.input_type == "password" for described in self._described)
         self._patience = patience
         self._used: dict[str, Description] = {}
         self._redesigned: set[str] = set()
@@ -86,6 +88,9 @@ class Healer:
                 if self._scroll_to(target):
                     continue
             waited = time.monotonic() - started
+            is_elsewhere = not element and not matcher.home and waited > min(GRACE, self._patience)
+            if is_elsewhere and not self._signs_in and is_sign_in_page(observation.elements):
+                raise SignedOutError
             arrived = bool(matcher.home) and (waited > GRACE or observation.url in self._redesigned)
             state = [each.description for each in observation.elements]
             if not element and (arrived or waited > self._patience) and state != weighed:
@@ -96,7 +101,7 @@ class Healer:
                 self._redesigned.add(observation.url)
                 return Found(element, healed=True)
             if waited > self._patience:
-                raise self._gone(target)
+                raise self._gone(target, observation.elements)
             self._page.stop.sleep(POLL)
         return found
 
@@ -123,13 +128,14 @@ class Healer:
         }
         return Sought(saved, [other for other in self._described if other != saved], used, value)
 
-    def _gone(self, target: Target) -> StepError:
+    def _gone(self, target: Target, elements: Sequence[Element]) -> GoneError:
         saved = target.description
         name = f'"{saved.label}"' + (f" for {saved.row}" if saved.row else "")
         help_missing = (
             f" A model might have found it under new words. {self._meaning.missing}" if self._meaning.missing else ""
         )
-        return StepError(
+        signed_out = " Or perhaps you have to sign in first." if not self._signs_in and offers_sign_in(elements) else ""
+        return GoneError(
             f"{name} is no longer on the page, and nothing there is clearly the same thing, so I stopped. "
-            f"Point at the right place in this step, or delete the step.{help_missing}"
+            f"Point at the right place in this step, or delete the step.{signed_out}{help_missing}"
         )

@@ -8,6 +8,7 @@ from webhand.automation.rows.plan import PlannedRow
 from webhand.automation.rows.stages import presses, types_password
 from webhand.automation.rows.standings import COLLECTED, RowStatus
 from webhand.automation.rows.surroundings import Surroundings
+from webhand.automation.signing_in import SIGNED_OUT
 from webhand.automation.variables import made_names
 from webhand.core.actions import Action, AnswerDialog
 from webhand.core.errors import StepError
@@ -16,7 +17,6 @@ from webhand.core.tables import Table
 from webhand.core.values import Values
 from webhand.engine.hands.effect import NOT_ACCEPTED
 
-SIGNED_OUT = "The site is asking you to sign in."
 IN_FLIGHT = "webhand was cut off in the middle of this row."
 LOOK = "See whether the site has it."
 

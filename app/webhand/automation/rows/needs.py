@@ -38,6 +38,11 @@ class Need:
     tick: StepPath | None = None
     """The step that it drives, if it is no variable but a box that the automation ticks."""
 
+    @property
+    def words(self) -> str:
+        """What to call it in the window: as the page does, unless the person gave it a name of their own."""
+        return self.label if self.label and self.name.startswith(fresh_name(self.label, ())) else self.name
+
 
 def needs_of(automation: Automation, once: int = 0) -> list[Need]:
     """In the order of the steps, leaving out the first `once` of them."""

@@ -4,12 +4,10 @@ from contextlib import suppress
 
 from selenium.common.exceptions import WebDriverException
 
+from webhand.automation.signing_in import is_sign_in_page
 from webhand.browser.page import Page
 from webhand.core.addresses import BLANK_PAGE
 from webhand.core.errors import StepError
-
-MOST_SIGN_IN_FIELDS = 2
-_MARGINS = ("header", "nav", "aside", "footer")
 
 
 class Surroundings:
@@ -32,13 +30,6 @@ class Surroundings:
                 driver.get(BLANK_PAGE)
 
     def asks_to_sign_in(self) -> bool:
-        """Whether the page's own content is a form of a password and at most one other field."""
         with suppress(WebDriverException, StepError):
-            shown = [each for each in self._page.observe().elements if each.visibility != "hidden"]
-            fields = [each for each in shown if each.description.role == "textbox"]
-            return any(
-                sum(other.form == field.form for other in fields) <= MOST_SIGN_IN_FIELDS
-                for field in fields
-                if field.description.input_type == "password" and field.description.region not in _MARGINS
-            )
+            return is_sign_in_page(self._page.observe().elements)
         return False

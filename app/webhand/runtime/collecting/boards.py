@@ -38,6 +38,11 @@ class Board:
         rows = tuple(tuple(row[index] for index in kept) for row in self.rows[:most])
         return Table(tuple(self.columns[index].heading for index in kept), rows)
 
+    def examples(self) -> dict[str, str]:
+        """The first thing that each column holds, by its name."""
+        cells = ((row[index] for row in self.rows) for index in range(len(self.columns)))
+        return {column.name: next(filter(None, own), "") for column, own in zip(self.columns, cells, strict=True)}
+
     def as_text(self) -> str:
         """As a spreadsheet takes it from the clipboard."""
         table, text = self.table(), io.StringIO(newline="")

@@ -9,13 +9,12 @@ from webhand.automation.format import Automation, Collect
 from webhand.automation.wording import collection_words
 from webhand.core.listings import Collection, Column
 from webhand.core.steps import Aimed, RunEvent
-from webhand.core.wording import counted
 from webhand.runtime import showing
 from webhand.runtime.collecting.boards import Board, Stage, check_columns
 from webhand.runtime.failures import without_commands
 from webhand.runtime.observing import Notifier, Observed
 from webhand.runtime.runner import Runner
-from webhand.runtime.state import Heading, Notice, Outcome
+from webhand.runtime.state import Heading, Outcome
 from webhand.sheets.writing import write_table
 from webhand.storage.folders import home_folder
 from webhand.storage.private import is_private
@@ -63,7 +62,7 @@ class Desk:
 
             return Job.pointed_at(page, element).board("preview")
 
-        showing.point_at(self._runner, preview, done or self._begin)
+        showing.point_at(self._runner, preview, done or self._begin, at_list=True)
 
     def choose(self, *, every_page: bool, open_items: bool) -> None:
         if (board := self.board.value) and board.collection:
@@ -87,11 +86,12 @@ class Desk:
         if self._unfinished:
             self._run(self._unfinished)
 
-    def save(self, path: Path) -> None:
-        if board := self.board.value:
-            table = board.table()
-            write_table(path, table.columns, table.rows)
-            self._runner.state.notice.send(Notice(f"Saved {counted(len(table.rows), 'row')} in {path.name}."))
+    def save(self, path: Path) -> int:
+        """Returns the number of rows."""
+        assert self.board.value, "there is no table"
+        table = self.board.value.table()
+        write_table(path, table.columns, table.rows)
+        return len(table.rows)
 
     def keep(self) -> None:
         if (board := self.board.value) and board.collection:

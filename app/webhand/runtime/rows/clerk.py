@@ -8,12 +8,13 @@ from typing import Protocol
 
 from webhand.automation.format import Automation
 from webhand.automation.replay import Replay
-from webhand.automation.rows.attempt import SIGNED_OUT, Attempt, trouble
+from webhand.automation.rows.attempt import Attempt, trouble
 from webhand.automation.rows.batch import Batch
 from webhand.automation.rows.plan import PlannedRow
 from webhand.automation.rows.stages import sign_in_length, types_password
 from webhand.automation.rows.surroundings import Surroundings
 from webhand.automation.rows.tailoring import once_automation, row_automation, row_values
+from webhand.automation.signing_in import SIGNED_OUT
 from webhand.automation.tree import step_target
 from webhand.core.errors import SetupError, StoppedError
 from webhand.core.steps import RunResult, StepEvent

@@ -1,10 +1,14 @@
 """A run for every row while the person is still setting it up in the window."""
 
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from webhand.automation.format import references
 from webhand.automation.rows.choices import Choices
+from webhand.automation.rows.fixed_values import fixed_values, with_variables
 from webhand.automation.rows.journal import Journal
 from webhand.automation.rows.ledger import Ledger
 from webhand.automation.rows.needs import Need, expected_headings, needs_of
@@ -18,17 +22,24 @@ from webhand.sheets.spellings import AmbiguousError
 from webhand.storage.documents import load_document, save_document
 from webhand.storage.folders import home_folder
 
+T = TypeVar("T")
 VERSION = 1
+MOST_NAMED = 6
 
 
 class Draft:
-    """Making one reads the file, so that is for the worker. Columns and replacements are kept for the next time."""
+    """Making one reads the file, so that is for the worker. Columns and replacements are kept for the next time.
+
+    A fixed value that is given a column becomes a variable in `automation`, which is to be saved if the rows are run.
+    """
 
     def __init__(self, saved: Saved, path: Path, worksheet: str = "") -> None:
         self.saved = saved
         self._kept_in = home_folder("rows") / saved.path.name
         kept = self._kept()
-        self.sheet = read_sheet(path, worksheet, {*expected_headings(saved.automation), *kept.columns.values()})
+        self._fixed = fixed_values(saved.automation)
+        self._all_variable = with_variables(saved.automation, self._fixed)
+        self.sheet = read_sheet(path, worksheet, {*expected_headings(self._all_variable), *kept.columns.values()})
         self.plan: Plan | None = None
         self.problem = ""
         """Why there is no plan."""
@@ -36,20 +47,33 @@ class Draft:
         """What had to be asked, by the name of the choice that answers it."""
         self.choices = Choices()
         names = {need.name for need in needs_of(saved.automation)}
+        columns = {name: each for name, each in kept.columns.items() if name in names and each in self.sheet.columns}
         self.change(
-            columns={name: each for name, each in kept.columns.items() if name in names and each in self.sheet.columns},
+            columns=self._likely_columns() | columns,
             maps={name: pairs for name, pairs in kept.maps.items() if name in names},
             skip_recorded=True,
         )
 
+    @property
+    def needs(self) -> list[Need]:
+        """Whatever a column can supply."""
+        needs = needs_of(self._all_variable, self.layout.once)
+        return [replace(need, required=False) if need.name in self._fixed else need for need in needs]
+
     def change(self, **choices: object) -> None:
         self.choices = self.choices.model_copy(update=choices)
-        self.layout = lay_out(self.saved.automation, self.sheet, self.choices)
+        varied = {name: path for name, path in self._fixed.items() if name in self.choices.columns}
+        self.automation = with_variables(self.saved.automation, varied)
+        self.layout = lay_out(self.automation, self.sheet, self.choices)
         self.plan, self.problem = None, ""
+        if self._fixed and not self.layout.columns and not any(need.required for need in self.layout.needs):
+            self.problem = "Choose a column for each thing that differs from row to row."
+            return
         try:
-            self.plan = make_plan(self.saved.automation, self.sheet, self.choices)
+            self.plan = make_plan(self.automation, self.sheet, self.choices)
         except MissingColumnError as error:
-            self.problem = f"Choose a column for {', '.join(error.names)}."
+            missing = (need.words for need in self.layout.needs if need.name in error.names)
+            self.problem = f"Choose a column for {', '.join(missing)}."
         except AmbiguousError as error:
             self.doubts[error.kind], self.problem = error, f"{error} Choose which."
         except SetupError as error:
@@ -57,7 +81,10 @@ class Draft:
 
     def use_column(self, need: Need, column: str) -> None:
         """With no column, every row gets the value that was recorded."""
-        fixed = {name: text for name, text in self.choices.fixed.items() if name != need.name}
+        if not column and need.name in self._fixed:
+            self.change(columns=_without(self.choices.columns, need), maps=_without(self.choices.maps, need))
+            return
+        fixed = _without(self.choices.fixed, need)
         if not column and need.required:
             fixed[need.name] = need.recorded
         self.change(columns={**self.choices.columns, need.name: column}, fixed=fixed)
@@ -69,6 +96,16 @@ class Draft:
         """The different things that its column says."""
         cells = filter(None, self.sheet.column(self.layout.columns[need.name]))
         return list({cell.casefold(): cell for cell in cells}.values())
+
+    def overlooked(self) -> str:
+        """A warning, if a column is left unused while some text would be entered alike for every row."""
+        alike = [need.words for need in self.needs if need.name in self._fixed and need.name not in self.layout.columns]
+        unused = [column for column in self.sheet.columns if column not in self.layout.columns.values()]
+        if not (self.plan and alike and unused):
+            return ""
+        return (
+            f"Every row gets the same for: {', '.join(alike[:MOST_NAMED])}. Not used: {', '.join(unused[:MOST_NAMED])}."
+        )
 
     def unfinished(self) -> str:
         """How an earlier run of these rows was left, if it got anywhere."""
@@ -83,7 +120,7 @@ class Draft:
 
     def left_to_ask(self) -> tuple[dict[str, str], list[str]]:
         """The variables of the steps that run once, with their defaults, and the secrets that no column holds."""
-        automation = self.saved.automation
+        automation = self.automation
         once = references(automation.steps[: self.layout.once])
         names = {found.variable for found in once if isinstance(found, Variable)}
         variables = {name: text for name, text in variables_to_ask(automation).items() if name in names}
@@ -94,7 +131,24 @@ class Draft:
         with suppress(SetupError):  # It only saves choosing them again.
             save_document(self._kept_in, kept, VERSION)
 
+    def _likely_columns(self) -> dict[str, str]:
+        """Only for a plain recording. Whoever has made variables has left the other values fixed on purpose."""
+        if not self._fixed or self.saved.automation.variables:
+            return {}
+        layout = lay_out(self._all_variable, self.sheet, Choices())
+        matched = dict(layout.columns)
+        first_row = dict(zip(self.sheet.columns, self.sheet.rows[0].cells, strict=True)) if self.sheet.rows else {}
+        for need in layout.needs:  # It was probably recorded with the first row.
+            same = [column for column, cell in first_row.items() if cell and cell == need.recorded]
+            if len(same) == 1 and same[0] not in matched.values():
+                matched.setdefault(need.name, same[0])
+        return {name: column for name, column in matched.items() if name in self._fixed}
+
     def _kept(self) -> Choices:
         with suppress(SetupError):
             return load_document(self._kept_in, Choices, VERSION)
         return Choices()
+
+
+def _without(chosen: Mapping[str, T], need: Need) -> dict[str, T]:
+    return {name: choice for name, choice in chosen.items() if name != need.name}

@@ -12,6 +12,7 @@ from webhand.automation.rows.choices import Choices
 from webhand.automation.rows.standings import LEFT, RowStatus, Standing, tally
 from webhand.core.downloads import unused_path
 from webhand.core.errors import SetupError
+from webhand.core.labels import translatable
 from webhand.core.steps import RunResult, StepEvent
 from webhand.runtime.failures import without_commands
 from webhand.runtime.inputs import find_secret
@@ -19,6 +20,7 @@ from webhand.runtime.observing import Notifier, Observed
 from webhand.runtime.places import downloads_folder
 from webhand.runtime.replays import Replays, Saved
 from webhand.runtime.runner import Runner
+from webhand.runtime.shelf import Shelf
 from webhand.runtime.state import Heading, Outcome
 
 if TYPE_CHECKING:
@@ -41,11 +43,11 @@ class Board:
 
 
 class RowRuns:
-    def __init__(self, runner: Runner, replays: Replays) -> None:
+    def __init__(self, runner: Runner, replays: Replays, shelf: Shelf) -> None:
         self.board: Observed[Board | None] = Observed(None)
         self.begun: Notifier[int] = Notifier()
         self.ended: Notifier[Standing] = Notifier()
-        self._runner, self._replays = runner, replays
+        self._runner, self._replays, self._shelf = runner, replays, shelf
         self.ended.listen(lambda standing: self._shown.standings.update({standing.row: standing}))
 
     def read(self, saved: Saved, path: Path, worksheet: str, done: "Callable[[Draft | SetupError], object]") -> None:
@@ -63,7 +65,9 @@ class RowRuns:
         from webhand.automation.rows.plan import make_plan
 
         choices = draft.choices.model_copy(update={"fixed": {**draft.choices.fixed, **given}, "rehearse": rehearse})
-        plan = make_plan(draft.saved.automation, draft.sheet, choices)
+        plan = make_plan(draft.automation, draft.sheet, choices)
+        if draft.automation != draft.saved.automation:
+            self._shelf.keep_change(translatable("Take values from a sheet"), *draft.saved, draft.automation)
         draft.keep()
         board = Board(draft.saved.path, plan, _results_path(plan), {})
         self._runner.run(lambda session: self._play(session, board, start_over=start_over))

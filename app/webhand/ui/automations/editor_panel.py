@@ -57,6 +57,7 @@ class EditorPanel(QStackedWidget):
         self._shelf.opened.listen(self._open)
         self._shelf.added.listen(self._announce)
         self._shelf.edited.listen(self._show)
+        self._shelf.step_wanted.listen(self._tree.select)
         workspace.state.phase.listen(lambda _: self._allow_actions())
 
     def _make_actions(self) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QRect, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QDropEvent, QResizeEvent
+from PySide6.QtGui import QDropEvent, QFocusEvent, QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
 
 from webhand.automation.format import Automation, Group
@@ -75,6 +75,13 @@ class StepTree(QTreeWidget):
         event.setDropAction(Qt.DropAction.IgnoreAction)
         # Qt is still using the items that filling the list again would delete.
         QTimer.singleShot(0, self, lambda: self.dropped.emit(moved, place))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Unless the mouse brings the focus, Qt makes the first step current and does not show it."""
+        by_keys = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+        if by_keys and self.selected is None:
+            self.select((0,))
+        super().focusInEvent(QFocusEvent(event.type(), Qt.FocusReason.MouseFocusReason))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

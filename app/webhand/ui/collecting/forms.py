@@ -1,17 +1,19 @@
 """The forms that name and drop a table's columns, and say how far to collect."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
 from webhand.core.listings import Collection, Column
-from webhand.runtime.collecting.boards import check_columns
+from webhand.runtime.collecting.boards import Board, check_columns
 from webhand.ui.dialogs import ask
 from webhand.ui.parts import CardList, Label, frame, line_edit, row, tick_box
 from webhand.webview.translation import tr
 
 ABOUT = tr("Untick a column to drop it, or type another name for it.")
 LINE_HEIGHT, MOST_LINES = 42, 8
+EXAMPLE_WIDTH = 160
 
 
 class Reach:
@@ -30,7 +32,7 @@ class Reach:
 
 
 class _ColumnList(CardList):
-    def __init__(self, columns: Sequence[Column]) -> None:
+    def __init__(self, columns: Sequence[Column], examples: Mapping[str, str]) -> None:
         super().__init__(tr("Columns"), margins=0)
         self._lines = [
             (each, QCheckBox(), line_edit(tr("Name of {column}", column=each.heading), each.heading))
@@ -39,7 +41,7 @@ class _ColumnList(CardList):
         for each, kept, name in self._lines:
             kept.setAccessibleName(tr("Keep {column}", column=each.heading))
             kept.setChecked(not each.dropped)
-            self.add(frame(row(kept, name)))
+            self.add(frame(row(kept, name, *([_example(examples[each.name])] if examples else []))))
         self.setMinimumHeight(LINE_HEIGHT * min(MOST_LINES, len(columns)))
 
     def edited(self) -> tuple[Column, ...]:
@@ -48,13 +50,13 @@ class _ColumnList(CardList):
         return columns
 
 
-def ask_for_columns(parent: QWidget, columns: Sequence[Column], submit: Callable[[Sequence[Column]], object]) -> None:
-    lines = _ColumnList(columns)
+def ask_for_columns(parent: QWidget, board: Board, submit: Callable[[Sequence[Column]], object]) -> None:
+    lines = _ColumnList(board.columns, board.examples())
     ask(parent, tr("Columns"), [Label(ABOUT, "soft"), lines], tr("Use them"), lambda: submit(lines.edited()))
 
 
 def ask_what_to_collect(parent: QWidget, collection: Collection, submit: Callable[[Collection], object]) -> QDialog:
-    reach, lines = Reach(), _ColumnList(collection.columns)
+    reach, lines = Reach(), _ColumnList(collection.columns, {})
     reach.show(collection)
     return ask(
         parent,
@@ -63,6 +65,13 @@ def ask_what_to_collect(parent: QWidget, collection: Collection, submit: Callabl
         tr("Save"),
         lambda: submit(collection.model_copy(update={**reach.chosen(), "columns": lines.edited()})),
     )
+
+
+def _example(cell: str) -> Label:
+    label = Label(" ".join(cell.split()) or " ", "soft", wrap=False)
+    label.setFixedWidth(EXAMPLE_WIDTH)
+    label.say(label.fontMetrics().elidedText(label.text(), Qt.TextElideMode.ElideRight, EXAMPLE_WIDTH))
+    return label
 
 
 def _changed(column: Column, kept: bool, name: str) -> Column:

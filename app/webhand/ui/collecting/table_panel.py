@@ -1,15 +1,16 @@
 """The items collected so far, and what can be done with them."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QMenu
 
 from webhand.runtime.collecting.boards import Board
 from webhand.runtime.collecting.desk import Desk
-from webhand.runtime.state import Notice, State
+from webhand.runtime.state import Notice, Offer, State
 from webhand.ui.collecting.forms import Reach, ask_for_columns
-from webhand.ui.dialogs import choose_file
+from webhand.ui.dialogs import choose_file, reveal
 from webhand.ui.flow import Flow
 from webhand.ui.parts import (
     Label,
@@ -28,7 +29,8 @@ from webhand.ui.spreadsheets.table import Table
 from webhand.webview.translation import tr
 
 MOST_SHOWN = 300
-FORMATS = {tr("Excel workbook"): "xlsx", tr("CSV file"): "csv", tr("JSON file"): "json"}
+EXCEL = tr("Excel workbook")
+FORMATS = {EXCEL: "xlsx", tr("CSV file"): "csv", tr("JSON file"): "json"}
 
 
 class TablePanel(QFrame):
@@ -45,9 +47,10 @@ class TablePanel(QFrame):
             box.clicked.connect(lambda: desk.choose(**self._reach.chosen()))
         self._collect = button(tr("Collect them all"), desk.collect, look="primary")
         self._carry_on = button(tr("Carry on"), desk.carry_on, "play", "primary")
+        self._spreadsheet = button(tr("Save as a spreadsheet…"), partial(self._ask_where, EXCEL), look="primary")
         self._keep = button(tr("Keep as automation"), state.guarded(desk.keep))
         self._choices = frame(column(self._reach.every_page, self._reach.open_items, spacing=4))
-        self._moves = Flow(self._collect, self._carry_on, self._keep)
+        self._moves = Flow(self._spreadsheet, self._collect, self._carry_on, self._keep)
         save = with_menu(button(tr("Save as…"), nothing, "content-save-outline", "link"), self._offer_formats)
         uses = Flow(
             button(tr("Columns…"), self._edit_columns, "table-edit", "link"),
@@ -86,6 +89,7 @@ class TablePanel(QFrame):
         self._clear.setEnabled(idle)
         set_shown(self._moves, idle and board.collection is not None)
         set_shown(self._choices, idle and board.collection is not None and not is_unfinished)
+        set_shown(self._spreadsheet, board.stage == "done")
         set_shown(self._collect, not is_unfinished)
         set_shown(self._carry_on, is_unfinished)
         relabel(self._collect, tr("Collect them all") if board.stage == "preview" else tr("Collect again"))
@@ -93,12 +97,19 @@ class TablePanel(QFrame):
 
     def _edit_columns(self) -> None:
         if board := self._desk.board.value:
-            ask_for_columns(self, board.columns, self._desk.edit)
+            ask_for_columns(self, board, self._desk.edit)
 
     def _offer_formats(self, menu: QMenu) -> None:
-        for words, ending in FORMATS.items():
-            kinds, save = f"{words} (*.{ending})", self._state.guarded(self._desk.save)
-            menu.addAction(words, partial(choose_file, self, tr("Save the table"), kinds, save, f"items.{ending}"))
+        for kind in FORMATS:
+            menu.addAction(kind, partial(self._ask_where, kind))
+
+    def _ask_where(self, kind: str) -> None:
+        ending, save = FORMATS[kind], self._state.guarded(self._save)
+        choose_file(self, tr("Save the table"), f"{kind} (*.{ending})", save, f"items.{ending}")
+
+    def _save(self, path: Path) -> None:
+        saved = tr("Saved %n row(s) in {file}.", "", self._desk.save(path), file=path.name)
+        self._state.notice.send(Notice(saved, Offer(tr("Open it"), partial(reveal, path))))
 
     def _copy(self) -> None:
         if board := self._desk.board.value:

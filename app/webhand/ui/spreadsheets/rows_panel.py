@@ -53,9 +53,9 @@ class RowsPanel(QFrame):
         title = tr("{automation}, for {sheet}", automation=plan.automation.name, sheet=plan.sheet.path.name)
         self._title.say(tr("Rehearsal: {run}", run=title) if plan.choices.rehearse else title)
         self._halted.say(board.halted)
-        named = [need.name for need in plan.layout.supplied if need.kind != "secret"][:1]
-        lines = [[str(each.number), "", *(each.values[name] for name in named)] for each in plan.rows]
-        items = self._table.fill([tr("Row"), tr("Status"), *named], lines)
+        named = [need for need in plan.layout.supplied if need.kind != "secret"][:1]
+        lines = [[str(each.number), "", *(each.values[need.name] for need in named)] for each in plan.rows]
+        items = self._table.fill([tr("Row"), tr("Status"), *(need.words for need in named)], lines)
         self._items = dict(zip(board.standings, items, strict=True))
         self._table.setColumnWidth(STATUS, STATUS_WIDTH)
         for standing in board.standings.values():

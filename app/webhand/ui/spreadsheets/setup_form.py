@@ -84,6 +84,7 @@ class SetupForm(QFrame):
             names = {name: name for name in draft.sheet.worksheets}
             _add(form, tr("Worksheet"), _chooser(tr("Worksheet"), names, draft.sheet.worksheet, self._read_worksheet))
         self._add_columns(form)
+        form.addRow(Label(draft.overlooked(), "warn"))
         self._add_spellings(form)
         self._add_steps(form)
         self._choices.clear()
@@ -101,7 +102,7 @@ class SetupForm(QFrame):
     def _add_columns(self, form: QFormLayout) -> None:
         draft = self._draft
         form.addRow(Label(tr("Which column holds what"), "strong"))
-        for need in draft.layout.needs:
+        for need in draft.needs:
             options: dict[str | None, str] = {name: name for name in draft.sheet.columns}
             options[""] = _without_a_column(need)
             chosen = draft.layout.columns.get(need.name, "")
@@ -113,7 +114,7 @@ class SetupForm(QFrame):
             replace = button(tr("Replace…"), partial(self._replace_values, need), look="link")
             replace.setAccessibleName(tr("Replace values for {name}", name=need.name))
             replace.setEnabled(bool(chosen) and need.kind != "secret")
-            _add(form, need.label if need.tick else need.name, box, replace, look="bad" if missing else "")
+            _add(form, need.words, box, replace, look="bad" if missing else "")
 
     def _add_spellings(self, form: QFormLayout) -> None:
         draft = self._draft
@@ -169,7 +170,7 @@ class SetupForm(QFrame):
             [str(each.number), *(MASK if need.kind == "secret" else each.values[need.name] for need in needs)]
             for each in rows
         ]
-        for item in self._preview.fill([tr("Row"), *(need.name for need in needs)], lines)[: len(bad)]:
+        for item in self._preview.fill([tr("Row"), *(need.words for need in needs)], lines)[: len(bad)]:
             item.setIcon(0, icon("alert-circle", "bad"))
 
     def _use(self, need: Need, chosen: str | None) -> None:
@@ -210,10 +211,10 @@ class SetupForm(QFrame):
 
 def _without_a_column(need: Need) -> str:
     if need.kind == "secret":
-        return tr("None: ask me once")
+        return tr("Ask me once")
     if need.tick:
-        return tr("None: always tick it") if need.recorded == "yes" else tr("None: always untick it")
-    return tr("None: always “{value}”", value=need.recorded[:24]) if need.recorded else tr("None: always blank")
+        return tr("Always tick it") if need.recorded == "yes" else tr("Always untick it")
+    return tr("Always “{value}”", value=" ".join(need.recorded.split())[:24]) if need.recorded else tr("Always blank")
 
 
 def _chooser(name: str, options: Mapping[T, str], chosen: T, change: Callable[[T], object]) -> QComboBox:

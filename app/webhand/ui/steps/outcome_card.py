@@ -26,6 +26,7 @@ ENDINGS: dict[Status, tuple[str, str, str]] = {
 MOST_LINES = 4
 MOST_LETTERS = 300
 MOST_QUOTED = 160
+LONGEST_HEADLINE = 60
 SCROLLING_HEIGHT = 110
 
 
@@ -38,8 +39,10 @@ class OutcomeCard(QFrame):
         time = Label(seconds_words(outcome.seconds) if outcome.seconds else "", "small", wrap=False)
         items: list[Item] = [row(Glyph(glyph, tone), Label(words, "strong", wrap=False), STRETCH, time)]
         remembered = [f"{name}: {text}" for name, texts in outcome.remembered.items() for text in texts]
-        if lines := [*filter(None, [outcome.result.answer]), *remembered, *outcome.remarks]:
-            items.append(_findings(lines))
+        answer = (outcome.result.answer or "").removeprefix("N/A: ")  # That mark is for scripts.
+        if lines := [*filter(None, [answer]), *remembered, *outcome.remarks]:
+            is_headline = outcome.result.source is not None and len(answer) <= LONGEST_HEADLINE
+            items.append(_findings(lines, "title" if is_headline else ""))
         if outcome.result.source:
             items.append(_source(outcome.result.source, outcome.result.answer))
         if outcome.files:
@@ -63,10 +66,10 @@ def _source(source: Source, answer: str | None) -> QWidget:
     return Label(f"“{passage}”\n{origin}" if passage else origin, "small").selectable()
 
 
-def _findings(lines: list[str]) -> QWidget:
+def _findings(lines: list[str], look: str) -> QWidget:
     text = "\n".join(lines)
     if len(lines) <= MOST_LINES and len(text) <= MOST_LETTERS:
-        return Label(text).selectable()
+        return Label(text, look).selectable()
     view = QPlainTextEdit(text, readOnly=True, tabChangesFocus=True)
     view.setAccessibleName(tr("What the run found"))
     view.setFixedHeight(SCROLLING_HEIGHT)

@@ -44,10 +44,11 @@ class PlanCard(QFrame):
         plan = self._state.plan.value or Plan(())
         set_shown(self, bool(goal))
         self._goal.say(goal if len(goal) <= LONGEST_GOAL else f"{goal[:LONGEST_GOAL]}…")
-        items = [_line(item.words, *MARKS[item.state]) for item in plan.items]
+        listed = () if [item.words for item in plan.items] == [goal] else plan.items
+        items = [_line(item.words, *MARKS[item.state]) for item in listed]
         said = [_line(words, "account-voice", "accent", tr("you said")) for words in corrections]
         notes = [_line(note, "note-text-outline", "soft", tr("noted"), "soft") for note in plan.notes]
-        doing = [line for line, item in zip(items, plan.items, strict=True) if item.state == "doing"]
+        doing = [line for line, item in zip(items, listed, strict=True) if item.state == "doing"]
         self._lines.fill([*items, *said, *notes], next(iter(doing), None))
 
     def _show_handing_over(self, handing_over: bool) -> None:

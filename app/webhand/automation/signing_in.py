@@ -1,0 +1,31 @@
+"""Telling from a page's controls that the site wants the person to sign in."""
+
+import re
+from collections.abc import Sequence
+
+from webhand.core.errors import StepError
+from webhand.core.observations import Element
+
+SIGNED_OUT = "The site is asking you to sign in."
+MOST_SIGN_IN_FIELDS = 2
+_MARGINS = ("header", "nav", "aside", "footer")
+_SIGN_IN = re.compile(r"(sign|log) ?(in|on)", re.IGNORECASE)
+
+
+class SignedOutError(StepError):
+    def __init__(self) -> None:
+        super().__init__(f"{SIGNED_OUT} Sign in by hand in webhand's window, then run this again.")
+
+
+def is_sign_in_page(elements: Sequence[Element]) -> bool:
+    """Whether the page's own content is a form of a password and at most one other field."""
+    fields = [each for each in elements if each.visibility != "hidden" and each.description.role == "textbox"]
+    return any(
+        sum(other.form == field.form for other in fields) <= MOST_SIGN_IN_FIELDS
+        for field in fields
+        if field.description.input_type == "password" and field.description.region not in _MARGINS
+    )
+
+
+def offers_sign_in(elements: Sequence[Element]) -> bool:
+    return any(_SIGN_IN.fullmatch(each.description.name) for each in elements if each.visibility != "hidden")
