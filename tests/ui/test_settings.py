@@ -10,6 +10,7 @@ from webhand.cli.main import main
 from webhand.core.control import StopSignal
 from webhand.inference.loading import open_model, open_vision_model
 from webhand.runtime import controls
+from webhand.runtime.browsers import Browsers
 from webhand.storage.settings import change_settings, load_settings, settings_file
 from webhand.ui import theme
 
@@ -125,6 +126,15 @@ def test_the_window_opens_with_the_kept_browser_unless_it_is_given_another(launc
     user.press("Built-in browser")
     user.press("Use Built-in browser")
     user.wait(lambda: load_settings().browser == "embedded")
+
+
+def test_trying_chrome_after_a_failure_does_not_keep_it(launch, site, monkeypatch):
+    monkeypatch.setattr(Browsers, "switch", lambda *_: None)
+    user = launch(site.page("Here"))
+    user.instruct('Check that the page says "There"')
+    user.press("Try in Chrome")
+    user.see("Working in Chrome")
+    assert load_settings().browser == "embedded"
 
 
 def test_choices_of_an_earlier_release_reach_the_command_line_unless_overridden(launch, site, home, monkeypatch):

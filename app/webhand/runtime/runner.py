@@ -58,7 +58,7 @@ class Runner:
         if settings.vision_model:
             self.models.look_with(settings.vision_model)
         if (choice := browser or settings.browser) != "embedded":
-            self._switch_browser(choice, self.state.browser.send)
+            self.try_browser(choice)
 
     def start(
         self,
@@ -89,6 +89,10 @@ class Runner:
 
     def run(self, job: "Callable[[Session], Outcome]", *, stepwise: bool = False) -> None:
         self.start("running", job, self.state.outcome.send, stepwise=stepwise)
+
+    def try_browser(self, choice: str) -> None:
+        """Until the window closes."""
+        self._switch_browser(choice, self.state.browser.send)
 
     def use_browser(self, choice: str) -> None:
         """From now on, and when the window next opens."""

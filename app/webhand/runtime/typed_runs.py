@@ -145,7 +145,7 @@ class TypedRuns:
         # Some sites turn the built-in browser away.
         built_in = self._runner.state.browser.value == "embedded"
         if outcome.result.status == "failed" and built_in and trail.end.startswith("http"):
-            yield Offer(translatable("Try in Chrome"), lambda: self._runner.use_browser("chrome"))
+            yield Offer(translatable("Try in Chrome"), lambda: self._runner.try_browser("chrome"))
 
     def _save_steps(self, trail: _Trail, worked: list[Step]) -> None:
         name = (trail.goal or title_of(worked[:1], trail.values))[:LONGEST_NAME]
