@@ -65,6 +65,19 @@ def test_waits_for_a_slow_page_without_healing(bench, booking):
     assert (replay.passed, replay.repairs, models.asked) == (True, [], 0)
 
 
+def test_a_target_that_arrives_while_the_page_is_read_is_not_called_healed(bench, booking, monkeypatch):
+    def arrive_and_observe(*arguments, **options):
+        bench.page.driver.execute_script("t.after(t.content)")
+        return observe(*arguments, **options)
+
+    bench.serve(f"<body><template id=t>{FORM}</template>")
+    bench.page.driver.get(booking.start)
+    observe = bench.page.observe
+    monkeypatch.setattr(bench.page, "observe", arrive_and_observe)
+    replay = bench.replay(booking, first=(0,))
+    assert (replay.passed, replay.repairs) == (True, [])
+
+
 def test_heals_a_redesign_and_the_repair_needs_no_model(bench, booking):
     bench.serve(REDESIGN)
     replay = bench.replay(booking, embedder=Thesaurus(*SYNONYMS))

@@ -95,8 +95,8 @@ class Healer:
             state = [each.description for each in observation.elements]
             if not element and (arrived or waited > self._patience) and state != weighed:
                 weighed, element = state, matcher.by_meaning(self._meaning, reasoning)
-                if found := self._located(target):  # it came while the models were loading
-                    return found
+            if (element or waited > self._patience) and (found := self._located(target)):
+                return found  # It came while the page was being read, or the models were loading.
             if element:
                 self._redesigned.add(observation.url)
                 return Found(element, healed=True)
