@@ -103,7 +103,7 @@ function controlName(element) {
   // A lone symbol or letter says less than a title does.
   return hasWords(text) && !/^[a-z]$/i.test(text)
     ? text
-    : tidy(dom.attr(element, "title")) || text || tidy(iconName(element));
+    : withoutKeyHint(tidy(dom.attr(element, "title")), element) || text || tidy(iconName(element));
 }
 
 const nameOf = scan.memo((element) => {

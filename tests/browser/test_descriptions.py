@@ -22,6 +22,7 @@ NAMES = {
     "picture": ("<a href=/a><img alt=Home></a><button><svg><title>Print</title></svg></button>", ["Home", "Print"]),
     "button value": ("<input type=submit><input type=button value=Save>", ["Submit", "Save"]),
     "symbol with title": ("<button title=Close>×</button><button>»</button>", ["Close", "»"]),
+    "title with a shortcut": ("<a href=/a accesskey=e title='Edit [e]'>✎</a>", ["Edit"]),
     "icons": (
         "<button><i class='fa fa-pencil'></i></button><button><svg><use href='#icon-cog'/></svg></button>"
         "<a href=/a><img src=/img/shoppingCart.png></a>",
