@@ -28,8 +28,7 @@ def main_job(copy: Copy) -> str:
         require(run.status() == 0, run.errors)
         result = json.loads(run.output)
     require(result["status"] == "done" and "Lowest" in result["steps"][-1]["code"], f"it did: {result}")
-    for library in ("libllama", "libtorch_cpu"):
-        require(any(library in path for path in run.libraries), f"{library} was never loaded")
+    require(_has_started_models(run), "llama.cpp or PyTorch was never loaded")
     return f"done with {result['model']} and the embedder; {_sandbox(copy, run)}"
 
 
@@ -39,7 +38,7 @@ def window(copy: Copy) -> str:
         search = ["xdotool", "search", "--onlyvisible", "--name", "webhand"]
         run.until(lambda: _output(*search, DISPLAY=display), "a window opened")
         run.until(lambda: copy.user == "root" or (True, True) in run.renderers, "a page had its sandbox")
-        run.until(lambda: run.renderers, "the browser started")
+        run.until(lambda: run.renderers and _has_started_models(run), "the browser and the models started")
         _output(sys.executable, "-c", _SCREENSHOT, copy.work / "window.png", DISPLAY=display)
         run.ask_to_end()
         require(run.status() == 0, f"it ended badly: {run.errors}")
@@ -91,6 +90,10 @@ def instructions(copy: Copy) -> str:
 
 
 OF_THE_BUNDLE = (gherkin, instructions)
+
+
+def _has_started_models(run: Run) -> bool:
+    return all(any(library in path for path in run.libraries) for library in ("libllama", "libtorch_cpu"))
 
 
 def _sandbox(copy: Copy, run: Run) -> str:
