@@ -215,3 +215,16 @@ def test_a_name_that_led_to_a_table_still_picks_its_row(pursue, site):
     rows = "".join(f"<tr><td>{day}<td>9:00<td>{end}" for day, end in (("Monday", "17:00"), ("Friday", "21:30")))
     site.page(f"<h1>Late on Friday</h1><table><tr><th>Day<th>Opens<th>Closes{rows}</table>", "/hours")
     assert pursue(site.url("/hours"), "What time does it close on Friday?").answer == "21:30"
+
+
+def test_values_are_not_put_into_a_form_that_was_only_come_across(pursue, site):
+    site.page(f"<form {SENDS}><label>Town <input name=town></label><button>Update</button></form>", "/me")
+    result = pursue("<a href=/me>Settings</a>", 'Change the motto of the choir to "Sing on"')
+    assert (result.status != "done", site.reports) == (True, [])
+    assert result.steps[0].instruction == "Click Settings"
+
+
+def test_a_button_that_goes_the_other_way_is_left_alone(pursue, site):
+    buttons = (f"<button onclick='report(`{way}`); this.after(1)'>Zoom {way}</button>" for way in ("in", "out"))
+    assert pursue("".join(buttons), "Zoom out a little").status == "done"
+    assert site.wait_for_reports() == ["out"]

@@ -22,6 +22,7 @@ from webhand.engine.python_engine.passages import Passage, outline
 from webhand.engine.python_engine.queries import Mentions, Query, Result
 from webhand.engine.python_engine.questions import READ_TEXT
 from webhand.engine.python_engine.reading import SURE, Reader
+from webhand.engine.python_engine.shapes import shape_wanted
 from webhand.engine.stepper import Stepper
 from webhand.retrieval.words import holds_phrase, terms
 
@@ -83,7 +84,7 @@ class Lookup:
             return None
         result = query.run()
         if result and query.operation == "read" and query.names_its_rows:
-            return self._noted(request, query, result, table, view)
+            return self._noted(request, query, result, table, view) if _is_credible(request, query, result) else None
         return (yield from self._from_whole_list(request, listing, view, reasoning))
 
     def _from_whole_list(self, request: Request, listing: Listing, view: View, reasoning: Reasoning) -> Looking:
@@ -92,10 +93,10 @@ class Lookup:
         self._collected.add(key)
         table = yield from every_page(self._stepper, listing, self._values)
         query = self._query(request, table, listing, view, reasoning)
-        result = query.run() if query else None
-        result = result if result and query and _is_credible(query, result) else None
         request.lead = request.lead or _address_of_item(request, table, view)
-        return self._noted(request, query, result, table, view) if query and result else None
+        if query and (result := query.run()) and _is_credible(request, query, result):
+            return self._noted(request, query, result, table, view)
+        return None
 
     def _query(
         self, request: Request, table: Table, listing: Listing, view: View, reasoning: Reasoning
@@ -140,11 +141,16 @@ class Lookup:
         return Reading(f"The page says: “{finding.passage.text}”")
 
 
-def _is_credible(query: Query, result: Result) -> bool:
-    """Nothing to count, or many rows that merely share a word with the question, more often means the wrong list."""
-    by_words_alone = all(isinstance(one, Mentions) for one in query.filters)
-    is_vague = query.operation == "read" and by_words_alone and len(result.rows) > MOST_BY_WORDS
-    return not is_vague and (bool(result.rows) or query.compares)
+def _is_credible(request: Request, query: Query, result: Result) -> bool:
+    """Nothing to count, many rows that share one word with the question, or rows alike, mean the wrong list."""
+    lines = result.answer.split("; ")
+    if len(set(lines)) <= len(lines) / 2 or not (result.rows or query.compares):
+        return False
+    if query.operation != "read":
+        return True
+    is_vague = all(isinstance(one, Mentions) for one in query.filters) and len(result.rows) > MOST_BY_WORDS
+    has_a_figure = any(map(str.isdigit, result.answer))
+    return not is_vague and (has_a_figure or len(lines) > 1 or shape_wanted(request.text).fits(result.answer))
 
 
 def _address_of_item(request: Request, table: Table, view: View) -> str:

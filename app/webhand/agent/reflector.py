@@ -106,7 +106,9 @@ class Reflector:
     def _was_the_deed(self, move: Move, step: Step) -> bool:
         """The model is asked about a press that the page does not call by the request's verb."""
         if move.concludes is not None:
-            is_loose = move.purpose == "press" and move.request.aim == "do" and len(move.request.open_words) > 2
+            has_searched = any(one.purpose == "explore" for one in self._checklist.made_for(move.request))
+            is_doubtful = has_searched or len(move.request.open_words) > 2
+            is_loose = move.purpose == "press" and move.request.aim == "do" and is_doubtful
             return move.concludes and not (is_loose and step.message == NO_CHANGE)
         if step.message == NO_CHANGE or move.element is None or move.request.owed:
             return False

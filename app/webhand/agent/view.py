@@ -11,7 +11,7 @@ from webhand.core.observations import Element, Observation
 from webhand.core.sites import site_of
 from webhand.engine.python_engine.passages import Passage, passages_of
 from webhand.engine.trust.risks import risk_of
-from webhand.retrieval.candidates import Candidate, candidates_of
+from webhand.retrieval.candidates import Candidate, Kind, candidates_of
 from webhand.retrieval.ordinals import PAGE_FRAME
 from webhand.retrieval.words import holds_phrase, spoken, terms
 
@@ -90,7 +90,7 @@ class View:
         return is_shown(element) and (element.description.role == "tab" or element.expanded is False)
 
     def has_button_for(self, verb: str) -> bool:
-        buttons = (one for one in self.candidates if one.element.description.role == "button")
+        buttons = (one for one in self.candidates if one.kind is Kind.BUTTON and not leads_away(one.element))
         return any(spoken(one.name)[:1] == (verb,) and is_shown(one.element) for one in buttons)
 
     def shows(self, words: str) -> bool:

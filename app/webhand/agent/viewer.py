@@ -45,6 +45,8 @@ class Viewer:
         """Look into closed lists. Unless the move makes headway, wait for the page, or scroll to what is named."""
         if (move is None or move.purpose in ("set", "press", "send")) and self._glimpse(request, view):
             return True
+        if move and move.element and move.element.disabled and self._await_controls(view):
+            return True
         if move and (move.purpose != "press" or move.uses & places_of(request.owed)):
             return False
         return (move is None and self._await_controls(view)) or self._seek(request, view)

@@ -86,7 +86,8 @@ def _names(text: str) -> list[Detail]:
         word, before = token[0], text[: token.start()].rstrip()
         starts_sentence = not before or before.endswith((".", "!", "?"))
         is_capital_anyway = starts_sentence and not _IS_THE_SUBJECT.match(text, token.start())
-        if word.islower() or is_capital_anyway or word.split("'")[0] == "I":
+        is_consent = word == "OK" and before.endswith(("'s", "’s", " is"))
+        if word.islower() or is_capital_anyway or is_consent or word.split("'")[0] == "I":
             continue
         if names and _WITHIN_A_NAME.fullmatch(text[names[-1].end : token.start()]):
             start = names.pop().start

@@ -37,8 +37,10 @@ ASKS_TO_BE_TOLD = re.compile(
 NAMES_A_FACT = re.compile(rf"(?:the )?{_A_FACT}", re.IGNORECASE)
 GIVES_A_VALUE = re.compile(rf"[^,?]* (?:is|are|to|as) {FILLER}")
 STATES = re.compile(
-    r"^(in|on|at|for|from|under|with|using|i|we|my|our|the|there|do ?n.?t)\b|\b(is|are|am|will)\b|:", re.IGNORECASE
+    r"^(in|on|at|for|from|under|with|using|i|we|my|our|the|there|it.s|that.s|do ?n.?t)\b|\b(is|are|am|will)\b|:",
+    re.IGNORECASE,
 )
+WISHES = re.compile(r"(i|we)\b.*\.$", re.IGNORECASE)
 # After "and", these are as often things as deeds: "name and email", "size and order number".
 OFTEN_NOUNS = ("email", "message", "comment", "label", "tag", "file", "order", "type", "pin", "call", "start", "return")
 NAMES_A_VALUE = re.compile(rf"\w+(?: (?:number|address|name|code|date|id))?(?: is|:| [\w.+-]+@| [A-Z\d{FILLER}])")
@@ -123,8 +125,10 @@ def _with_statements_attached(clauses: list[str]) -> list[tuple[str, str]]:
     """Each request, and its main clause. A clause such as "My name is Li Wei" gives values to the one beside it."""
     joined: list[tuple[str, str]] = []
     waiting = ""
-    for clause in clauses:
-        if verb_of(clause) or is_question(clause) or not (STATES.search(masked(clause)) or details_in(clause)):
+    for clause, following in zip(clauses, [*clauses[1:], ""], strict=True):
+        is_a_statement = not verb_of(clause) and (STATES.search(masked(clause)) or details_in(clause))
+        says_why = WISHES.match(clause) and is_question(following)  # It is no leave to go ahead.
+        if is_question(clause) or not (is_a_statement or says_why):
             joined.append((waiting + clause, clause))
             waiting = ""
         else:

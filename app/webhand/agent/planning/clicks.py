@@ -58,10 +58,15 @@ class Click:
 
     def is_twin_of(self, other: "Click") -> bool:
         """The same button of another item, with nothing that the person said to tell them apart."""
-        same_button = self.candidate.name == other.candidate.name and self.candidate.look_alikes > 0
+        same_button = without_figures(self.element) == without_figures(other.element) and self.candidate.look_alikes > 0
         other_item = self.element.description.row != other.element.description.row
         said = (kind for kind in WEIGHTS if kind not in ("meaning", "model"))
         return same_button and other_item and all(self.evidence[kind] == other.evidence[kind] for kind in said)
+
+
+def without_figures(element: Element) -> str:
+    """Its name, the same for "Book for $40" and "Book for $55"."""
+    return re.sub(r"[\d.,]+", "", element.description.name)
 
 
 def click_key(request: Request, candidate: Candidate) -> tuple[object, ...]:

@@ -40,6 +40,7 @@ WEIGHTS = {
 }
 CONTAINER = re.compile(r"\b(in|of|from|under|inside|on|for|does|to)( the| my)?( \w+)? \W?$", re.IGNORECASE)
 NEW_VALUE = re.compile(r"\bto $")
+OPPOSITES = {"in": "out", "out": "in", "up": "down", "down": "up", "on": "off", "off": "on"}
 ALREADY_USED = 0.4
 SYNONYM = 0.8
 
@@ -79,6 +80,8 @@ class Witness:
         if candidate.look_alikes and described.row and not is_singled_out:
             return None
         if (loss_from(described) or SIGNS_OUT.search(candidate.name)) and not (deed or new):
+            return None
+        if _goes_the_other_way(candidate.name, self._request.text):
             return None
         named: list[Detail | Word] = [*in_name, *said]
         words = [term for term in name if not term.isdigit()] or name
@@ -157,6 +160,13 @@ class Witness:
     def _contains(self, part: Detail | Word) -> bool:
         """In "the issues of the garden project", the project is opened first."""
         return bool(CONTAINER.search(self._request.text[: part.start]))
+
+
+def _goes_the_other_way(name: str, asked: str) -> bool:
+    """As "Zoom in" does from "zoom out"."""
+    words, said = spoken(name), spoken(asked)
+    opposite = tuple(OPPOSITES.get(word, word) for word in words[:2])
+    return len(words) > 1 and holds_phrase(said, opposite) and not holds_phrase(said, words[:2])
 
 
 def _path_kept(here: str, there: str) -> float:

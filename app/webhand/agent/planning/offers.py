@@ -10,6 +10,7 @@ from webhand.agent.objective.verbs import KNOWN, TYPING
 from webhand.agent.planning.slots import can_take, group_of, is_unlikely_in, label_of, option_for, shows_signs_of
 from webhand.agent.planning.spans import Span, cues_for, spans_of, value_of
 from webhand.agent.view import View
+from webhand.browser.likeness import CELL_SEPARATOR
 from webhand.core.observations import Element
 from webhand.retrieval.candidates import Candidate, Kind
 from webhand.retrieval.ordinals import PAGE_FRAME
@@ -52,7 +53,7 @@ class Offers:
     def __init__(self, request: Request, slots: Sequence[Candidate], view: View, unsent: Sequence[Element]) -> None:
         self._begun = {element.form for element in unsent} - {""}
         self._request, self._slots, self._glimpsed = request, slots, view.glimpsed
-        self._labels = {slot: {*terms(label_of(slot)), *_way(slot)} for slot in slots}
+        self._labels = {slot: {*terms(label_of(slot)), *_way(slot), *_item_of(slot)} for slot in slots}
         self._sharing = Counter(term for label in self._labels.values() for term in label)
         self._spans = spans_of(request, frozenset(self._sharing), view.vocabulary)
         # A word for what the whole page is about says as little as one that several labels have.
@@ -140,3 +141,9 @@ def _way(slot: Candidate) -> list[str]:
 
 def _holds_text(slot: Candidate) -> bool:
     return slot.kind is Kind.FIELD and any(map(str.isalpha, slot.element.value))
+
+
+def _item_of(slot: Candidate) -> tuple[str, ...]:
+    """Controls of one name are told apart by what their rows start with."""
+    item = slot.element.description.row.partition(CELL_SEPARATOR)[0]
+    return terms(item) if item and slot.look_alikes and slot.kind is not Kind.FIELD else ()

@@ -13,7 +13,8 @@ from webhand.agent.planning.commands import Commands
 from webhand.agent.planning.dragging import drags
 from webhand.agent.planning.exploring import Explorer, page_turn, search
 from webhand.agent.planning.filling import Filler
-from webhand.agent.planning.pressing import Presser
+from webhand.agent.planning.offers import Offer
+from webhand.agent.planning.pressing import Presser, has_travelled
 from webhand.agent.planning.replying import reply_to
 from webhand.agent.planning.sending import JUST_FINISHES, Sender
 from webhand.agent.view import View
@@ -107,6 +108,9 @@ class Planner:
             offers = [offer for offer in offers if not offer.slot.look_alikes or not offer.slot.element.description.row]
         if offers and not checklist.unsent:
             yield from self._presser.to_a_better_form(request, offers, view)
+            made = checklist.made_for(request)
+            if has_travelled(made[-1:]) and not _is_the_right_form(request, offers, view):
+                offers = []
         yield from (self._filler.move(request, offer, view) for offer in offers)
         if request.verb == "search" and not checklist.made_for(request):
             yield from search(request, view)
@@ -158,3 +162,10 @@ class Planner:
 
 def _has_arrived(request: Request) -> bool:
     return request.aim == "point" and not request.open_words and not request.owed
+
+
+def _is_the_right_form(request: Request, offers: Sequence[Offer], view: View) -> bool:
+    """Any text fits any field, so the request must name a field, an option, the button or the page's subject."""
+    subject = {*terms(view.heading)}
+    names_the_page = any(word.term in subject for word in request.telling_words)
+    return names_the_page or view.has_button_for(request.verb) or any(one.cues or not one.shown for one in offers)

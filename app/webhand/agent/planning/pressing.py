@@ -8,7 +8,7 @@ from webhand.agent.objective.checklist import Checklist
 from webhand.agent.objective.requests import Request, places_of
 from webhand.agent.objective.verbs import CLICKING, TYPING
 from webhand.agent.planning import sending
-from webhand.agent.planning.clicks import Click, Clicks, click_key
+from webhand.agent.planning.clicks import Click, Clicks, click_key, without_figures
 from webhand.agent.planning.offers import Offer
 from webhand.agent.view import View, is_shown, leads_away
 from webhand.core import actions
@@ -43,10 +43,8 @@ class Presser:
         made = self._checklist.made_for(request)
         ranking = [one for one in self._clicks.ranked(request, view) if one.is_named and self._is_timely(request, one)]
         # The thing is opened before the deed is done to it.
-        has_travelled = any(move.element and leads_away(move.element) for move in made)
-        if any(_names_the_object(request, one, view) for one in ranking) or (
-            has_travelled and _is_absent(request, view)
-        ):
+        is_astray = has_travelled(made) and _is_absent(request, view)
+        if is_astray or any(_names_the_object(request, one, view) for one in ranking):
             ranking = [one for one in ranking if view.is_harmless(one.element) or _has_its_object(one)]
         owed = places_of(request.owed)
         if any(one.evidence["detail in name"] and one.uses & owed and one.score >= ENOUGH for one in ranking):
@@ -114,9 +112,9 @@ class Presser:
 
     def _is_timely(self, request: Request, click: Click) -> bool:
         checklist, element = self._checklist, click.element
-        pressed = {_kind_of_button(move.element) for move in checklist.made_for(request) if move.element}
+        pressed = {without_figures(move.element) for move in checklist.made_for(request) if move.element}
         is_repeatable = leads_away(element) and click.evidence["does the deed"] < 1
-        is_done_already = click.evidence["does the deed"] and not is_repeatable and _kind_of_button(element) in pressed
+        is_done_already = click.evidence["does the deed"] and not is_repeatable and without_figures(element) in pressed
         leaves = leads_away(element) or element.description.region in PAGE_FRAME
         loses_the_form = leaves and bool(checklist.unsent) and request.aim == "do"
         misses_the_subject = checklist.is_seeking_subject(request) and not click.evidence["is the subject"]
@@ -140,6 +138,11 @@ class Presser:
         return Move(request, "press", key, action, element, uses=uses, concludes=concludes)
 
 
+def has_travelled(made: Sequence[Move]) -> bool:
+    """Whether the page is one that the agent chose, and not the one that the person was on."""
+    return any(move.element and leads_away(move.element) for move in made)
+
+
 def _is_early(request: Request, click: Click) -> bool:
     """A press that cannot be taken back waits until the request's details have been seen to."""
     element = click.element
@@ -157,11 +160,6 @@ def _names_the_object(request: Request, click: Click, view: View) -> bool:
     return bool(is_named and is_a_link and is_new_here and not evidence["does the deed"] and click.score >= PLAINLY - 1)
 
 
-def _kind_of_button(element: Element) -> str:
-    """The same for "Book for $40" and "Book for $55"."""
-    return re.sub(r"[\d.,]+", "", element.description.name)
-
-
 def _has_its_object(click: Click) -> bool:
     evidence = click.evidence
     says_both = evidence["does the deed"] == evidence["name said"] == 1 and evidence["new words"] > 1
@@ -172,7 +170,7 @@ def _is_absent(request: Request, view: View) -> bool:
     """Whether most of what the request says of its object is nowhere on this page."""
     shown = {term for passage in view.passages for term in terms(passage.text)}
     absent = [word for word in request.open_words if word.term not in shown]
-    return len(absent) > max(1, (len(request.telling_words) - 1) / 2)
+    return len(absent) > max(2, len(request.open_words) / 2)
 
 
 def _asks_for_an_answer(button: Element) -> bool:

@@ -51,7 +51,7 @@ IDLE = (
             "all any each every whole entire list listed table shown across there available overall currently number "
             "total sum together altogether combined add added up average mean difference between more less than sort "
             "sorted order rank count cost price expensive top name buy would only different between most least "
-            "plus come up know like want need sell shop store offer"
+            "here very whatever just really got plus come up know like want need sell shop store offer"
         )
     )
 )
@@ -61,6 +61,7 @@ MOST_UNEXPLAINED_IF_ANCHORED = 6
 """The same, when it names a whole cell or a bound."""
 TOLD_BY_THE_WORD: tuple[Measure, ...] = ("date", "money")
 """Only a date can be the latest, and only a price the cheapest."""
+UNIT_OF_TIME = re.compile(r"(minute|hour|day|week|month|year)s\b", re.IGNORECASE)
 NO_COLUMN = "(none)"
 
 
@@ -106,7 +107,7 @@ class QueryWriter:
             return self._extreme(superlative, draft)
         operation = next((name for name, words in OPERATIONS.items() if re.search(words, rest, re.I)), None)
         if operation is None:
-            return self._reading(rest, draft)
+            return self._reading(rest, draft) if is_anchored or len(unexplained) < MOST_UNEXPLAINED else None
         column = self._named(rest, self._measured)
         if operation == "count" or (column is None and re.search(OPERATIONS["count"], rest, re.IGNORECASE)):
             return self._counting(rest, draft, column)
@@ -162,6 +163,8 @@ class QueryWriter:
             return replace(draft, operation="sum", column=column)
         if column and column.measure == "number" and not is_compared:  # as in "how many are in stock"
             draft = replace(draft, filters=(*draft.filters, Compares(column, ">", Decimal())))
+        if UNIT_OF_TIME.match(" ".join(counted)) and not draft.title.share_said(counted[0]):
+            return None
         counted = list(takewhile(lambda word: word != "of", counted)) or counted  # "litres of milk" are not milks
         names_rows = {*terms(" ".join(counted))} & {*ANY_ROW, *self._about, *draft.title.words}
         by_cell = any(isinstance(one, OneOf | Compares) for one in draft.filters)

@@ -15,7 +15,7 @@ from webhand.retrieval.words import FUNCTION_WORDS, holds_phrase, spoken, terms
 
 AMOUNT = r"(?P<amount>[$€£¥]?-?\d+(?:[.,]\d+)*)"
 COMPARISONS: tuple[tuple[str, Relation], ...] = (
-    (rf"\b(?:at most|up to|no more than) {AMOUNT}", "<="),
+    (rf"(?:\bat most|\bup to|(?:\bno|\bnot|n['’]t)(?: \w+){{0,3}} (?:more than|over)) {AMOUNT}", "<="),
     (rf"\b(?:at least|no (?:less|fewer) than) {AMOUNT}", ">="),
     (rf"{AMOUNT} or (?:less|fewer|under)\b", "<="),
     (rf"{AMOUNT} or (?:more|over)\b", ">="),

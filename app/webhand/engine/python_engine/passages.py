@@ -11,7 +11,9 @@ from webhand.browser.page import Page
 
 LONGEST = 220
 LONGEST_LABEL = 40
-SENTENCE_END = re.compile(r"(?<=[^\W\d_]{3}[.!?])\s+(?=[A-Z“\"])|(?<=\d[.!?])\s+(?=[A-Z][a-z]+ [a-z])")
+SENTENCE_END = re.compile(
+    r"(?<=[^\W\d_]{3}[.!?])\s+(?=[A-Z“\"])|(?:(?<=\d[.!?])|(?<=[\d ][a-z]{2}\.))\s+(?=[A-Z][a-z]+ [a-z])"
+)
 
 
 @dataclass(frozen=True, slots=True)

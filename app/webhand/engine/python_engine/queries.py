@@ -140,7 +140,10 @@ class Query:
 
     def _spelled(self, figure: Decimal, sample: str) -> str:
         if self.column.measure == "duration":
-            return f"{spell_number(figure / 60)} minutes"
+            hours, minutes = divmod(figure / 60, 60)
+            in_minutes = f"{spell_number(figure / 60)} minutes"
+            rest = f" {spell_number(minutes)} min" if minutes else ""
+            return f"{in_minutes} ({hours} h{rest})" if hours else in_minutes
         if sign := CURRENCY.search(sample):
             return f"{sign[0]}{figure:.2f}" if sign.start() == 0 else f"{figure:.2f} {sign[0]}"
         return spell_number(figure)

@@ -22,6 +22,9 @@ ASKING = frozenset(
         "tell give show find out get say says according page site website within called"
     )
 )
+ASKS_WHO = re.compile(r"who\b", re.IGNORECASE)
+NAME_INSIDE = re.compile(r"\w [A-Z][a-z]")
+CLAUSE_END = re.compile(r", (?:and|but) |; ")
 MOST_EMBEDDED = 40
 MOST_JUDGED = 3
 WORTH_JUDGING = 0.3
@@ -68,7 +71,10 @@ class Reader:
         if not ranking or ranking[0][1] < PLAUSIBLE:
             return None
         passage, support = ranking[0]
-        span = copy_span(self._model, load_prompt("answer"), passage.text, f"Question: {question}", reasoning)
+        text = _clause_about(gist, passage.text, shape)
+        span = copy_span(self._model, load_prompt("answer"), text, f"Question: {question}", reasoning)
+        if ASKS_WHO.match(question) and not NAME_INSIDE.search(passage.text) and _repeats(span or passage.text, wanted):
+            return None  # It names the thing, and not the person.
         if span and _says_something_new(span, question) and shape.fits(span):
             return Finding(span, passage, support)
         # The whole passage is a better answer than a badly cut part of it.
@@ -121,6 +127,18 @@ def fact_named(wanted: Sequence[str], passages: Sequence[Passage]) -> Passage | 
 def _could_answer(passage: Passage, question: str, shape: Shape) -> bool:
     is_mute = passage.text.endswith("?") or not any(map(str.isalpha, _with_heading(passage)))
     return not is_mute and _says_something_new(passage.text, question) and shape.fits(passage.text)
+
+
+def _clause_about(question: str, text: str, shape: Shape) -> str:
+    """Of "at 9 on Fridays, and at 11 on Sundays", only the part that has the question's name."""
+    names = {*terms(" ".join(word for word in question.split()[1:] if word.istitle()))}
+    clauses = [clause for clause in CLAUSE_END.split(text) if shape.answer and shape.fits(clause)]
+    named = [clause for clause in clauses if names.intersection(terms(clause))]
+    return named[0] if len(named) == 1 < len(clauses) else text
+
+
+def _repeats(text: str, wanted: Sequence[str]) -> bool:
+    return len({*terms(text)}.intersection(wanted)) > 1
 
 
 def _says_something_new(text: str, question: str) -> bool:
