@@ -43,11 +43,15 @@ const isCaption = (nodes) => Boolean(nodes) && hasWords(wordsOf(nodes)) && words
 
 const hasColumns = (row) => dom.isElement(row) && scan.children(row).filter(textOf).length > 1;
 
+/** The figure at the end of a slider's scale, or the words that an empty editor shows. */
+const isPartOf = (field, words) =>
+  roleOf(field) === "slider" ? !/\p{L}{3}/u.test(words) : field.isContentEditable === true && /(…|\.\.\.)$/.test(words);
+
 function inMarkup(field, step) {
   for (let node = field, level = 0; node && level < LEVELS && !BOUNDS.has(dom.tag(node)); level++) {
     if (dom.tag(node) === "tr" && (step > 0 || scan.beside(node, -1, 2).some(hasColumns))) break;
     const nodes = textBeside(node, step);
-    if (!nodes || hasWords(wordsOf(nodes))) return nodes;
+    if (!nodes || (hasWords(wordsOf(nodes)) && !isPartOf(field, wordsOf(nodes)))) return nodes;
     node = scan.parent(node);
   }
   return null;
@@ -137,9 +141,17 @@ function underneath(field) {
   return isAll && rectOf(nodes[0]).top >= scan.rect(field).bottom - 2 ? nodes : null;
 }
 
+/** The words after it, unless only those before it stand on its line. */
+function besideTick(field) {
+  const [after, before] = [inMarkup(field, 1), inMarkup(field, -1)].map((nodes) => (isCaption(nodes) ? nodes : null));
+  const box = scan.rect(field);
+  const isOnItsLine = (nodes) => nodes.some((node) => rectOf(node).top < box.bottom && rectOf(node).bottom > box.top);
+  return after && before && !isOnItsLine(after) && isOnItsLine(before) ? before : (after ?? before);
+}
+
 function captionNodes(field) {
   const { heading, above } = overhead(field);
-  if (TICK_ROLES.has(roleOf(field))) return heading || [inMarkup(field, 1), inMarkup(field, -1)].find(isCaption);
+  if (TICK_ROLES.has(roleOf(field))) return heading || besideTick(field);
   const before = inMarkup(field, -1);
   const inOwnCell = before?.length && cellOf(before[0]) === cellOf(field);
   if (heading && !inOwnCell) return heading;
@@ -148,7 +160,8 @@ function captionNodes(field) {
   if (!scan.isRendered(field) || continuesCode(field)) return written;
   if (!before && underneath(field)) return underneath(field);
   if (written?.some((node) => distance(rectOf(node), scan.rect(field)) <= NEAR)) return written;
-  return onScreen(field) ?? written;
+  const seen = onScreen(field);
+  return seen && !isPartOf(field, wordsOf(seen)) ? seen : (written ?? seen);
 }
 
 /** The caption's text, and whether it is a heading, which more often names a whole form. */

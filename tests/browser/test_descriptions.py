@@ -11,6 +11,16 @@ NAMES = {
     "text before": ("Town: <input><br>Street: <input>", ["Town", "Street"]),
     "block before": ("<div><p>Town</p><div><span><input></span></div></div>", ["Town"]),
     "text after ticks": ("Extras <input type=checkbox> Milk <input type=checkbox> Sugar", ["Milk", "Sugar"]),
+    "text before ticks, line by line": (
+        "<div style='display:grid;grid:auto-flow 30px/200px 50px'><div>Milk</div><div><input type=checkbox></div>"
+        "<div>Sugar</div><div><input type=checkbox></div></div>",
+        ["Milk", "Sugar"],
+    ),
+    "past a scale's end": ("<div><b>Volume</b><div><span>0%</span><input type=range></div></div>", ["Volume"]),
+    "past an editor's hint": (
+        "<div><b>Your post</b><div><div>Write here…</div><div contenteditable><br></div></div></div>",
+        ["Your post"],
+    ),
     "cell to the left": ("<table><tr><td>Town<td><input><td>Street<td><input></table>", ["Town", "Street"]),
     "cell above": ("<table><tr><td>From<td colspan=2>To<tr><td><input><td><input></table>", ["From", "To"]),
     "column heading": ("<table><tr><th>Item<th>Count<tr><td>Pens<td><input></table>", ["Count"]),

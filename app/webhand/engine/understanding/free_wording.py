@@ -126,6 +126,8 @@ def _marked_values(said: str) -> list[str]:
 
 def _trimmed(span: str, said: str, field: str) -> str:
     """A small model may copy on into the words that say where the value goes."""
+    if (counted := re.fullmatch(r"([\d.,]+) (\w+)", span)) and set(terms(counted[2])) <= set(terms(field)):
+        return counted[1]
     if (place := SAYS_THE_FIELD.search(span)) and set(naming_terms(place[0])) <= set(terms(field)):
         return span[: place.start()]
     return span.removesuffix(" down") if f"put {span}".casefold() in said.casefold() else span
