@@ -13,7 +13,7 @@ from webhand.core.observations import Element, Observation
 from webhand.core.steps import Reasoning
 from webhand.engine.grounding import PRONOUNS, Grounding, describe
 from webhand.engine.stepper import Stepper
-from webhand.engine.understanding.commands import plain, readings
+from webhand.engine.understanding.commands import NUMBERED_ITEM, plain, readings
 from webhand.engine.understanding.intents import Intent
 from webhand.engine.understanding.interpreter import Interpreter, Reading
 from webhand.engine.understanding.quotes import quotations, unquoted
@@ -82,7 +82,8 @@ class Finder:
             earlier, observation = observation, self._page.observe()
             if _controls(observation) - _controls(earlier):
                 reading = self._in_any_way(clause, observation, reasoning)
-            if reading.elements or time.monotonic() > deadline:
+            # A button that is switched off may still be getting its name.
+            if any(not element.disabled for element in reading.elements) or time.monotonic() > deadline:
                 return reading
             self._page.stop.sleep(POLL)
 
@@ -106,6 +107,8 @@ class Finder:
         if reading := self._outright(clause, observation, reasoning):
             return reading
         reading = self._interpreter.by_meaning(clause, observation, self._recent, reasoning)
+        if not reading.elements and (item := NUMBERED_ITEM.fullmatch(plain(clause))):
+            return self._in_any_way(f"click {item[1]}", observation, reasoning)
         return reading if reading.elements else self._as_text(clause, ("click",), reasoning) or reading
 
     def _as_text(self, clause: str, verbs: tuple[str, ...], reasoning: Reasoning) -> Reading | None:

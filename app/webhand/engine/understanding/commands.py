@@ -19,6 +19,10 @@ MOST_JOINTS = 20
 """How many of its "in"s or "and"s are tried as the place where an instruction divides."""
 # "Enter the password" names a field; it does not ask for those two words to be typed.
 DESCRIBED = re.compile(r"(?:the|an?|my|your|our|his|her|their|it|this|that|them)\b(?! \d)")
+# In "ticket T-12", the first word is no part of the name.
+NUMBERED_ITEM = re.compile(
+    r"(?i:select|choose|pick) (?:the )?(?:[a-z]+ (?=[A-Z]\S*\d))?(\D{0,60}\d\S*) (?:in|from) the (?:list|table)"
+)
 FILE = re.compile(
     r"""["“']((?:~|[A-Za-z]:)?[/\\].{1,300}?)["”']|(?<!\S)((?:~|[A-Za-z]:)?[/\\]\S.{0,300}?\.\w{1,5})(?![\w/\\]|\.\w)"""
 )
@@ -52,7 +56,7 @@ FORMS = (
     Form("type", "type(?: in)?|fill(?: in| out)?"),
     Form("choose", "choose|select|pick", "as|in|from|for|under"),
     Form("untick", "untick|uncheck|deselect|unselect"),
-    Form("untick", "turn off|switch off|disable", loose=True),
+    Form("untick", "turn off|switch off|disable|clear", loose=True),
     Form("tick", "tick"),
     Form("tick", "check|turn on|switch on|enable|choose|select|pick", loose=True),
     Form("drag", "drag(?: and drop)?", "to|onto|into|over", value_first=False),
@@ -85,6 +89,9 @@ def _without_target(text: str) -> Iterator[Intent]:
         yield Intent("search", "search", unquoted(match[1]))
     elif match := re.fullmatch(r"(?:clear|empty) (.+)", text, re.IGNORECASE):
         yield Intent("type", match[1], "", loose=True)
+    elif match := NUMBERED_ITEM.fullmatch(text):
+        yield Intent("click", match[1], loose=True)
+        yield Intent("choose", "the list", match[1])
     elif (match := re.fullmatch(r"(?:type|enter|write) (.+)", text, re.IGNORECASE)) and is_marked(match[1]):
         yield Intent("type", "it", unquoted(match[1]))
 

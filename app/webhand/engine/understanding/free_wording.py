@@ -43,6 +43,7 @@ DIALOG_BUTTON = re.compile(
     re.IGNORECASE,
 )
 SAYS_THE_FIELD = re.compile(r" (?:on|in|into|as|for|is) (?:the|my|our) [\w ]+$")
+WHEN_ASKED = re.compile(r"\b(when|if) (asked|prompted|it asks)\b", re.IGNORECASE)
 DIALOG_WORDS = frozenset(terms("it dialog prompt popup pop box question answer alert"))
 
 
@@ -75,7 +76,8 @@ class FreeWording:
         if button := DIALOG_BUTTON.fullmatch(marked[0]) if marked else DIALOG_BUTTON.match(said):
             return actions.AnswerDialog(accept=bool(button["accept"]))
         command = next((intent for intent in readings(said) if not intent.loose), None)
-        if command and not set(terms(command.words)) & {*terms(dialog.text), *DIALOG_WORDS}:
+        is_about_it = command and set(terms(command.words)) & {*terms(dialog.text), *DIALOG_WORDS}
+        if command and not is_about_it and not WHEN_ASKED.search(said):
             raise StepError(f"The page is waiting for an answer to “{dialog.text}”. Answer OK or Cancel first.")
         if marked:
             return actions.AnswerDialog(value=marked[0])

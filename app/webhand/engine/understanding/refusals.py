@@ -4,7 +4,7 @@ import re
 
 NEGATION = re.compile(
     r"\b(no|not|none|without|never|un(tick|check|select)\w*|deselect\w*|off|disabl\w+|stop|except|skip\w*|but"
-    r"|hide|exclud\w+|declin\w+|(opt|leave|keep|count)\b.{0,25} (out|from|private|hidden))\b|n['’]t\b|\bdont\b",
+    r"|hide|clear|exclud\w+|declin\w+|(opt|leave|keep|count)\b.{0,25} (out|from|private|hidden))\b|n['’]t\b|\bdont\b",
     re.IGNORECASE,
 )
 
