@@ -10,5 +10,6 @@ NEGATION = re.compile(
 
 
 def goes_against(words: str, label: str) -> bool:
-    """Saying no to "No onions" asks for them."""
-    return bool(NEGATION.search(words)) != bool(NEGATION.search(label))
+    """Saying no to onions agrees with "No onions" and with "Onion free"."""
+    is_free_of = label.lower().endswith((" free", "-free")) and "free" not in words.lower()
+    return bool(NEGATION.search(words)) != bool(NEGATION.search(label) or is_free_of)
