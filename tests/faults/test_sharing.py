@@ -65,7 +65,7 @@ def test_repairs_do_not_undo_an_edit_made_during_the_run(entry):
     shelf = opened(entry)
     shelf.editor.set_start("edited.test")
     with pytest.raises(ChangedElsewhereError):
-        shelf.keep_repairs(entry.path, entry.automation, Automation(name="Bills", steps=(Pause(),)))
+        shelf.keep_change("Keep the repairs", entry.path, entry.automation, Automation(name="Bills", steps=(Pause(),)))
     assert load_automation(entry.path).start == "edited.test"
 
 

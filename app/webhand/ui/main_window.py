@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from threading import Thread
 
 from PySide6.QtCore import QEventLoop, QObject, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QShowEvent
@@ -40,7 +41,6 @@ from webhand.ui.steps.steps_panel import StepsPanel
 from webhand.ui.tabs import Tabs
 from webhand.ui.theme import app_icon
 from webhand.ui.welcome.reception import Reception
-from webhand.webview.aside import begin
 from webhand.webview.translation import tr
 from webhand.webview.widget import BrowserWidget
 
@@ -145,7 +145,7 @@ class MainWindow(QMainWindow):
         with self.workspace.state.reporting():
             forget_old_screenshots()
         self._runner.prepare(launch.browser)
-        begin(python_lexer)
+        Thread(target=python_lexer, name="lexer").start()  # Its set-up would stall the first step's card.
 
     def _try_example(self, text: str) -> None:
         self.composer.box.setFocus()

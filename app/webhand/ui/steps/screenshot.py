@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton
 
 from webhand.core.errors import WebhandError
 from webhand.ui.theme import colour
-from webhand.webview.aside import aside
 from webhand.webview.translation import tr
 
 Read = Callable[[], bytes | None]
@@ -38,7 +37,7 @@ class Thumbnail(QAbstractButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         if read := self._unread:  # Only now, so that a long run's unseen pictures cost nothing.
             self._unread, density = None, self.devicePixelRatioF()
-            aside(lambda: _shrunk(read_picture(read), density), self, self._show)
+            QTimer.singleShot(0, self, lambda: self._show(_shrunk(read_picture(read), density)))
         border = QPainterPath()
         border.addRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), RADIUS, RADIUS)
         with QPainter(self) as painter:

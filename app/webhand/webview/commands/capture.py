@@ -1,18 +1,14 @@
 """Screenshots, and printing to PDF."""
 
-import math
-
 from PySide6.QtCore import QBuffer, QByteArray, QMarginsF, QRect, QRectF, QSizeF
 from PySide6.QtGui import QImage, QPageLayout, QPageRanges, QPageSize
 from selenium.webdriver.remote.command import Command
 
-from webhand.webview.aside import begin
 from webhand.webview.commands.gestures import centre_of, painted
 from webhand.webview.commands.handler import Handler, Params, element_of
 from webhand.webview.errors import CommandError
 from webhand.webview.frames import Frame, watch
 from webhand.webview.session import Session
-from webhand.webview.tasks import until
 
 _QUICK_COMPRESSION = 80
 _PRINT_SECONDS = 60
@@ -36,12 +32,11 @@ async def _grab(session: Session, frame: Frame, box: QRect | None) -> str:
     await painted(Frame(frame.page))
     view = session.tab.view
     picture = view.grab(view.rect() & box if box else view.rect()).toImage()
-    packing = begin(lambda: _as_png(picture))
-    await until(packing.done, math.inf)
-    return packing.result()
+    return _as_png(picture)
 
 
 def _as_png(picture: QImage) -> str:
+    """On Qt's own thread: another would hold Python's lock while it waits for Qt's, and the two can deadlock."""
     buffer = QBuffer()
     picture.save(buffer, "PNG", _QUICK_COMPRESSION)  # type: ignore[call-overload]
     return buffer.data().toBase64().toStdString()
