@@ -145,7 +145,7 @@ class MainWindow(QMainWindow):
         with self.workspace.state.reporting():
             forget_old_screenshots()
         self._runner.prepare(launch.browser)
-        Thread(target=python_lexer, name="lexer").start()  # Its set-up would stall the first step's card.
+        Thread(target=python_lexer, name="lexer").start()
 
     def _try_example(self, text: str) -> None:
         self.composer.box.setFocus()
