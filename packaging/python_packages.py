@@ -19,6 +19,7 @@ LLAMA = "llama-cpp-python"
 # The makers' own CPU builds. PyPI's torch for Linux brings gigabytes of CUDA, and its llama.cpp is source only.
 TORCH_WHEELS = "https://download.pytorch.org/whl/cpu"
 LLAMA_WHEELS = "https://abetlen.github.io/llama-cpp-python/whl/cpu"
+NATIVE_RECIPE = Path(__file__).with_name("native_llama.cmake")
 
 
 def create_venv(workspace: Workspace) -> None:
@@ -75,7 +76,7 @@ class Installer:
         wheels = workspace.record("wheels")
         # pip would take an earlier build, whatever its options were.
         afresh = ["--no-cache-dir"] if os.environ.get("CMAKE_ARGS") else []
-        with self._compiling_llama(wheels, "--find-links", str(wheels), *afresh):
+        with self._compiling_llama(wheels, "--find-links", str(wheels), _by_recipe(NATIVE_RECIPE), *afresh):
             yield True
         workspace.once("llama", pin, lambda: self._install_llama("--find-links", str(wheels)))
 
@@ -87,9 +88,9 @@ class Installer:
         if any(wheels.glob("*.whl")):
             yield
         else:
-            by_recipe = f"--config-settings=cmake.define.CMAKE_PROJECT_llama_cpp_INCLUDE={recipe.as_posix()}"
+            options = ["--no-cache-dir", "--no-binary", LLAMA, _by_recipe(recipe)]
             no_own_options = dict.fromkeys(("CMAKE_ARGS", "CFLAGS", "CXXFLAGS"), "")
-            with self._compiling_llama(wheels, "--no-cache-dir", "--no-binary", LLAMA, by_recipe, **no_own_options):
+            with self._compiling_llama(wheels, *options, **no_own_options):
                 yield
         wheel = str(next(wheels.glob("*.whl")))
         workspace.once("llama", wheel, lambda: self._install_llama_wheel(wheel))
@@ -151,6 +152,10 @@ class Installer:
 
     def _python(self, *arguments: str) -> str:
         return subprocess.run([self._workspace.python, *arguments], capture_output=True, text=True, check=False).stdout
+
+
+def _by_recipe(recipe: Path) -> str:
+    return f"--config-settings=cmake.define.CMAKE_PROJECT_llama_cpp_INCLUDE={recipe.as_posix()}"
 
 
 def _require_compiler(workspace: Workspace) -> None:

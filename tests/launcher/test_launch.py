@@ -87,6 +87,8 @@ def test_a_first_launch_downloads_while_it_compiles_and_the_next_does_nothing(ch
     assert checkout.output == "ran 3 arguments\n"
     assert checkout.calls(r"install --constraint .*download\.pytorch\.org.* torch$")
     assert not checkout.calls(" mypy |chromium")
+    (compiling,) = checkout.calls(" wheel ")
+    assert "-mno-amx-tile" in Path(re.search(r"_INCLUDE=(.*\.cmake)", compiling)[1]).read_text()
 
     assert checkout.launch() == 7
     assert (checkout.calls(), checkout.errors) == (["webhand "], "")

@@ -71,6 +71,8 @@ def _load(path: Path) -> llama.llama_model_p:
     llama.llama_backend_init()
     settings = llama.llama_model_default_params()
     settings.load_mode = llama.LLAMA_LOAD_MODE_MMAP
+    # Some compilers, GCC 12 among them, make AMX code that crashes. It runs only on weights in an extra buffer.
+    settings.use_extra_bufts = b"AMX_INT8 = 1" not in llama.llama_print_system_info()
     # A model too large for the GPU still runs on the CPU.
     for gpu_layers in (-1, 0) if llama.llama_supports_gpu_offload() else (0,):
         settings.n_gpu_layers = gpu_layers
