@@ -14,7 +14,7 @@ from webhand.agent.planner import Planner
 from webhand.agent.procedures.conditions import ANYWHERE
 from webhand.browser.errors import why_failed
 from webhand.core.errors import AmbiguousStepError, NeedsApprovalError, StepError, WithdrawnError, outcome_of
-from webhand.core.i18n import tr
+from webhand.core.i18n import in_english, tr
 from webhand.core.interaction import Person
 from webhand.core.models import Embedder
 from webhand.core.outcomes import Outcome
@@ -151,7 +151,7 @@ class _Pursuit:
             return []
         if self._interpreter.question and first[0].name != "read" and not is_for_form:
             return [Call("read", (self._request,))]
-        return self._planner.replan(self._brief, first, failed, str(error), actor.matcher.reasoning)
+        return self._planner.replan(self._brief, first, failed, in_english(error), actor.matcher.reasoning)
 
     def _end_with(self, error: StepError | WebDriverException) -> Iterator[RunEvent]:
         """The site is said to lack something only if that is what a search found, and nothing was changed."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
+from webhand.core.i18n import tr
 from webhand.core.models import Embedder, LanguageModel
 from webhand.core.prompts import load_prompt
 from webhand.core.steps import Considered, Reasoning
@@ -74,7 +75,7 @@ class Matcher:
         distinct = [label for label in dict.fromkeys(labels) if label]
         for wording in wordings or [wanted]:
             if (leader := clear_leader([likeness(wording, label) for label in distinct])) is not None:
-                self.reasoning.summary = "The page uses the same words."
+                self.reasoning.summary = tr("The page uses the same words.")
                 return labels.index(distinct[leader])
         return self.ask(topic, wanted, labels, self.scores(wordings or [wanted], labels), doubt)
 
@@ -99,7 +100,7 @@ class Matcher:
         best = max(evidence, key=evidence.__getitem__)
         is_meant = evidence[best] > doubt
         self.reasoning.exchanges.append(answer.exchange)
-        self.reasoning.summary = "The model found this one likeliest."
+        self.reasoning.summary = tr("The model found this one likeliest.")
         self.reasoning.candidates = [Considered(labels[at], evidence[at], is_meant and at == best) for at in evidence]
         return best if is_meant else None
 

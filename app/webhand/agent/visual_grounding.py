@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from webhand.browser.page import Page
 from webhand.core import actions
 from webhand.core.actions import Action
+from webhand.core.i18n import tr
 from webhand.core.models import VisionModel
 from webhand.core.observations import Element, Observation
 from webhand.core.resources import resource_text
@@ -91,7 +92,7 @@ class VisualGrounder:
         action = self._aimed(intent, found, scene, reasoning) if found else None
         reasoning.timings["looking"] = time.monotonic() - began
         if action:
-            reasoning.summary = "The model picked it out on a picture of the page."
+            reasoning.summary = tr("The model picked it out on a picture of the page.")
         return action
 
     def _aimed(self, intent: Intent, found: Candidate | Point, scene: Scene, reasoning: Reasoning) -> Action | None:

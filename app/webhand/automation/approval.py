@@ -11,6 +11,7 @@ from webhand.automation.step_tree import walk
 from webhand.automation.variables import made_names
 from webhand.core import actions
 from webhand.core.errors import SetupError
+from webhand.core.i18n import in_english
 from webhand.core.risks import HARMS, Risk
 from webhand.core.targets import Description
 from webhand.core.values import Value, Values
@@ -38,7 +39,7 @@ def mandate_of(automation: Automation, values: Values, address: str, approved: C
         elif isinstance(action, actions.Upload):
             mandate.supply([text])
         elif isinstance(action, actions.Click | actions.Press | actions.AnswerDialog) and step.enabled:
-            mandate.hear(step.words or action.words())
+            mandate.hear(step.words or in_english(action.words()))
         for control, risk in _risky_presses(action, text) if step.enabled else ():
             mandate.show(control, risk)
         if step.enabled and (noted := _noted_risk(action)):

@@ -3,6 +3,7 @@
 import operator
 from typing import Any
 
+from webhand.core.i18n import tr
 from webhand.text.dates import DateOrder, possible_dates
 from webhand.text.matching import fold
 from webhand.text.numbers import DecimalMark, possible_numbers
@@ -43,9 +44,15 @@ def one_answer(kind: str, left: tuple[str, list[Any]], relation: str, right: tup
     answers = {related(one, relation, other) for one in left[1] for other in right[1]}
     for text, readings in (left, right):
         if not readings:
-            raise ValueError(f'There is no {kind} in "{text}".')
+            raise ValueError(
+                tr('There is no date in "{text}".', text=text)
+                if kind == "date"
+                else tr('There is no number in "{text}".', text=text)
+            )
         if len(answers) > 1 and len(readings) > 1:
-            raise ValueError(f'"{text}" could mean {" or ".join(map(str, readings))}.')
+            raise ValueError(
+                tr('"{cell}" could mean {meanings}.', cell=text, meanings=f" {tr('or')} ".join(map(str, readings)))
+            )
     return answers.pop()
 
 

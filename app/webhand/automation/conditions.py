@@ -64,16 +64,16 @@ class Conditions:
         if on_the_page and self._aim.wait_for(passes):
             return True, ""
         passed, seen = self.test(condition, reasoning)
-        return passed, "" if passed else f"The check failed: {seen}."
+        return passed, "" if passed else tr("The check failed: {seen}.", seen=seen)
 
     def test(self, condition: Condition, reasoning: Reasoning) -> tuple[bool, str]:
         """Whether it holds now, and what was seen."""
         if isinstance(condition, Presence):
             there = self._is_there(condition.subject)
-            return there == condition.there, "it is there" if there else "it is not there"
+            return there == condition.there, tr("it is there") if there else tr("it is not there")
         subject = condition.subject
         text = self._values.resolve(subject) if isinstance(subject, Value) else self._aim.text(subject, reasoning)
-        return holds(condition, text, self._values.resolve(condition.value)), f'it is "{text[:200]}"'
+        return holds(condition, text, self._values.resolve(condition.value)), tr('it is "{text}"', text=text[:200])
 
     def _is_there(self, subject: Target | Value) -> bool:
         if isinstance(subject, Target):

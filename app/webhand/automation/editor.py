@@ -196,7 +196,9 @@ def _check_step(step: SavedStep) -> None:
         check_name(step.name)
     parts = parts_of(step_value(step) or "")
     if is_password(step_target(step)) and any(part and not isinstance(part, Secret) for part in parts):
-        raise SetupError("A password is never saved with an automation. Write a name such as {password} in its place.")
+        raise SetupError(
+            tr("A password is never saved with an automation. Write a name such as {password} in its place.")
+        )
 
 
 def _dated(words: str, pattern: str) -> RelativeDate:

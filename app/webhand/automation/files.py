@@ -36,7 +36,9 @@ _log = logging.getLogger(__name__)
 
 class ChangedElsewhereError(SetupError):
     def __init__(self, name: str) -> None:
-        super().__init__(f"“{name}” was changed elsewhere in the meantime, so this change to it was not saved.")
+        super().__init__(
+            tr("“{name}” was changed elsewhere in the meantime, so this change to it was not saved.", name=name)
+        )
 
 
 def load_automation(path: Path) -> Automation:

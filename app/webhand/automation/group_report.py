@@ -26,11 +26,11 @@ class Verdict:
     def detail(self) -> str:
         """Why it failed, or what was healed."""
         if self.passed:
-            return one_line(" ".join(f"Healed: {repair.words}" for repair in self.repairs))
+            return one_line(" ".join(tr("Healed: {words}", words=repair.words) for repair in self.repairs))
         if self.result.status == "unconfirmed":
             return tr("Something was sent, and nothing shows whether the site took it.")
         failed = [step for step in self.result.steps[-1:] if not step.success]
-        return one_line(f"{failed[0].instruction}: {failed[0].message}") if failed else "Stopped."
+        return one_line(f"{failed[0].instruction}: {failed[0].message}") if failed else tr("Stopped.")
 
 
 def report_text(verdicts: Sequence[Verdict]) -> str:

@@ -72,7 +72,7 @@ class Library:
 
     def duplicate(self, path: Path) -> Entry:
         automation = load_automation(path)
-        return self.add(automation.model_copy(update={"name": f"{automation.name} copy"}))
+        return self.add(automation.model_copy(update={"name": tr("{name} copy", name=automation.name)}))
 
     def import_file(self, source: Path) -> Entry:
         return self.add(load_automation(source))

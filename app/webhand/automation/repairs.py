@@ -22,7 +22,7 @@ class Repair:
             return " ".join(
                 tr('In {label}, "{value}" means "{option}".', label=new, value=a, option=b) for a, b in added
             )
-        return f'"{old}" has moved.' if old == new else f'"{old}" is now "{new}".'
+        return tr('"{old}" has moved.', old=old) if old == new else tr('"{old}" is now "{new}".', old=old, new=new)
 
 
 def rewritten(saved: T, repairs: dict[Target, Repair]) -> T:

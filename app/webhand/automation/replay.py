@@ -41,7 +41,6 @@ from webhand.core.observations import Element
 from webhand.core.outcomes import Confirmation, Outcome
 from webhand.core.risks import Risk
 from webhand.core.steps import Reasoning, Started, Step, StepEvent, changes_in
-from webhand.core.strings import counted
 from webhand.core.targets import Target
 from webhand.core.values import Values, holds_secret
 from webhand.executor.start_page import open_start_page
@@ -175,14 +174,14 @@ class Replay:
                 return *conditions.check(condition, reasoning), ()
             case OnlyIf(condition=condition, steps=steps):
                 if first or conditions.test(condition, reasoning)[0]:
-                    return True, "Yes.", self._steps(steps, path, first)
-                return True, "No, so its steps are skipped.", ()
+                    return True, tr("Yes."), self._steps(steps, path, first)
+                return True, tr("No, so its steps are skipped."), ()
             case Repeat():
                 items = self._items(step)
-                return (True, f"{counted(len(items), 'item')}.", self._repeat(step, items, path, first))
+                return (True, tr("%n item(s).", "", len(items)), self._repeat(step, items, path, first))
             case Pause(request=request):
                 taken = self._person.take_over(request)
-                return taken, "" if taken else "This step needs you. Run it in the window, and continue there.", ()
+                return taken, "" if taken else tr("This step needs you. Run it in the window, and continue there."), ()
             case _:
                 assert_never(step)
 
@@ -197,7 +196,7 @@ class Replay:
 
     def _with_repairs(self, message: str) -> str:
         untold, self._told = self.repairs[self._told :], len(self.repairs)
-        return " ".join([*(f"Healed: {repair.words}" for repair in untold), message]).strip()
+        return " ".join([*(tr("Healed: {words}", words=repair.words) for repair in untold), message]).strip()
 
     def _aimed(self, action: Action, reasoning: Reasoning) -> tuple[Action, Element | None]:
         """The action, aimed at what its targets are now, and the element that it acts on."""
@@ -213,7 +212,7 @@ class Replay:
         text = self._values.variables[step.name] = self._aim.text(step.target, reasoning)
         if step.result:
             self.results.setdefault(step.name, []).append(self._values.mask(text))
-        return f'{step.name} is "{text[:200]}".'
+        return tr('{name} is "{text}".', name=step.name, text=text[:200])
 
     def _items(self, step: Repeat) -> Sequence[Item | str]:
         source = step.items
@@ -224,7 +223,7 @@ class Replay:
             raise StepError(
                 tr(
                     "{label} is no longer on the page. Point at one of its items again.",
-                    label=source.label or "The list",
+                    label=source.label or tr("The list"),
                 )
             )
         return [Item(self._page, source, texts, index) for index in range(len(texts))]

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from webhand.automation.format import Automation, Pause
 from webhand.automation.step_tree import step_target, walk
 from webhand.core.errors import StepError
+from webhand.core.i18n import tr
 from webhand.core.observations import Element
 from webhand.core.outcomes import Outcome
 
-SIGNED_OUT = "The site is asking you to sign in."
+SIGNED_OUT = tr("The site is asking you to sign in.")
 MOST_SIGN_IN_FIELDS = 2
 _MARGINS = ("header", "nav", "aside", "footer")
 _SIGN_IN = re.compile(r"(sign|log) ?(in|on)", re.IGNORECASE)
@@ -19,7 +20,9 @@ class SignedOutError(StepError):
     outcome = Outcome.SIGNED_OUT
 
     def __init__(self, message: str = "") -> None:
-        super().__init__(message or f"{SIGNED_OUT} Sign in by hand in webhand's window, then run this again.")
+        super().__init__(
+            message or tr("{problem} Sign in by hand in webhand's window, then run this again.", problem=SIGNED_OUT)
+        )
 
 
 def is_sign_in_page(elements: Sequence[Element]) -> bool:

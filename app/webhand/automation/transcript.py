@@ -8,13 +8,14 @@ from webhand.automation.format import Pause
 from webhand.automation.from_run import is_password
 from webhand.core import actions
 from webhand.core.actions import Action
+from webhand.core.i18n import tr
 from webhand.core.targets import Frame, Point, Target
 from webhand.policy.risks import risk_of_agreeing
 
 Message: TypeAlias = dict[str, Any]
 """A report from resources/scripts/recorder, or from the browser around the page."""
 
-ENTER_CODE = "Type the one-time code into the page, then continue."
+ENTER_CODE = tr("Type the one-time code into the page, then continue.")
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from webhand.automation.format import (
     Repeat,
     SavedStep,
 )
-from webhand.core.i18n import translatable
+from webhand.core.i18n import tr, translatable
 from webhand.core.tables import Collection
 from webhand.core.targets import Target
 from webhand.core.values import Value, spell
@@ -49,47 +49,59 @@ def step_words(step: SavedStep) -> str:
         case Act(action=action):
             return action.words()
         case Remember(target=target, name=name, result=result):
-            return f"Remember {_subject(target)} as {f'the result {name}' if result else f'{{{name}}}'}"
+            return tr(
+                "Remember {what} as {name}",
+                what=_subject(target),
+                name=tr("the result {name}", name=name) if result else f"{{{name}}}",
+            )
         case Check(condition=condition):
-            return f"Check that {condition_words(condition)}"
+            return tr("Check that {condition}", condition=condition_words(condition))
         case OnlyIf(condition=condition):
-            return f"Only if {condition_words(condition)}"
+            return tr("Only if {condition}", condition=condition_words(condition))
         case Repeat(items=items, name=name):
-            source = (items.label or "the list") if isinstance(items, PageList) else _subject(items)
-            return f"For each {{{name}}} in {source}"
+            source = (items.label or tr("the list")) if isinstance(items, PageList) else _subject(items)
+            return tr("For each {name} in {source}", name=f"{{{name}}}", source=source)
         case Collect(collection=collection):
             return collection_words(collection)
         case Pause(request=request):
-            return f"Pause for me: {request}"
+            return tr("Pause for me: {request}", request=request)
         case _:
             assert_never(step)
 
 
 def collection_words(collection: Collection) -> str:
-    items = f'the items of "{label}"' if (label := collection.listing.label) else "the items"
-    pages = "every page" if collection.every_page else "this page"
+    items = tr('the items of "{label}"', label=label) if (label := collection.listing.label) else tr("the items")
+    pages = tr("every page") if collection.every_page else tr("this page")
     more = (
-        "opening each" if collection.open_items else "",
-        collection.details and f"with their {', '.join(collection.details)}",
-        collection.condition and f"where {collection.condition}",
+        tr("opening each") if collection.open_items else "",
+        collection.details and tr("with their {details}", details=", ".join(collection.details)),
+        collection.condition and tr("where {condition}", condition=collection.condition),
     )
-    return ", ".join(part for part in (f"Collect {items} from {pages}", *more) if part)
+    return ", ".join(part for part in (tr("Collect {items} from {pages}", items=items, pages=pages), *more) if part)
 
 
 def condition_words(condition: Condition) -> str:
     if isinstance(condition, Presence):
-        return f"{_subject(condition.subject)} is {'there' if condition.there else 'absent'}"
+        return (
+            tr("{subject} is there", subject=_subject(condition.subject))
+            if condition.there
+            else tr("{subject} is absent", subject=_subject(condition.subject))
+        )
     relation = (RELATIONS | DATE_RELATIONS if condition.kind == "date" else RELATIONS)[condition.relation]
     value = _subject(condition.value) if condition.kind == "text" else spell(condition.value)
-    return f"{_subject(condition.subject)} {relation} {value}"
+    return f"{_subject(condition.subject)} {tr(relation)} {value}"
 
 
 def _subject(subject: Target | PageFact | Value) -> str:
     if isinstance(subject, PageFact):
-        return f"the page's {subject.page}"
+        return tr("the page's {page}", page=subject.page)
     if not isinstance(subject, Target):
         return f'"{spell(subject)}"'
     description = subject.description
     if description.role != "text":
         return description.label
-    return f'the text after "{description.row}"' if description.row else f'the text at "{description.label[:40]}"'
+    return (
+        tr('the text after "{row}"', row=description.row)
+        if description.row
+        else tr('the text at "{label}"', label=description.label[:40])
+    )

@@ -5,13 +5,14 @@ import re
 from selenium.common.exceptions import WebDriverException
 
 from webhand.core.errors import StepError
+from webhand.core.i18n import tr
 
-UNREADABLE = "The page could not be read. Reload it and try again."
-NOT_ANSWERING = "The page is not answering. Reload it, then try again."
+UNREADABLE = tr("The page could not be read. Reload it and try again.")
+NOT_ANSWERING = tr("The page is not answering. Reload it, then try again.")
 _FAULTS = {
-    "tab crashed|page crash": "The page stopped working. Reload it, then try again.",
+    "tab crashed|page crash": tr("The page stopped working. Reload it, then try again."),
     "script timeout|message from renderer": NOT_ANSWERING,
-    "invalid session id|browser is closed|not reachable": "The browser has closed. Open it again, then retry.",
+    "invalid session id|browser is closed|not reachable": tr("The browser has closed. Open it again, then retry."),
 }
 
 

@@ -11,6 +11,7 @@ from selenium.common import exceptions
 from selenium.webdriver.remote.webdriver import WebDriver
 
 from webhand.browser import scripts
+from webhand.core.i18n import tr
 from webhand.core.interaction import StopSignal
 
 MOST_CONTROLS = 10_000
@@ -19,10 +20,10 @@ DEEPEST_FRAME = 5
 LONGEST_READING = 10.0
 REMEMBERED_DOCUMENTS = 500
 
-TOO_LARGE = "This page is very large, so only its first part was read."
-TOO_DEEP = f"Frames nested more than {DEEPEST_FRAME} deep were left out."
-TOO_MANY = f"Only the first {MOST_FRAMES} frames of this page were read."
-UNREADABLE = "A frame of this page did not answer and was left out."
+TOO_LARGE = tr("This page is very large, so only its first part was read.")
+TOO_DEEP = tr("Frames nested more than {most} deep were left out.", most=DEEPEST_FRAME)
+TOO_MANY = tr("Only the first {most} frames of this page were read.", most=MOST_FRAMES)
+UNREADABLE = tr("A frame of this page did not answer and was left out.")
 
 Entry: TypeAlias = dict[str, Any]
 """An element as eyes.js describes it."""

@@ -12,6 +12,7 @@ from webhand.core import codegen
 from webhand.core.codegen import fill_code, find_code, literal, value_code
 from webhand.core.errors import StepError
 from webhand.core.file_patterns import ORIGINAL_NAME, Filing, spell_name
+from webhand.core.i18n import tr, translatable
 from webhand.core.record import Record
 from webhand.core.risks import Risk
 from webhand.core.targets import Point, Target
@@ -53,7 +54,7 @@ class Click(BaseAction):
     """One that the page showed when this was done, and that the target's name does not."""
 
     def words(self) -> str:
-        return f"{'Click' if self.how == 'single' else f'{self.how.title()}-click'} {self.target.label}"
+        return tr(_CLICKS[self.how], label=self.target.label)
 
     def statements(self) -> str:
         gesture = codegen.CLICKS[self.how]
@@ -68,7 +69,7 @@ class Hover(BaseAction):
     target: Spot
 
     def words(self) -> str:
-        return f"Hover over {self.target.label}"
+        return tr("Hover over {label}", label=self.target.label)
 
     def statements(self) -> str:
         if isinstance(self.target, Point):
@@ -91,10 +92,12 @@ class Type(BaseAction):
 
     def words(self) -> str:
         if self.append:
-            return f'Add "{spell(self.value).strip()}" to the end of {self.target.label}'
+            return tr('Add "{value}" to the end of {label}', value=spell(self.value).strip(), label=self.target.label)
         if self.value == "":
-            return f"Clear {self.target.label}"
-        return f'Type "{spell(self.value)}" into {self.target.label}' + (" and press Enter" if self.submit else "")
+            return tr("Clear {label}", label=self.target.label)
+        if self.submit:
+            return tr('Type "{value}" into {label} and press Enter', value=spell(self.value), label=self.target.label)
+        return tr('Type "{value}" into {label}', value=spell(self.value), label=self.target.label)
 
     def statements(self) -> str:
         enter = f"\n{find_code(self.target)}.send_keys(Keys.ENTER)" if self.submit else ""
@@ -113,7 +116,7 @@ class Choose(BaseAction):
     def words(self) -> str:
         about = self.target.description
         place = about.group if about.role == "radio" else about.label
-        return f'Choose "{spell(self.value)}"' + (f" in {place}" if place else "")
+        return _inside(tr('Choose "{value}"', value=spell(self.value)), place)
 
     def statements(self) -> str:
         return fill_code(self.target, self.value)
@@ -125,7 +128,7 @@ class Tick(BaseAction):
     on: bool = True
 
     def words(self) -> str:
-        return f"{'Tick' if self.on else 'Untick'} {self.target.label}"
+        return tr("Tick {label}", label=self.target.label) if self.on else tr("Untick {label}", label=self.target.label)
 
     def statements(self) -> str:
         return f"box = {find_code(self.target)}\nif {'not ' if self.on else ''}box.is_selected():\n    box.click()"
@@ -142,7 +145,8 @@ class Press(BaseAction):
     """That of the button which the keys pressed when this was done."""
 
     def words(self) -> str:
-        return f"Press {'+'.join('Space' if key == ' ' else key for key in self.keys)}{_inside(self.target)}"
+        keys = "+".join("Space" if key == " " else key for key in self.keys)
+        return _inside(tr("Press {keys}", keys=keys), self.target.label if self.target else "")
 
     def statements(self) -> str:
         keys = [codegen.key_constant(key) for key in self.keys]
@@ -157,7 +161,7 @@ class Drag(BaseAction):
     to: Spot
 
     def words(self) -> str:
-        return f"Drag {self.target.label} to {self.to.label}"
+        return tr("Drag {label} to {place}", label=self.target.label, place=self.to.label)
 
     def statements(self) -> str:
         return f"ActionChains(driver).drag_and_drop({find_code(self.target)}, {find_code(self.to)}).perform()"
@@ -172,9 +176,8 @@ class Scroll(BaseAction):
 
     def words(self) -> str:
         if self.target and not self.direction:
-            return f"Scroll to {self.target.label}"
-        way = f"to the {self.direction}" if self.direction in ("top", "bottom") else self.direction or "down"
-        return f"Scroll {way}{_inside(self.target)}"
+            return tr("Scroll to {label}", label=self.target.label)
+        return _inside(tr(_WAYS[self.direction or "down"]), self.target.label if self.target else "")
 
     def statements(self) -> str:
         to_target = self.target and not self.direction
@@ -190,7 +193,7 @@ class Upload(BaseAction):
 
     def words(self) -> str:
         files = ", ".join(f'"{path}"' for path in spell(self.value).split("\n"))
-        return f"Upload {files} with {self.target.label}"
+        return tr("Upload {files} with {label}", files=files, label=self.target.label)
 
     def statements(self) -> str:
         return f"{find_code(self.target)}.send_keys({value_code(self.value)})"
@@ -205,7 +208,7 @@ class Download(BaseAction):
     """Without it, the file stays where the browser saves it."""
 
     def words(self) -> str:
-        return f"Download {self.target.label}{_named(self.filing)}"
+        return _named(tr("Download {label}", label=self.target.label), self.filing)
 
     def statements(self) -> str:
         return f"{find_code(self.target)}.click()"
@@ -218,7 +221,7 @@ class SavePdf(BaseAction):
     filing: Filing = Filing()
 
     def words(self) -> str:
-        return f"Save the page as PDF{_named(self.filing)}"
+        return _named(tr("Save the page as PDF"), self.filing)
 
     def statements(self) -> str:
         return 'with open("page.pdf", "xb") as file:\n    file.write(base64.b64decode(driver.print_page()))'
@@ -233,8 +236,8 @@ class AnswerDialog(BaseAction):
 
     def words(self) -> str:
         if self.value is not None:
-            return f'Answer "{spell(self.value)}"'
-        return f"Answer {'OK' if self.accept else 'Cancel'}"
+            return tr('Answer "{value}"', value=spell(self.value))
+        return tr("Answer OK") if self.accept else tr("Answer Cancel")
 
     def statements(self) -> str:
         if not self.accept:
@@ -249,7 +252,7 @@ class GoTo(BaseAction):
     """The address."""
 
     def words(self) -> str:
-        return f"Go to {spell(self.value)}"
+        return tr("Go to {value}", value=spell(self.value))
 
     def statements(self) -> str:
         return f"driver.get({value_code(self.value)})"
@@ -260,7 +263,7 @@ class Navigate(BaseAction):
     way: Literal["back", "forward", "reload"]
 
     def words(self) -> str:
-        return "Reload the page" if self.way == "reload" else f"Go {self.way}"
+        return tr(_WAYS[self.way])
 
     def statements(self) -> str:
         return f"driver.{codegen.NAVIGATIONS[self.way]}()"
@@ -272,7 +275,7 @@ class NewTab(BaseAction):
     """The address to open in it."""
 
     def words(self) -> str:
-        return f"Open {spell(self.value)} in a new tab" if self.value else "Open a new tab"
+        return tr("Open {value} in a new tab", value=spell(self.value)) if self.value else tr("Open a new tab")
 
     def statements(self) -> str:
         return 'driver.switch_to.new_window("tab")' + (f"\ndriver.get({value_code(self.value)})" if self.value else "")
@@ -283,7 +286,7 @@ class SwitchTab(BaseAction):
     tab: int
 
     def words(self) -> str:
-        return f"Switch to tab {self.tab + 1}"
+        return tr("Switch to tab {number}", number=self.tab + 1)
 
     def statements(self) -> str:
         return f"driver.switch_to.window(driver.window_handles[{self.tab}])"
@@ -293,7 +296,7 @@ class CloseTab(BaseAction):
     do: Literal["close_tab"] = "close_tab"
 
     def words(self) -> str:
-        return "Close the tab"
+        return tr("Close the tab")
 
     def statements(self) -> str:
         return f"driver.close()\n{codegen.FOLLOW_NEWEST_TAB}"
@@ -304,7 +307,7 @@ class Wait(BaseAction):
     seconds: float = Field(ge=0, le=LONGEST_WAIT)
 
     def words(self) -> str:
-        return f"Wait {self.seconds:g} second{'' if self.seconds == 1 else 's'}"
+        return tr("Wait 1 second") if self.seconds == 1 else tr("Wait {seconds} seconds", seconds=f"{self.seconds:g}")
 
     def statements(self) -> str:
         return f"time.sleep({self.seconds:g})"
@@ -317,7 +320,7 @@ class WaitForText(BaseAction):
     """How long to wait before giving up."""
 
     def words(self) -> str:
-        return f'Wait for "{spell(self.value)}"'
+        return tr('Wait for "{value}"', value=spell(self.value))
 
     def statements(self) -> str:
         return codegen.awaited(f"{value_code(self.value)} in {codegen.PAGE_TEXT}", self.seconds)
@@ -357,9 +360,29 @@ def value_of(action: BaseAction) -> Value | None:
     return getattr(action, "value", None)
 
 
-def _inside(spot: Spot | None) -> str:
-    return f" in {spot.label}" if spot else ""
+_CLICKS = {
+    "single": translatable("Click {label}"),
+    "double": translatable("Double-click {label}"),
+    "right": translatable("Right-click {label}"),
+}
+_WAYS = {
+    "up": translatable("Scroll up"),
+    "down": translatable("Scroll down"),
+    "left": translatable("Scroll left"),
+    "right": translatable("Scroll right"),
+    "top": translatable("Scroll to the top"),
+    "bottom": translatable("Scroll to the bottom"),
+    "back": translatable("Go back"),
+    "forward": translatable("Go forward"),
+    "reload": translatable("Reload the page"),
+}
 
 
-def _named(filing: Filing | None) -> str:
-    return f', named "{spell_name(filing.name)}"' if filing and filing.name != (ORIGINAL_NAME,) else ""
+def _inside(step: str, place: str) -> str:
+    return tr("{step} in {place}", step=step, place=place) if place else step
+
+
+def _named(step: str, filing: Filing | None) -> str:
+    if filing and filing.name != (ORIGINAL_NAME,):
+        return tr('{step}, named "{name}"', step=step, name=spell_name(filing.name))
+    return step

@@ -40,7 +40,7 @@ def normalise_address(text: str) -> str:
             return f"http://{address}"
         if "." in host and not host.rpartition(".")[2].isdigit():
             return f"https://{address}"
-    problem = f'"{address}" is not a web address.' if address else "The address is empty."
+    problem = tr('"{address}" is not a web address.', address=address) if address else tr("The address is empty.")
     raise SetupError(tr("{problem} Type one such as example.com.", problem=problem))
 
 

@@ -12,7 +12,7 @@ from webhand.browser.frames import FRAME_LOST
 from webhand.browser.records import CELL_SEPARATOR
 from webhand.core.codegen import SCROLL_INTO_VIEW, find_code
 from webhand.core.errors import StepError, TargetMissingError
-from webhand.core.i18n import tr
+from webhand.core.i18n import tr, translatable
 from webhand.core.observations import Element
 from webhand.core.targets import Point, Target
 from webhand.executor.dialogs import refuse_if_open
@@ -29,11 +29,13 @@ KEYS_AFTER = 1.0
 """Seconds that a cover with no button gets to go by itself, as a spinner does."""
 LONGEST_QUOTE = 80
 PROBLEMS = {
-    "gone": "{} is not on the page. Check that the right page is open, or name it in other words.",
-    "hidden": "{} is hidden, and I found nothing that shows it. First open the menu or section that holds it.",
-    "disabled": "{} is switched off. The page may need something else done first.",
-    "moving": "{} keeps moving. Try again when the page has come to rest.",
-    "covered": "{} is covered by something that I could not close{}. Close it, then try again.",
+    "gone": translatable("{label} is not on the page. Check that the right page is open, or name it in other words."),
+    "hidden": translatable(
+        "{label} is hidden, and I found nothing that shows it. First open the menu or section that holds it."
+    ),
+    "disabled": translatable("{label} is switched off. The page may need something else done first."),
+    "moving": translatable("{label} keeps moving. Try again when the page has come to rest."),
+    "covered": translatable("{label} is covered by something that I could not close{quote}. Close it, then try again."),
 }
 
 
@@ -162,4 +164,4 @@ class Actionability:
                 words = self._gestures.ask("covers", "words", cover.handle, cover.beneath) if cover else ""
         quote = f' ("{words[:LONGEST_QUOTE]}")' if words else ""
         kind = TargetMissingError if found["state"] == "gone" else StepError
-        return kind(PROBLEMS[found["state"]].format(f'"{target.description.label}"', quote))
+        return kind(tr(PROBLEMS[found["state"]], label=f'"{target.description.label}"', quote=quote))

@@ -16,7 +16,7 @@ MOST_LEFT_OVER = 30
 
 
 def asking(dialog: Dialog) -> str:
-    return f'The page asks: "{dialog.text}"'
+    return tr('The page asks: "{text}"', text=dialog.text)
 
 
 def refuse_if_open(page: Page) -> None:

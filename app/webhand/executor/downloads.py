@@ -84,7 +84,7 @@ class Saving:
                 )
             )
         if filing is None:
-            return f"Saved {', '.join(map(str, files))}."
+            return tr("Saved {file}.", file=", ".join(map(str, files)))
         return " ".join(self._keep(file, _original_name(file), filing, receipt) for file in files)
 
     def print_page(self, filing: Filing) -> str:
@@ -156,7 +156,7 @@ class Saving:
         if not is_new:
             return _skipped(kept)
         note_kept(self._driver, kept)
-        return f"Saved {kept}."
+        return tr("Saved {file}.", file=kept)
 
     def _text(self, part: NamePart, original: str) -> str:
         if part == ORIGINAL_NAME:
@@ -178,4 +178,4 @@ def _original_name(file: Path) -> str:
 
 
 def _skipped(file: Path) -> str:
-    return f"Skipped: it was fetched before, as {file}."
+    return tr("Skipped: it was fetched before, as {file}.", file=file)

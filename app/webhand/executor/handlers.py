@@ -36,12 +36,12 @@ Doing = Generator[Effect, None, Verdict | str]
 def scroll(gestures: Gestures, direction: Direction, within: Node | None) -> str:
     found = gestures.ask("scrolling", "boxFor", within, direction in ("left", "right"))
     if not found["any"]:
-        return "Everything is in view already: there is nothing to scroll."
+        return tr("Everything is in view already: there is nothing to scroll.")
     box = found["box"]
     before = gestures.ask("scrolling", "position", box)
     gestures.script(scroll_script(direction), *([gestures.node(box)] if box else []))
     if not gestures.eventually(lambda: gestures.ask("scrolling", "position", box) != before, moment=0.1):
-        return "It does not scroll any further that way."
+        return tr("It does not scroll any further that way.")
     gestures.page.settle()
     return ""
 
@@ -176,7 +176,7 @@ class ActionHandlers:
             except NOT_DELIVERED:
                 self._page.settle()
                 if self._gestures.code != code_before and self._gestures.ask("watch", "isNewPage"):
-                    return "It made the page load anew, so I could not read the value back."
+                    return tr("It made the page load anew, so I could not read the value back.")
         raise StepError(
             tr('The page keeps redrawing "{label}". Try again when it is still.', label=target.description.label)
         )

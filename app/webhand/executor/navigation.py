@@ -14,13 +14,13 @@ from webhand.core.i18n import tr
 from webhand.executor.gestures import Gestures, Wanted
 
 CAUSES = {
-    "NAME_NOT_RESOLVED|DNS_": "No site has that name, or this computer is offline. Check both.",
-    "DISCONNECTED|NETWORK_CHANGED": "This computer is offline. Check the connection, then try again.",
-    "ERR_ACCESS_DENIED": "It leads to a site that your privacy settings do not allow.",
-    "CERT|SSL": "Its security certificate is not valid. Check the address, or tell the site's owner.",
-    "PROXY|TUNNEL": "The proxy did not let it through. Check the proxy settings of this computer.",
-    "TIMED_OUT": "It took too long to answer. Try again later.",
-    "": "Nothing answered there. Check the address, and that the site is running.",
+    "NAME_NOT_RESOLVED|DNS_": tr("No site has that name, or this computer is offline. Check both."),
+    "DISCONNECTED|NETWORK_CHANGED": tr("This computer is offline. Check the connection, then try again."),
+    "ERR_ACCESS_DENIED": tr("It leads to a site that your privacy settings do not allow."),
+    "CERT|SSL": tr("Its security certificate is not valid. Check the address, or tell the site's owner."),
+    "PROXY|TUNNEL": tr("The proxy did not let it through. Check the proxy settings of this computer."),
+    "TIMED_OUT": tr("It took too long to answer. Try again later."),
+    "": tr("Nothing answered there. Check the address, and that the site is running."),
 }
 REFUSALS = (403, 429, 503)
 
@@ -39,9 +39,13 @@ def navigate(gestures: Gestures, way: str) -> None:
         before = driver.current_url
         gestures.watch()
     gestures.note(f"driver.{NAVIGATIONS[way]}()")
-    _load(gestures, getattr(driver, NAVIGATIONS[way]), "the page")
+    _load(gestures, getattr(driver, NAVIGATIONS[way]), tr("the page"))
     if way != "reload" and driver.current_url == before and not gestures.ask("watch", "changed"):
-        raise StepError(tr("There is no page to go {way} to. Go to an address instead.", way=way))
+        raise StepError(
+            tr("There is no page to go back to. Go to an address instead.")
+            if way == "back"
+            else tr("There is no page to go forward to. Go to an address instead.")
+        )
 
 
 def check_page(gestures: Gestures, page: dict[str, Any], name: str) -> None:
@@ -49,9 +53,9 @@ def check_page(gestures: Gestures, page: dict[str, Any], name: str) -> None:
     status = page["status"]
     if status >= 400 and not page["has_password"]:
         if status in REFUSALS and isinstance(gestures.driver, EmbeddedDriver):
-            advice = "If the site refuses the built-in browser, try --browser chrome."
+            advice = tr("If the site refuses the built-in browser, try --browser chrome.")
         else:
-            advice = "Try again later." if status >= 429 else "Check the address, and that you may see it."
+            advice = tr("Try again later.") if status >= 429 else tr("Check the address, and that you may see it.")
         raise StepError(
             tr("The site answered with error {status} for {name}. {advice}", status=status, name=name, advice=advice)
         )

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 
 from webhand.browser.launcher import dialog_only_informs
 from webhand.core.actions import AnswerDialog
+from webhand.core.i18n import tr
 from webhand.core.outcomes import Outcome
 from webhand.core.steps import Started, Step, StepEvent
 from webhand.core.values import Values
 from webhand.executor.dialogs import asking
 from webhand.executor.stepper import Stepper
 
-CLOSE = "Close the page’s message"
-ANSWER = "Answer the page’s question"
-WAIT = "Wait for the page to save"
+CLOSE = tr("Close the page’s message")
+ANSWER = tr("Answer the page’s question")
+WAIT = tr("Wait for the page to save")
 MOST_MESSAGES = 5
 
 
@@ -29,7 +30,7 @@ def tie_up(stepper: Stepper) -> Iterator[StepEvent]:
             return
     if dialog := page.dialog():
         yield Started(ANSWER)
-        message = f"{asking(dialog)} It is still waiting. Answer OK or Cancel, as a step of its own."
+        message = tr("{dialog} It is still waiting. Answer OK or Cancel, as a step of its own.", dialog=asking(dialog))
         yield stepper.finish(Step(ANSWER, Outcome.FAILED, message=message), values)
     elif changes := stepper.executor.late_changes():
         yield Started(WAIT)

@@ -10,6 +10,7 @@ from webhand.browser.page import Page
 from webhand.core.actions import Click, Press
 from webhand.core.codegen import key_constant
 from webhand.core.errors import StepError
+from webhand.core.i18n import tr
 from webhand.core.observations import Element
 from webhand.core.outcomes import Outcome
 from webhand.core.targets import Frame
@@ -79,7 +80,7 @@ class Popups:
             if element.key not in self._tried and (words := self._words_around(gestures, element, cover)) is not None:
                 is_consent = bool(ABOUT_CONSENT.search(bare_words(words)))
                 if rank == _SAVING and (ticked := self._optional_tick(gestures, elements, cover)):
-                    return self._press(gestures, ticked, "Switched off an optional kind of cookie.")
+                    return self._press(gestures, ticked, tr("Switched off an optional kind of cookie."))
                 if is_consent or rank == _DISMISSING:
                     self._in_settings |= rank == _OPENING_SETTINGS
                     return self._press(gestures, element, _reason(rank, is_consent))
@@ -91,7 +92,11 @@ class Popups:
         self._page.driver.switch_to.default_content()
         gestures.chord(key_constant(keys[0]))
         return Effect(
-            Press(keys=(keys[0],)), Outcome.WORKED, gestures.code, "Something was covering the page.", incidental=True
+            Press(keys=(keys[0],)),
+            Outcome.WORKED,
+            gestures.code,
+            tr("Something was covering the page."),
+            incidental=True,
         )
 
     def _rank(self, element: Element) -> int | None:
@@ -161,7 +166,9 @@ def _leads_away(element: Element) -> bool:
 
 def _reason(rank: int, is_consent: bool) -> str:
     if rank == _AGREEING:
-        return "A cookie notice was in the way, and it offered no way to refuse."
+        return tr("A cookie notice was in the way, and it offered no way to refuse.")
     return (
-        "A cookie notice was in the way. I took its most private choice." if is_consent else "A pop-up was in the way."
+        tr("A cookie notice was in the way. I took its most private choice.")
+        if is_consent
+        else tr("A pop-up was in the way.")
     )

@@ -41,11 +41,11 @@ class Tabs:
             with suppress(NoSuchWindowException, UnexpectedAlertPresentException):
                 gestures.until(lambda: self._driver.current_url != BLANK_PAGE, BLANK_FOR)
                 gestures.page.settle()
-            return self.follow(gestures) or "It opened a new tab, and I followed."
+            return self.follow(gestures) or tr("It opened a new tab, and I followed.")
         if current in handles:
             return ""
         self._return(gestures, awaited(f"len(driver.window_handles) == {len(handles)}"))
-        return "The tab closed, and I went back to the one before."
+        return tr("The tab closed, and I went back to the one before.")
 
     def open(self, gestures: Gestures) -> None:
         self._openers += filter(None, [self._current()])
@@ -60,7 +60,7 @@ class Tabs:
                 tr("There is no tab {index}. Name one from 1 to {count}.", index=index + 1, count=len(handles))
             )
         self._arrive(gestures, handles[index])
-        return f'Now in "{self._driver.title or self._driver.current_url}".'
+        return tr('Now in "{value}".', value=self._driver.title or self._driver.current_url)
 
     def close(self, gestures: Gestures) -> None:
         if len(self._driver.window_handles) == 1:

@@ -14,7 +14,6 @@ from webhand.core.errors import NeedsApprovalError, StepError, StoppedError, out
 from webhand.core.i18n import tr
 from webhand.core.outcomes import Outcome
 from webhand.core.steps import Aimed, Reasoning, Step, StepEvent
-from webhand.core.strings import counted
 from webhand.core.tables import Collection, Listing, Table
 from webhand.core.values import Values
 from webhand.executor.stepper import Stepper
@@ -158,7 +157,7 @@ class Collector:
             raise StepError(
                 tr(
                     "{label} is not on this page. Open it, and try again.",
-                    label=self._collection.listing.label or "The list",
+                    label=self._collection.listing.label or tr("The list"),
                 )
             )
         self._builder.start_again()
@@ -214,11 +213,15 @@ class Collector:
 
     def _so_far(self) -> str:
         rows = len(self._builder.rows)
-        return f"The table has the {counted(rows, 'item')} collected so far." if rows else ""
+        return tr("The table has the %n item(s) collected so far.", "", rows) if rows else ""
 
     def _summary(self) -> str:
         rows, pages = self._builder.rows, self._paginator.pages
-        said = f"Collected {counted(len(rows), 'item')}" + (f" from {pages} pages." if pages > 1 else ".")
+        said = (
+            tr("Collected %n item(s) from {pages} pages.", "", len(rows), pages=pages)
+            if pages > 1
+            else tr("Collected %n item(s).", "", len(rows))
+        )
         notes = [said]
         if match := self._match:
             notes.append(tr("Kept the {count} where {condition}.", count=len(match.rows), condition=match.words))

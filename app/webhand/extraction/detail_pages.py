@@ -24,7 +24,7 @@ ITEM_PACE = 1.0
 PATIENCE = 4.0
 """How long a page that has loaded gets to put its own words in place of none, or of the last item's."""
 MOST_FAILURES_IN_A_ROW = 3
-NO_PAGE = "It leads to a file or to nothing, and not to a page."
+NO_PAGE = tr("It leads to a file or to nothing, and not to a page.")
 
 
 class DetailPage:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from webhand.core.i18n import tr
 from webhand.core.models import LanguageModel
 from webhand.core.observations import Element
 from webhand.core.prompts import load_prompt
@@ -73,19 +74,19 @@ class Grounder:
         if spoken(intent.words) in PRONOUNS and intent.verb and not (intent.loose and intent.verb == "type"):
             meant = _from_the_step_before(recent.last, fitting) if recent.last else []
             meant = meant or [one for one in fitting if one.element.focused]
-            return _settled(meant, "It is the one from the step before.", reasoning) if meant else None
+            return _settled(meant, tr("It is the one from the step before."), reasoning) if meant else None
         mentions = Query.of(intent.words).mentions
         named = exact_matches(intent.words, fitting) if intent.verb else []
         if named := [one for one in named if not one.is_another_item(mentions)]:
-            return _settled(_likeliest(named, intent, recent), "You called it by its name.", reasoning)
+            return _settled(_likeliest(named, intent, recent), tr("You called it by its name."), reasoning)
         if intent.verb == intent.words == "search" and (boxes := [one for one in fitting if one.is_search]):
             shown = [one for one in boxes if one.element.visibility != "hidden"] or boxes
-            return _settled(_likeliest(shown, intent, recent)[:1], "It is the page's search box.", reasoning)
+            return _settled(_likeliest(shown, intent, recent)[:1], tr("It is the page's search box."), reasoning)
         if intent.verb and (only := _only_of_its_kind(intent.words, fitting)):
-            return _settled([only], "It is the only one of its kind.", reasoning)
+            return _settled([only], tr("It is the only one of its kind."), reasoning)
         if intent.verb in ("click", None) and (way := way_asked(intent.words)):
             scored = pager_scores(way, fitting)[:10]
-            reasoning.summary = f"It is the link most like one to the {way} page."
+            reasoning.summary = tr("It is the link most like one to that page.")
             reasoning.candidates = [Considered(link.name, score, link is scored[0][0]) for link, score in scored]
             links = tuple(Match(link, {}) for link, _ in scored)
             return Grounding(links[:1] if scored and scored[0][1] >= PAGER_EVIDENCE else (), links)
@@ -100,11 +101,11 @@ class Grounder:
         retrieved = self.retrieve(intent, candidates, recent)
         ranking = ranked(retrieved, self._weights[stage])
         reasoning.timings["retrieval"] = time.monotonic() - started
-        reasoning.summary = "Its words and surroundings fit best."
+        reasoning.summary = tr("Its words and surroundings fit best.")
         retrieval_order = tuple(match for match, _ in ranking)
         if self._model and (close := close_calls(ranking)):
             ranking = ranked(self.judge(said, close, reasoning), self._weights[f"{stage}, judged"])
-            reasoning.summary = "Several were close, and the model found this one likeliest."
+            reasoning.summary = tr("Several were close, and the model found this one likeliest.")
         best = leaders(ranking)
         odds = [(match, share) for (match, _), share in zip(ranking[:10], _probabilities(ranking), strict=False)]
         reasoning.candidates = [Considered(describe(match), share, match in best) for match, share in odds]
@@ -268,7 +269,7 @@ def _by_place(intent: Intent, candidates: Sequence[Candidate], reasoning: Reason
     if not series:
         return None
     meant = [series[ordinal.index]] if -len(series) <= ordinal.index < len(series) else []
-    return _settled(meant, f"It is at that place in a list of {len(series)}.", reasoning)
+    return _settled(meant, tr("It is at that place in a list of {count}.", count=len(series)), reasoning)
 
 
 def _settled(candidates: Sequence[Candidate], summary: str, reasoning: Reasoning) -> Grounding:

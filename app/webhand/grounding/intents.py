@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias, cast
 from webhand.core import actions
 from webhand.core.actions import Action, Direction
 from webhand.core.errors import StepError
+from webhand.core.i18n import tr
 from webhand.core.targets import Target
 from webhand.grounding.candidates import Kind
 from webhand.text.key_names import parse_keys
@@ -83,7 +84,9 @@ class Intent:
     def _with_value(self, target: Target) -> Action:
         label = target.description.label
         if self.value is None:
-            raise StepError(f'I found {label}, but not what to put there. Say, for example: Set {label} to "…".')
+            raise StepError(
+                tr('I found {label}, but not what to put there. Say, for example: Set {label} to "…".', label=label)
+            )
         if self.verb == "upload":
             return actions.Upload(target=target, value=self.value)
         if self.verb in ("choose", "drag"):

@@ -68,6 +68,8 @@ def _meant(listings: list[Listing], request: CollectRequest, reasoning: Reasonin
         return named + 1.5 * (wants_table and is_table) + 1.2 * (listing is listings[0])
 
     best = max(listings, key=fit)
-    reasoning.summary = "It is the page's main list." if best is listings[0] else "It is the list that fits your words."
+    reasoning.summary = (
+        tr("It is the page's main list.") if best is listings[0] else tr("It is the list that fits your words.")
+    )
     reasoning.candidates = [Considered(one.label or "A list", fit(one), one is best) for one in listings]
     return best

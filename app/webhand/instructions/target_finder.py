@@ -84,7 +84,7 @@ class TargetFinder:
             observation = self._page.observe()
         reading = self._in_any_way(clause, observation, reasoning)
         if not reading.elements and (
-            match := self._ask(f"Did you mean one of these by “{clause}”?", reading.grounding.near)
+            match := self._ask(tr("Did you mean one of these by “{clause}”?", clause=clause), reading.grounding.near)
         ):
             return Reading(reading.intent, Grounding((match,)))
         while True:
@@ -139,7 +139,7 @@ class TargetFinder:
             words = unquoted(re.sub(r"^the ", "", Query.of(intent.words).head))
             found = [one for one in self._page.find_text(words) if _is_pointable(one, words, intent)]
             if found:
-                reasoning.summary = "The page shows exactly those words."
+                reasoning.summary = tr("The page shows exactly those words.")
                 matches = tuple(Match(Candidate(element, Kind.BUTTON), {}) for element in found)
                 return Reading(intent, Grounding(matches, matches))
         return None
@@ -164,7 +164,11 @@ class TargetFinder:
                     words=words,
                 )
             )
-        if match := best[0] if len(best) == 1 else self._ask(f"Which one do you mean by “{words}”?", best):
+        if (
+            match := best[0]
+            if len(best) == 1
+            else self._ask(tr("Which one do you mean by “{words}”?", words=words), best)
+        ):
             return match
         raise AmbiguousStepError(
             tr(

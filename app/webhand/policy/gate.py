@@ -183,7 +183,11 @@ class Gate:
         if wanted and (self._person.approves_in_advance or (self.mandate and wanted in self.mandate.approved)):
             return
         if not self._person.approve(question):
-            cure = "Run it again and approve, or add --yes." if wanted else "If you want that, ask for it outright."
+            cure = (
+                tr("Run it again and approve, or add --yes.")
+                if wanted
+                else tr("If you want that, ask for it outright.")
+            )
             raise NeedsApprovalError(tr("This needs your approval: {question} {cure}", question=question, cure=cure))
         if wanted and self.mandate:
             self.mandate.granted.add(wanted)

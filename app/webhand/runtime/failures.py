@@ -7,6 +7,7 @@ import traceback
 from logging.handlers import RotatingFileHandler
 
 from webhand.core.errors import WebhandError
+from webhand.core.i18n import tr
 from webhand.core.masking import mask_by_shape, mask_every_secret
 from webhand.storage.folders import home_folder
 
@@ -26,20 +27,25 @@ def explain(error: BaseException) -> str:
     if isinstance(error, WebhandError):
         return mask_by_shape(str(error))
     if isinstance(error, OSError) and error.errno in NO_ROOM:
-        return "The disk is full. Make room on it, then try again."
+        return tr("The disk is full. Make room on it, then try again.")
     if isinstance(error, ImportError) and (missing := MISSING_LIBRARY.search(str(error))):
-        return f"This computer lacks the system library {missing[1]}. Install it with the system's software manager."
-    message = f"Something unexpected went wrong ({type(error).__name__}). Try again"
+        return tr(
+            "This computer lacks the system library {library}. Install it with the system's software manager.",
+            library=missing[1],
+        )
+    message = tr("Something unexpected went wrong ({kind}).", kind=type(error).__name__)
     try:
         path = home_folder() / LOG_NAME
         log = RotatingFileHandler(path, maxBytes=LOG_BYTES, backupCount=1, encoding="utf-8")
     except (WebhandError, OSError):
-        return f"{message}."
+        return f"{message} {tr('Try again.')}"
     log.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
     details = mask_every_secret("".join(traceback.format_exception(error)))
     log.handle(logging.makeLogRecord({"msg": f"Unexpected\n{details}"}))
     log.close()
-    return f"{message}, and if it happens again, report it with the file {path}."
+    return tr(
+        "{message} Try again, and if it happens again, report it with the file {path}.", message=message, path=path
+    )
 
 
 def without_commands(message: str, way_to_a_model: str = "") -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 from webhand.core.errors import NeedsApprovalError, SetupError, StoppedError, WithdrawnError, outcome_of
+from webhand.core.i18n import tr
 from webhand.core.masking import mask_every_secret
 from webhand.core.outcomes import Change, Outcome
 from webhand.core.steps import Ending, Plan, RunEvent, RunResult, Status, Step
@@ -133,7 +134,7 @@ def _drain(events: Iterable[RunEvent], watch: Watcher) -> RunResult:
 def title_of(steps: Iterable[Step], values: Values) -> str:
     """The run's name in the history. Instructions that it did not reach may hold a password that is not yet masked."""
     reached = dict.fromkeys(step.instruction for step in steps if not step.incidental)
-    return values.mask(", ".join(reached)) or "Stopped before the first step"
+    return values.mask(", ".join(reached)) or tr("Stopped before the first step")
 
 
 def _as_generator(events: Iterable[RunEvent]) -> Generator[RunEvent, None, None]:

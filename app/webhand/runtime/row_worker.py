@@ -16,6 +16,7 @@ from webhand.automation.rows.stages import sign_in_length, types_password
 from webhand.automation.sign_in import SIGNED_OUT
 from webhand.automation.step_tree import step_target
 from webhand.core.errors import SetupError, StoppedError
+from webhand.core.i18n import tr
 from webhand.core.steps import RunResult, StepEvent
 from webhand.runtime.failures import explain
 from webhand.runtime.requests import CompositeRequest, Request
@@ -153,7 +154,7 @@ def spread(
             with open_assistant() as row_worker:
                 row_worker.assist()
         except Exception as error:
-            warn(f"One of the extra browsers has left its rows to the others. {explain(error)}")
+            warn(tr("One of the extra browsers has left its rows to the others. {error}", error=explain(error)))
 
     def call_assistants() -> None:
         if not assistants:

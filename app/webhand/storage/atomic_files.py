@@ -33,9 +33,9 @@ def write_atomically(path: Path, content: bytes) -> None:
     except OSError as error:
         may_be_open = sys.platform == "win32" and isinstance(error, PermissionError)  # as a sheet is in Excel
         cure = (
-            "Close it in other programs, or choose another place"
+            tr("Close it in other programs, or choose another place")
             if may_be_open
-            else "Choose another place, or make room"
+            else tr("Choose another place, or make room")
         )
         raise SetupError(
             tr("Cannot write {path}: {strerror}. {cure}.", path=path, strerror=error.strerror, cure=cure)

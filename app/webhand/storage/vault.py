@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from filelock import FileLock
 
 from webhand.core.errors import SetupError
-from webhand.core.i18n import tr
+from webhand.core.i18n import tr, translatable
 from webhand.core.record import Record
 from webhand.core.sites import written_site
 from webhand.core.values import PLACEHOLDER
@@ -23,7 +23,7 @@ SYSTEM_KEYRINGS = tuple(
     f"keyring.backends.{name}" for name in ("SecretService", "libsecret", "kwallet", "macOS", "Windows")
 )
 """Any other may be a plain file, or may drop what it is given."""
-NO_KEYRING = (
+NO_KEYRING = translatable(
     "This computer has no keyring, so secrets cannot be saved. webhand asks for them each time, "
     "or takes them from WEBHAND_SECRET_<NAME>."
 )
@@ -115,7 +115,7 @@ def system_keyring() -> "KeyringBackend | None":
 @contextmanager
 def _opened() -> "Iterator[KeyringBackend]":
     if (keyring := system_keyring()) is None:
-        raise SetupError(NO_KEYRING)
+        raise SetupError(tr(NO_KEYRING))
     try:
         yield keyring
     except SetupError:

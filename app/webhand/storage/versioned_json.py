@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from webhand.core.errors import SetupError
-from webhand.core.i18n import tr
+from webhand.core.i18n import tr, translatable
 from webhand.core.record import Record
 from webhand.storage.atomic_files import read_limited, write_atomically
 
 R = TypeVar("R", bound=Record)
 MOST_MEGABYTES = 5
-START_AFRESH = "Correct it, or delete it to start afresh."
+START_AFRESH = translatable("Correct it, or delete it to start afresh.")
 
 
 def load_document(path: Path, kind: type[R], version: int) -> R:
@@ -29,7 +29,7 @@ def read_document(
         if fields.pop("version") <= version:
             return kind.model_validate(fields)
     except (ValueError, TypeError, LookupError, RecursionError, SetupError) as error:
-        raise SetupError(tr("{path} is damaged. {cure}", path=path, cure=cure)) from error
+        raise SetupError(tr("{path} is damaged. {cure}", path=path, cure=tr(cure))) from error
     raise SetupError(tr("{path} was written by a newer webhand. Update webhand to use it.", path=path))
 
 

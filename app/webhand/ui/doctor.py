@@ -75,7 +75,7 @@ class _CheckupView(QFrame):
 
     def _row(self, finding: Finding) -> QFrame:
         glyph, tone, state = MARKS[finding.state]
-        topic = Label(finding.topic, "strong", wrap=False)
+        topic = Label(tr(finding.topic), "strong", wrap=False)
         topic.setMinimumWidth(self.fontMetrics().averageCharWidth() * 22)
         words = column(
             Label(without_commands(finding.detail), "soft"), Label(without_commands(finding.cure)), spacing=2
@@ -87,7 +87,7 @@ class _CheckupView(QFrame):
         content = row(Glyph(glyph, tone), topic, words, margins=(0, 2, 0, 2))
         content.setStretch(2, 1)
         made = frame(content)
-        made.setAccessibleName(f"{finding.topic}: {state}")
+        made.setAccessibleName(f"{tr(finding.topic)}: {state}")
         return made
 
     def _offer_fresh_settings(self) -> None:

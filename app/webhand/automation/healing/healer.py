@@ -144,11 +144,15 @@ class Healer:
 
     def _gone(self, target: Target, elements: Sequence[Element]) -> TargetMissingError:
         saved = target.description
-        name = f'"{saved.label}"' + (f" for {saved.row}" if saved.row else "")
+        name = tr('"{label}" for {row}', label=saved.label, row=saved.row) if saved.row else f'"{saved.label}"'
         help_missing = (
-            f" A model might have found it under new words. {self._meaning.missing}" if self._meaning.missing else ""
+            f" {tr('A model might have found it under new words.')} {self._meaning.missing}"
+            if self._meaning.missing
+            else ""
         )
-        signed_out = " Or perhaps you have to sign in first." if not self._signs_in and offers_sign_in(elements) else ""
+        signed_out = (
+            " " + tr("Or perhaps you have to sign in first.") if not self._signs_in and offers_sign_in(elements) else ""
+        )
         return TargetMissingError(
             tr(
                 "{name} is no longer on the page, and nothing there is clearly the same thing, so I stopped. "

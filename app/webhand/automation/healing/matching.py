@@ -14,6 +14,7 @@ from webhand.automation.healing.labels import (
 )
 from webhand.automation.healing.similarity import LEAST_OPINION, MOST_OPINION, Meaning
 from webhand.automation.healing.vetoes import Surroundings, could_be, family
+from webhand.core.i18n import tr
 from webhand.core.observations import Element
 from webhand.core.steps import Considered, Reasoning
 from webhand.core.targets import Description
@@ -78,7 +79,7 @@ class Matcher:
     def by_words(self, reasoning: Reasoning) -> Element | None:
         """With no model: the same words in a place that fits, or a form's only button now saying just "Submit"."""
         scores = {element: score for element, score in self._scores().items() if score >= SAME_WORDS}
-        reasoning.summary = "The page has changed, but this has the same words and stands in the same place."
+        reasoning.summary = tr("The page has changed, but this has the same words and stands in the same place.")
         return _clear_best(scores, reasoning)
 
     def by_meaning(self, meaning: Meaning, reasoning: Reasoning) -> Element | None:
@@ -92,7 +93,7 @@ class Matcher:
         scores = self._scores()
         ranked = sorted(scores, key=scores.__getitem__, reverse=True)[:MOST_ASKED]
         close = {element: scores[element] for element in ranked if scores[element] >= WORTH_ASKING}
-        reasoning.summary = "The page has changed. This is what now means the same."
+        reasoning.summary = tr("The page has changed. This is what now means the same.")
         if close and (self._is_neighbour(ranked[0]) or not _beyond_doubt(list(close.values()))):
             opinions = meaning.opinions(self._saved.label, [element.description.label for element in close], reasoning)
             doubt = UNCONFIRMED_BUTTON if family(self._saved) == "button" else UNCONFIRMED_FIELD

@@ -90,7 +90,14 @@ class Batch:
             self._failures = [*self._failures, failure] if failure in self._failures else [failure]
             if len(self._failures) >= LIKE_FAILURES and self.remaining:
                 self._failures.clear()
-                self.pause(f"{LIKE_FAILURES} rows in a row failed at “{step.instruction}”. {step.message}")
+                self.pause(
+                    tr(
+                        "{like_failures} rows in a row failed at “{instruction}”. {message}",
+                        like_failures=LIKE_FAILURES,
+                        instruction=step.instruction,
+                        message=step.message,
+                    )
+                )
 
     def pause(self, why: str) -> None:
         """Until the person says to carry on. With nobody there, the run ends, and can be taken up later."""
@@ -103,7 +110,9 @@ class Batch:
 
     def approve(self, question: str) -> bool:
         with self._turn:
-            if question in self._allowed or self._person.approve(f"{question} This allows it for every row."):
+            if question in self._allowed or self._person.approve(
+                tr("{question} This allows it for every row.", question=question)
+            ):
                 self._allowed.add(question)
             return question in self._allowed
 

@@ -27,7 +27,12 @@ class MissingColumnError(SetupError):
     def __init__(self, sheet: Sheet, names: Sequence[str]) -> None:
         self.names = names
         super().__init__(
-            f"{sheet.path.name} has no column for {', '.join(names)}. Its columns are: {', '.join(sheet.columns)}."
+            tr(
+                "{name} has no column for {names}. Its columns are: {columns}.",
+                name=sheet.path.name,
+                names=", ".join(names),
+                columns=", ".join(sheet.columns),
+            )
         )
 
 

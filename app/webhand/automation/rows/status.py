@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 from pydantic import Field
 
-from webhand.core.i18n import translatable
+from webhand.core.i18n import tr, translatable
 from webhand.core.record import Record
 
 RowStatus: TypeAlias = Literal["done", "earlier", "rehearsed", "skipped", "failed", "unsure", "waiting"]
@@ -54,4 +54,4 @@ class RowResult(Record):
 def tally(row_results: Iterable[RowResult]) -> str:
     """Such as `197 done, 2 failed, 1 to check`."""
     counts = Counter(row_result.status for row_result in row_results)
-    return ", ".join(f"{counts[status]:,} {words}" for status, words in STATUS_WORDS.items() if counts[status])
+    return ", ".join(f"{counts[status]:,} {tr(words)}" for status, words in STATUS_WORDS.items() if counts[status])

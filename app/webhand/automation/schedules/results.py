@@ -54,11 +54,11 @@ def news(result: RunResult, alert: Comparison | None, found: Sequence[Entry]) ->
     name = alert.subject.variable
     texts = list(dict.fromkeys(row[name] for row in found if row.get(name)))
     if not texts:
-        return f"It found no {name}, so there is nothing to compare. Check its steps and its schedule."
+        return tr("It found no {name}, so there is nothing to compare. Check its steps and its schedule.", name=name)
     try:
         met = [text for text in texts if holds(alert, text, spell(alert.value))]
     except UnreadableError as error:
-        return f"Its {name} cannot be compared. {error}"
+        return tr("Its {name} cannot be compared. {error}", name=name, error=error)
     more = f" and {len(met) - MOST_NAMED} more" if len(met) > MOST_NAMED else ""
     return f"{alert_words(alert)}: {', '.join(met[:MOST_NAMED])}{more}" if met else ""
 

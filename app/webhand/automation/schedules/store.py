@@ -5,7 +5,7 @@ from pathlib import Path
 
 from webhand.automation.schedules.schedule import Schedule
 from webhand.core.errors import SetupError
-from webhand.core.i18n import tr
+from webhand.core.i18n import tr, translatable
 from webhand.core.record import Record
 from webhand.sheets.appender import Entry, append_rows
 from webhand.storage.folders import home_folder
@@ -45,7 +45,7 @@ class Logbook:
             self._waiting.unlink()
 
     def _read(self) -> _Waiting:
-        cure = "It holds results that wait for their sheet. Move that file away."
+        cure = translatable("It holds results that wait for their sheet. Move that file away.")
         return read_document(self._waiting, _Waiting, WAITING_VERSION, cure=cure, megabytes=MOST_MEGABYTES)
 
 
@@ -61,7 +61,9 @@ class Store:
 
     def load(self, automation: Path) -> Schedule:
         """Raises `SetupError`, and never touches the file, if it is damaged or from a newer webhand."""
-        return read_document(self._folder / automation.name, Schedule, VERSION, cure="Set the schedule again.")
+        return read_document(
+            self._folder / automation.name, Schedule, VERSION, cure=translatable("Set the schedule again.")
+        )
 
     def save(self, automation: Path, schedule: Schedule) -> None:
         save_document(self._folder / automation.name, schedule, VERSION)

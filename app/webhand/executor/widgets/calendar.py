@@ -44,7 +44,9 @@ def fill_editable(gestures: Gestures, widget: Widget, wanted: Wanted) -> str | N
         return pick(gestures, widget, wanted.text)
     text = day.strftime(layout)
     written = wanted if text == wanted.text else Wanted(text, literal(text))
-    return text_field.fill(gestures, widget, written, leave=True) or f'{widget.label} holds "{text}".'
+    return text_field.fill(gestures, widget, written, leave=True) or tr(
+        '{label} holds "{text}".', label=widget.label, text=text
+    )
 
 
 def pick(gestures: Gestures, widget: Widget, wanted: str) -> str:
@@ -57,7 +59,7 @@ def pick(gestures: Gestures, widget: Widget, wanted: str) -> str:
         raise pages.unavailable()
     gestures.click(gestures.part(cell["cell"]))
     _confirm(gestures, widget, day, inline=cell["inline"])
-    return f"Chose {dates.spell_date(day)}."
+    return tr("Chose {what}.", what=dates.spell_date(day))
 
 
 def _confirm(gestures: Gestures, widget: Widget, day: date, *, inline: bool) -> None:

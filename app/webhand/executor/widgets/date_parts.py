@@ -30,7 +30,7 @@ def fill(gestures: Gestures, widget: Widget, wanted: Wanted) -> str | None:
         handle = dict(parts)[unit]
         enter = _choose if handle.tag_name == "select" else _type
         enter(gestures, gestures.part(handle), unit, getattr(day, unit))
-    return f"Entered {dates.spell_date(day)}."
+    return tr("Entered {day}.", day=dates.spell_date(day))
 
 
 def _choose(gestures: Gestures, select: Node, unit: str, number: int) -> None:

@@ -1,6 +1,7 @@
 """Dragging one thing onto another, with the pointer or with the browser's own drag and drop."""
 
 from webhand.core.errors import StepError
+from webhand.core.i18n import tr
 from webhand.core.resources import resource_text
 from webhand.executor.gestures import Gestures, Node
 
@@ -20,4 +21,10 @@ def drag(gestures: Gestures, source: Node, goal: Node) -> str:
         gestures.script(resource_text("scripts/executor/drag_events.js"), gestures.node(draggable), goal)
         if gestures.eventually(lambda: gestures.ask("drag", "worked")):
             return ""
-    raise StepError(f"I dragged {source.label} to {goal.label}, but nothing moved. Try it by hand.")
+    raise StepError(
+        tr(
+            "I dragged {label} to {place}, but nothing moved. Try it by hand.",
+            label=source.label,
+            place=goal.label,
+        )
+    )

@@ -106,7 +106,7 @@ class _Dropdown:
                     missing=missing[0],
                 )
             )
-        return f"Chose {', '.join(items)}."
+        return tr("Chose {what}.", what=", ".join(items))
 
     def close(self) -> None:
         """A list that allows several stays open, over whatever comes next."""

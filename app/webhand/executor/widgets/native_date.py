@@ -49,7 +49,7 @@ def fill(gestures: Gestures, widget: Widget, wanted: str) -> str:
                 complaint=complaint,
             )
         )
-    return f"{widget.label} holds {value}." if value else ""
+    return tr("{label} holds {value}.", label=widget.label, value=value) if value else ""
 
 
 def _entry(wanted: str, kind: str, order: list[str], twelve: bool) -> tuple[str, list[str]]:

@@ -7,6 +7,7 @@ from typing import Any
 from selenium.webdriver.remote.webelement import WebElement
 
 from webhand.core.errors import StepError
+from webhand.core.i18n import tr
 from webhand.executor.gestures import Gestures, Node
 from webhand.executor.widgets.option_matching import Option, find_option
 from webhand.text.matching import bare_words
@@ -38,17 +39,29 @@ def take(gestures: Gestures, owner: Node, listing: Listing, index: int) -> str:
     """Click an option of the latest listing, and see that the widget shows it."""
     option = listing.options[index]
     if option.disabled:
-        raise StepError(f'"{option.label}" cannot be chosen in {owner.label} just now. Choose another option.')
+        raise StepError(
+            tr(
+                '"{label}" cannot be chosen in {place} just now. Choose another option.',
+                label=option.label,
+                place=owner.label,
+            )
+        )
     if option.selected:
-        return f'"{option.label}" was already chosen.'
+        return tr('"{label}" was already chosen.', label=option.label)
     gestures.click(gestures.part(gestures.ask("options", "take", index, owner)))
 
     def is_confirmed() -> bool:
         return _confirms(gestures.ask("options", "result", option.label), option, listing)
 
     if gestures.page.dialog() or gestures.eventually(is_confirmed):
-        return f'Chose "{option.label}".'
-    raise StepError(f'I clicked "{option.label}", but {owner.label} does not show it as chosen. Try it by hand.')
+        return tr('Chose "{label}".', label=option.label)
+    raise StepError(
+        tr(
+            'I clicked "{label}", but {place} does not show it as chosen. Try it by hand.',
+            label=option.label,
+            place=owner.label,
+        )
+    )
 
 
 def _confirms(result: dict[str, Any], option: Option, listing: Listing) -> bool:

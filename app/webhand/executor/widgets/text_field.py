@@ -41,10 +41,14 @@ def fill(gestures: Gestures, widget: Widget, wanted: Wanted, *, leave: bool) -> 
         shown = _read(gestures, field)
         if keyboard.holds(shown, wanted.text):
             same = shown.split() == wanted.text.split() or wanted.secret or not wanted.text
-            return "" if same else f'{widget.label} shows it as "{shown}".'
+            return "" if same else tr('{label} shows it as "{shown}".', label=widget.label, shown=shown)
         if (widget.suggests or suggestions.offered) and wanted.text not in shown:
             return suggestions.insist()
-    holding = f"holds {wanted.quote(shown[:LONGEST_QUOTE])}" if shown and widget.type != "password" else "is not filled"
+    holding = (
+        tr("holds {shown}", shown=wanted.quote(shown[:LONGEST_QUOTE]))
+        if shown and widget.type != "password"
+        else tr("is not filled")
+    )
     raise StepError(
         tr(
             "{label} did not take the text: it {holding}. Check what the field allows.",

@@ -17,9 +17,13 @@ ANSWERS = {
 
 
 def tick(gestures: Gestures, box: Node, face: Node, on: bool) -> str:
-    state = "ticked" if on else "unticked"
+    state = tr("ticked") if on else tr("unticked")
     if gestures.ask("widgets", "isTicked", box) == on:
-        return f"{box.label} was already {state}."
+        return (
+            tr("{label} was already ticked.", label=box.label)
+            if on
+            else tr("{label} was already unticked.", label=box.label)
+        )
     gestures.click(face)
     if _becomes(gestures, box, on):
         return ""

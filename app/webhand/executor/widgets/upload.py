@@ -65,7 +65,7 @@ def send(gestures: Gestures, handle: WebElement, files: list[Path], wanted: Want
 
     if not gestures.eventually(received):
         raise StepError(tr("{place} did not take {name}. Try attaching it by hand.", place=place, name=names))
-    return f"Attached {names}."
+    return tr("Attached {names}.", names=names)
 
 
 def _is_accepted(file: Path, accept: str) -> bool:

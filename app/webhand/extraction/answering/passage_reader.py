@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from webhand.browser.page import Page
+from webhand.core.i18n import tr
 from webhand.core.models import Embedder, LanguageModel
 from webhand.core.outcomes import Outcome
 from webhand.core.prompts import load_prompt
@@ -63,10 +64,10 @@ class Reader:
         wanted = asked_terms(gist) or asked_terms(question)
         fitting = [passage for passage in passages if _could_answer(passage, question, shape)]
         if fact := fact_named(wanted, fitting):
-            reasoning.summary = "The page gives it under that very name."
+            reasoning.summary = tr("The page gives it under that very name.")
             return Finding(fact.value, fact, support=2.0)
         ranking = self._judged(gist, self._retrieve(gist, wanted, fitting), reasoning)
-        reasoning.summary = "This passage fits the question best, and the model copied the answer from it."
+        reasoning.summary = tr("This passage fits the question best, and the model copied the answer from it.")
         reasoning.candidates = [Considered(one.text, score, one is ranking[0][0]) for one, score in ranking]
         if not ranking or ranking[0][1] < PLAUSIBLE:
             return None
@@ -153,6 +154,6 @@ def read_answer(question: str, page: Page, model: LanguageModel, embedder: Embed
     started, reasoning = time.monotonic(), Reasoning()
     finding = Reader(model, embedder).find(question, passages_of(page), reasoning)
     answer = finding.answer if finding else None
-    message = answer or "This page does not seem to say. Open the page that does, and ask again."
+    message = answer or tr("This page does not seem to say. Open the page that does, and ask again.")
     outcome = Outcome.WORKED if finding else Outcome.TARGET_MISSING
     return Step(question, outcome, READ_TEXT, time.monotonic() - started, message, reasoning=reasoning), answer

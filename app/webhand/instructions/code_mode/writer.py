@@ -61,7 +61,7 @@ class CodeWriter:
         question = re.sub(r"\{(html|instruction|actions)\}", lambda name: fields[name[1]], self._template)
         exchange = self._model.generate(load_prompt("code"), question, max_tokens=LONGEST_REPLY)
         reasoning.exchanges.append(exchange)
-        reasoning.summary = "The model wrote Selenium code for it."
+        reasoning.summary = tr("The model wrote Selenium code for it.")
         for action in CodeParser(partial(_find, page)).actions(self._extractor(exchange.reply)):
             # The model has read the page, so an address or a file that the person never gave may be the page's idea.
             opened = action.value if isinstance(action, GoTo | NewTab | Upload) else None

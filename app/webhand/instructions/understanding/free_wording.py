@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from webhand.core import actions
 from webhand.core.actions import Action
 from webhand.core.errors import StepError
+from webhand.core.i18n import tr
 from webhand.core.models import LanguageModel
 from webhand.core.observations import Dialog, Element
 from webhand.core.prompts import load_prompt
@@ -78,7 +79,9 @@ class FreeWording:
         command = next((intent for intent in readings(said) if not intent.loose), None)
         is_about_it = command and set(terms(command.words)) & {*terms(dialog.text), *DIALOG_WORDS}
         if command and not is_about_it and not WHEN_ASKED.search(said):
-            raise StepError(f"The page is waiting for an answer to “{dialog.text}”. Answer OK or Cancel first.")
+            raise StepError(
+                tr("The page is waiting for an answer to “{text}”. Answer OK or Cancel first.", text=dialog.text)
+            )
         if marked:
             return actions.AnswerDialog(value=marked[0])
         asked = " ".join(dialog.text.split()[:30])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from webhand.core.actions import Action
+from webhand.core.i18n import tr
 from webhand.core.models import LanguageModel
 from webhand.core.observations import Element, Observation
 from webhand.core.prompts import load_prompt
@@ -61,7 +62,7 @@ class Interpreter:
         """The action, when the clause answers an open dialog or needs no element."""
         said = plain(clause)
         if observation.dialog:
-            reasoning.summary = "The page was waiting for an answer."
+            reasoning.summary = tr("The page was waiting for an answer.")
             return FreeWording(self._model, reasoning).answer(said, observation.dialog)
         return page_command(said, observation.tabs)
 
@@ -143,7 +144,7 @@ def _as_option(intent: Intent, candidates: Sequence[Candidate], reasoning: Reaso
         offering = lists
     else:
         return None
-    reasoning.summary = "It is the only one that offers that choice."
+    reasoning.summary = tr("It is the only one that offers that choice.")
     matches = (Match(offering[0], {}),)
     chosen = replace(intent, verb="choose", value=intent.value or intent.words.strip("\"'“”"))
     return Reading(chosen, Grounding(matches, matches))
@@ -159,6 +160,6 @@ def _as_date(said: str, candidates: Sequence[Candidate], reasoning: Reasoning) -
         return None
     if any(holds_phrase(spoken(f"{one.name} {one.element.description.row}"), spoken(day[0])) for one in candidates):
         return None
-    reasoning.summary = "It is the only place for a date."
+    reasoning.summary = tr("It is the only place for a date.")
     matches = (Match(pickers[0], {}),)
     return Reading(Intent("choose", said, day[0]), Grounding(matches, matches))

@@ -10,6 +10,7 @@ from webhand.core import actions
 from webhand.core.actions import Action
 from webhand.core.addresses import search_address
 from webhand.core.errors import StepError
+from webhand.core.i18n import tr
 from webhand.core.observations import Tab
 from webhand.core.targets import Point
 from webhand.grounding.ordinals import ordinal_in
@@ -58,7 +59,7 @@ def _open(match: re.Match[str], _: Sequence[Tab]) -> Action | None:
 
 def _search_the_web(match: re.Match[str], _: Sequence[Tab]) -> Action:
     if not (engine := usable_settings().search_engine):
-        raise StepError("No search engine is chosen. Choose one in Settings, or go to a site and search there.")
+        raise StepError(tr("No search engine is chosen. Choose one in Settings, or go to a site and search there."))
     return actions.GoTo(value=search_address(unquoted(match["words"]), engine, keep="{}"))
 
 
@@ -66,13 +67,15 @@ def _wait(match: re.Match[str], _: Sequence[Tab]) -> Action:
     amount, unit = (match["amount"] or "a").lower(), (match["unit"] or "s").lower()
     seconds = (NUMBERS.get(amount) or float(amount.replace(",", "."))) * UNITS.get(unit[:3], 1)
     if seconds > actions.LONGEST_WAIT:
-        raise StepError("The longest wait is one hour. Ask for a shorter one.")
+        raise StepError(tr("The longest wait is one hour. Ask for a shorter one."))
     return actions.Wait(seconds=seconds)
 
 
 def _wait_for_text(match: re.Match[str], _: Sequence[Tab]) -> Action:
     if re.search(r"\b(disappears?|(go|goes) away|is gone)$", match["text"]):
-        raise StepError("I can wait for words to appear, but not to disappear. Name what the page shows afterwards.")
+        raise StepError(
+            tr("I can wait for words to appear, but not to disappear. Name what the page shows afterwards.")
+        )
     return actions.WaitForText(value=unquoted(match["text"]))
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from webhand.core.errors import SetupError, StoppedError
+from webhand.core.i18n import tr, translatable
 from webhand.core.interaction import Unattended
 from webhand.inference.loading import OpenEmbedder, OpenModel
 from webhand.runtime.doctor import software_checks, storage_checks
@@ -19,18 +20,18 @@ if TYPE_CHECKING:
     from webhand.runtime.session import Session
 
 CHECKS: dict[str, Callable[[str], Finding]] = {
-    "Python libraries": software_checks.python_libraries,
-    "System libraries": software_checks.system_libraries,
-    "Processor": software_checks.processor,
-    "Browser’s sandbox": software_checks.sandbox,
-    "Data folder": storage_checks.data_folder,
-    "Models folder": storage_checks.model_folder,
-    "Memory": storage_checks.memory,
-    "Keyring": storage_checks.keyring,
+    translatable("Python libraries"): software_checks.python_libraries,
+    translatable("System libraries"): software_checks.system_libraries,
+    translatable("Processor"): software_checks.processor,
+    translatable("Browser’s sandbox"): software_checks.sandbox,
+    translatable("Data folder"): storage_checks.data_folder,
+    translatable("Models folder"): storage_checks.model_folder,
+    translatable("Memory"): storage_checks.memory,
+    translatable("Keyring"): storage_checks.keyring,
     SETTINGS: storage_checks.settings,
-    "Stored files": storage_checks.stored_files,
+    translatable("Stored files"): storage_checks.stored_files,
 }
-GET_A_MODEL = "Choose or download one in the window’s Settings, or run: webhand models get"
+GET_A_MODEL = tr("Choose or download one in the window’s Settings, or run: webhand models get")
 
 
 def examine(models: Models, watch: Callable[[Finding | Trial], object], *, headless: bool) -> Report:
@@ -53,11 +54,14 @@ class _Examination:
     def run(self, *, headless: bool) -> None:
         for topic, check in CHECKS.items():
             self._check(topic, check)
-        self._check("Built-in browser", partial(self._start_browser, headless=headless))
-        needed = {"Language model": self._models.language, "Word matcher": self._models.embedder}
+        self._check(translatable("Built-in browser"), partial(self._start_browser, headless=headless))
+        needed = {
+            translatable("Language model"): self._models.language,
+            translatable("Word matcher"): self._models.embedder,
+        }
         loaded = [self._check(topic, partial(_load, model)) for topic, model in needed.items()]
         if self._session and all(loaded):
-            self._check("Self-test", partial(self._test, self._session))
+            self._check(translatable("Self-test"), partial(self._test, self._session))
 
     def _check(self, topic: str, check: Callable[[str], Finding | None]) -> bool:
         self._models.stop.check()
@@ -66,7 +70,12 @@ class _Examination:
         except StoppedError:
             raise
         except ModuleNotFoundError as error:
-            finding = Finding(topic, "problem", f"It needs {error.name}, which is missing.", "Install webhand again.")
+            finding = Finding(
+                topic,
+                "problem",
+                tr("It needs {name}, which is missing.", name=error.name),
+                tr("Install webhand again."),
+            )
         except Exception as error:
             finding = Finding(topic, "problem", explain(error))
         if finding:
@@ -86,9 +95,9 @@ class _Examination:
         session = self._held.enter_context(open_session(browser, self._models, Unattended(approves=True)))
         session.page.driver.get("webhand://demo/")
         if not session.page.observe().elements:
-            return Finding(topic, "problem", "It starts, but shows an empty page.", "Install webhand again.")
+            return Finding(topic, "problem", tr("It starts, but shows an empty page."), tr("Install webhand again."))
         self._session = session
-        return Finding(topic, "ok", "It starts, and shows the demo shop.")
+        return Finding(topic, "ok", tr("It starts, and shows the demo shop."))
 
     def _test(self, session: "Session", _: str) -> None:
         from webhand.runtime.doctor.self_test import self_test
@@ -104,4 +113,4 @@ def _load(model: "OpenModel | OpenEmbedder", topic: str) -> Finding:
         return Finding(topic, "problem", without_commands(str(error)), GET_A_MODEL)
     if model.notice:
         return Finding(topic, "note", without_commands(model.notice))
-    return Finding(topic, "ok", f"{model.title} is ready.")
+    return Finding(topic, "ok", tr("{title} is ready.", title=model.title))

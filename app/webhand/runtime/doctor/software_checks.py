@@ -10,6 +10,7 @@ from importlib import import_module, metadata
 from importlib.util import find_spec
 from pathlib import Path
 
+from webhand.core.i18n import tr
 from webhand.core.processes import IS_BUNDLE
 from webhand.core.system import sandbox_obstacle
 from webhand.inference.hardware import check_processor, thread_count
@@ -26,38 +27,52 @@ IRREGULAR_PACKAGES = {
 
 def python_libraries(topic: str) -> Finding:
     if IS_BUNDLE:
-        return Finding(topic, "ok", "They come with this copy of webhand.")
+        return Finding(topic, "ok", tr("They come with this copy of webhand."))
     needed = [need for need in metadata.requires("webhand") or () if ";" not in need]
     if unmet := [need for need in needed if not _is_met(need)]:
         quoted = " ".join(f'"{need}"' for need in unmet)
-        cure = f"Install webhand again, or run: {sys.executable} -m pip install {quoted}"
-        return Finding(topic, "problem", f"Missing, or of another version: {', '.join(unmet)}.", cure)
-    return Finding(topic, "ok", f"All {len(needed)} are installed, for Python {platform.python_version()}.")
+        cure = tr(
+            "Install webhand again, or run: {executable} -m pip install {quoted}",
+            executable=sys.executable,
+            quoted=quoted,
+        )
+        return Finding(topic, "problem", tr("Missing, or of another version: {unmet}.", unmet=", ".join(unmet)), cure)
+    return Finding(
+        topic,
+        "ok",
+        tr(
+            "All {needed} are installed, for Python {python_version}.",
+            needed=len(needed),
+            python_version=platform.python_version(),
+        ),
+    )
 
 
 def system_libraries(topic: str) -> Finding:
     if sys.platform != "linux":
-        return Finding(topic, "ok", "This system needs none.")
+        return Finding(topic, "ok", tr("This system needs none."))
     if not shutil.which("ldd"):
-        return Finding(topic, "note", "They were not checked, because this system has no ldd.")
+        return Finding(topic, "note", tr("They were not checked, because this system has no ldd."))
     essential = _missing_for(QT_PARTS)
     if not (missing := sorted({*essential, *_missing_for(QT_DISPLAY_PARTS)})):
-        return Finding(topic, "ok", "The window and the browser have all that they need.")
+        return Finding(topic, "ok", tr("The window and the browser have all that they need."))
     packages = " ".join(dict.fromkeys(map(debian_package, missing)))
-    cure = f"Install them. On Debian or Ubuntu, run: sudo apt-get install {packages}"
+    cure = tr("Install them. On Debian or Ubuntu, run: sudo apt-get install {packages}", packages=packages)
     is_needed = essential or os.environ.get("DISPLAY")
-    return Finding(topic, "problem" if is_needed else "note", f"Missing: {', '.join(missing)}.", cure)
+    return Finding(
+        topic, "problem" if is_needed else "note", tr("Missing: {missing}.", missing=", ".join(missing)), cure
+    )
 
 
 def processor(topic: str) -> Finding:
     check_processor()
-    cores = f"Cores that the models use: {thread_count()}."
+    cores = tr("Cores that the models use: {count}.", count=thread_count())
     if platform.machine().lower() not in ("x86_64", "amd64"):
         return Finding(topic, "ok", f"{platform.machine()}. {cores}")
     if import_module("numpy._core._multiarray_umath").__cpu_features__["AVX2"]:
-        return Finding(topic, "ok", f"It has AVX2. {cores}")
-    detail = "It has no AVX2, so a model is very slow here, or does not start."
-    cure = "Use a model on a server. Recording and replay work without a model."
+        return Finding(topic, "ok", tr("It has AVX2. {cores}", cores=cores))
+    detail = tr("It has no AVX2, so a model is very slow here, or does not start.")
+    cure = tr("Use a model on a server. Recording and replay work without a model.")
     return Finding(topic, "note", detail, cure)
 
 

@@ -6,6 +6,7 @@ import tempfile
 import psutil
 
 from webhand.core.errors import SetupError
+from webhand.core.i18n import tr
 from webhand.inference.files import size_in_words
 from webhand.runtime.doctor.report import Finding
 from webhand.runtime.hardware import memory_as_sold, recommended_model
@@ -24,12 +25,14 @@ def data_folder(topic: str) -> Finding:
     try:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        cure = "Make the folder yours, or set WEBHAND_HOME to another."
-        return Finding(topic, "problem", f"Cannot write in {folder}: {error.strerror}.", cure)
+        cure = tr("Make the folder yours, or set WEBHAND_HOME to another.")
+        return Finding(
+            topic, "problem", tr("Cannot write in {folder}: {strerror}.", folder=folder, strerror=error.strerror), cure
+        )
     free = shutil.disk_usage(folder).free
-    detail = f"{folder}, with {size_in_words(free)} free."
+    detail = tr("{folder}, with {free} free.", folder=folder, free=size_in_words(free))
     if free < LOW_DISK:
-        cure = "Make room on the disk. Erasing the history, under Privacy, frees some."
+        cure = tr("Make room on the disk. Erasing the history, under Privacy, frees some.")
         return Finding(topic, "problem" if free < FULL_DISK else "note", detail, cure)
     return Finding(topic, "ok", detail)
 
@@ -39,28 +42,44 @@ def model_folder(topic: str) -> Finding:
     try:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        cure = "To add a model, make the folder yours, or set WEBHAND_MODELS to another."
-        return Finding(topic, "note", f"Cannot write in {folder}: {error.strerror}.", cure)
+        cure = tr("To add a model, make the folder yours, or set WEBHAND_MODELS to another.")
+        return Finding(
+            topic, "note", tr("Cannot write in {folder}: {strerror}.", folder=folder, strerror=error.strerror), cure
+        )
     free = shutil.disk_usage(folder).free
-    detail = f"{folder}, with {size_in_words(free)} free."
+    detail = tr("{folder}, with {free} free.", folder=folder, free=size_in_words(free))
     if not wanted.installed and free < wanted.room_needed * 1e9:
-        return Finding(topic, "note", detail, f"To download {wanted.title}, make room for {wanted.room_needed:g} GB.")
+        return Finding(
+            topic,
+            "note",
+            detail,
+            tr(
+                "To download {title}, make room for {room_needed} GB.",
+                title=wanted.title,
+                room_needed=f"{wanted.room_needed:g}",
+            ),
+        )
     return Finding(topic, "ok", detail)
 
 
 def memory(topic: str) -> Finding:
     free = psutil.virtual_memory().available
-    detail = f"{memory_as_sold()} GB, with {size_in_words(free)} free. That suits {recommended_model().title}."
+    detail = tr(
+        "{memory_as_sold} GB, with {free} free. That suits {title}.",
+        memory_as_sold=memory_as_sold(),
+        free=size_in_words(free),
+        title=recommended_model().title,
+    )
     if free < LOW_MEMORY:
-        return Finding(topic, "note", detail, "Close other programs, or webhand will be slow.")
+        return Finding(topic, "note", detail, tr("Close other programs, or webhand will be slow."))
     return Finding(topic, "ok", detail)
 
 
 def keyring(topic: str) -> Finding:
     if system_keyring():
-        return Finding(topic, "ok", "There is one, so passwords can be saved.")
-    cure = "To save them, install and unlock one, such as GNOME Keyring or KWallet."
-    return Finding(topic, "note", "There is none, so webhand asks for passwords each time.", cure)
+        return Finding(topic, "ok", tr("There is one, so passwords can be saved."))
+    cure = tr("To save them, install and unlock one, such as GNOME Keyring or KWallet.")
+    return Finding(topic, "note", tr("There is none, so webhand asks for passwords each time."), cure)
 
 
 def settings(topic: str) -> Finding:
@@ -68,12 +87,12 @@ def settings(topic: str) -> Finding:
     try:
         load_settings()
     except SetupError as error:
-        return Finding(topic, "problem", str(error), "Until then, no site can be opened.")
-    return Finding(topic, "ok", "They can be read.")
+        return Finding(topic, "problem", str(error), tr("Until then, no site can be opened."))
+    return Finding(topic, "ok", tr("They can be read."))
 
 
 def stored_files(topic: str) -> Finding:
     History().count()
     Vault().saved()
     load_tips()
-    return Finding(topic, "ok", "The history, the tips and the names of secrets can be read.")
+    return Finding(topic, "ok", tr("The history, the tips and the names of secrets can be read."))

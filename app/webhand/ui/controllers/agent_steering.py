@@ -5,6 +5,7 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 
 from webhand.core.errors import StoppedError, WithdrawnError
+from webhand.core.i18n import tr
 from webhand.core.interaction import Person
 from webhand.core.values import Values
 from webhand.policy.passwords import lift_secrets
@@ -12,9 +13,9 @@ from webhand.ui.controllers.observable import Notifier, Observed
 from webhand.ui.controllers.run_state import Phase
 from webhand.ui.controllers.runner import Runner
 
-YOUR_TURN = "The page is yours. When you hand it back, I will carry on from wherever you leave it."
-CORRECTED = "Left undone, because you said something more."
-TAKEN_OVER = "Left undone, because you took over."
+YOUR_TURN = tr("The page is yours. When you hand it back, I will carry on from wherever you leave it.")
+CORRECTED = tr("Left undone, because you said something more.")
+TAKEN_OVER = tr("Left undone, because you took over.")
 
 
 class Steering:

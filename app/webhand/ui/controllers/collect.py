@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from webhand.automation.format import Automation, Collect
 from webhand.automation.wording import collection_words
+from webhand.core.i18n import tr
 from webhand.core.steps import Aimed, RunEvent
 from webhand.core.tables import Collection, Column
 from webhand.runtime.failures import without_commands
@@ -54,7 +55,7 @@ class CollectController:
 
         found = load_unfinished(unfinished_file())
         self._job = Job(found.collection, found.start, found.progress)
-        self._begin(self._job.board("unfinished", "This was not finished when webhand last closed."))
+        self._begin(self._job.board("unfinished", tr("This was not finished when webhand last closed.")))
 
     def point(self, done: Callable[[Board], object] | None = None) -> None:
         """Let the person click an item. The list around it goes to `done`, or else on the board."""
@@ -129,7 +130,10 @@ class CollectController:
 
     def keep(self) -> None:
         if (board := self.board.value) and board.collection:
-            name, step = f"Collect {board.collection.listing.label or 'a list'}", Collect(collection=board.wanted())
+            name, step = (
+                tr("Collect {value}", value=board.collection.listing.label or "a list"),
+                Collect(collection=board.wanted()),
+            )
             self._save(Automation(name=name, start=board.start, steps=(step,)))
 
     def clear(self) -> None:

@@ -130,5 +130,5 @@ class Job:
         stepper.mandate = Mandate.of([], Values(), self._start, spelled_out=True)
         LiveList(stepper.page, self.collection.listing).outline(shown=False)
         self._collector = collector = Collector(stepper, self.collection, Values(), self._builder, grown)
-        yield from collector.as_step(words, time.monotonic(), Reasoning("It is the list that you pointed at."))
+        yield from collector.as_step(words, time.monotonic(), Reasoning(tr("It is the list that you pointed at.")))
         self.collection = collector.learnt()

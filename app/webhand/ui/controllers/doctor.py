@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from webhand.core.errors import SetupError
-from webhand.core.i18n import tr
+from webhand.core.i18n import tr, translatable
 from webhand.runtime.doctor.report import Finding, Report, Trial
 from webhand.runtime.failures import explain
 from webhand.ui.controllers.observable import Notifier, Observed
@@ -31,7 +31,9 @@ class DoctorController:
 
                 return examine(session.models, partial(self._runner.tell, self.news), headless=True)
             except Exception as error:
-                self._runner.tell(self.news, finding := Finding("The check itself", "problem", explain(error)))
+                self._runner.tell(
+                    self.news, finding := Finding(translatable("The check itself"), "problem", explain(error))
+                )
                 return Report([finding])
 
         def finish(report: Report) -> None:

@@ -88,7 +88,7 @@ class LibraryModel:
             self.open(None)
         self.refresh()
         undo = Offer(translatable("Undo"), lambda: self._show(self._library.restore(entry.path)))
-        self._state.notice.send(Notice(f"Deleted “{entry.name}”.", undo))
+        self._state.notice.send(Notice(tr("Deleted “{name}”.", name=entry.name), undo))
 
     def holds(self, entry: Entry) -> bool:
         """Whether its file is still there, and unchanged."""
@@ -135,7 +135,9 @@ class LibraryModel:
             except ChangedElsewhereError as error:
                 self.open(Entry(entry.path, load_automation(entry.path)))
                 keep = Offer(translatable("Keep mine as a copy"), lambda: self.add(automation))
-                self._state.notice.send(Notice(f"{error} The other version is now open.", keep, bad=True))
+                self._state.notice.send(
+                    Notice(tr("{error} The other version is now open.", error=error), keep, bad=True)
+                )
             self.refresh()
 
 

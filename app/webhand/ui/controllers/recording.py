@@ -33,7 +33,7 @@ def record(runner: Runner, done: Callable[[Automation], object]) -> None:
 
     if runner.state.browser.value != "embedded":
         back = Offer(translatable("Use the built-in browser"), lambda: runner.use_browser("embedded"))
-        runner.state.notice.send(Notice("Only the built-in browser can record. What it records runs in any.", back))
+        runner.state.notice.send(Notice(tr("Only the built-in browser can record. What it records runs in any."), back))
         return
     runner.enough_recorded.clear()
     runner.start("recording", lambda session: _record(runner, session), finished)

@@ -61,7 +61,7 @@ class ReplayRecovery:
         mended = self.saved._replace(automation=self.library_model.editor.automation)
         # Inside a repeat, carrying on would do the earlier items a second time.
         onward = Offer(translatable("Carry on from this step"), lambda: self._run(mended, self.step))
-        text = f"That step now uses “{target.description.label}”."
+        text = tr("That step now uses “{label}”.", label=target.description.label)
         self.runner.state.notice.send(Notice(text, onward if len(self.step) == 1 else None))
 
     def _run(self, saved: Saved, first: StepPath | None) -> None:
@@ -106,7 +106,14 @@ class Replays:
                 asked = {name: secrets[name] for name in secrets_to_ask(saved.automation) if name in secrets}
                 values = values_for(saved.automation, asked, find_secret)
                 played.append(
-                    self._play(session, f"{number} of {len(members)}: {saved.automation.name}", saved, values)
+                    self._play(
+                        session,
+                        tr(
+                            "{number} of {total}: {name}", number=number, total=len(members), name=saved.automation.name
+                        ),
+                        saved,
+                        values,
+                    )
                 )
                 if played[-1].outcome.result.status == "stopped":
                     break
@@ -124,7 +131,7 @@ class Replays:
         outcome = self._runner.perform(session, ReplayRequest(saved.automation, values, first, self.strict))
         result = outcome.result
         assert isinstance(result, ReplayResult)
-        remarks = tuple(f"Healed: {repair.words}" for repair in result.repairs)
+        remarks = tuple(tr("Healed: {words}", words=repair.words) for repair in result.repairs)
         outcome = replace(outcome, remembered=result.remembered, remarks=remarks)
         if result.status == "failed" and result.position:
             recovery = ReplayRecovery(

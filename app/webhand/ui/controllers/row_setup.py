@@ -82,15 +82,15 @@ class Draft:
         self.layout = lay_out(self.automation, self.sheet, self.choices)
         self.plan, self.problem, self.notices = None, "", []
         if self._fixed and not self.layout.columns and not any(need.required for need in self.layout.needs):
-            self.problem = "Choose a column for each thing that differs from row to row."
+            self.problem = tr("Choose a column for each thing that differs from row to row.")
             return
         try:
             self.plan = make_plan(self.automation, self.sheet, self.choices)
         except MissingColumnError as error:
             missing = (need.words for need in self.layout.needs if need.name in error.names)
-            self.problem = f"Choose a column for {', '.join(missing)}."
+            self.problem = tr("Choose a column for {names}.", names=", ".join(missing))
         except AmbiguousValueError as error:
-            self.doubts[error.kind], self.problem = error, f"{error} Choose which."
+            self.doubts[error.kind], self.problem = error, tr("{error} Choose which.", error=error)
         except SetupError as error:
             self.problem = str(error)
         else:

@@ -13,7 +13,7 @@ from webhand.automation.files import load_automation
 from webhand.automation.rows.status import LEFT, RowResult, RowStatus, tally
 from webhand.core.downloads import unused_path
 from webhand.core.errors import SetupError
-from webhand.core.i18n import translatable
+from webhand.core.i18n import tr, translatable
 from webhand.core.steps import RunResult
 from webhand.runtime.failures import explain, without_commands
 from webhand.runtime.requests import Request
@@ -169,7 +169,11 @@ class RowRuns:
             runner.tell(self._replays.repaired, (Saved(board.automation, plan.automation), batch.repaired))
         result = watching.totals.summary(batch.status, f"{tally(ledger.row_results.values())}.")
         outcome = RunSummary(result, time.monotonic() - since, files=(board.results,))
-        runner.keep(f"{plan.automation.name}, for {plan.sheet.path.name}", outcome, board.automation)
+        runner.keep(
+            tr("{automation}, for {sheet}", automation=plan.automation.name, sheet=plan.sheet.path.name),
+            outcome,
+            board.automation,
+        )
         return outcome
 
 
@@ -181,7 +185,9 @@ class _Watching:
         self.totals = Totals()
 
     def perform(self, session: "Session", row: int | None, request: Request) -> RunResult:
-        self._runner.tell(self._runner.state.heading, Heading(f"Row {row}" if row else "Before the rows", "replay"))
+        self._runner.tell(
+            self._runner.state.heading, Heading(tr("Row {row}", row=row) if row else tr("Before the rows"), "replay")
+        )
         if row:
             self._runner.tell(self._runs.begun, row)
         return self.totals.add(self._runner.perform(session, request).result)

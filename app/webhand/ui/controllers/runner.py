@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from webhand.core.i18n import tr
 from webhand.core.steps import Aimed, Ending, Plan, RunEvent, Step
 from webhand.runtime.failures import without_commands
 from webhand.runtime.requests import Request
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from webhand.runtime.session import Session
 
 T = TypeVar("T")
-CHOOSE_A_MODEL = " Choose a model at the bottom left of the window."
+CHOOSE_A_MODEL = " " + tr("Choose a model at the bottom left of the window.")
 
 
 class Runner:

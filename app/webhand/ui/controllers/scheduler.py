@@ -108,7 +108,7 @@ class Schedules:
             except SetupError as error:
                 if path not in self._unreadable:
                     self._unreadable.add(path)
-                    self.news.send(News("A schedule cannot run", str(error)))
+                    self.news.send(News(tr("A schedule cannot run"), str(error)))
         if found != self.all.value:
             self.all.send(found)
 
@@ -131,11 +131,16 @@ class Schedules:
         from webhand.runtime.scheduled_run import run_scheduled  # kept out of the window's start-up
 
         automation, result, seconds, message = run_scheduled(session, path, schedule, logbook)
-        self._runner.keep(f"{automation.name}, on schedule", RunSummary(result, seconds, result.remembered), path)
+        self._runner.keep(
+            tr("{name}, on schedule", name=automation.name), RunSummary(result, seconds, result.remembered), path
+        )
         return without_commands(message), (automation, result.repaired) if result.repaired else None
 
     def _fail(self, path: Path, error: Exception) -> None:
-        self._finish(path, ("" if isinstance(error, StoppedError) else f"It was not done. {explain(error)}", None))
+        self._finish(
+            path,
+            ("" if isinstance(error, StoppedError) else tr("It was not done. {error}", error=explain(error)), None),
+        )
 
     def _finish(self, path: Path, report: _Report) -> None:
         told, repairs = report
@@ -167,7 +172,7 @@ def check_unattended(automation: Automation) -> None:
                 "Nobody is there to type the {name}. Save it for {site} under Privacy, or sign in by hand and "
                 "untick the steps that do so.",
                 name=name,
-                site=site or "its site",
+                site=site or tr("its site"),
             )
         )
     if unapproved := [risk for risk in risks_of(automation) if risk not in approved_risks(automation)]:

@@ -24,7 +24,7 @@ from webhand.ui.controllers.runner import Runner
 if TYPE_CHECKING:
     from webhand.runtime.session import Session
 
-SOUNDS_ALIKE = "You have saved something like this. Run that instead? It will be quicker."
+SOUNDS_ALIKE = tr("You have saved something like this. Run that instead? It will be quicker.")
 
 
 @dataclass
@@ -145,7 +145,7 @@ class TypedRuns:
         self._save(automation if trail.goal else named_for_its_form(automation))
         if trail.warning:
             notice = self._runner.state.notice
-            saved = notice.value or Notice("Saved.")
+            saved = notice.value or Notice(tr("Saved."))
             notice.send(saved._replace(text=f"{saved.text} {trail.warning}"))
 
     def _forget_trail(self, heading: Heading | None) -> None:
