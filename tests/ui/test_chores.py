@@ -152,6 +152,42 @@ def test_watch_a_price(launch, site, tmp_path):
     assert all(map(date.fromisoformat, (moment[:10] for moment in results.column("Date"))))
 
 
+def test_be_told_each_month_what_has_changed(launch, site, tmp_path):
+    def shop(_):
+        html = f"<h1>Kettle</h1><p>Price: <b id=price>{prices[-1]}</b>"
+        return 200 if prices[-1] else 500, {"Content-Type": "text/html"}, html.encode()
+
+    def a_month_later(price):
+        prices.append(price)
+        let_minutes_pass(user, 32 * 24 * 60)
+        await_scheduled_run(user)
+        return told.pop().text if told else None
+
+    prices, told, sheet = ["$64.00"], [], tmp_path / "prices.csv"
+    user = open_automation(launch, "Kettle", site.route("/kettle", shop))
+    add_step(user, "Remember", "#price")
+    user.fill("Name", "price")
+    user.press("Save")
+    user.window.workspace.schedules.news.listen(told.append)
+    user.press("Schedule…")
+    user.find("How often").setCurrentText("Every month")
+    user.find("Day of the month").setCurrentText("on day 30")
+    user.see("In a month without that day")
+    user.fill("Add results to", str(sheet))
+    user.find("Value to watch").setCurrentText("price")
+    user.find("How it compares").setCurrentText("changes")
+    user.press("Save")
+    user.see("Runs on day 30 of every month at 09:00")
+
+    difference = "price changed from “$64.00” to “$48.50” (-15.50)."
+    assert a_month_later("$64.00") is None
+    assert a_month_later("").startswith("It was not done.")
+    assert a_month_later("$48.50") == difference
+    assert a_month_later("$48.50") is None
+    user.see("Last change, ")
+    assert read_sheet(sheet).column("Difference") == ["", "", difference, ""]
+
+
 def test_schedules_go_on_once_the_window_is_closed(launch, site, tmp_path, monkeypatch):
     site.file(b"figures", "/report.csv", ATTACHED)
     address = site.page("<label>Who <input id=who onchange=report(this.value)></label> <a href=/report.csv>Report</a>")

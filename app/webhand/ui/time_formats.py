@@ -4,7 +4,7 @@ from datetime import datetime
 
 from PySide6.QtCore import QDateTime, QLocale
 
-from webhand.automation.schedules.schedule import EVERY_DAY, Every, When
+from webhand.automation.schedules.schedule import EVERY_DAY, LAST_DAY, Every, Monthly, When
 from webhand.core.i18n import tr
 
 
@@ -22,6 +22,10 @@ def runs_when(when: When) -> str:
         if minutes:
             return tr("Runs every minute") if when.minutes == 1 else tr("Runs every %n minute(s)", "", when.minutes)
         return tr("Runs every hour") if hours == 1 else tr("Runs every %n hour(s)", "", hours)
+    if isinstance(when, Monthly):
+        if when.day == LAST_DAY:
+            return tr("Runs on the last day of every month at {time}", time=f"{when.at:%H:%M}")
+        return tr("Runs on day {day} of every month at {time}", day=when.day, time=f"{when.at:%H:%M}")
     if set(when.days) == set(EVERY_DAY):
         return tr("Runs every day at {time}", time=f"{when.at:%H:%M}")
     days = ", ".join(QLocale().dayName(day + 1) for day in when.days)

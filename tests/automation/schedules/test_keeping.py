@@ -10,7 +10,7 @@ from webhand.automation.format import Automation, Comparison
 from webhand.automation.library import Library
 from webhand.automation.schedules.results import dated_rows, findings, news
 from webhand.automation.schedules.schedule import At, Schedule
-from webhand.automation.schedules.store import Logbook, Store
+from webhand.automation.schedules.store import VERSION, Logbook, Store
 from webhand.core.errors import SetupError
 from webhand.core.outcomes import Outcome
 from webhand.core.steps import RunResult, Step
@@ -41,7 +41,7 @@ def test_a_schedule_lies_idle_while_its_automation_is_deleted():
     assert [Store().load(each) for each in Store().automations()] == [SCHEDULE]
 
 
-@pytest.mark.parametrize(("change", "said"), [({"version": 2}, "newer webhand"), ({"when": {}}, "damaged")])
+@pytest.mark.parametrize(("change", "said"), [({"version": VERSION + 1}, "newer webhand"), ({"when": {}}, "damaged")])
 def test_a_schedule_that_cannot_be_read_is_left_alone(home, change, said):
     path = Library().add(Automation(name="Prices")).path
     Store().save(path, SCHEDULE)

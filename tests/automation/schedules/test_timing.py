@@ -5,7 +5,16 @@ from datetime import datetime, time, timedelta
 
 import pytest
 
-from webhand.automation.schedules.schedule import At, Every, Schedule, allowing_for_setback, is_due, started
+from webhand.automation.schedules.schedule import (
+    At,
+    Every,
+    Monthly,
+    Schedule,
+    allowing_for_setback,
+    is_due,
+    next_run,
+    started,
+)
 
 pytestmark = pytest.mark.skipif(not hasattr(system_time, "tzset"), reason="the time zone cannot be set here")
 
@@ -41,6 +50,31 @@ def test_daily_and_weekly_runs_keep_to_the_clock():
 def test_a_time_that_is_skipped_runs_an_hour_later_and_one_that_occurs_twice_runs_once():
     assert runs(At(at=time(2, 30)), ("03-30 12:00", "04-01 12:00")) == ["31 03:30", "01 02:30"]
     assert runs(At(at=time(2, 30)), ("10-26 12:00", "10-28 12:00")) == ["27 02:30", "28 02:30"]
+
+
+@pytest.mark.parametrize(
+    ("day", "since", "expected"),
+    [
+        (31, "2030-01-31 09:00", ["2030-02-28", "2030-03-31", "2030-04-30", "2030-05-31"]),
+        (30, "2032-01-31 00:00", ["2032-02-29", "2032-03-30"]),
+        (1, "2030-12-01 08:59", ["2030-12-01", "2031-01-01"]),
+    ],
+)
+def test_a_monthly_run_keeps_its_day_and_takes_the_last_in_a_short_month(day, since, expected):
+    schedule = Schedule(when=Monthly(at=time(9), day=day), since=datetime.fromisoformat(since).astimezone())
+    for each in expected:
+        due = next_run(schedule)
+        assert f"{due.astimezone():%Y-%m-%d %H:%M}" == f"{each} 09:00"
+        schedule = started(schedule, due)
+
+
+def test_a_monthly_run_happens_once_whatever_the_clock_does():
+    assert runs(Monthly(at=time(2, 30), day=31), ("03-30 12:00", "04-01 12:00")) == ["31 03:30"]
+    assert runs(Monthly(at=time(2, 30), day=27), ("10-26 12:00", "10-28 12:00")) == ["27 02:30"]
+    an_hour_back = ("06-03 08:50", "06-03 09:30"), ("06-03 08:30", "06-04 09:00")
+    assert runs(Monthly(at=time(9), day=3), *an_hour_back) == ["03 09:00"]
+    off_for_months = ("06-01 08:00", "06-01 08:30"), ("09-02 14:00", "09-03 10:00")
+    assert runs(Monthly(at=time(9), day=3), *off_for_months) == ["02 14:00", "03 09:00"]
 
 
 def test_minutes_are_real_minutes_whatever_the_clock_shows():

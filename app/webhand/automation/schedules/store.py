@@ -1,8 +1,9 @@
-"""The schedules on the disk: a versioned file for each, and one for results that wait for their sheet."""
+"""The schedules on the disk: a versioned file for each, and files for its waiting results and its last reading."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from webhand.automation.schedules.differences import Snapshot
 from webhand.automation.schedules.schedule import Schedule
 from webhand.core.errors import SetupError
 from webhand.core.i18n import tr, translatable
@@ -11,7 +12,8 @@ from webhand.sheets.appender import Entry, append_rows
 from webhand.storage.folders import home_folder
 from webhand.storage.versioned_json import read_document, save_document
 
-VERSION = 1
+VERSION = 2
+SNAPSHOT_VERSION = 1
 WAITING_VERSION = 1
 MOST_MEGABYTES = 200
 
@@ -76,6 +78,20 @@ class Store:
 
     def remove(self, automation: Path) -> None:
         (self._folder / automation.name).unlink(missing_ok=True)
+        self.keep_snapshot(automation, None)
+
+    def snapshot(self, automation: Path) -> Snapshot | None:
+        """What the last run that was done read, if the schedule watches for changes."""
+        path, cure = self._snapshot_file(automation), tr("This run's reading takes its place.")
+        if not path.exists():
+            return None
+        return read_document(path, Snapshot, SNAPSHOT_VERSION, cure=cure, megabytes=MOST_MEGABYTES)
+
+    def keep_snapshot(self, automation: Path, snapshot: Snapshot | None) -> None:
+        if snapshot is None:
+            self._snapshot_file(automation).unlink(missing_ok=True)
+        else:
+            save_document(self._snapshot_file(automation), snapshot, SNAPSHOT_VERSION)
 
     def logbook(self, automation: Path) -> Logbook:
         return Logbook(self._folder / f"{automation.stem}.waiting")
@@ -83,3 +99,6 @@ class Store:
     def logbooks(self) -> list[Logbook]:
         """Those with rows waiting, even if their schedule has gone."""
         return [Logbook(path) for path in self._folder.glob("*.waiting")]
+
+    def _snapshot_file(self, automation: Path) -> Path:
+        return self._folder / f"{automation.stem}.seen"

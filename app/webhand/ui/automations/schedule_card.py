@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from webhand.automation.schedules.schedule import Schedule, next_run
+from webhand.automation.schedules.schedule import Schedule, Watch, next_run
 from webhand.core.i18n import tr
 from webhand.ui.controllers.workspace import Workspace
 from webhand.ui.dialogs import reveal
@@ -49,7 +49,18 @@ class ScheduleCard(QFrame):
         if schedule.sheet and Path(schedule.sheet).exists():
             links.append(self._link(tr("Results"), partial(reveal, Path(schedule.sheet)), "table"))
         about = Label(f"{runs_when(schedule.when)}. {state}", "small")
-        return [about, Label(schedule.told[:200], "small"), Flow(*links, spacing=2)]
+        return [
+            about,
+            Label(schedule.told[:200], "small"),
+            Label(_last_change(schedule), "small"),
+            Flow(*links, spacing=2),
+        ]
 
     def _link(self, words: str, action: Callable[[], object], glyph: str) -> QPushButton:
         return button(words, self._workspace.state.guarded(action), glyph, "link")
+
+
+def _last_change(schedule: Schedule) -> str:
+    if change := schedule.last_change:
+        return tr("Last change, {moment}: {difference}", moment=moment_words(change.at), difference=change.difference)
+    return tr("No change has been seen yet.") if isinstance(schedule.alert, Watch) else ""

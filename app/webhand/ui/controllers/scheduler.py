@@ -10,9 +10,20 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from webhand.automation.approval import approved_risks, risks_of
 from webhand.automation.files import load_automation
-from webhand.automation.format import Automation, Comparison, Pause
-from webhand.automation.schedules.schedule import Schedule, When, allowing_for_setback, is_due, next_run, started
-from webhand.automation.schedules.store import Logbook, Store
+from webhand.automation.format import Automation, Pause
+from webhand.automation.schedules.differences import Snapshot
+from webhand.automation.schedules.schedule import (
+    Alert,
+    LastChange,
+    Schedule,
+    Watch,
+    When,
+    allowing_for_setback,
+    is_due,
+    next_run,
+    started,
+)
+from webhand.automation.schedules.store import Store
 from webhand.automation.step_tree import walk
 from webhand.core.errors import SetupError, StoppedError
 from webhand.core.i18n import tr
@@ -30,8 +41,12 @@ if TYPE_CHECKING:
     from webhand.runtime.session import Session
 
 
-_Report = tuple[str, tuple[Automation, Automation] | None]
-"""The message for the person, if any, and the automation before and after any repairs."""
+class _Report(NamedTuple):
+    message: str
+    repairs: tuple[Automation, Automation] | None = None
+    """The automation before and after them."""
+    difference: str = ""
+    snapshot: Snapshot | None = None
 
 
 class News(NamedTuple):
@@ -60,13 +75,18 @@ class Schedules:
     def closed(self) -> bool:
         return not self._background.worker.alive
 
-    def set(self, saved: Saved, when: When, sheet: str, alert: Comparison | None) -> None:
+    def set(self, saved: Saved, when: When, sheet: str, alert: Alert | None) -> None:
         check_unattended(saved.automation)
         if sheet:
             check_appendable(Path(sheet))
         earlier = self.all.value.get(saved.path)
         since = earlier.since if earlier and earlier.when == when else self.clock()
-        self._store.save(saved.path, Schedule(when=when, since=since, sheet=sheet, alert=alert))
+        last_change = earlier.last_change if earlier and earlier.alert == alert else None
+        self._store.save(
+            saved.path, Schedule(when=when, since=since, sheet=sheet, alert=alert, last_change=last_change)
+        )
+        if not isinstance(alert, Watch):
+            self._store.keep_snapshot(saved.path, None)
         self.tick()
 
     def remove(self, automation: Path) -> None:
@@ -121,42 +141,49 @@ class Schedules:
         self._asked = [each for each in self._asked if each != path]
         if path in due:  # Noted first, so that a crash never repeats a run.
             self._store.change(path, lambda each: started(each, now))
-        job = partial(self._run, path, schedules[path], self._store.logbook(path))
+        job = partial(self._run, path, schedules[path])
         self._background.start(job, partial(self._finish, path), partial(self._fail, path))
         self.running.send(path)
         self._read()
 
-    def _run(self, path: Path, schedule: Schedule, logbook: Logbook, session: "Session") -> _Report:
+    def _run(self, path: Path, schedule: Schedule, session: "Session") -> _Report:
         """On the background worker."""
         from webhand.runtime.scheduled_run import run_scheduled  # kept out of the window's start-up
 
-        automation, result, seconds, message = run_scheduled(session, path, schedule, logbook)
+        automation, result, seconds, message, difference, snapshot = run_scheduled(session, path, schedule, self._store)
         self._runner.keep(
             tr("{name}, on schedule", name=automation.name), RunSummary(result, seconds, result.remembered), path
         )
-        return without_commands(message), (automation, result.repaired) if result.repaired else None
+        repairs = (automation, result.repaired) if result.repaired else None
+        return _Report(without_commands(message), repairs, difference, snapshot)
 
     def _fail(self, path: Path, error: Exception) -> None:
-        self._finish(
-            path,
-            ("" if isinstance(error, StoppedError) else tr("It was not done. {error}", error=explain(error)), None),
-        )
+        message = "" if isinstance(error, StoppedError) else tr("It was not done. {error}", error=explain(error))
+        self._finish(path, _Report(message))
 
     def _finish(self, path: Path, report: _Report) -> None:
-        told, repairs = report
-        name, automation = path.stem, None
+        name, automation, repairs = path.stem, None, report.repairs
         with suppress(SetupError):
             automation = load_automation(path)
             name = automation.name
         if repairs and automation == repairs[0] and self._runner.idle:  # or it would undo the person's edits
             self._replays.repaired.send((Saved(path, repairs[0]), repairs[1]))
         if schedule := self.all.value.get(path):
-            if told and told != schedule.told:
-                self.news.send(News(name, told))
-            with suppress(SetupError):
-                self._store.change(path, lambda each: each.model_copy(update={"told": told}))
+            self._tell(name, path, schedule, report)
         self.running.send(None)
         self.tick()
+
+    def _tell(self, name: str, path: Path, schedule: Schedule, report: _Report) -> None:
+        """A difference is always news. The snapshot is kept last, so that a crash repeats one but never loses it."""
+        fresh = report.message if report.message != schedule.told else ""
+        if text := f"{report.difference} {fresh}".strip():
+            self.news.send(News(name, text))
+        change = LastChange(at=self.clock(), difference=report.difference) if report.difference else None
+        noted = {"told": report.message, "last_change": change or schedule.last_change}
+        with suppress(SetupError):
+            self._store.change(path, lambda each: each.model_copy(update=noted))
+            if report.snapshot and isinstance(schedule.alert, Watch):
+                self._store.keep_snapshot(path, report.snapshot)
 
 
 def check_unattended(automation: Automation) -> None:
