@@ -22,6 +22,7 @@ from webhand.text.dates import ENGLISH_MONTHS
 
 RESOURCES: dict[str, str] = {}
 DOMAINS: list[str] = []
+APP_HANDLERS: dict[type, Any] = {}
 
 
 class Record:
@@ -121,8 +122,9 @@ class EmbeddedDriver:
     """The script never runs in the built-in browser."""
 
 
-class Collector:
-    """A step that collects is never exported."""
+def called_automations(automation: Automation, folder: Path | None) -> dict[str, Automation]:
+    """A step that runs another automation is never exported."""
+    return {}
 
 
 def _suffixes() -> SimpleNamespace:

@@ -31,7 +31,7 @@ def test_rows_are_written_by_a_run_and_by_its_replay_but_not_exported(site, tmp_
 
     assert webhand("replay", saved, "--out", saved) == 2
     assert webhand("export", saved, "--out", tmp_path / "fares.py") == 2
-    assert "collects a list cannot be written as a script" in capsys.readouterr().err
+    assert "cannot be written as a script: “Collect" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("name", ["rows.txt", "file/rows.csv"])

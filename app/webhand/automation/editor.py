@@ -4,7 +4,16 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from webhand.automation.files import check_limits
-from webhand.automation.format import Automation, RelativeDate, Remember, Repeat, SavedStep, secret_names
+from webhand.automation.format import (
+    Automation,
+    Calculate,
+    PlanStep,
+    RelativeDate,
+    Repeat,
+    SavedStep,
+    Setter,
+    secret_names,
+)
 from webhand.automation.from_run import is_password
 from webhand.automation.secrets import with_secrets_in_vault
 from webhand.automation.step_tree import (
@@ -17,8 +26,9 @@ from webhand.automation.step_tree import (
     with_target,
     with_value,
 )
+from webhand.automation.steps.calculation import parse_formula
 from webhand.automation.variables import check_name, field_label, fresh_name, names_in_use
-from webhand.core.errors import SetupError
+from webhand.core.errors import SetupError, StepError
 from webhand.core.i18n import tr, translatable
 from webhand.core.targets import Target
 from webhand.core.values import PLACEHOLDER, Secret, Value, Values, Variable, parts_of
@@ -192,8 +202,13 @@ class Editor:
 
 
 def _check_step(step: SavedStep) -> None:
-    if isinstance(step, Remember | Repeat):
+    if isinstance(step, Setter | Repeat) and (step.name or not isinstance(step, PlanStep)):
         check_name(step.name)
+    if isinstance(step, Calculate):
+        try:
+            parse_formula(step.formula)
+        except StepError as error:
+            raise SetupError(str(error)) from error
     parts = parts_of(step_value(step) or "")
     if is_password(step_target(step)) and any(part and not isinstance(part, Secret) for part in parts):
         raise SetupError(

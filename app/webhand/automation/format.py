@@ -1,7 +1,7 @@
 """What an automation is. Its file is these types as JSON: see docs/reference/automation-format.md."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Literal, Self, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import Field, field_validator, model_validator
 
@@ -10,7 +10,7 @@ from webhand.core.outcomes import Confirmation
 from webhand.core.record import Record
 from webhand.core.tables import Collection
 from webhand.core.targets import Frame, Target
-from webhand.core.values import Secret, Value, Variable, address_value
+from webhand.core.values import PLACEHOLDER, Secret, Value, Variable, address_value
 from webhand.text.relative_dates import parse_rule
 
 Relation: TypeAlias = Literal[
@@ -18,6 +18,8 @@ Relation: TypeAlias = Literal[
 ]
 Kind: TypeAlias = Literal["text", "number", "date"]
 Spelling: TypeAlias = Literal["day_first", "month_first", "decimal_point", "decimal_comma"]
+Part: TypeAlias = Literal["text", "line", "word", "number", "email"]
+MOST_ROUNDS = 10_000
 
 
 class RelativeDate(Record):
@@ -114,6 +116,31 @@ class OnlyIf(_Step):
     steps: "tuple[SavedStep, ...]" = ()
 
 
+class Otherwise(_Step):
+    """Do the steps if the only-if just before it did not do its own."""
+
+    step: Literal["otherwise"] = "otherwise"
+    steps: "tuple[SavedStep, ...]" = ()
+
+
+class RepeatUntil(_Step):
+    """Do the steps until the condition holds or, without `holds`, until it no longer does."""
+
+    step: Literal["repeat_until"] = "repeat_until"
+    condition: Condition
+    holds: bool = True
+    at_least_once: bool = False
+    limit: int = Field(default=100, ge=1, le=MOST_ROUNDS)
+    """The run fails if it would take more rounds."""
+    steps: "tuple[SavedStep, ...]" = ()
+
+
+class RepeatTimes(_Step):
+    step: Literal["repeat_times"] = "repeat_times"
+    times: Value
+    steps: "tuple[SavedStep, ...]" = ()
+
+
 class Repeat(_Step):
     """Do the steps for each item on the page, or for each line (or comma-separated part) of a value."""
 
@@ -136,10 +163,82 @@ class Pause(_Step):
     request: str = "Do what the page asks, then continue."
 
 
+class SetVariable(_Step):
+    step: Literal["set"] = "set"
+    name: str
+    value: PageFact | Value
+    result: bool = False
+
+
+class Calculate(_Step):
+    step: Literal["calculate"] = "calculate"
+    name: str
+    formula: Value
+    """Numbers, variables, `+ - * / %` and brackets."""
+    decimals: int | None = Field(default=None, ge=0, le=10)
+    spelling: Literal["decimal_point", "decimal_comma"] | None = None
+    """How the result is written, and how to read a number such as `1.234`."""
+    result: bool = False
+
+
+class TakePart(_Step):
+    """Cut the text down to what lies between `after` and `before`, then take one part of that."""
+
+    step: Literal["take_part"] = "take_part"
+    name: str
+    value: Value
+    after: Value = ""
+    before: Value = ""
+    part: Part = "text"
+    position: int = 1
+    """1 is the first such part, and -1 the last."""
+    result: bool = False
+
+    @field_validator("position")
+    @classmethod
+    def _is_not_zero(cls, position: int) -> int:
+        if position == 0:
+            raise ValueError("the first part is 1, and the last is -1")
+        return position
+
+
+class Input(Record):
+    """A value for a variable of the automation that is run. A secret goes by its own name."""
+
+    name: str
+    value: Value
+
+
+class RunAutomation(_Step):
+    step: Literal["run"] = "run"
+    automation: str
+    """Its name."""
+    inputs: tuple[Input, ...] = ()
+    outputs: tuple[str, ...] = ()
+    """Its variables that later steps of this one may use."""
+
+
+class PlanStep(_Step):
+    """A sentence and the agent's plan for it. The step's variables are the `{names}` in the sentence."""
+
+    step: Literal["plan"] = "plan"
+    request: str
+    plan: str
+    secrets: tuple[str, ...] = ()
+    """The names that stand for secrets."""
+    name: str = ""
+    """The variable that takes the answer, if there is one."""
+    result: bool = False
+    memo: dict[str, Any] = Field(default_factory=dict)
+    """What the agent found and decided, so that it need not ask the model again."""
+
+
+Group: TypeAlias = OnlyIf | Otherwise | Repeat | RepeatUntil | RepeatTimes
+Setter: TypeAlias = Remember | SetVariable | Calculate | TakePart | PlanStep
+"""A step that gives the variable `name` a value and, if `result`, reports it when the run ends."""
 SavedStep: TypeAlias = Annotated[
-    Act | Remember | Check | OnlyIf | Repeat | Collect | Pause, Field(discriminator="step")
+    Act | Check | Collect | Pause | RunAutomation | Setter | Group, Field(discriminator="step")
 ]
-Group: TypeAlias = OnlyIf | Repeat
 
 
 class Automation(Record):
@@ -157,6 +256,11 @@ def references(saved: object) -> Iterator[Variable | Secret]:
         yield saved
     elif isinstance(saved, Target):
         yield from references(saved.record)
+    elif isinstance(saved, PlanStep):
+        for name in PLACEHOLDER.findall(saved.request):
+            if name not in saved.secrets:
+                yield Variable(variable=name)
+        yield from (Secret(secret=name) for name in saved.secrets)
     elif isinstance(saved, Record):
         yield from references([field for _, field in saved])
     elif isinstance(saved, Sequence) and not isinstance(saved, str):

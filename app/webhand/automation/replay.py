@@ -1,35 +1,24 @@
 """An automation carried out again. No model is loaded unless a step has to be healed."""
 
-import time
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from typing import assert_never
+from pathlib import Path
+from typing import Any
 
 from selenium.common.exceptions import WebDriverException
 
 from webhand.automation.approval import approved_risks, mandate_of
-from webhand.automation.comparisons import read_list
-from webhand.automation.conditions import Conditions
-from webhand.automation.format import (
-    Act,
-    Automation,
-    Check,
-    Collect,
-    OnlyIf,
-    PageList,
-    Pause,
-    Remember,
-    Repeat,
-    SavedStep,
-)
+from webhand.automation.calls import called_automations
+from webhand.automation.format import Act, Automation, Check, RunAutomation, SavedStep, references
 from webhand.automation.healing.healer import PATIENCE, Healer
 from webhand.automation.healing.similarity import Meaning
-from webhand.automation.page_lists import Item, list_remains, listed_items
 from webhand.automation.record_finder import RecordFinder
 from webhand.automation.repairs import Repair, rewritten
-from webhand.automation.step_tree import StepPath, step_at, step_target, walk
+from webhand.automation.step_tree import StepPath, splice, step_at, step_target, walk
+from webhand.automation.steps.context import Context, Events, RunPlan
+from webhand.automation.steps.handlers import APP_HANDLERS, PORTABLE_HANDLERS
 from webhand.automation.targeting import Aim
-from webhand.automation.variables import check_values
+from webhand.automation.variables import check_values, made_names
 from webhand.automation.wording import step_words
 from webhand.browser.errors import why_failed
 from webhand.core.actions import Action, Choose, target_of
@@ -42,13 +31,12 @@ from webhand.core.outcomes import Confirmation, Outcome
 from webhand.core.risks import Risk
 from webhand.core.steps import Reasoning, Started, Step, StepEvent, changes_in
 from webhand.core.targets import Target
-from webhand.core.values import Values, holds_secret
+from webhand.core.values import Values, Variable, holds_secret
 from webhand.executor.start_page import open_start_page
 from webhand.executor.stepper import Stepper
-from webhand.extraction.collector import Collector
 from webhand.policy.redaction import RedactingEmbedder, RedactingModel
 
-EMPTY_LIST_PATIENCE = 3.0
+HANDLERS = PORTABLE_HANDLERS | APP_HANDLERS
 
 
 class Replay:
@@ -65,20 +53,31 @@ class Replay:
         strict: bool = False,
         patience: float = PATIENCE,
         approved: Collection[Risk] | None = None,
+        run_plan: RunPlan | None = None,
+        folder: Path | None = None,
     ) -> None:
-        """`approved` is for an automation that was derived from the one that the person approved."""
+        """`approved` is for an automation that was derived from the one that the person approved.
+
+        Automations that it runs are looked for in `folder`, then in the library.
+        """
         self._approved = approved_risks(automation) if approved is None else approved
-        self._automation = automation
-        self._stepper = stepper
+        self.automation = automation
+        self.stepper = stepper
         self._page = stepper.page
-        self._person = person
+        self.person = person
         self._saved = dict(walk(automation.steps))
         targets = [target for step in self._saved.values() if (target := step_target(step))]
-        meaning = Meaning(RedactingEmbedder(embedder, self._mask), RedactingModel(model, self._mask))
-        healer = Healer(self._page, stepper.executor, meaning, targets, patience)
+        self.embedder: Embedder = RedactingEmbedder(embedder, self._mask)
+        self.model: LanguageModel = RedactingModel(model, self._mask)
+        self.run_plan = run_plan
+        self._strict, self._patience, self._folder = strict, patience, folder
+        self._called: dict[str, Automation] = {}
+        self._read_by_caller: set[str] = set()
+        """Variables whose text a calling automation took from a page."""
+        healer = Healer(self._page, stepper.executor, Meaning(self.embedder, self.model), targets, patience)
         self._records = RecordFinder(self._page, person, automation)
-        self._aim = Aim(self._page, healer, self._records, strict=strict, patience=patience)
-        self._values = Values()
+        self.aim = Aim(self._page, healer, self._records, strict=strict, patience=patience)
+        self.values = Values()
         self._succeeded = self._failed = False
         self._told = 0
         self.position: StepPath = ()
@@ -86,109 +85,117 @@ class Replay:
         self.error: Exception | None = None
         """Why that step could not be tried."""
         self.results: dict[str, list[str]] = {}
+        self.memos: dict[StepPath, dict[str, Any]] = {}
+        self.branches: dict[StepPath, bool] = {}
 
     @property
     def repairs(self) -> list[Repair]:
-        return list(self._aim.repairs.values())
+        return list(self.aim.repairs.values())
 
     @property
     def repaired(self) -> Automation | None:
         """The automation to keep in place of the old one. Only a run that succeeded proves its repairs."""
-        return rewritten(self._automation, self._aim.repairs) if self._succeeded and self.repairs else None
+        if not (self._succeeded and (self.repairs or self.memos)):
+            return None
+        steps = self.automation.steps
+        for path, memo in self.memos.items():
+            steps = splice(steps, path, 1, self._saved[path].model_copy(update={"memo": memo}))
+        return rewritten(self.automation.model_copy(update={"steps": steps}), self.aim.repairs)
 
     def run(self, values: Values, first: StepPath | None = None) -> Iterator[StepEvent]:
         """Open the start address and do every step, or carry on from `first` on the page that is open."""
-        self._values, self._page.secrets = values, values.masker
-        check_values(self._automation, values, first)
-        address = self._automation.start or self._page.address()
-        self._stepper.mandate = mandate_of(self._automation, values, address, self._approved)
-        if first is None and self._automation.start:
-            open_start_page(self._stepper.executor, self._automation.start, values)
+        self.values, self._page.secrets = values, values.masker
+        check_values(self.automation, values, first)
+        self._called = called_automations(self.automation, self._folder)
+        given = Values({name: text for name, text in values.variables.items() if name not in self._read_by_caller})
+        address = self.automation.start or self._page.address()
+        self.stepper.mandate = mandate_of(self.automation, given, address, self._approved)
+        if first is None and self.automation.start:
+            open_start_page(self.stepper.executor, self.automation.start, values)
         steps: list[Step] = []
         try:
-            for event in self._steps(self._automation.steps, (), first or ()):
+            for event in self.run_steps(self.automation.steps, (), first or ()):
                 if isinstance(event, Step):
                     self._keep_replacements(event)
-                    self._failed |= not event.success and not event.incidental
+                    if not event.incidental:  # A plan may recover from a failed action, so its last report counts.
+                        self._failed = not event.success
                     steps.append(event)
                     event = replace(event, message=self._with_repairs(event.message))
                 yield event
         finally:
-            self._stepper.clear_outline()
+            self.stepper.clear_outline()
         self._succeeded = not self._failed and all(each.outcome is not Outcome.UNKNOWN for each in changes_in(steps))
 
-    def _mask(self, text: str) -> str:
-        return self._values.mask(text)
-
-    def _steps(self, steps: Sequence[SavedStep], parent: StepPath, first: StepPath) -> Iterator[StepEvent]:
+    def run_steps(self, steps: Sequence[SavedStep], parent: StepPath, first: StepPath = ()) -> Events:
         skipped = first[0] if first else 0
         for index, step in enumerate(steps[skipped:], skipped):
             if step.enabled and not self._failed:
                 yield from self._step(step, (*parent, index), first[1:] if index == skipped else ())
+        return not self._failed
+
+    def called(self, name: str) -> Automation:
+        return self._called[name]
+
+    def call(self, step: RunAutomation, values: Values) -> Events:
+        """The other automation acts under its own approval. Its repairs last for this run."""
+        other = Replay(
+            self.called(step.automation),
+            self.stepper,
+            self.embedder,
+            self.model,
+            self.person,
+            strict=self._strict,
+            patience=self._patience,
+            run_plan=self.run_plan,
+            folder=self._folder,
+        )
+        read = {Variable(variable=name) for name in [*made_names(self.automation), *self._read_by_caller]}
+        other._read_by_caller = {given.name for given in step.inputs if read.intersection(references(given))}
+        other.results, mandate = self.results, self.stepper.mandate
+        try:
+            yield from other.run(values)
+        finally:
+            self.stepper.mandate, self.error = mandate, other.error
+        return not self._failed
+
+    def _mask(self, text: str) -> str:
+        return self.values.mask(text)
 
     def _step(self, step: SavedStep, path: StepPath, first: StepPath) -> Iterator[StepEvent]:
         self.position = path
-        words, since, reasoning = step_words(step), time.monotonic(), Reasoning()
-        yield Started(self._values.mask(words))
-        inner: Iterable[StepEvent] = ()
+        self._page.stop.check()
+        context = Context(self, path, first, step_words(step))
+        yield Started(self.values.mask(context.words))
         try:
             if isinstance(step, Act):
-                self._records.move_to(path, self._values)
-                action, located = self._aimed(step.action, reasoning)
-                yield from self._stepper.perform(
-                    words,
-                    action,
-                    self._values,
-                    since=since,
-                    reasoning=reasoning,
-                    located=located,
-                    keep_outline=True,
-                    expected=step.confirmation or self._left_to_check(path),
-                )
-                return
-            self._stepper.clear_outline()
-            if isinstance(step, Collect):
-                yield from Collector(self._stepper, step.collection, self._values).as_step(words, since, reasoning)
-                return
-            success, message, inner = self._without_acting(step, path, first, reasoning)
-            outcome = Outcome.WORKED if success else Outcome.FAILED
+                yield from self._act(step, context)
+            else:
+                self.stepper.clear_outline()
+                yield from HANDLERS[type(step)](step, context)
         except NeedsApprovalError:
             raise
         except (StepError, WebDriverException) as error:
-            outcome, message, self.error = outcome_of(error), why_failed(error), error
-        self._stepper.clear_outline()
-        done = Step(words, outcome, seconds=time.monotonic() - since, message=message, reasoning=reasoning)
-        yield self._stepper.finish(done, self._values)
-        yield from inner
+            self.position, self.error = path, error
+            yield context.finish(why_failed(error), outcome_of(error))
 
-    def _without_acting(
-        self, step: Remember | Check | OnlyIf | Repeat | Pause, path: StepPath, first: StepPath, reasoning: Reasoning
-    ) -> tuple[bool, str, Iterable[StepEvent]]:
-        """Whether the step worked, what came of it, and the events of the steps inside it, which are yet to run."""
-        self._page.settle()
-        conditions = Conditions(self._page, self._aim, self._values)
-        match step:
-            case Remember():
-                return True, self._remember(step, reasoning), ()
-            case Check(condition=condition):
-                return *conditions.check(condition, reasoning), ()
-            case OnlyIf(condition=condition, steps=steps):
-                if first or conditions.test(condition, reasoning)[0]:
-                    return True, tr("Yes."), self._steps(steps, path, first)
-                return True, tr("No, so its steps are skipped."), ()
-            case Repeat():
-                items = self._items(step)
-                return (True, tr("%n item(s).", "", len(items)), self._repeat(step, items, path, first))
-            case Pause(request=request):
-                taken = self._person.take_over(request)
-                return taken, "" if taken else tr("This step needs you. Run it in the window, and continue there."), ()
-            case _:
-                assert_never(step)
+    def _act(self, step: Act, context: Context) -> Iterator[StepEvent]:
+        self._records.move_to(context.path, self.values)
+        action, located = self._aimed(step.action, context.reasoning)
+        yield from self.stepper.perform(
+            context.words,
+            action,
+            self.values,
+            since=context.since,
+            reasoning=context.reasoning,
+            located=located,
+            keep_outline=True,
+            expected=step.confirmation or self._left_to_check(context.path),
+        )
 
     def _keep_replacements(self, done: Step) -> None:
         used = target_of(done.action) if done.action and done.success else None
-        if used and used.replacements and (saved := step_target(step_at(self._automation, self.position))):
-            self._aim.keep_replacements(saved, used)
+        if used and used.replacements and (saved := step_target(step_at(self.automation, self.position))):
+            self.aim.keep_replacements(saved, used)
 
     def _left_to_check(self, path: StepPath) -> Confirmation | None:
         following = self._saved.get((*path[:-1], path[-1] + 1))
@@ -201,39 +208,9 @@ class Replay:
     def _aimed(self, action: Action, reasoning: Reasoning) -> tuple[Action, Element | None]:
         """The action, aimed at what its targets are now, and the element that it acts on."""
         chosen = (
-            self._values.resolve(action.value) if isinstance(action, Choose) and not holds_secret(action.value) else ""
+            self.values.resolve(action.value) if isinstance(action, Choose) and not holds_secret(action.value) else ""
         )
         saved = {name: part for name, part in action if isinstance(part, Target)}
-        aimed = {name: self._aim.target(target, reasoning, chosen) for name, target in saved.items()}
-        live = rewritten(action, self._aim.repairs).model_copy(update={name: aimed[name][0] for name in aimed})
+        aimed = {name: self.aim.target(target, reasoning, chosen) for name, target in saved.items()}
+        live = rewritten(action, self.aim.repairs).model_copy(update={name: aimed[name][0] for name in aimed})
         return live, aimed["target"][1] if "target" in aimed else None
-
-    def _remember(self, step: Remember, reasoning: Reasoning) -> str:
-        text = self._values.variables[step.name] = self._aim.text(step.target, reasoning)
-        if step.result:
-            self.results.setdefault(step.name, []).append(self._values.mask(text))
-        return tr('{name} is "{text}".', name=step.name, text=text[:200])
-
-    def _items(self, step: Repeat) -> Sequence[Item | str]:
-        source = step.items
-        if not isinstance(source, PageList):
-            return read_list(self._values.resolve(source))
-        texts = [text for text, _ in self._aim.wait_for(lambda: listed_items(self._page, source), EMPTY_LIST_PATIENCE)]
-        if not texts and not list_remains(self._page, source):
-            raise StepError(
-                tr(
-                    "{label} is no longer on the page. Point at one of its items again.",
-                    label=source.label or tr("The list"),
-                )
-            )
-        return [Item(self._page, source, texts, index) for index in range(len(texts))]
-
-    def _repeat(
-        self, step: Repeat, items: Sequence[Item | str], path: StepPath, first: StepPath
-    ) -> Iterator[StepEvent]:
-        outer = self._aim.item
-        for number, item in enumerate(items):
-            self._values.variables[step.name] = item if isinstance(item, str) else item.text
-            self._aim.item = outer if isinstance(item, str) else item
-            yield from self._steps(step.steps, path, () if number else first)
-        self._aim.item = outer

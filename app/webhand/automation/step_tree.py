@@ -3,7 +3,20 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
-from webhand.automation.format import Act, Automation, Check, Comparison, Group, OnlyIf, Remember, Repeat, SavedStep
+from webhand.automation.format import (
+    Act,
+    Automation,
+    Check,
+    Comparison,
+    Group,
+    OnlyIf,
+    Remember,
+    Repeat,
+    RepeatTimes,
+    RepeatUntil,
+    SavedStep,
+    SetVariable,
+)
 from webhand.core.actions import target_of, value_of
 from webhand.core.targets import Target
 from webhand.core.values import Value
@@ -47,8 +60,8 @@ def step_target(step: SavedStep) -> Target | None:
             return target_of(action)
         case Remember(target=target):
             return target
-        case Check(condition=condition) | OnlyIf(condition=condition) if isinstance(condition.subject, Target):
-            return condition.subject
+        case Check() | OnlyIf() | RepeatUntil() if isinstance(step.condition.subject, Target):
+            return step.condition.subject
     return None
 
 
@@ -58,8 +71,8 @@ def with_target(step: SavedStep, target: Target) -> SavedStep:
             return step.model_copy(update={"action": action.model_copy(update={"target": target})})
         case Remember():
             return step.model_copy(update={"target": target})
-        case Check(condition=condition) | OnlyIf(condition=condition):
-            return step.model_copy(update={"condition": condition.model_copy(update={"subject": target})})
+        case Check() | OnlyIf() | RepeatUntil():
+            return step.model_copy(update={"condition": step.condition.model_copy(update={"subject": target})})
     raise ValueError("This step has no target.")
 
 
@@ -68,10 +81,10 @@ def step_value(step: SavedStep) -> Value | None:
     match step:
         case Act(action=action):
             return value_of(action)
-        case Check(condition=Comparison(value=value)) | OnlyIf(condition=Comparison(value=value)):
+        case Check() | OnlyIf() | RepeatUntil() if isinstance(step.condition, Comparison):
+            return step.condition.value
+        case Repeat(items=value) | RepeatTimes(times=value) | SetVariable(value=value) if isinstance(value, Value):
             return value
-        case Repeat(items=items) if isinstance(items, Value):
-            return items
     return None
 
 
@@ -79,10 +92,14 @@ def with_value(step: SavedStep, value: Value) -> SavedStep:
     match step:
         case Act(action=action) if "value" in type(action).model_fields:
             return step.model_copy(update={"action": action.model_copy(update={"value": value})})
-        case Check(condition=Comparison() as condition) | OnlyIf(condition=Comparison() as condition):
-            return step.model_copy(update={"condition": condition.model_copy(update={"value": value})})
+        case Check() | OnlyIf() | RepeatUntil() if isinstance(step.condition, Comparison):
+            return step.model_copy(update={"condition": step.condition.model_copy(update={"value": value})})
         case Repeat():
             return step.model_copy(update={"items": value})
+        case RepeatTimes():
+            return step.model_copy(update={"times": value})
+        case SetVariable():
+            return step.model_copy(update={"value": value})
     raise ValueError("This step has no value.")
 
 

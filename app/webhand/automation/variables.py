@@ -7,10 +7,13 @@ from contextlib import suppress
 from webhand.automation.format import (
     Act,
     Automation,
+    Group,
     RelativeDate,
-    Remember,
     Repeat,
+    RepeatUntil,
+    RunAutomation,
     SavedStep,
+    Setter,
     references,
     secret_names,
 )
@@ -75,16 +78,23 @@ def check_values(automation: Automation, values: Values, first: StepPath | None 
     for path, step in walk(automation.steps, enabled_only=True):
         if path < first and path != first[: len(path)]:
             continue
+        inner = walk(step.steps, enabled_only=True) if isinstance(step, RepeatUntil) else ()
+        made_inside = {name for _, each in inner for name in names_made_by(each)}
         for reference in own_references(step):
-            if not (isinstance(reference, Variable) and reference.variable in made):
+            if not (isinstance(reference, Variable) and reference.variable in made | made_inside):
                 values.resolve(reference)
-        if isinstance(step, Remember | Repeat):
-            made.add(step.name)
+        made.update(names_made_by(step))
+
+
+def names_made_by(step: SavedStep) -> tuple[str, ...]:
+    if isinstance(step, RunAutomation):
+        return step.outputs
+    return (step.name,) if isinstance(step, Setter | Repeat) and step.name else ()
 
 
 def own_references(step: SavedStep) -> Iterator[Variable | Secret]:
     """Without those of the steps inside it."""
-    return references([part for name, part in step if name != "steps"])
+    return references([part for name, part in step if name != "steps"] if isinstance(step, Group) else step)
 
 
 def needed_secrets(automation: Automation) -> list[tuple[str, str]]:
@@ -108,12 +118,14 @@ def _site_in(address: Value, values: Values) -> str:
 
 def made_names(automation: Automation) -> list[str]:
     """The variables that get their values while the automation runs."""
-    return [step.name for _, step in walk(automation.steps) if isinstance(step, Remember | Repeat)]
+    return [name for _, step in walk(automation.steps) for name in names_made_by(step)]
 
 
 def remembered_names(automation: Automation) -> list[str]:
     steps = walk(automation.steps, enabled_only=True)
-    return list(dict.fromkeys(step.name for _, step in steps if isinstance(step, Remember)))
+    return list(
+        dict.fromkeys(name for _, step in steps if not isinstance(step, Repeat) for name in names_made_by(step))
+    )
 
 
 def names_in_use(automation: Automation) -> list[str]:

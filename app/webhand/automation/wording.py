@@ -4,18 +4,27 @@ from typing import assert_never
 
 from webhand.automation.format import (
     Act,
+    Calculate,
     Check,
     Collect,
     Condition,
     OnlyIf,
+    Otherwise,
     PageFact,
     PageList,
+    Part,
     Pause,
+    PlanStep,
     Presence,
     Relation,
     Remember,
     Repeat,
+    RepeatTimes,
+    RepeatUntil,
+    RunAutomation,
     SavedStep,
+    SetVariable,
+    TakePart,
 )
 from webhand.core.i18n import tr, translatable
 from webhand.core.tables import Collection
@@ -38,6 +47,20 @@ DATE_RELATIONS: dict[Relation, str] = {
     "at_most": translatable("is on or before"),
     "above": translatable("is after"),
     "at_least": translatable("is on or after"),
+}
+PARTS: dict[Part, str] = {
+    "text": translatable("text"),
+    "line": translatable("line"),
+    "word": translatable("word"),
+    "number": translatable("number"),
+    "email": translatable("email address"),
+}
+POSITIONS = {
+    1: translatable("the first {part}"),
+    2: translatable("the second {part}"),
+    3: translatable("the third {part}"),
+    -2: translatable("the last {part} but one"),
+    -1: translatable("the last {part}"),
 }
 
 
@@ -65,8 +88,41 @@ def step_words(step: SavedStep) -> str:
             return collection_words(collection)
         case Pause(request=request):
             return tr("Pause for me: {request}", request=request)
+        case Otherwise():
+            return tr("Otherwise")
+        case RepeatUntil(condition=condition, holds=True):
+            return tr("Repeat until {condition}", condition=condition_words(condition))
+        case RepeatUntil(condition=condition):
+            return tr("Repeat while {condition}", condition=condition_words(condition))
+        case RepeatTimes(times=times):
+            return tr("Repeat {number} times", number=spell(times))
+        case SetVariable(name=name, value=value):
+            return tr("Set {name} to {value}", name=_braced(name), value=_subject(value))
+        case Calculate(name=name, formula=formula):
+            return tr("Calculate {name} = {formula}", name=_braced(name), formula=spell(formula))
+        case TakePart(name=name, value=value):
+            return tr("Set {name} to {part} in {text}", name=_braced(name), part=_part_words(step), text=spell(value))
+        case RunAutomation(automation=name):
+            return tr("Run “{name}”", name=name)
+        case PlanStep(request=request):
+            return request
         case _:
             assert_never(step)
+
+
+def _braced(name: str) -> str:
+    return f"{{{name}}}"
+
+
+def _part_words(step: TakePart) -> str:
+    position = POSITIONS.get(step.position, translatable("{part} number {position}"))
+    part = tr("the text") if step.part == "text" else tr(position, part=tr(PARTS[step.part]), position=step.position)
+    after, before = _subject(step.after), _subject(step.before)
+    if step.after and step.before:
+        return tr("{part} between {after} and {before}", part=part, after=after, before=before)
+    if step.after:
+        return tr("{part} after {after}", part=part, after=after)
+    return tr("{part} before {before}", part=part, before=before) if step.before else part
 
 
 def collection_words(collection: Collection) -> str:

@@ -13,7 +13,9 @@ from typing import Literal
 from webhand.automation.format import Automation, Collect
 from webhand.automation.sign_in import signs_in
 from webhand.automation.step_tree import walk
+from webhand.automation.steps.handlers import APP_HANDLERS
 from webhand.automation.variables import field_label, fresh_name
+from webhand.automation.wording import step_words
 from webhand.browser.scripts import scripts_needed_by
 from webhand.core.codegen import literal
 from webhand.core.errors import SetupError
@@ -145,11 +147,14 @@ def _check_exportable(automation: Automation) -> None:
                 name=automation.name,
             )
         )
-    if any(isinstance(step, Collect) for _, step in walk(automation.steps, enabled_only=True)):
+    refused = [step for _, step in walk(automation.steps, enabled_only=True) if type(step) in APP_HANDLERS]
+    if refused:
         raise SetupError(
             tr(
-                "A step that collects a list cannot be written as a script. Switch it off to export the "
-                "rest, or run this with: webhand replay FILE --out SHEET"
+                "These steps work only in webhand, and cannot be written as a script: {steps}. Switch them off to "
+                "export the rest, or run this with: {command}",
+                steps=", ".join(f"“{step_words(step)[:80]}”" for step in refused),
+                command="webhand replay FILE" + " --out SHEET" * any(isinstance(step, Collect) for step in refused),
             )
         )
 

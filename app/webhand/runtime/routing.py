@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from webhand.automation.format import Automation, Collect, Remember
+from webhand.automation.format import Automation, Collect, Setter
 from webhand.automation.from_run import is_worth_keeping
 from webhand.automation.library import Entry, Library
 from webhand.automation.library_search import resembling
@@ -55,7 +55,7 @@ def shortfall(objective: str, result: RunResult) -> str:
 
 def _reports(automation: Automation) -> bool:
     steps = (step for _, step in walk(automation.steps, enabled_only=True))
-    return any(isinstance(step, Collect) or (isinstance(step, Remember) and step.result) for step in steps)
+    return any(isinstance(step, Collect) or (isinstance(step, Setter) and step.result) for step in steps)
 
 
 def _acts_on_reading(steps: Sequence[Step]) -> bool:

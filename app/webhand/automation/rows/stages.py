@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from webhand.automation.format import Act, Check, Collect, Remember, SavedStep, references
+from webhand.automation.format import Act, Check, Collect, PlanStep, RunAutomation, SavedStep, Setter, references
 from webhand.automation.from_run import is_password
 from webhand.automation.step_tree import walk
 from webhand.core import actions
@@ -38,7 +38,7 @@ def types_password(steps: Sequence[SavedStep]) -> bool:
 def reads(steps: Sequence[SavedStep]) -> bool:
     """Whether the steps bring something back: a text, a list, a verdict or a file."""
     downloads = any(isinstance(action, actions.Download) for action in _actions(steps))
-    return downloads or any(isinstance(step, Remember | Collect | Check) for _, step in walk(steps, enabled_only=True))
+    return downloads or any(isinstance(step, Setter | Collect | Check) for _, step in walk(steps, enabled_only=True))
 
 
 def sign_in_length(steps: Sequence[SavedStep]) -> int:
@@ -50,7 +50,12 @@ def sign_in_length(steps: Sequence[SavedStep]) -> int:
 
 
 def pressing_steps(steps: Sequence[SavedStep], first: int) -> list[int]:
-    return [index for index in range(first, len(steps)) if any(map(presses, _actions([steps[index]])))]
+    return [index for index in range(first, len(steps)) if _may_press(steps[index])]
+
+
+def _may_press(step: SavedStep) -> bool:
+    hands_over = any(isinstance(inner, PlanStep | RunAutomation) for _, inner in walk([step], enabled_only=True))
+    return hands_over or any(map(presses, _actions([step])))
 
 
 def submitting_step(steps: Sequence[SavedStep], first: int) -> int | None:

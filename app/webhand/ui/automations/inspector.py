@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from webhand.automation.format import Act, Check, Collect, Group, OnlyIf, Pause, Remember, SavedStep
+from webhand.automation.format import Act, Check, Collect, Group, OnlyIf, Pause, PlanStep, Remember, SavedStep
 from webhand.automation.step_tree import StepPath, step_at, step_target, step_value
 from webhand.automation.variables import default_text
 from webhand.core.actions import Download, SavePdf
@@ -51,6 +51,8 @@ class Inspector(QFrame):
         rows = [] if value is None else self._value_rows(value)
         if isinstance(self._step, Act) and isinstance(action := self._step.action, Download | SavePdf):
             rows.append(row(self._link(tr("Folder and name…"), lambda: self._file(action), "folder-outline"), STRETCH))
+        if isinstance(self._step, PlanStep):
+            rows.append(Label(self._step.plan, "small"))
         if isinstance(self._step, Group) and not self._step.steps:
             rows.append(Label(tr("Add a step, or move one in here."), "small"))
         self.setProperty("look", "card")

@@ -1,0 +1,62 @@
+"""The automations that another one runs."""
+
+from pathlib import Path
+
+from webhand.automation.format import Automation, RunAutomation
+from webhand.automation.library import Library
+from webhand.automation.step_tree import walk
+from webhand.core.errors import SetupError
+from webhand.core.i18n import tr
+
+MOST_CALL_LEVELS = 8
+
+
+def called_automations(automation: Automation, folder: Path | None = None) -> dict[str, Automation]:
+    """All that it runs, directly or not, by the names that the steps use. One in the folder hides one in the library.
+
+    Raises `SetupError` if one is missing, or if they run each other in a circle.
+    """
+    if not _calls(automation):
+        return {}
+    entries = [entry for place in dict.fromkeys([None, folder]) for entry in Library(place).entries()]
+    known = {entry.name.casefold(): entry.automation for entry in entries if entry.automation}
+    called: dict[str, Automation] = {}
+    deepest: dict[str, int] = {}
+
+    def visit(caller: Automation, chain: list[str]) -> None:
+        for name in _calls(caller):
+            _check_chain([*chain, name])
+            if name.casefold() not in known:
+                raise SetupError(
+                    tr(
+                        "{caller} runs “{name}”, which is missing, renamed or damaged. Choose it again in that step.",
+                        caller=caller.name,
+                        name=name,
+                    )
+                )
+            called[name] = known[name.casefold()]
+            if deepest.get(name, 0) < len(chain):
+                visit(called[name], [*chain, name])
+                deepest[name] = len(chain)
+
+    visit(automation, [automation.name])
+    return called
+
+
+def _calls(automation: Automation) -> list[str]:
+    steps = walk(automation.steps, enabled_only=True)
+    return list(dict.fromkeys(step.automation for _, step in steps if isinstance(step, RunAutomation)))
+
+
+def _check_chain(chain: list[str]) -> None:
+    shown = " → ".join(chain)
+    if len({name.casefold() for name in chain}) < len(chain):
+        raise SetupError(tr("These automations would run each other for ever: {chain}. Break the circle.", chain=shown))
+    if len(chain) > MOST_CALL_LEVELS:
+        raise SetupError(
+            tr(
+                "Automations can run one another only {most} deep, and these go deeper: {chain}.",
+                most=MOST_CALL_LEVELS,
+                chain=shown,
+            )
+        )

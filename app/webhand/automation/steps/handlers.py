@@ -1,0 +1,39 @@
+"""The handler of each kind of step. An `Act` has none: the replay performs it."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias
+
+from webhand.automation import format as saved
+from webhand.automation.steps.assignment import remember, set_variable
+from webhand.automation.steps.branches import check, only_if, otherwise, pause
+from webhand.automation.steps.calculation import calculate
+from webhand.automation.steps.context import Context
+from webhand.automation.steps.delegation import collect, follow_plan, run_automation
+from webhand.automation.steps.for_each import for_each
+from webhand.automation.steps.loops import repeat_times, repeat_until
+from webhand.automation.steps.text_parts import take_part
+from webhand.core.steps import StepEvent
+
+Handler: TypeAlias = Callable[[Any, Context], Iterator[StepEvent]]
+
+PORTABLE_HANDLERS: dict[type, Handler] = {
+    saved.Calculate: calculate,
+    saved.Check: check,
+    saved.OnlyIf: only_if,
+    saved.Otherwise: otherwise,
+    saved.Pause: pause,
+    saved.Remember: remember,
+    saved.Repeat: for_each,
+    saved.RepeatTimes: repeat_times,
+    saved.RepeatUntil: repeat_until,
+    saved.SetVariable: set_variable,
+    saved.TakePart: take_part,
+}
+"""These are copied into an exported script, so they may use only selenium and the standard library."""
+
+APP_HANDLERS: dict[type, Handler] = {
+    saved.Collect: collect,
+    saved.PlanStep: follow_plan,
+    saved.RunAutomation: run_automation,
+}
+"""These steps are not exportable."""
