@@ -139,10 +139,19 @@ const rowOf = scan.memo((element) => {
   return { container, cells: cellsIn(container, element), needed };
 });
 
+/** Links side by side, such as "Edit Watch Copy". Unlike a card of links, it has no sibling that holds another record. */
+function isToolbar(container, element) {
+  if (!container || isRow(container) || pieces(container, roleOf, 1).length) return false;
+  const kind = (node) => `${dom.tag(node)}.${dom.attr(node, "class").split(/\s+/)[0]}`;
+  const siblings = scan.children(scan.parent(container)).filter((other) => kind(other) === kind(container));
+  const others = siblings.filter((other) => textOf(other) !== textOf(container));
+  return !others.some((other) => lookAlikes(element).some((twin) => dom.contains(other, twin)));
+}
+
 /** The fewest leading cells that no look-alike shares. Later cells hold counts and states, which change. */
 function identity(element) {
   const { container, cells, needed } = rowOf(element);
-  if (!needed) return [];
+  if (!needed || (differ(lookAlikes(element)) && isToolbar(container, element))) return [];
   const others = lookAlikes(element)
     .filter((other) => other !== element)
     .map((other) => rowOf(other).cells);
@@ -181,4 +190,4 @@ function cardCells(element) {
 
 const rowText = (element) => clip(rowOf(element).cells.join(SEPARATOR), LONGEST);
 
-return { SEPARATOR, cardCells, identity, lookAlikes, rowOf, rowText };
+return { SEPARATOR, cardCells, identity, lookAlikes, rowOf, rowText, textCaption };

@@ -247,6 +247,32 @@ def test_text_added_to_a_long_field_leaves_another_records_text_whole(studio, fi
     assert studio.site.wait_for_reports(2)[1] == "<b>Owes</b> a fine. Called today."
 
 
+@pytest.mark.parametrize("rich", [False, True])
+def test_changes_within_a_long_text_are_made_to_another_records_text(studio, rich):
+    def page(*lines):
+        field = "<div id=notes aria-label=Notes contenteditable><div>{}</div></div>".format("</div><div>".join(lines))
+        plain = "<textarea id=notes aria-label=Notes rows=9>{}</textarea>".format("\n".join(lines))
+        return f"{field if rich else plain}<button onclick='report(notes.value ?? notes.innerText)'>Save</button>"
+
+    user = studio.record(page("To bring:", "tea for Ann", "Meet in room 4"))
+    user.type("#notes", Keys.DOWN * 3, Keys.END, Keys.BACKSPACE, "7", Keys.TAB)
+    user.type("#notes", Keys.UP * 3, Keys.END, Keys.ENTER, "cups", Keys.TAB)
+    user.click("Save")
+    assert studio.words()[:2] == ['Replace "4" with "7" in Notes', 'Add "cups" after "To bring:" in Notes']
+
+    def replay(*lines):
+        studio.driver.get(studio.site.page(page(*lines)))
+        for step in studio.automation.steps:
+            *_, effect = studio.executor.perform(step.action, studio.recorder.values)
+            if not effect.success:
+                return effect.message
+        return ""
+
+    assert not replay("Room 4, not 41", "To bring:", "maps")
+    assert studio.site.wait_for_reports(2)[1] == "Room 7, not 41\nTo bring:\ncups\nmaps"
+    assert replay("Room 41") == 'Notes does not have "4", so I changed nothing.'
+
+
 def test_a_side_button_of_the_mouse_goes_back(studio):
     user = studio.record(f"<a href={studio.site.page('<h1>Second</h1>')}>On</a>")
     user.click("On")

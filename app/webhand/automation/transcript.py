@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from webhand.automation.format import Pause
 from webhand.automation.from_run import is_password
+from webhand.automation.text_edits import edits_of
 from webhand.core import actions
 from webhand.core.actions import Action
 from webhand.core.i18n import tr
@@ -143,9 +144,9 @@ class _Transcript:
             description = target.description.model_copy(update={"input_type": "password", "placeholder": prompt})
             hidden = target.model_copy(update={"description": description})
             self._set(actions.Type(target=hidden, value=message["value"]), message)
-        elif message.get("append"):
-            if message["value"]:
-                self._add(actions.Type(target=target, value=message["value"], append=True), message)
+        elif message.get("held"):
+            for edit in edits_of(target, message["held"], message["value"]):
+                self._add(edit, message)
         else:
             verb = actions.Type if message["verb"] == "type" else actions.Choose
             self._set(verb(target=target, value=message["value"]), message)

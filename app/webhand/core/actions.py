@@ -87,10 +87,27 @@ class Type(BaseAction):
     """Press Enter afterwards, as in a search box."""
     append: bool = False
     """Keep what the field holds, and add the value after it."""
+    after: str | None = None
+    """Keep what the field holds, and put the value after these words of it. Empty means at its start."""
+    replaces: str = ""
+    """Keep what the field holds but for these words, which follow `after` if that is given."""
     risk: Risk | None = None
     """That of the button which Enter pressed when this was done."""
 
+    @property
+    def edits_within(self) -> bool:
+        return self.after is not None or bool(self.replaces)
+
     def words(self) -> str:
+        parts = {"value": spell(self.value).strip(), "label": self.target.label}
+        if self.replaces and self.value == "":
+            return tr('Take "{old}" out of {label}', old=self.replaces, label=self.target.label)
+        if self.replaces:
+            return tr('Replace "{old}" with "{value}" in {label}', old=self.replaces, **parts)
+        if self.after:
+            return tr('Add "{value}" after "{words}" in {label}', words=self.after, **parts)
+        if self.after == "":
+            return tr('Add "{value}" to the start of {label}', **parts)
         if self.append:
             return tr('Add "{value}" to the end of {label}', value=spell(self.value).strip(), label=self.target.label)
         if self.value == "":
@@ -101,6 +118,12 @@ class Type(BaseAction):
 
     def statements(self) -> str:
         enter = f"\n{find_code(self.target)}.send_keys(Keys.ENTER)" if self.submit else ""
+        if self.edits_within:
+            field, kept = find_code(self.target), literal(self.after or "")
+            old = literal(" ".join(filter(None, [self.after, self.replaces])))
+            new = f"{kept} + {literal(' ' if self.after and self.replaces else '')} + {value_code(self.value)}"
+            edited = f'{field}.get_property("value").replace({old}, {new}, 1)'
+            return f"{field}.send_keys({', '.join(map(codegen.key_code, codegen.SELECT_ALL))}, {edited}){enter}"
         if self.append:
             return f"{find_code(self.target)}.send_keys({value_code(self.value)}){enter}"
         return fill_code(self.target, self.value) + enter

@@ -11,7 +11,7 @@ from webhand.core.actions import Action
 from webhand.core.targets import Target
 
 ACTIONS: dict[str, type[Action]] = {kind.model_fields["do"].default: kind for kind in get_args(get_args(Action)[0])}
-_NOT_PARAMETERS = ("do", "risk")
+_NOT_PARAMETERS = ("do", "risk", "after", "replaces")
 _RULES = {
     Target: "target",
     str: "text",

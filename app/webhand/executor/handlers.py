@@ -67,10 +67,10 @@ class ActionHandlers:
                 return (yield from self._click(spot, how))
             case actions.Hover(target=spot):
                 return (yield from self._hover(spot))
-            case actions.Type(target=spot, value=value, submit=submit, append=append):
-                return (yield from self._fill(spot, value, submit=submit, append=append))
+            case actions.Type():
+                return (yield from self._fill(action))
             case actions.Choose(target=target, value=value):
-                return (yield from self._fill(target, value, submit=False))
+                return (yield from self._fill(actions.Type(target=target, value=value)))
             case actions.Tick(target=target, on=on):
                 return (yield from self._tick(target, on))
             case actions.Press(keys=keys, target=target):
@@ -181,8 +181,8 @@ class ActionHandlers:
             tr('The page keeps redrawing "{label}". Try again when it is still.', label=target.description.label)
         )
 
-    def _fill(self, spot: actions.Spot, value: Value, *, submit: bool, append: bool = False) -> Doing:
-        target = self._target(spot)
+    def _fill(self, typing: actions.Type) -> Doing:
+        target, value, submit = self._target(typing.target), typing.value, typing.submit
 
         def skill(widget: Widget) -> str:
             wanted = self._clearance.for_field(value, widget.node, target.description)
@@ -191,7 +191,9 @@ class ActionHandlers:
                 self._gate.allow_press(target.description)
                 self._gate.allow_press(Description(role="option", name=self._values.mask(wanted.text)))
             with self._clearance.entering(widget.node.handle, wanted):
-                if append:
+                if typing.edits_within:
+                    return text_field.edit(self._gestures, widget, wanted, typing.after or "", typing.replaces)
+                if typing.append:
                     return text_field.append(self._gestures, widget, wanted)
                 return fill(self._gestures, widget, wanted, leave=not submit)
 

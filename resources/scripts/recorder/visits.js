@@ -106,9 +106,9 @@ function check() {
   const picked = Boolean(expected.label);
   // In a long text, what was there is the record's own, and differs from run to run.
   const isLong = dom.tag(field) === "textarea" || field.isContentEditable;
-  const append = isLong && verb === "type" && visit.first !== "" && value.startsWith(visit.first);
-  const text = secrecy === "code" ? "" : value.slice(append ? visit.first.length : 0);
-  report("value", { ...aim, visit: id, verb, secrecy, picked, adds, append, value: text });
+  if (value.length < Math.min(2, visit.first.length)) visit.first = ""; // It is being written anew.
+  const held = isLong && verb === "type" ? visit.first : "";
+  report("value", { ...aim, visit: id, verb, secrecy, picked, adds, held, value: secrecy === "code" ? "" : value });
 }
 
 /** The value to record when the field comes to show this, and whether it adds to the choices made before. */

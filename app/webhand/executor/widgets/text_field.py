@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from selenium.common.exceptions import StaleElementReferenceException
+from selenium.webdriver import Keys
 
 from webhand.core.errors import StepError
 from webhand.core.i18n import tr
@@ -60,16 +61,40 @@ def fill(gestures: Gestures, widget: Widget, wanted: Wanted, *, leave: bool) -> 
 
 def append(gestures: Gestures, widget: Widget, wanted: Wanted) -> str:
     """What the field holds is not typed again, so it keeps its formatting."""
-    field, wanted = widget.node, _fit_for(widget, wanted)
+    _check_takes_text(widget)
+    before = _read(gestures, widget.node)
+    gestures.script(CARET_TO_END, widget.node)
+    return _write_between(gestures, widget, wanted, before, "")
+
+
+def edit(gestures: Gestures, widget: Widget, wanted: Wanted, after: str, replaces: str) -> str:
+    """Type at the one place that the words mark, and leave the rest of the text as it is."""
+    _check_takes_text(widget)
+    around = gestures.ask("text_places", "select", widget.node, after, replaces)
+    if isinstance(around, int):
+        parts = {"label": widget.label, "words": f"{after} {replaces}".strip()[:LONGEST_QUOTE]}
+        raise StepError(
+            tr('{label} has "{words}" more than once, so I changed nothing. Record this step again.', **parts)
+            if around
+            else tr('{label} does not have "{words}", so I changed nothing.', **parts)
+        )
+    if replaces and not wanted.text:
+        gestures.keys(widget.node, Keys.BACKSPACE)
+    return _write_between(gestures, widget, wanted, *around)
+
+
+def _check_takes_text(widget: Widget) -> None:
     if widget.kind not in ("text", "rich_text"):
         raise StepError(tr("{label} is not a field that text can be added to.", label=widget.label))
-    before = _read(gestures, field)
-    gestures.script(CARET_TO_END, field)
+
+
+def _write_between(gestures: Gestures, widget: Widget, wanted: Wanted, before: str, rest: str) -> str:
+    field, wanted = widget.node, _fit_for(widget, wanted)
     keyboard.write(gestures, field, wanted.text)
     gestures.improvised = True
     if not widget.focused:
         gestures.script(COMMIT, field)
-    if "".join(_read(gestures, field).split()) != "".join((before + wanted.text).split()):
+    if "".join(_read(gestures, field).split()) != "".join((before + wanted.text + rest).split()):
         raise StepError(tr("{label} did not take the added text. Check what it holds now.", label=widget.label))
     return ""
 
