@@ -12,6 +12,8 @@ from webhand.automation.format import (
     Repeat,
     SavedStep,
     Setter,
+    SetVariable,
+    references,
     secret_names,
 )
 from webhand.automation.from_run import is_password
@@ -204,6 +206,8 @@ class Editor:
 def _check_step(step: SavedStep) -> None:
     if isinstance(step, Setter | Repeat) and (step.name or not isinstance(step, PlanStep)):
         check_name(step.name)
+    if isinstance(step, SetVariable) and any(isinstance(found, Secret) for found in references(step)):
+        raise SetupError(tr("A secret can only be typed into a page. Take it out of this step."))
     if isinstance(step, Calculate):
         try:
             parse_formula(step.formula)

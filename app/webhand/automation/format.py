@@ -20,6 +20,7 @@ Kind: TypeAlias = Literal["text", "number", "date"]
 Spelling: TypeAlias = Literal["day_first", "month_first", "decimal_point", "decimal_comma"]
 Part: TypeAlias = Literal["text", "line", "word", "number", "email"]
 MOST_ROUNDS = 10_000
+MOST_CATEGORIES = 50
 
 
 class RelativeDate(Record):
@@ -202,6 +203,38 @@ class TakePart(_Step):
         return position
 
 
+class ReadValue(_Step):
+    """The model copies a described value from the page, a part of it, or the PDF that was downloaded last."""
+
+    step: Literal["read"] = "read"
+    name: str
+    wanted: Value
+    source: Target | Literal["page", "download"] = "page"
+    kind: Literal["text", "number"] = "text"
+    spelling: Literal["decimal_point", "decimal_comma"] | None = None
+    """How a number is written in the variable."""
+    result: bool = False
+
+
+class Categorise(_Step):
+    step: Literal["categorise"] = "categorise"
+    name: str
+    subject: Target | Value
+    categories: tuple[str, ...] = Field(min_length=2, max_length=MOST_CATEGORIES)
+    if_unsure: str = ""
+    """The value to take when no category leads clearly. Without it, the person is asked."""
+    result: bool = False
+
+
+class WriteText(_Step):
+    step: Literal["write"] = "write"
+    name: str
+    instruction: Value
+    approval: bool = True
+    """Whether the person sees the text before it is used."""
+    result: bool = False
+
+
 class Input(Record):
     """A value for a variable of the automation that is run. A secret goes by its own name."""
 
@@ -234,7 +267,7 @@ class PlanStep(_Step):
 
 
 Group: TypeAlias = OnlyIf | Otherwise | Repeat | RepeatUntil | RepeatTimes
-Setter: TypeAlias = Remember | SetVariable | Calculate | TakePart | PlanStep
+Setter: TypeAlias = Remember | SetVariable | Calculate | TakePart | ReadValue | Categorise | WriteText | PlanStep
 """A step that gives the variable `name` a value and, if `result`, reports it when the run ends."""
 SavedStep: TypeAlias = Annotated[
     Act | Check | Collect | Pause | RunAutomation | Setter | Group, Field(discriminator="step")

@@ -6,10 +6,12 @@ from typing import TypeAlias
 from webhand.automation.format import (
     Act,
     Automation,
+    Categorise,
     Check,
     Comparison,
     Group,
     OnlyIf,
+    ReadValue,
     Remember,
     Repeat,
     RepeatTimes,
@@ -58,7 +60,7 @@ def step_target(step: SavedStep) -> Target | None:
     match step:
         case Act(action=action):
             return target_of(action)
-        case Remember(target=target):
+        case Remember(target=target) | ReadValue(source=Target() as target) | Categorise(subject=Target() as target):
             return target
         case Check() | OnlyIf() | RepeatUntil() if isinstance(step.condition.subject, Target):
             return step.condition.subject
@@ -71,6 +73,10 @@ def with_target(step: SavedStep, target: Target) -> SavedStep:
             return step.model_copy(update={"action": action.model_copy(update={"target": target})})
         case Remember():
             return step.model_copy(update={"target": target})
+        case ReadValue():
+            return step.model_copy(update={"source": target})
+        case Categorise():
+            return step.model_copy(update={"subject": target})
         case Check() | OnlyIf() | RepeatUntil():
             return step.model_copy(update={"condition": step.condition.model_copy(update={"subject": target})})
     raise ValueError("This step has no target.")

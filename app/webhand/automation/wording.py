@@ -5,6 +5,7 @@ from typing import assert_never
 from webhand.automation.format import (
     Act,
     Calculate,
+    Categorise,
     Check,
     Collect,
     Condition,
@@ -16,6 +17,7 @@ from webhand.automation.format import (
     Pause,
     PlanStep,
     Presence,
+    ReadValue,
     Relation,
     Remember,
     Repeat,
@@ -25,6 +27,7 @@ from webhand.automation.format import (
     SavedStep,
     SetVariable,
     TakePart,
+    WriteText,
 )
 from webhand.core.i18n import tr, translatable
 from webhand.core.tables import Collection
@@ -102,6 +105,21 @@ def step_words(step: SavedStep) -> str:
             return tr("Calculate {name} = {formula}", name=_braced(name), formula=spell(formula))
         case TakePart(name=name, value=value):
             return tr("Set {name} to {part} in {text}", name=_braced(name), part=_part_words(step), text=spell(value))
+        case ReadValue(name=name, wanted=wanted, source=source):
+            sources = {"page": tr("the page"), "download": tr("the downloaded PDF")}
+            place = _subject(source) if isinstance(source, Target) else sources[source]
+            return tr("Read {wanted} from {place} as {name}", wanted=spell(wanted), place=place, name=_braced(name))
+        case Categorise(name=name, subject=subject, categories=categories):
+            return tr(
+                "Choose {name} for {text} from: {categories}",
+                name=_braced(name),
+                text=_subject(subject),
+                categories=", ".join(categories),
+            )
+        case WriteText(name=name, instruction=instruction, approval=True):
+            return tr("Write {name} for me to approve: {what}", name=_braced(name), what=spell(instruction))
+        case WriteText(name=name, instruction=instruction):
+            return tr("Write {name}: {what}", name=_braced(name), what=spell(instruction))
         case RunAutomation(automation=name):
             return tr("Run “{name}”", name=name)
         case PlanStep(request=request):

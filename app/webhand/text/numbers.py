@@ -65,6 +65,17 @@ def all_numbers(text: str, language: str = "") -> list[Decimal]:
     return [Decimal(plain) for plain in _settle("", [each[0] for each in figures], readings, None, language) if plain]
 
 
+def figures_in(text: str) -> list[str]:
+    """Each number or price as it is written. An account's `50.00-`, or `Due: ($50.00)`, gets its minus in front."""
+    figures = []
+    for figure in _FIGURE.finditer(text):
+        before, after = text[: figure.start()], text[figure.end() :]
+        is_debit = re.match(r"[-−](\s|$)", after) or (before.endswith((": (", "· (")) and after.startswith(")"))
+        is_amount = figure["before"] or figure["after"] or re.search(r"[.,]\d\d$", figure["digits"])
+        figures.append(f"-{figure[0]}" if is_debit and is_amount and not figure["minus"] else figure[0])
+    return figures
+
+
 def possible_numbers(text: str, mark: DecimalMark | None = None) -> list[Decimal]:
     """Every reading of the prices in the text or, if it has none, of its numbers."""
     mark = mark or ("point" if _POINT_PRICE.search(text) else None)

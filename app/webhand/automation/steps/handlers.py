@@ -7,11 +7,14 @@ from webhand.automation import format as saved
 from webhand.automation.steps.assignment import remember, set_variable
 from webhand.automation.steps.branches import check, only_if, otherwise, pause
 from webhand.automation.steps.calculation import calculate
+from webhand.automation.steps.categories import categorise
 from webhand.automation.steps.context import Context
 from webhand.automation.steps.delegation import collect, follow_plan, run_automation
 from webhand.automation.steps.for_each import for_each
 from webhand.automation.steps.loops import repeat_times, repeat_until
+from webhand.automation.steps.reading import read_value
 from webhand.automation.steps.text_parts import take_part
+from webhand.automation.steps.writing import write_text
 from webhand.core.steps import StepEvent
 
 Handler: TypeAlias = Callable[[Any, Context], Iterator[StepEvent]]
@@ -32,8 +35,11 @@ PORTABLE_HANDLERS: dict[type, Handler] = {
 """These are copied into an exported script, so they may use only selenium and the standard library."""
 
 APP_HANDLERS: dict[type, Handler] = {
+    saved.Categorise: categorise,
     saved.Collect: collect,
     saved.PlanStep: follow_plan,
+    saved.ReadValue: read_value,
     saved.RunAutomation: run_automation,
+    saved.WriteText: write_text,
 }
 """These steps are not exportable."""

@@ -36,6 +36,11 @@ def passages_of(page: Page) -> list[Passage]:
     return [passage for frame in frames for unit in json.loads(frame) for passage in _passages(**unit)]
 
 
+def passages_in(text: str) -> list[Passage]:
+    """Of a text that no one element stands for."""
+    return list(_passages("", [" ".join(text.split())]))
+
+
 def outline(page: Page, passage: Passage) -> None:
     if passage.key and (element := page.element(passage.key)):
         page.outline([element])

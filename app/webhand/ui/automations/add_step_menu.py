@@ -1,25 +1,50 @@
 """Adding a step, mostly by pointing at the page."""
 
 from collections.abc import Callable
+from typing import Any, Literal, TypeAlias
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from webhand.automation.format import Check, Collect, OnlyIf, PageList, Pause, Presence, Remember, Repeat, SavedStep
+from webhand.automation.format import (
+    Act,
+    Calculate,
+    Categorise,
+    Check,
+    Collect,
+    OnlyIf,
+    PageList,
+    Pause,
+    Presence,
+    ReadValue,
+    Remember,
+    Repeat,
+    RepeatTimes,
+    RepeatUntil,
+    RunAutomation,
+    SavedStep,
+    SetVariable,
+    TakePart,
+    WriteText,
+)
 from webhand.automation.from_run import is_password
 from webhand.automation.step_tree import StepPath, step_value, with_value
 from webhand.automation.variables import fresh_name, names_in_use
-from webhand.core.actions import Download, SavePdf
+from webhand.core.actions import Download, SavePdf, Type
 from webhand.core.i18n import tr
 from webhand.core.targets import Target
-from webhand.core.values import Secret
+from webhand.core.values import Secret, Variable
 from webhand.ui.automations.condition_form import ask_for_condition
+from webhand.ui.automations.forms_by_step import FORMS
 from webhand.ui.automations.step_forms import ask_for_filing, ask_for_text, ask_what_to_remember
+from webhand.ui.automations.variable_forms import StepForm
 from webhand.ui.collecting.forms import ask_what_to_collect
 from webhand.ui.controllers import recording
 from webhand.ui.controllers.step_placement import list_repeated_at, usual_step
 from webhand.ui.controllers.table_model import Board
 from webhand.ui.controllers.workspace import Workspace
 from webhand.ui.theme import icon
+
+Entries: TypeAlias = dict[str, Callable[[], None]]
 
 
 class StepAdder:
@@ -30,6 +55,7 @@ class StepAdder:
     ) -> None:
         self._parent, self._runner, self._library_model = parent, workspace.runner, workspace.library_model
         self._collect_controller = workspace.collecting
+        self._guarded = workspace.state.guarded
         self._place, self._added = place, added
 
     def fill(self, menu: QMenu) -> None:
@@ -47,6 +73,8 @@ class StepAdder:
         menu.addSeparator()
         add("text-box-outline", tr("Remember some text…"), lambda: self._point(self._remember))
         add("table-arrow-down", tr("Collect a list…"), lambda: self._collect_controller.point(self._collect))
+        self._add_submenu(menu, "creation-outline", tr("Use the model"), self._model_steps())
+        self._add_submenu(menu, "calculator-variant-outline", tr("Work out a value"), self._value_steps())
         add("check-circle-outline", tr("Check something on the page…"), lambda: self._point(self._check))
         add("check-circle-outline", tr("Check some words or a variable…"), lambda: self._check(""))
         menu.addSeparator()
@@ -55,7 +83,69 @@ class StepAdder:
         add(
             "repeat", tr("Repeat for each item in a list…"), lambda: recording.point_at_list(self._runner, self._repeat)
         )
+        self._add_submenu(menu, "repeat-variant", tr("Other ways to repeat"), self._loops())
+        add(
+            "play-box-multiple-outline",
+            tr("Run another automation…"),
+            self._guarded(lambda: self._ask(RunAutomation(automation=""))),
+        )
         add("hand-back-left-outline", tr("Pause for me"), lambda: self._insert(Pause()))
+
+    def _add_submenu(self, menu: QMenu, glyph: str, title: str, entries: Entries) -> None:
+        submenu = menu.addMenu(icon(glyph), title)
+        for words, action in entries.items():
+            submenu.addAction(words, self._guarded(action))
+
+    def _model_steps(self) -> Entries:
+        def read(source: Target | Literal["page", "download"], *before: SavedStep) -> None:
+            step = ReadValue(name=self._name("value"), wanted="", source=source, result=True)
+            self._ask(step, lambda made: self._insert(*before, made))
+
+        def categorise(subject: Target | str) -> None:
+            name = self._name("category")
+            self._ask(Categorise.model_construct(name=name, subject=subject, categories=(), result=True))
+
+        def write_into(field: Target) -> None:
+            def insert(made: WriteText) -> None:
+                self._insert(made, Act(action=Type(target=field, value=Variable(variable=made.name))))
+
+            self._ask(WriteText(name=self._name("text"), instruction=""), insert)
+
+        return {
+            tr("Read a value from the page…"): lambda: read("page"),
+            tr("Read a value from a text that I point at…"): lambda: self._point(read),
+            tr("Download a PDF and read a value…"): lambda: self._point(
+                lambda link: read("download", Act(action=Download(target=link)))
+            ),
+            tr("Read a value from the PDF just downloaded…"): lambda: read("download"),
+            tr("Choose a category for a text that I point at…"): lambda: self._point(categorise),
+            tr("Choose a category for a variable…"): lambda: categorise(""),
+            tr("Write a short text into a field…"): lambda: self._point(write_into),
+            tr("Write a short text as a variable…"): lambda: self._ask(
+                WriteText(name=self._name("text"), instruction="")
+            ),
+        }
+
+    def _value_steps(self) -> Entries:
+        return {
+            tr("Calculate…"): lambda: self._ask(Calculate(name=self._name("amount"), formula="")),
+            tr("Take part of a text…"): lambda: self._ask(TakePart(name=self._name("part"), value="")),
+            tr("Set a variable…"): lambda: self._ask(SetVariable(name=self._name("value"), value="")),
+        }
+
+    def _loops(self) -> Entries:
+        def until(subject: Target | str) -> None:
+            self._ask(RepeatUntil(condition=Presence(subject=subject)))
+
+        return {
+            tr("Until something on the page…"): lambda: self._point(until),
+            tr("Until some words or a variable…"): lambda: until(""),
+            tr("A number of times…"): lambda: self._ask(RepeatTimes(times="2")),
+        }
+
+    def _ask(self, step: SavedStep, submit: Callable[[Any], object] | None = None) -> None:
+        """Show the step's form, and insert what it makes."""
+        FORMS[type(step)](StepForm(self._parent, self._library_model, submit or self._insert), step)
 
     def _point(self, then: Callable[[Target], None]) -> None:
         recording.point_at_element(
@@ -64,7 +154,7 @@ class StepAdder:
 
     def _insert(self, *steps: SavedStep) -> None:
         self._library_model.editor.insert(self._place, *steps)
-        self._added(self._place)
+        self._added((*self._place[:-1], self._place[-1] + len(steps) - 1))  # So that the next one follows them all.
 
     def _name(self, wanted: str) -> str:
         return fresh_name(wanted, names_in_use(self._library_model.editor.automation))

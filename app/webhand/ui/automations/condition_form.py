@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from webhand.automation.format import Comparison, Condition, Kind, PageFact, Presence, Spelling
 from webhand.automation.wording import DATE_RELATIONS, RELATIONS
@@ -26,10 +26,15 @@ READINGS: dict[tuple[Kind, Spelling | None], str] = {
 
 
 def ask_for_condition(
-    parent: QWidget, title: str, start: Condition, parse: Callable[[str], Value], submit: Callable[[Condition], object]
+    parent: QWidget,
+    title: str,
+    start: Condition,
+    parse: Callable[[str], Value],
+    submit: Callable[[Condition], object],
+    *more: QLayout,
 ) -> None:
     form = _ConditionForm(start, parse)
-    ask(parent, title, [form], tr("Save"), lambda: submit(form.condition()))
+    ask(parent, title, [form, *more], tr("Save"), lambda: submit(form.condition()))
 
 
 class _ConditionForm(QFrame):

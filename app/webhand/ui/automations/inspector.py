@@ -4,15 +4,28 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from webhand.automation.format import Act, Check, Collect, Group, OnlyIf, Pause, PlanStep, Remember, SavedStep
-from webhand.automation.step_tree import StepPath, step_at, step_target, step_value
+from webhand.automation.format import (
+    Act,
+    Check,
+    Collect,
+    Group,
+    OnlyIf,
+    Otherwise,
+    Pause,
+    PlanStep,
+    Remember,
+    SavedStep,
+)
+from webhand.automation.step_tree import StepPath, step_at, step_target, step_value, walk
 from webhand.automation.variables import default_text
 from webhand.core.actions import Download, SavePdf
 from webhand.core.i18n import tr
 from webhand.core.values import Value, Variable, holds_secret, spell
 from webhand.ui.automations import step_forms
 from webhand.ui.automations.condition_form import ask_for_condition
+from webhand.ui.automations.forms_by_step import FORMS
 from webhand.ui.automations.step_forms import ask_for_filing
+from webhand.ui.automations.variable_forms import StepForm
 from webhand.ui.collecting.forms import ask_what_to_collect
 from webhand.ui.controllers import recording
 from webhand.ui.controllers.step_placement import list_repeated_at, place_beside
@@ -99,9 +112,22 @@ class Inspector(QFrame):
         links = [self._link(tr("Reword…"), self._reword, "pencil-outline")]
         if step_target(self._step):
             links.append(self._link(tr("Point again"), self._retarget, "crosshairs-gps"))
-        if isinstance(self._step, Check | OnlyIf | Remember | Collect | Pause):
+        if isinstance(self._step, Check | OnlyIf | Remember | Collect | Pause) or type(self._step) in FORMS:
             links.append(self._link(tr("Change…"), self._change, "tune-variant"))
+        if isinstance(self._step, OnlyIf) and not self._has_otherwise():
+            links.append(self._link(tr("Add “otherwise”"), self._add_otherwise, "source-branch"))
         return links
+
+    @property
+    def _next(self) -> StepPath:
+        return (*self._path[:-1], self._path[-1] + 1)
+
+    def _has_otherwise(self) -> bool:
+        return isinstance(dict(walk(self._editor.automation.steps)).get(self._next), Otherwise)
+
+    def _add_otherwise(self) -> None:
+        self._editor.insert(self._next, Otherwise())
+        self._select(self._next)
 
     def _field(self, name: str, text: str, change: Callable[[str], None]) -> Item:
         def commit() -> None:
@@ -139,7 +165,9 @@ class Inspector(QFrame):
 
     def _change(self) -> None:
         step, library_model = self._step, self._workspace.library_model
-        if isinstance(step, Remember):
+        if type(step) in FORMS:
+            FORMS[type(step)](StepForm(self, library_model, self._replace), step)
+        elif isinstance(step, Remember):
             step_forms.ask_what_to_remember(self, step, self._replace)
         elif isinstance(step, Collect):
             ask_what_to_collect(self, step.collection, lambda changed: self._update(collection=changed))

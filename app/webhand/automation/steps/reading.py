@@ -1,0 +1,64 @@
+"""The step that reads a described value from the page, or from the PDF that was downloaded last."""
+
+from collections.abc import Iterator
+
+from webhand.automation.format import ReadValue
+from webhand.automation.steps.context import Context
+from webhand.browser.launcher import saved_files
+from webhand.core.errors import TargetMissingError
+from webhand.core.i18n import tr
+from webhand.core.steps import StepEvent
+from webhand.core.targets import Target
+from webhand.extraction.answering.passages import Passage, passages_in, passages_of
+from webhand.extraction.answering.pdf_passages import pdf_pages
+from webhand.extraction.answering.value_reader import ValueReader
+from webhand.text.numbers import Figure
+
+FIELD_ROLES = ("textbox", "spinbutton", "combobox")
+
+
+def read_value(step: ReadValue, context: Context) -> Iterator[StepEvent]:
+    run, wanted = context.run, context.text(step.wanted)
+    document, pages = _document(step, context)
+    passages = [passage for page in pages for passage in page]
+    reader = ValueReader(run.model, run.embedder, context.reasoning)
+    reading = (reader.number if step.kind == "number" else reader.text)(wanted, passages)
+    if reading is None:
+        raise TargetMissingError(
+            tr(
+                "I could not find {wanted} in {document}. If it is there, describe it in the words used beside it.",
+                wanted=wanted,
+                document=document,
+            )
+        )
+    if len(pages) > 1:
+        number = next(number for number, page in enumerate(pages, 1) if reading.passage in page)
+        document = tr("{file}, page {number}", file=document, number=number)
+    source = f"{document}: “{reading.passage.text}”"
+    value = reading.value
+    if step.kind == "number":
+        value = value.replace(".", ",") if step.spelling == "decimal_comma" else Figure(value)
+    done = context.assign(step, value, tr("Read from {source}", source=source))
+    if step.result:
+        run.results.setdefault(f"{step.name} source", []).append(run.values.mask(source))
+    yield done
+
+
+def _document(step: ReadValue, context: Context) -> tuple[str, list[list[Passage]]]:
+    """Its name, and the passages of each of its pages."""
+    run, page = context.run, context.run.stepper.page
+    if step.source == "download":
+        if not (files := saved_files(page.driver)):
+            raise TargetMissingError(tr("Nothing has been downloaded yet. Put a download step before this one."))
+        file = files[-1]
+        return file.name, pdf_pages(file, page.stop)
+    page.settle()
+    if isinstance(step.source, Target):
+        return page.address(), [passages_in(run.aim.text(step.source, context.reasoning))]
+    fields = [
+        passage
+        for element in page.observe().elements
+        if element.description.role in FIELD_ROLES and element.value and element.visibility != "hidden"
+        for passage in passages_in(f"{element.description.label}: {element.value}")
+    ]
+    return page.address(), [passages_of(page) + fields]
