@@ -47,6 +47,12 @@ def mandate_of(automation: Automation, values: Values, address: str, approved: C
     return mandate
 
 
+def show_found(mandate: Mandate, action: actions.Action, values: Values) -> None:
+    """An imported step asks for whatever its selector finds, which is known only once it has been aimed."""
+    for control, risk in _risky_presses(action, _text(actions.value_of(action) or "", values)):
+        mandate.show(control, risk)
+
+
 def risks_of(automation: Automation) -> tuple[Risk, ...]:
     """The kinds of risky action that its steps take."""
     found = {risk for _, risk in _risky_actions(automation)}

@@ -20,7 +20,10 @@ def read_list(text: str) -> list[str]:
 
 def compare_text(left: str, relation: str, right: str) -> bool:
     """Compare without regard to letter case or spacing."""
-    left, right = fold(left, accents=True), fold(right, accents=True)
+    return compare_exactly(fold(left, accents=True), relation, fold(right, accents=True))
+
+
+def compare_exactly(left: str, relation: str, right: str) -> bool:
     if relation in ("contains", "lacks"):
         return (right in left) == (relation == "contains")
     return related(left, relation, right)

@@ -1,7 +1,8 @@
 """Whether a condition holds on the live page."""
 
-from webhand.automation.comparisons import compare_dates, compare_numbers, compare_text
+from webhand.automation.comparisons import compare_dates, compare_exactly, compare_numbers, compare_text
 from webhand.automation.format import Comparison, Condition, Presence
+from webhand.automation.healing.healer import POLL
 from webhand.automation.page_text import visible_text
 from webhand.automation.targeting import Aim
 from webhand.browser.page import Page
@@ -33,7 +34,7 @@ def holds(comparison: Comparison, left: str, right: str) -> bool:
                 kind=comparison.kind,
             )
         ) from error
-    return compare_text(left, relation, right)
+    return (compare_exactly if comparison.kind == "exact" else compare_text)(left, relation, right)
 
 
 def _readable_date(text: str) -> str:
@@ -51,7 +52,7 @@ class Conditions:
         self._aim = aim
         self._values = values
 
-    def check(self, condition: Condition, reasoning: Reasoning) -> tuple[bool, str]:
+    def check(self, condition: Condition, reasoning: Reasoning, seconds: float | None = None) -> tuple[bool, str]:
         """A page is given time to come right, and text such as "Loading" is not yet a failure."""
 
         def passes() -> bool:
@@ -61,7 +62,9 @@ class Conditions:
                 return False
 
         on_the_page = isinstance(condition, Presence) or not isinstance(condition.subject, Value)
-        if on_the_page and self._aim.wait_for(passes):
+        if on_the_page and (
+            self._aim.wait_for(passes) if seconds is None else self._page.stop.until(passes, seconds, POLL)
+        ):
             return True, ""
         passed, seen = self.test(condition, reasoning)
         return passed, "" if passed else tr("The check failed: {seen}.", seen=seen)

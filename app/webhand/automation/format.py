@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import Field, field_validator, model_validator
 
-from webhand.core.actions import Action
+from webhand.core.actions import LONGEST_WAIT, Action
 from webhand.core.outcomes import Confirmation
 from webhand.core.record import Record
 from webhand.core.tables import Collection
@@ -16,7 +16,7 @@ from webhand.text.relative_dates import parse_rule
 Relation: TypeAlias = Literal[
     "is", "is_not", "contains", "lacks", "below", "at_most", "above", "at_least", "same_month"
 ]
-Kind: TypeAlias = Literal["text", "number", "date"]
+Kind: TypeAlias = Literal["text", "exact", "number", "date"]
 Spelling: TypeAlias = Literal["day_first", "month_first", "decimal_point", "decimal_comma"]
 Part: TypeAlias = Literal["text", "line", "word", "number", "email"]
 MOST_ROUNDS = 10_000
@@ -39,7 +39,7 @@ class RelativeDate(Record):
 
 
 class PageFact(Record):
-    page: Literal["address", "title"]
+    page: Literal["address", "title", "dialog"]
 
 
 class Presence(Record):
@@ -109,6 +109,10 @@ class Check(_Step):
 
     step: Literal["check"] = "check"
     condition: Condition
+    seconds: float | None = Field(default=None, ge=0, le=LONGEST_WAIT)
+    """How long the page is given to come right, if not as long as usual."""
+    carry_on: bool = False
+    """The steps after it are still done, and the run fails at its end."""
 
 
 class OnlyIf(_Step):
@@ -164,6 +168,14 @@ class Pause(_Step):
     request: str = "Do what the page asks, then continue."
 
 
+class NotImported(_Step):
+    """A command of Selenium IDE that no step does. While it is switched on, the automation does not start."""
+
+    step: Literal["not_imported"] = "not_imported"
+    command: str
+    reason: str
+
+
 class SetVariable(_Step):
     step: Literal["set"] = "set"
     name: str
@@ -179,6 +191,8 @@ class Calculate(_Step):
     decimals: int | None = Field(default=None, ge=0, le=10)
     spelling: Literal["decimal_point", "decimal_comma"] | None = None
     """How the result is written, and how to read a number such as `1.234`."""
+    trimmed: bool = False
+    """Without `decimals`, 1.50 + 1 is 2.5 and not 2.50."""
     result: bool = False
 
 
@@ -270,7 +284,7 @@ Group: TypeAlias = OnlyIf | Otherwise | Repeat | RepeatUntil | RepeatTimes
 Setter: TypeAlias = Remember | SetVariable | Calculate | TakePart | ReadValue | Categorise | WriteText | PlanStep
 """A step that gives the variable `name` a value and, if `result`, reports it when the run ends."""
 SavedStep: TypeAlias = Annotated[
-    Act | Check | Collect | Pause | RunAutomation | Setter | Group, Field(discriminator="step")
+    Act | Check | Collect | NotImported | Pause | RunAutomation | Setter | Group, Field(discriminator="step")
 ]
 
 
@@ -288,7 +302,7 @@ def references(saved: object) -> Iterator[Variable | Secret]:
     if isinstance(saved, Variable | Secret):
         yield saved
     elif isinstance(saved, Target):
-        yield from references(saved.record)
+        yield from references([saved.record, saved.query])
     elif isinstance(saved, PlanStep):
         for name in PLACEHOLDER.findall(saved.request):
             if name not in saved.secrets:

@@ -2,6 +2,7 @@
 
 import re
 import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,10 +50,15 @@ class Library:
 
     def add(self, automation: Automation) -> Entry:
         """Save it as a new one, with a number after its name if that is taken."""
-        automation = with_secrets_in_vault(automation)
-        wanted = _tidy_name(automation.name)
+        return self.add_all([automation])[0]
+
+    def add_all(self, automations: Iterable[Automation]) -> list[Entry]:
         taken = {entry.name.casefold() for entry in self.entries()}
-        name = next(name for name in numbered(wanted) if name.casefold() not in taken)
+        return [self._add(with_secrets_in_vault(automation), taken) for automation in automations]
+
+    def _add(self, automation: Automation, taken: set[str]) -> Entry:
+        name = next(name for name in numbered(_tidy_name(automation.name)) if name.casefold() not in taken)
+        taken.add(name.casefold())
         # The random part keeps two webhands that share the folder from choosing the same file.
         stem = "-".join([*re.findall(r"\w+", name.lower()[:40]), uuid.uuid4().hex[:6]])
         path, named = self.folder / f"{stem}.json", automation.model_copy(update={"name": name})

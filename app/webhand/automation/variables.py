@@ -8,6 +8,7 @@ from webhand.automation.format import (
     Act,
     Automation,
     Group,
+    NotImported,
     RelativeDate,
     Repeat,
     RepeatUntil,
@@ -72,18 +73,28 @@ def values_for_group(
 
 
 def check_values(automation: Automation, values: Values, first: StepPath | None = None) -> None:
-    """Refuse, before anything is done, a run that would reach a variable or secret with no value."""
+    """Refuse, before anything is done, a run that would reach a value that is missing, or a command that is."""
     first = first or ()
     made: set[str] = set()
     for path, step in walk(automation.steps, enabled_only=True):
         if path < first and path != first[: len(path)]:
             continue
+        if isinstance(step, NotImported):
+            raise SetupError(not_imported_words(step))
         inner = walk(step.steps, enabled_only=True) if isinstance(step, RepeatUntil) else ()
         made_inside = {name for _, each in inner for name in names_made_by(each)}
         for reference in own_references(step):
             if not (isinstance(reference, Variable) and reference.variable in made | made_inside):
                 values.resolve(reference)
         made.update(names_made_by(step))
+
+
+def not_imported_words(step: NotImported) -> str:
+    return tr(
+        "“{command}” was not imported from Selenium IDE. {reason} Replace that step, or untick it to run without it.",
+        command=step.command,
+        reason=step.reason,
+    )
 
 
 def names_made_by(step: SavedStep) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from webhand.automation.format import (
     Check,
     Collect,
     Condition,
+    NotImported,
     OnlyIf,
     Otherwise,
     PageFact,
@@ -91,6 +92,8 @@ def step_words(step: SavedStep) -> str:
             return collection_words(collection)
         case Pause(request=request):
             return tr("Pause for me: {request}", request=request)
+        case NotImported(command=command):
+            return tr("Not imported: {command}", command=command)
         case Otherwise():
             return tr("Otherwise")
         case RepeatUntil(condition=condition, holds=True):
@@ -162,7 +165,7 @@ def condition_words(condition: Condition) -> str:
             else tr("{subject} is absent", subject=_subject(condition.subject))
         )
     relation = (RELATIONS | DATE_RELATIONS if condition.kind == "date" else RELATIONS)[condition.relation]
-    value = _subject(condition.value) if condition.kind == "text" else spell(condition.value)
+    value = _subject(condition.value) if condition.kind in ("text", "exact") else spell(condition.value)
     return f"{_subject(condition.subject)} {tr(relation)} {value}"
 
 

@@ -75,6 +75,31 @@ class RecordKey(Record):
     """The target's own name is the record's, as with a link in a list of results."""
 
 
+Strategy: TypeAlias = Literal["id", "name", "css", "xpath", "link", "partial_link", "value", "index"]
+Reading: TypeAlias = Literal["text", "attribute", "count", "checked", "editable"]
+
+
+class Selector(Record):
+    """One of Selenium's ways to find an element. `value` is for an option, and `index` for a frame."""
+
+    by: Strategy
+    value: Value
+
+
+class Query(Record):
+    """The first element that a selector finds, whatever it is. An imported step knows no more of its target."""
+
+    selector: Selector
+    fallbacks: tuple[Selector, ...] = ()
+    frames: tuple[Selector, ...] = ()
+    """Outermost first."""
+    inside: Selector | None = None
+    """Leads on from that element to the one that is meant."""
+    reads: Reading = "text"
+    """What a check or a remember step takes from it."""
+    attribute: str = ""
+
+
 class Target(Record):
     """An element: the way to its root, several locators, best first, and a description to check them by."""
 
@@ -88,6 +113,8 @@ class Target(Record):
     record: RecordKey | None = None
     replacements: tuple[tuple[str, str], ...] = ()
     """Values that it has no option for, each with the option that the person chose in its place."""
+    query: Query | None = None
+    """In place of locators. The description is then only a label."""
 
     @property
     def label(self) -> str:

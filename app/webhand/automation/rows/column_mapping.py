@@ -103,7 +103,7 @@ def _variable_need(name: str, default: str | RelativeDate, step: SavedStep) -> N
 def _kind(recorded: str, step: SavedStep, name: str) -> Kind:
     """Only the field, the comparison or the recorded value can tell a date or an amount from a code like it."""
     whole = Variable(variable=name)
-    if isinstance(step, Check | OnlyIf) and isinstance(test := step.condition, Comparison):
+    if isinstance(step, Check | OnlyIf) and isinstance(test := step.condition, Comparison) and test.kind != "exact":
         kind: Kind = "number_with_comma" if test.spelling == "decimal_comma" else test.kind
         return kind if whole in (test.subject, test.value) else "text"
     target = step_target(step)

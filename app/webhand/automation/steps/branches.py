@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from webhand.automation.format import Check, OnlyIf, Otherwise, Pause
+from webhand.automation.format import Check, NotImported, OnlyIf, Otherwise, Pause
 from webhand.automation.step_tree import step_at
 from webhand.automation.steps.context import Context
+from webhand.automation.variables import not_imported_words
 from webhand.core.errors import StepError
 from webhand.core.i18n import tr
 from webhand.core.outcomes import Outcome
@@ -12,7 +13,7 @@ from webhand.core.steps import StepEvent
 
 
 def check(step: Check, context: Context) -> Iterator[StepEvent]:
-    passed, message = context.conditions().check(step.condition, context.reasoning)
+    passed, message = context.conditions().check(step.condition, context.reasoning, step.seconds)
     yield context.finish(message, Outcome.WORKED if passed else Outcome.FAILED)
 
 
@@ -37,6 +38,10 @@ def pause(step: Pause, context: Context) -> Iterator[StepEvent]:
         yield context.finish()
     else:
         yield context.finish(tr("This step needs you. Run it in the window, and continue there."), Outcome.FAILED)
+
+
+def not_imported(step: NotImported, _: Context) -> Iterator[StepEvent]:
+    raise StepError(not_imported_words(step))
 
 
 def _branch(step: OnlyIf | Otherwise, context: Context, *, taken: bool) -> Iterator[StepEvent]:

@@ -51,7 +51,8 @@ def calculated(step: Calculate, resolve: Callable[[Value], str]) -> str:
             tr("{formula} divides by zero, or its result is too large. Check its numbers.", formula=spell(step.formula))
         ) from error
     if step.decimals is None:  # As many as it needs, and no fewer than its numbers have: 1.50 + 1 is 2.50.
-        places = max(-int(each.as_tuple().exponent) for each in [number.normalize(), Decimal(0), *numbers.values()])
+        models = [] if step.trimmed else numbers.values()
+        places = max(-int(each.as_tuple().exponent) for each in [number.normalize(), Decimal(0), *models])
     text = f"{number or Decimal(0):.{places}f}"
     return text.replace(".", ",") if mark == "comma" else Figure(text)
 

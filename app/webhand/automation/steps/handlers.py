@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from webhand.automation import format as saved
 from webhand.automation.steps.assignment import remember, set_variable
-from webhand.automation.steps.branches import check, only_if, otherwise, pause
+from webhand.automation.steps.branches import check, not_imported, only_if, otherwise, pause
 from webhand.automation.steps.calculation import calculate
 from webhand.automation.steps.categories import categorise
 from webhand.automation.steps.context import Context
@@ -37,6 +37,7 @@ PORTABLE_HANDLERS: dict[type, Handler] = {
 APP_HANDLERS: dict[type, Handler] = {
     saved.Categorise: categorise,
     saved.Collect: collect,
+    saved.NotImported: not_imported,
     saved.PlanStep: follow_plan,
     saved.ReadValue: read_value,
     saved.RunAutomation: run_automation,

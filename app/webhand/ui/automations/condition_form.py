@@ -14,8 +14,10 @@ from webhand.ui.dialogs import ask
 from webhand.ui.widgets import Label, column, drop_down, line_edit, row
 
 PRESENCES = {"there": tr("is there"), "absent": tr("is absent")}
+FACTS = {"title": tr("The page’s title"), "address": tr("The page’s address"), "dialog": tr("The page’s question")}
 READINGS: dict[tuple[Kind, Spelling | None], str] = {
     ("text", None): tr("as text"),
+    ("exact", None): tr("as exact text"),
     ("number", None): tr("as a number"),
     ("number", "decimal_point"): tr("as a number like 1,234.50"),
     ("number", "decimal_comma"): tr("as a number like 1.234,50"),
@@ -78,7 +80,7 @@ class _ConditionForm(QFrame):
         if isinstance(self._subject, Target):
             named.say(f"“{self._subject.description.label[:200]}”")
         elif isinstance(self._subject, PageFact):
-            named.say(tr("The page’s title") if self._subject.page == "title" else tr("The page’s address"))
+            named.say(FACTS[self._subject.page])
         else:
             self._words.setText(spell(self._subject))
 

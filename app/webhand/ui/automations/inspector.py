@@ -9,6 +9,7 @@ from webhand.automation.format import (
     Check,
     Collect,
     Group,
+    NotImported,
     OnlyIf,
     Otherwise,
     Pause,
@@ -30,7 +31,19 @@ from webhand.ui.collecting.forms import ask_what_to_collect
 from webhand.ui.controllers import recording
 from webhand.ui.controllers.step_placement import list_repeated_at, place_beside
 from webhand.ui.controllers.workspace import Workspace
-from webhand.ui.widgets import STRETCH, Flow, Item, Label, button, column, icon_button, line_edit, nothing, row
+from webhand.ui.widgets import (
+    STRETCH,
+    Flow,
+    Item,
+    Label,
+    button,
+    column,
+    icon_button,
+    line_edit,
+    nothing,
+    row,
+    tick_box,
+)
 
 
 class Inspector(QFrame):
@@ -66,6 +79,10 @@ class Inspector(QFrame):
             rows.append(row(self._link(tr("Folder and name…"), lambda: self._file(action), "folder-outline"), STRETCH))
         if isinstance(self._step, PlanStep):
             rows.append(Label(self._step.plan, "small"))
+        if isinstance(self._step, NotImported):
+            rows.append(Label(self._step.reason, "small"))
+        if isinstance(self._step, Check):
+            rows.append(self._carry_on(self._step))
         if isinstance(self._step, Group) and not self._step.steps:
             rows.append(Label(tr("Add a step, or move one in here."), "small"))
         self.setProperty("look", "card")
@@ -107,6 +124,12 @@ class Inspector(QFrame):
         variable = self._link(tr("Make it a variable"), lambda: editor.make_variable(path), "code-braces")
         secret = self._link(tr("Secret"), lambda: editor.make_secret(path), "lock-outline")
         return [field, Flow(variable, dated, secret, spacing=2)]
+
+    def _carry_on(self, check: Check) -> Item:
+        box = tick_box(tr("Carry on if it fails"), ticked=check.carry_on)
+        box.setToolTip(tr("The run then fails at its end."))
+        box.clicked.connect(self._guarded(lambda: self._update(carry_on=not check.carry_on)))
+        return box
 
     def _changes(self) -> list[QPushButton]:
         links = [self._link(tr("Reword…"), self._reword, "pencil-outline")]

@@ -44,6 +44,7 @@ TESTS: dict[Relation | None, str] = {None: tr("changes")}
 TESTS |= {name: tr(words) for name, words in RELATIONS.items() if name != "same_month"}
 WANTED = {
     "text": tr("Type the text to compare {name} with."),
+    "exact": tr("Type the text to compare {name} with."),
     "number": tr("Type the number to compare {name} with."),
     "date": tr("Type the date to compare {name} with."),
 }

@@ -72,6 +72,9 @@ class LibraryModel:
     def import_file(self, source: Path) -> None:
         self._show(self._library.import_file(source))
 
+    def import_all(self, automations: Sequence[Automation]) -> None:
+        self._show(self._library.add_all(automations)[0])
+
     def export_file(self, entry: Entry, destination: Path) -> None:
         self._library.export_file(entry.path, destination)
 
