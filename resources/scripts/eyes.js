@@ -17,8 +17,11 @@ const MOST_MATCHES = 20;
 
 const isFrame = (element) => ["iframe", "frame"].includes(dom.tag(element));
 
+/** These parts read the element's neighbours, one of which may be unreadable. */
+const orBlank = (read, element) => scan.guarded(read, () => "")(element);
+
 function descriptionOf(element) {
-  const form = formOf(element);
+  const form = orBlank(formOf, element);
   return {
     role: roleOf(element) || "text",
     name: nameOf(element),
@@ -26,10 +29,10 @@ function descriptionOf(element) {
     input_type: dom.tag(element) === "input" ? element.type : "",
     placeholder: clip(placeholderOf(element), 160),
     hints: hintsOf(nativeOf(element) ?? element),
-    group: groupOf(element),
-    row: rowText(element),
-    section: sectionOf(element),
-    form: form ? formWords(form) : "",
+    group: orBlank(groupOf, element),
+    row: orBlank(rowText, element),
+    section: orBlank(sectionOf, element),
+    form: form ? orBlank(formWords, form) : "",
     region: regionOf(element),
   };
 }
@@ -43,7 +46,7 @@ function withoutDefaults(record) {
 }
 
 function entryOf(element) {
-  const form = formOf(element);
+  const form = orBlank(formOf, element);
   return withoutDefaults({
     key: keyOf(element),
     description: withoutDefaults(descriptionOf(element)),
@@ -59,16 +62,26 @@ function listing(wanted, most, milliseconds) {
   const deadline = performance.now() + milliseconds;
   const entries = [];
   let { cut } = scan.tree();
+  const entryIfWanted = scan.guarded(
+    (element) => (isFrame(element) ? frameEntry(element) : wanted(element) && entryOf(element)),
+    () => null,
+  );
   for (const element of scan.tree().elements) {
-    const isSpeck = isFrame(element) && scan.isRendered(element) && scan.rect(element).width <= 2;
-    if (isFrame(element) ? isSpeck : !wanted(element)) continue;
+    const entry = entryIfWanted(element);
+    if (!entry) continue;
     if (entries.length >= most || performance.now() > deadline) {
       cut = true;
       break;
     }
-    entries.push(isFrame(element) ? { frame: keyOf(element), visibility: visibilityOf(element) } : entryOf(element));
+    entries.push(entry);
   }
-  return dom.json({ document: DOCUMENT, url: location.href, title: dom.title(), entries, cut, hooked: isHooked() });
+  const about = { document: DOCUMENT, url: location.href, title: dom.title(), hooked: isHooked() };
+  return dom.json({ ...about, entries, cut, faults: scan.faults() });
+}
+
+function frameEntry(frame) {
+  const isSpeck = scan.isRendered(frame) && scan.rect(frame).width <= 2;
+  return isSpeck ? null : { frame: keyOf(frame), visibility: visibilityOf(frame) };
 }
 
 const isHooked = () => scan.ask("youngestRequest") !== null;

@@ -106,13 +106,15 @@ function controlName(element) {
     : withoutKeyHint(tidy(dom.attr(element, "title")), element) || text || tidy(iconName(element));
 }
 
-const nameOf = scan.memo((element) => {
+function findName(element) {
   if (!roleOf(element)) return clip(textOf(element) || tidy(alternative(element)), LONGEST);
   if (!isField(element) && !(FIELDS.has(dom.tag(element)) && element.type === "file"))
     return clip(controlName(element), LONGEST);
   const name = asLabel(fieldName(element));
   return clip(roleOf(element) === "slider" ? asLabel(splitCaption(name).name) : name, LONGEST);
-});
+}
+
+const nameOf = scan.memo(scan.guarded(findName, (element) => clip(tidy(dom.rawText(element)), LONGEST)));
 
 /** The value that a slider's caption shows. */
 const captionValue = (slider) => splitCaption(fieldName(slider)).value;

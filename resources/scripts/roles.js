@@ -113,13 +113,12 @@ function reacts(element) {
   return Boolean(above) && showsItReacts(above) && !textOf(above) && isHandle(element) && isThin(above);
 }
 
-/** The title of a menu that a style sheet opens under the pointer. */
+/** The title of a menu that a style sheet opens under the pointer. A role may depend on the roles inside an element
+ * and before it, so to ask for those of the menu, which comes after, would go round in a circle. */
 function opensMenu(element) {
   const parts = scan.children(scan.parent(element));
   if (parts.length !== 2 || parts[0] !== element || scan.position(parts[1]) !== "absolute") return false;
-  return (
-    holdsControl(parts[1]) && scan.position(scan.parent(element)) === "relative" && /^.{1,40}$/.test(textOf(element))
-  );
+  return holdsItem(parts[1]) && scan.position(scan.parent(element)) === "relative" && /^.{1,40}$/.test(textOf(element));
 }
 
 const isThin = (element) => Math.min(scan.rect(element).width, scan.rect(element).height) <= 14;
@@ -143,6 +142,10 @@ const holds = (test) => {
   return inside;
 };
 const holdsControl = holds((element) => roleOf(element));
+const holdsItem = holds(
+  (element) =>
+    declaredRole(element) || showsItReacts(element) || isFocusable(element) || delegates(scan.parent(element)),
+);
 const holdsField = holds((element) => isField(element));
 const holdsShownField = holds((element) => VALUE_ROLES.has(roleOf(element)) && scan.isRendered(element));
 
@@ -206,7 +209,8 @@ const hasPeers = (element) =>
     return next && kindOf(next) === kindOf(element) && (showsItReacts(next) || delegates(scan.parent(next)));
   });
 
-const isDrawnTick = (element) => !textOf(element) && classWords(element).some((word) => /^(checkbox|switch)$/.test(word));
+const isDrawnTick = (element) =>
+  !textOf(element) && classWords(element).some((word) => /^(checkbox|switch)$/.test(word));
 
 /** An empty little box and its words, pressed as one. */
 function startsWithTick(element) {
@@ -230,15 +234,17 @@ const isMenuOpener = (element) =>
   dom.has(element, "aria-expanded") &&
   dom.has(element, "aria-controls");
 
-/** The role of a control, or "" for anything else. */
-const roleOf = scan.memo((element) => {
+function findRole(element) {
   if (isMenuOpener(element)) return "button";
   const role = declaredRole(element);
   if (role === "button" && isSelectButton(element)) return "combobox";
   // The older pattern puts the role on a wrapper around the field.
   if (role === "combobox" && !FIELDS.has(dom.tag(element)) && wrapsTextField(element)) return "";
   return role || (reacts(element) && !letsPointerThrough(element) && !isWrapper(element) ? inferredRole(element) : "");
-});
+}
+
+/** The role of a control, or "" for anything else. */
+const roleOf = scan.memo(scan.guarded(findRole, () => ""));
 
 const wrapsTextField = (element) =>
   !textOf(element) && dom.query(element, "input").some((input) => declaredRole(input) && scan.rect(input).width > 20);

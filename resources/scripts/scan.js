@@ -9,6 +9,7 @@ const UNSEEN = new Set(["head", "script", "style", "template", "noscript", "opti
 let records = null;
 let lastKey = null;
 let lastRecord = null;
+let faults = 0;
 
 /** Wrap an entry point, so that all that it calls shares one look. */
 const look =
@@ -16,6 +17,7 @@ const look =
   (...parameters) => {
     if (records) return work(...parameters);
     records = new Map();
+    faults = 0;
     try {
       revealClosedRoots();
       return work(...parameters);
@@ -45,6 +47,16 @@ function memo(compute) {
     return known === undefined ? (record[slot] = compute(key) ?? null) : known;
   };
 }
+
+/** Where `compute` throws, `instead` answers, so that one bad element does not cost its neighbours or the page. */
+const guarded = (compute, instead) => (element) => {
+  try {
+    return compute(element);
+  } catch {
+    faults++;
+    return instead(element);
+  }
+};
 
 /** Put a question to hooks.js. Null if it is not in this document. */
 function ask(question) {
@@ -113,16 +125,19 @@ return {
   beside,
   childNodes,
   children,
+  guarded,
   look,
   memo,
   nearest,
   parent,
   style,
   tree,
+  faults: () => faults,
   hearsHover: (element) => Boolean(listeners().get(element) & 2),
   hearsPress: (element) => Boolean(listeners().get(element) & 1),
   isRendered: memo((element) => dom.checkVisibility(element, { visibilityProperty: true })),
-  rect: memo(dom.rect),
+  // What a closed <details> holds is laid out on demand, and would measure differently from one look to the next.
+  rect: memo((element) => (dom.checkVisibility(element) ? dom.rect(element) : new DOMRect())),
   display: styled("display"),
   overflow: styled("overflow"),
   position: styled("position"),

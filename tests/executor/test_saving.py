@@ -8,7 +8,7 @@ from webhand.browser.launcher import saved_files
 from webhand.core.actions import Download, SavePdf
 from webhand.core.file_patterns import ORIGINAL_NAME, Fact, Filing
 from webhand.core.values import Variable
-from webhand.executor import downloads
+from webhand.executor import downloads, files
 from webhand.instructions.understanding.page_commands import page_command
 
 ATTACHED = {"Content-Disposition": "attachment"}
@@ -87,8 +87,8 @@ def test_a_file_is_kept_only_once_it_is_whole(stage, site, tmp_path, monkeypatch
             seen_arriving.set()
         return arrived
 
-    half, seen_arriving, bytes_arriving = b"x" * 100_000, threading.Event(), downloads.bytes_arriving
-    monkeypatch.setattr(downloads, "bytes_arriving", watching)
+    half, seen_arriving, bytes_arriving = b"x" * 100_000, threading.Event(), files.bytes_arriving
+    monkeypatch.setattr(files, "bytes_arriving", watching)
     site.route("/big.zip", in_two_halves)
     stage.open("<a href=/big.zip>Archive</a>")
     stage.do(Download(target=stage.target("Archive"), filing=Filing(folder=str(tmp_path / "kept"))))

@@ -42,6 +42,7 @@ any_action = st.one_of(
     st.builds(actions.Scroll, direction=st.sampled_from([None, "up"]), target=st.none() | spots),
     st.builds(actions.Upload, target=targets, value=values),
     st.builds(actions.Download, target=targets, filing=st.none() | filings),
+    st.builds(actions.SaveAs, value=values),
     st.builds(actions.SavePdf, filing=filings),
     st.builds(actions.AnswerDialog, accept=st.booleans(), value=st.none() | values),
     st.builds(actions.GoTo, value=values),

@@ -21,7 +21,7 @@ from webhand.automation.targeting import Aim
 from webhand.automation.variables import check_values, made_names
 from webhand.automation.wording import step_words
 from webhand.browser.errors import why_failed
-from webhand.core.actions import Action, Choose, target_of
+from webhand.core.actions import Action, AnswerDialog, Choose, target_of
 from webhand.core.errors import NeedsApprovalError, StepError, outcome_of
 from webhand.core.i18n import tr
 from webhand.core.interaction import Person
@@ -181,6 +181,7 @@ class Replay:
     def _act(self, step: Act, context: Context) -> Iterator[StepEvent]:
         self._records.move_to(context.path, self.values)
         action, located = self._aimed(step.action, context.reasoning)
+        following = self._following(context.path)
         yield from self.stepper.perform(
             context.words,
             action,
@@ -189,7 +190,8 @@ class Replay:
             reasoning=context.reasoning,
             located=located,
             keep_outline=True,
-            expected=step.confirmation or self._left_to_check(context.path),
+            expected=step.confirmation or (Confirmation(checked=True) if isinstance(following, Check) else None),
+            answer_follows=isinstance(following, Act) and isinstance(following.action, AnswerDialog),
         )
 
     def _keep_replacements(self, done: Step) -> None:
@@ -197,9 +199,9 @@ class Replay:
         if used and used.replacements and (saved := step_target(step_at(self.automation, self.position))):
             self.aim.keep_replacements(saved, used)
 
-    def _left_to_check(self, path: StepPath) -> Confirmation | None:
+    def _following(self, path: StepPath) -> SavedStep | None:
         following = self._saved.get((*path[:-1], path[-1] + 1))
-        return Confirmation(checked=True) if isinstance(following, Check) and following.enabled else None
+        return following if following and following.enabled else None
 
     def _with_repairs(self, message: str) -> str:
         untold, self._told = self.repairs[self._told :], len(self.repairs)

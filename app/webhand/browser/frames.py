@@ -22,6 +22,7 @@ REMEMBERED_DOCUMENTS = 500
 
 TOO_LARGE = tr("This page is very large, so only its first part was read.")
 TOO_DEEP = tr("Frames nested more than {most} deep were left out.", most=DEEPEST_FRAME)
+FAULTY = tr("Some parts of this page could not be read and were left out.")
 TOO_MANY = tr("Only the first {most} frames of this page were read.", most=MOST_FRAMES)
 UNREADABLE = tr("A frame of this page did not answer and was left out.")
 
@@ -117,6 +118,8 @@ class Frames:
             reading.url, reading.title = answer["url"], answer["title"]
         if answer["cut"]:
             reading.notices.append(TOO_LARGE)
+        if answer["faults"]:
+            reading.notices.append(FAULTY)
         for entry in answer["entries"]:
             if visibility != "visible":
                 entry["visibility"] = max(visibility, entry["visibility"], key=_CLEAREST_FIRST.index)

@@ -12,7 +12,7 @@ from selenium.webdriver.remote.webdriver import WebDriver
 from selenium.webdriver.remote.webelement import WebElement
 
 from webhand.browser import scripts
-from webhand.browser.errors import NOT_ANSWERING
+from webhand.browser.errors import NOT_ANSWERING, UNREADABLE
 from webhand.browser.frames import FRAME_LOST, Entry, Frames, Reading, document_of
 from webhand.browser.identity import best_fit, fits
 from webhand.browser.records import cells_of
@@ -216,14 +216,13 @@ class Page:
             try:
                 return self._frames.read(function, *arguments)
             except exceptions.TimeoutException as error:
-                failure = error
-                break
+                raise StepError(NOT_ANSWERING) from error
             except (*FRAME_LOST, exceptions.UnexpectedAlertPresentException) as error:
                 if dialog := self.dialog():
                     return dialog
                 failure = error
                 self.settle()
-        raise StepError(NOT_ANSWERING) from failure
+        raise StepError(UNREADABLE) from failure
 
     def _open_tabs(self, reading: Reading) -> tuple[Tab, ...]:
         """Other tabs appear as they were last seen: a visit would take the focus from this one."""

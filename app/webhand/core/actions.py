@@ -21,6 +21,8 @@ from webhand.core.values import Value, spell
 Spot: TypeAlias = Target | Point
 Direction: TypeAlias = Literal["up", "down", "left", "right", "top", "bottom"]
 LONGEST_WAIT = 3600.0
+DOWNLOADED_FILE = "the downloaded file"
+"""In place of a path, it means the file that the run downloaded last."""
 
 
 class BaseAction(Record):
@@ -215,7 +217,7 @@ class Upload(BaseAction):
     """The path of the file, or of several on a line each."""
 
     def words(self) -> str:
-        files = ", ".join(f'"{path}"' for path in spell(self.value).split("\n"))
+        files = ", ".join(path if path == DOWNLOADED_FILE else f'"{path}"' for path in spell(self.value).split("\n"))
         return tr("Upload {files} with {label}", files=files, label=self.target.label)
 
     def statements(self) -> str:
@@ -235,6 +237,20 @@ class Download(BaseAction):
 
     def statements(self) -> str:
         return f"{find_code(self.target)}.click()"
+
+
+class SaveAs(BaseAction):
+    """Name the file that was downloaded last. It keeps its ending."""
+
+    do: Literal["save_as"] = "save_as"
+    value: Value
+    """The name, or a whole path."""
+
+    def words(self) -> str:
+        return f'Save the download as "{spell(self.value)}"'
+
+    def statements(self) -> str:
+        return f"# The last download is renamed to {value_code(self.value)}\npass"
 
 
 class SavePdf(BaseAction):
@@ -360,6 +376,7 @@ Action: TypeAlias = Annotated[
     | Scroll
     | Upload
     | Download
+    | SaveAs
     | SavePdf
     | AnswerDialog
     | GoTo

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple, TypeAlias
 from webhand.core.targets import Description
 
 Visibility: TypeAlias = Literal["visible", "offscreen", "covered", "hidden"]
+LEAVE_WARNING = "Are you sure you want to leave this page? Changes that you made may not be saved."
+"""The text of the dialog for a page's `beforeunload`."""
 HEADLESS_VIEWPORT = (1280, 800)
 """The width and height of a page that has no window, in every browser."""
 

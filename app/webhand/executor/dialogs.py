@@ -7,7 +7,7 @@ from selenium.common.exceptions import WebDriverException
 from webhand.browser.page import Page
 from webhand.core.errors import StepError
 from webhand.core.i18n import tr
-from webhand.core.observations import Dialog
+from webhand.core.observations import LEAVE_WARNING, Dialog
 from webhand.executor.gestures import Gestures, Wanted
 from webhand.policy.gate import Gate
 
@@ -35,7 +35,7 @@ def answer(gestures: Gestures, gate: Gate, *, accept: bool, text: Wanted | None,
     dialog = gestures.until(gestures.page.dialog, min(patience, LONGEST_WAIT))
     if dialog is None:
         raise StepError(tr("The page is not asking anything. If it shows a box of its own, say which button to click."))
-    if accept:
+    if accept and dialog.text != LEAVE_WARNING:
         gate.allow_agreeing(dialog.text)
     alert = gestures.driver.switch_to.alert
     if accept and text:

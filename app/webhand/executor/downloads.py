@@ -5,34 +5,30 @@ import hashlib
 import json
 import re
 import tempfile
-import time
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from selenium.common.exceptions import NoSuchWindowException, UnexpectedAlertPresentException
 from selenium.webdriver.common.print_page_options import PrintOptions
 
-from webhand.browser.frames import FRAME_LOST
-from webhand.browser.launcher import bytes_arriving, downloaded_files, note_kept
+from webhand.browser.launcher import downloaded_files, note_kept
 from webhand.core.downloads import dated, keep_file
 from webhand.core.errors import SetupError, StepError
 from webhand.core.file_patterns import ORIGINAL_NAME, Fact, Filing, NamePart
 from webhand.core.i18n import tr
 from webhand.core.record import Record
 from webhand.core.targets import Target
-from webhand.core.values import Values, Variable
+from webhand.core.values import Value, Values, Variable, holds_secret, parts_of
 from webhand.executor import dialogs
 from webhand.executor.effect import Effect
-from webhand.executor.gestures import POLL, Gestures
-from webhand.executor.tabs import Tabs
+from webhand.executor.files import Files
+from webhand.executor.gestures import Gestures
 from webhand.storage.folders import home_folder
 from webhand.storage.private_profile import is_private
 from webhand.storage.versioned_json import read_document, save_document
 
 VERSION = 1
-SILENCE = 8
-"""How many times longer to wait for more of a file than for a target."""
+_PATH = re.compile(r"(?P<folder>(?:~|[A-Za-z]:)?[/\\](?:.*[/\\])?)(?P<name>.*)")
 _NUMBERED = re.compile(r" \(\d+\)$")
 
 
@@ -61,22 +57,18 @@ class Receipt:
 
 
 class Saving:
-    def __init__(self, gestures: Gestures, values: Values, tabs: Tabs, patience: float) -> None:
-        self._gestures, self._values, self._tabs = gestures, values, tabs
+    def __init__(self, gestures: Gestures, values: Values, files: Files) -> None:
+        self._gestures, self._values, self._files = gestures, values, files
         self._driver = gestures.driver
-        self._silence = SILENCE * patience
 
     def download(self, target: Target, filing: Filing | None, click: Iterator[Effect]) -> Generator[Effect, None, str]:
         receipt = self._receipt(filing, target.description.model_dump_json())
         if receipt and (earlier := receipt.kept_file()):
+            self._files.note(earlier)
             return _skipped(earlier)
-        before, tabs = len(downloaded_files(self._driver)), len(self._driver.window_handles)
+        before = len(downloaded_files(self._driver))
         yield from click
-        files, was_shown = self._await_files(before)
-        if was_shown:
-            self._leave_viewer(in_new_tab=len(self._driver.window_handles) > tabs)
-        self._tabs.follow(self._gestures)
-        if not files:
+        if not (files := self._files.await_download(self._gestures, before)):
             raise StepError(
                 tr(
                     'I clicked "{label}", but no whole file arrived. Check that it is a download.',
@@ -84,11 +76,31 @@ class Saving:
                 )
             )
         if filing is None:
+            self._files.note(files[-1])
             return tr("Saved {file}.", file=", ".join(map(str, files)))
         return " ".join(self._keep(file, _original_name(file), filing, receipt) for file in files)
 
+    def rename(self, value: Value, *, may_move: bool) -> str:
+        """With `may_move`, the name may be a whole path. A variable's text never chooses the folder."""
+        if holds_secret(value):
+            raise StepError(tr("A secret cannot be part of a file's name. Give another name."))
+        first, *rest = parts_of(value)
+        folder = ""
+        if may_move and isinstance(first, str) and (path := _PATH.fullmatch(first)):
+            folder, first = path["folder"], path["name"]
+        name = "".join(map(self._values.resolve, (first, *rest))).strip()
+        if not (name or folder):
+            raise StepError(tr("The name is empty. Say, for example: Save it as March invoice."))
+        dialogs.refuse_if_open(self._gestures.page)
+        file = self._files.latest(self._gestures, to_name=True)
+        filing = Filing(folder=folder or str(file.parent), name=(name or ORIGINAL_NAME,))
+        return self._keep(file, _original_name(file), filing, None, is_named=True)
+
     def print_page(self, filing: Filing) -> str:
         dialogs.refuse_if_open(self._gestures.page)
+        if self._files.just_left:  # "The page" is the file that was on show.
+            file = self._files.latest(self._gestures)
+            return self._keep(file, _original_name(file), filing, None)
         self._driver.switch_to.default_content()
         self._gestures.page.settle()
         options = PrintOptions()
@@ -114,31 +126,9 @@ class Saving:
         name = (self._text(part, "") for part in filing.name)
         return Receipt(filing.model_dump_json(), self._driver.current_url, control, *name)
 
-    def _await_files(self, before: int) -> tuple[list[Path], bool]:
-        """The files, and whether the browser showed a PDF in place of saving it. A slow file may take any time."""
-        most, was_shown, deadline = 0, False, time.monotonic() + self._silence
-        while not (files := downloaded_files(self._driver)[before:]) and time.monotonic() < deadline:
-            if (arrived := bytes_arriving(self._driver)) > most:
-                most, deadline = arrived, time.monotonic() + self._silence
-            was_shown = was_shown or self._save_shown_pdf()
-            self._gestures.page.stop.sleep(POLL)
-        return files, was_shown
-
-    def _save_shown_pdf(self) -> bool:
-        with suppress(*FRAME_LOST, NoSuchWindowException, UnexpectedAlertPresentException):
-            self._tabs.follow(self._gestures)
-            self._driver.switch_to.default_content()
-            return bool(self._gestures.ask("shown_pdf", "save"))
-        return False
-
-    def _leave_viewer(self, *, in_new_tab: bool) -> None:
-        if in_new_tab:
-            self._tabs.close(self._gestures)
-        else:
-            self._driver.back()
-            self._gestures.page.settle()
-
-    def _keep(self, file: Path, original: str, filing: Filing, receipt: Receipt | None) -> str:
+    def _keep(
+        self, file: Path, original: str, filing: Filing, receipt: Receipt | None, *, is_named: bool = False
+    ) -> str:
         folder = _folder(filing)
         name = self._values.mask("".join(self._text(part, original) for part in filing.name))
         try:
@@ -151,6 +141,7 @@ class Saving:
                     strerror=error.strerror,
                 )
             ) from error
+        self._files.note(kept, is_named=is_named)
         if receipt:
             receipt.write(kept)
         if not is_new:

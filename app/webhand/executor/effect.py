@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from webhand.core.actions import Action
+from webhand.core.observations import LEAVE_WARNING
 from webhand.core.outcomes import Change, Confirmation, Outcome
 from webhand.core.steps import Exchange
 
@@ -32,3 +33,8 @@ class Effect:
     @property
     def success(self) -> bool:
         return self.outcome.success
+
+    @property
+    def is_warned(self) -> bool:
+        """The page is waiting to be told whether to leave it with work unsaved."""
+        return self.success and LEAVE_WARNING in self.message

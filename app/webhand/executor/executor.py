@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 
 from selenium.common import exceptions
 
@@ -13,18 +15,21 @@ from webhand.core.errors import NeedsApprovalError, StepError, StoppedError
 from webhand.core.i18n import tr
 from webhand.core.interaction import Person
 from webhand.core.models import LanguageModel
+from webhand.core.observations import LEAVE_WARNING, Dialog
 from webhand.core.outcomes import Change, Confirmation, Outcome
 from webhand.core.targets import Target
 from webhand.core.values import Values, holds_secret
 from webhand.executor.actionability import Actionability
 from webhand.executor.dialogs import asking, dismiss_left_over
 from webhand.executor.effect import Effect, Verdict
+from webhand.executor.files import Files
 from webhand.executor.gestures import NOT_DELIVERED, Gestures
 from webhand.executor.handlers import ActionHandlers, Doing
 from webhand.executor.monitor import Monitor
 from webhand.executor.read_only import Access
 from webhand.executor.replacements import with_replacements
 from webhand.executor.tabs import Tabs
+from webhand.executor.unsaved_work import Departures
 from webhand.executor.widgets import dropdown, long_list
 from webhand.policy.gate import Gate
 from webhand.policy.mandate import Mandate
@@ -49,6 +54,8 @@ class Executor:
         self._person = person
         self._gate = Gate(person, judge)
         self._tabs = Tabs(page.driver)
+        self._files = Files(page, self._tabs, patience)
+        self._departures = Departures(page)
         self._attempts = max(1, attempts)
         self._patience = patience
         self._gestures = Gestures(page, self._attempts)
@@ -114,12 +121,44 @@ class Executor:
                 return dropdown.glimpse(gestures, widget)
         return []
 
+    def answer_warning(
+        self, values: Values, mandate: Mandate | None = None, access: Access = "write"
+    ) -> Iterator[Effect]:
+        """Let the person answer the page's warning about unsaved work. To stay is a failure of what was to leave."""
+        question = tr("The page warns that changes on it may not be saved. Leave it anyway?")
+        leaves = self._person.approves_in_advance or self._person.approve(question)
+        *_, effect = self.perform(AnswerDialog(accept=leaves), values, mandate, access)
+        if not leaves:
+            message = tr(
+                "The page warned that changes on it may not be saved, so I stayed. Save them first, or add the step: "
+                "Answer OK."
+            )
+            yield replace(effect, outcome=Outcome.FAILED, message=message)
+        else:
+            left = tr("The page warned that changes on it may not be saved. I left it, as you approved.")
+            yield replace(effect, message=f"{left} {effect.message}".strip())
+
+    def latest_file(self) -> Path:
+        """What "the downloaded file" means now. Raises StepError if there is none."""
+        return self._files.latest(self._gestures)
+
+    def begin_run(self) -> None:
+        """Nothing that an earlier run left behind is to hold up this one, or to pass for its own."""
+        self.dismiss_dialogs()
+        self._departures.disregard_page()
+        with suppress(exceptions.WebDriverException):  # If it matters, the first action says so.
+            self._files.forget()
+
     def dismiss_dialogs(self) -> None:
         dismiss_left_over(self._page)
 
     def follow_tabs(self) -> None:
-        """Catch up with a tab that the page opened or closed after the last action had ended."""
+        """Catch up with a tab that the page opened or closed after the last action had ended, and step off a PDF."""
         self._tabs.follow(self._gestures)
+        try:
+            self._files.step_off(self._gestures)
+        except exceptions.WebDriverException:  # A page that has crashed or frozen can still be left.
+            self._departures.disregard_page()
 
     def _attempt(
         self, action: Action, values: Values, gestures: Gestures, access: Access, expected: Confirmation | None
@@ -128,7 +167,14 @@ class Executor:
 
         def perform(action: Action) -> Doing:
             self._monitor.begin(action, values, access, expected)
-            return self._in_an_open_tab(action, values, gestures)
+            if self._files.was_done_by_leaving(action):
+                return tr("Back on the page that opened the file.")
+            if self._departures.holds(action):
+                return asking(Dialog(LEAVE_WARNING))
+            result = yield from self._in_an_open_tab(action, values, gestures)
+            if held := self._departures.released_by(action):
+                return (yield from self._in_an_open_tab(held, values, Gestures(self._page, self._attempts)))
+            return result
 
         try:
             action, result = yield from with_replacements(action, self._person, perform)
@@ -143,7 +189,7 @@ class Executor:
         return action, *self._monitor.end(gestures, verdict)
 
     def _handlers(self, gestures: Gestures, values: Values) -> ActionHandlers:
-        return ActionHandlers(gestures, values, self._gate, self._tabs, self._monitor, self._patience)
+        return ActionHandlers(gestures, values, self._gate, self._tabs, self._files, self._monitor, self._patience)
 
     def _in_an_open_tab(self, action: Action, values: Values, gestures: Gestures) -> Doing:
         code_before = gestures.code
@@ -162,6 +208,7 @@ class Executor:
         if isinstance(error, exceptions.UnexpectedAlertPresentException) and (dialog := self._page.dialog()):
             return Verdict(Outcome.FAILED, tr("{dialog} Answer OK or Cancel first.", dialog=asking(dialog)))
         if fault := fault_of(error):
+            self._departures.disregard_page()
             return Verdict(Outcome.UNKNOWN, tr("This may or may not have worked. {fault}", fault=fault))
         message = tr(
             "The browser did not finish this ({reason}), so it may or may not have worked. Look before retrying.",

@@ -19,6 +19,7 @@ from webhand.executor import dialogs, navigation
 from webhand.executor.actionability import Actionability
 from webhand.executor.downloads import Saving
 from webhand.executor.effect import Effect, Verdict
+from webhand.executor.files import Files
 from webhand.executor.gestures import NOT_DELIVERED, Gestures, Node, Wanted
 from webhand.executor.monitor import MissedError, Monitor
 from webhand.executor.recipients import Recipients
@@ -48,7 +49,14 @@ def scroll(gestures: Gestures, direction: Direction, within: Node | None) -> str
 
 class ActionHandlers:
     def __init__(
-        self, gestures: Gestures, values: Values, gate: Gate, tabs: Tabs, monitor: Monitor, patience: float
+        self,
+        gestures: Gestures,
+        values: Values,
+        gate: Gate,
+        tabs: Tabs,
+        files: Files,
+        monitor: Monitor,
+        patience: float,
     ) -> None:
         self._monitor = monitor
         self._gestures = gestures
@@ -56,9 +64,10 @@ class ActionHandlers:
         self._values = values
         self._gate = gate
         self._tabs = tabs
+        self._files = files
         self._patience = patience
         self._reach = Actionability(gestures, tabs, patience, monitor)
-        self._saving = Saving(gestures, values, tabs, patience)
+        self._saving = Saving(gestures, values, files)
         self._clearance = Recipients(gestures, values, gate)
 
     def do(self, action: actions.Action) -> Doing:
@@ -83,6 +92,8 @@ class ActionHandlers:
                 return (yield from self._upload(target, self._wanted(value)))
             case actions.Download(target=target, filing=filing):
                 return (yield from self._saving.download(target, filing, self._click(target, "single")))
+            case actions.SaveAs(value=value):
+                return self._saving.rename(value, may_move=not self._gate.is_planned)
             case actions.SavePdf(filing=filing):
                 return self._saving.print_page(filing)
             case actions.AnswerDialog(accept=accept, value=value):
@@ -268,7 +279,7 @@ class ActionHandlers:
 
     def _upload(self, target: Target, wanted: Wanted) -> Doing:
         gestures, label = self._gestures, target.description.label
-        files = {path: upload.existing_file(path) for path in wanted.text.split("\n")}
+        files = {path: upload.existing_file(self._files.path_for(gestures, path)) for path in wanted.text.split("\n")}
         field = gestures.ask("upload", "ownField", self._reach.handle(target))
         for written, file in files.items():
             self._gate.allow_upload(file, written, gestures.ask("recipients", "address"))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from webhand.browser.launcher import dialog_only_informs
 from webhand.core.actions import AnswerDialog
 from webhand.core.i18n import tr
+from webhand.core.observations import LEAVE_WARNING
 from webhand.core.outcomes import Outcome
 from webhand.core.steps import Started, Step, StepEvent
 from webhand.core.values import Values
@@ -28,7 +29,9 @@ def tie_up(stepper: Stepper) -> Iterator[StepEvent]:
         yield Started(CLOSE)
         if not (yield from stepper.perform(CLOSE, AnswerDialog(accept=False), values, since=time.monotonic())):
             return
-    if dialog := page.dialog():
+    if (dialog := page.dialog()) and dialog.text == LEAVE_WARNING:
+        yield from stepper.answer_warning(values)
+    elif dialog:
         yield Started(ANSWER)
         message = tr("{dialog} It is still waiting. Answer OK or Cancel, as a step of its own.", dialog=asking(dialog))
         yield stepper.finish(Step(ANSWER, Outcome.FAILED, message=message), values)

@@ -16,7 +16,7 @@ from webhand.core.errors import NeedsApprovalError, StepError, StoppedError
 from webhand.core.i18n import tr
 from webhand.core.observations import Element
 from webhand.core.outcomes import Confirmation, Outcome
-from webhand.core.steps import Aimed, Reasoning, Step, StepEvent
+from webhand.core.steps import Aimed, Reasoning, Started, Step, StepEvent
 from webhand.core.values import Values
 from webhand.executor import Effect, Executor
 from webhand.executor.read_only import Access
@@ -49,12 +49,14 @@ class Stepper:
         access: Access | None = None,
         expected: Confirmation | None = None,
         sets_value: bool = False,
+        answer_follows: bool = False,
     ) -> Generator[StepEvent, None, bool]:
         """Yield `Aimed`, a step for each obstacle cleared, and the step itself, and return whether it worked.
 
         Time spent paused between events is not counted. Two things spare a trip to the browser: `located`, the
         action's target if the caller has just found it, and `keep_outline`, for a caller that will `clear_outline`.
-        An action that is meant to set a value fails if nothing changes.
+        An action that is meant to set a value fails if nothing changes. A warning about unsaved work is put to the
+        person, unless an `answer_follows` in the next step.
         """
         code = action.code()
         self._outline(action, located)
@@ -75,6 +77,8 @@ class Stepper:
                     effect = replace(effect, outcome=Outcome.FAILED, message=message)
                 yield self.finish(_completed(step, effect, time.monotonic() - since), values)
                 since, worked = time.monotonic(), effect.success
+            if effect.is_warned and not answer_follows:
+                worked = yield from self.answer_warning(values, access)
         except StepError as error:
             yield self.finish(
                 replace(
@@ -89,6 +93,14 @@ class Stepper:
             if not keep_outline:
                 self.clear_outline()
         return worked
+
+    def answer_warning(self, values: Values, access: Access | None = None) -> Generator[StepEvent, None, bool]:
+        """As a step of its own. Returns whether the page was left."""
+        words, since = tr("Answer the warning about unsaved work"), time.monotonic()
+        yield Started(words)
+        *_, effect = self.executor.answer_warning(values, self.mandate, access or self.access)
+        yield self.finish(_completed(Step(words, Outcome.FAILED), effect, time.monotonic() - since), values)
+        return effect.success
 
     def without_screenshots(self) -> "Stepper":
         other = copy.copy(self)

@@ -69,6 +69,24 @@ class Tabs:
         self._driver.close()
         self._return(gestures)
 
+    def leave(self, gestures: Gestures) -> bool:
+        """Go back to the tab before, and leave this one open."""
+        current = self._current()
+        others = [handle for handle in self._driver.window_handles if handle != current]
+        self._openers = [handle for handle in self._openers if handle in others]
+        if others:
+            self._arrive(gestures, self._openers.pop() if self._openers else others[-1])
+        return bool(others)
+
+    def close_behind(self, handle: str) -> None:
+        """Close a tab other than the current one, if it is still open."""
+        current = self._driver.current_window_handle
+        if handle != current and handle in self._driver.window_handles:
+            self._driver.switch_to.window(handle)
+            self._driver.close()
+            self._driver.switch_to.window(current)
+            self.note_open()
+
     def _current(self) -> str | None:
         with suppress(NoSuchWindowException):
             return self._driver.current_window_handle

@@ -26,6 +26,7 @@ from webhand.instructions.understanding.clauses import sentences
 from webhand.instructions.understanding.commands import readings
 from webhand.instructions.understanding.interpreter import Interpreter
 from webhand.instructions.understanding.page_commands import page_command
+from webhand.instructions.understanding.warning_answers import warning_answer
 from webhand.policy.passwords import lift_secrets
 from webhand.text.instructions import check_length, plain
 
@@ -84,7 +85,13 @@ class Follower:
                 action = with_references(action, values)
                 sets_value = isinstance(action, Click) and _gives_a_value(clause)
                 step = self._stepper.perform(
-                    clause, action, values, since=since, reasoning=reasoning, sets_value=sets_value
+                    clause,
+                    action,
+                    values,
+                    since=since,
+                    reasoning=reasoning,
+                    sets_value=sets_value,
+                    answer_follows=not pending or bool(warning_answer(plain(pending[0]))),
                 )
                 if not (yield from step):
                     return False

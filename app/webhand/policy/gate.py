@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from webhand.core.actions import DOWNLOADED_FILE
 from webhand.core.addresses import BLANK_PAGE, normalise_address
 from webhand.core.errors import NeedsApprovalError, SetupError, StepError
 from webhand.core.i18n import tr
@@ -115,8 +116,10 @@ class Gate:
 
     def allow_upload(self, file: Path, written: str, address: str) -> None:
         mandate = self.mandate
-        wanted = mandate is None or (
-            mandate.names_file(file, written) and (mandate.spelled_out or mandate.works_at(address))
+        wanted = (
+            mandate is None
+            or (mandate.spelled_out and written == DOWNLOADED_FILE)
+            or (mandate.names_file(file, written) and (mandate.spelled_out or mandate.works_at(address)))
         )
         question = tr("Send the file {file} to {host}?", file=file, host=host_of(address) or tr("this page"))
         self._ask(question, "upload" if wanted else None)

@@ -14,6 +14,7 @@ from PySide6.QtWebEngineCore import QWebEnginePage
 from shiboken6 import getCppPointer, isValid
 
 from webhand.core.i18n import tr
+from webhand.core.observations import LEAVE_WARNING
 from webhand.webview.context import Context
 from webhand.webview.dialogs import Question
 from webhand.webview.garbage_collection import GarbageCollector
@@ -22,8 +23,6 @@ from webhand.webview.loading import Loading
 
 _MOST_IN_A_ROW = 10
 _PAUSE_SECONDS = 1.0
-# Qt presents `beforeunload` as a confirm with these words.
-_LEAVING = "Are you sure you want to leave this page? Changes that you made may not be saved."
 
 
 class DialogLimiter:
@@ -57,6 +56,7 @@ class Page(QWebEnginePage):
         self._flood = DialogLimiter(self.felt)
         self.pointed_document = ""  # the one that last received a mouse move
         self.files_to_choose: list[str] = []
+        self.is_abandoned = False  # the driver is leaving it, and WebDriver prescribes that no warning stops that
         context.install_scripts(self.scripts())
         self.progress.changed.connect(context.scheduler.wake)
         self.loadFinished.connect(self._make_up_for_scripts)
@@ -97,8 +97,8 @@ class Page(QWebEnginePage):
         self._ask(Question("alert", QUrl(origin).host(), text))
 
     def javaScriptConfirm(self, origin: QUrl | str, text: str) -> bool:
-        if self.context.driven and text == QCoreApplication.translate("QWebEnginePage", _LEAVING):
-            return True  # as WebDriver prescribes
+        if text == QCoreApplication.translate("QWebEnginePage", LEAVE_WARNING):  # Qt's words for `beforeunload`
+            return self.is_abandoned or self._ask(Question("confirm", QUrl(origin).host(), LEAVE_WARNING))
         return self._ask(Question("confirm", QUrl(origin).host(), text))
 
     def javaScriptPrompt(self, origin: QUrl | str, text: str, default: str) -> tuple[bool, str]:

@@ -10,6 +10,8 @@
   const CREATED = 201;
   const MOST_KEYS = 20;
   const STASH = "webhand-requests";
+  const LEAVE_WARNING = "Are you sure you want to leave this page? Changes that you made may not be saved.";
+  const LEAVING_LASTS_MS = 2000;
   const HOLDS = ["", "commands", "forms", "posts", "all"]; // each holds back more than the one before
 
   const wrap = (owner, name, apply) => (owner[name] = new Proxy(owner[name], { apply }));
@@ -202,6 +204,41 @@
     }
   }
 
+  // Unsaved work. WebDriver answers the browser's own warning unseen, so the page is asked just before the browser would.
+
+  let askedUntil = 0;
+  const reachable = (frame) => attempt(() => [frame.document && frame, ...Array.from(frame, reachable).flat()]) ?? [];
+  function objects(frame) {
+    const event = frame.document.createEvent("BeforeUnloadEvent");
+    event.initEvent("beforeunload", false, true);
+    return !frame.dispatchEvent(event) || Boolean(event.returnValue);
+  }
+  function stays() {
+    if (!navigator.userActivation.hasBeenActive || performance.now() < askedUntil) return false;
+    const frames = reachable(window);
+    if (frames.filter(objects).length && !confirm(LEAVE_WARNING)) return true;
+    for (const frame of frames) frame.dispatchEvent(new Event("webhand-leaves"));
+    return false;
+  }
+  addEventListener("webhand-leaves", () => (askedUntil = performance.now() + LEAVING_LASTS_MS));
+  addEventListener("webhand-stays", (event) => stays() && event.preventDefault());
+  addEventListener(
+    "beforeunload",
+    (event) => {
+      if (!event.isTrusted || performance.now() > askedUntil) return;
+      askedUntil = 0;
+      event.stopImmediatePropagation(); // the page has heard it already
+    },
+    true,
+  );
+  // Going back to another document cannot be cancelled once it has begun.
+  for (const [name, step] of Object.entries({ back: -1, forward: 1, go: null })) {
+    wrap(History.prototype, name, (original, self, parameters) => {
+      const entry = window.navigation?.entries()[navigation.currentEntry?.index + (step ?? Number(parameters[0]))];
+      if (!(turn && entry && !entry.sameDocument && stays())) original.apply(self, parameters);
+    });
+  }
+
   // The ways of sending
 
   async function noteResponse(request, response) {
@@ -273,7 +310,9 @@
 
   const isFormHeld = (address, body) => note("post", address, body, { form: true })?.held;
   window.navigation?.addEventListener("navigate", (event) => {
-    if (event.formData && isFormHeld(event.destination.url, event.formData)) event.preventDefault();
+    const leaves = turn && event.cancelable && !event.destination.sameDocument && event.downloadRequest === null;
+    if (leaves && stays()) event.preventDefault();
+    else if (event.formData && isFormHeld(event.destination.url, event.formData)) event.preventDefault();
   });
   /** A form that is aimed at another tab or frame does not navigate this one. */
   function isHeldElsewhere(form, button) {

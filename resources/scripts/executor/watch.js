@@ -84,6 +84,9 @@ function log() {
   return JSON.parse(answer);
 }
 
+/** Ask the page, and if it warns of unsaved work, open a dialog. */
+const mayLeave = () => !answersYes("webhand-stays");
+
 const closeLog = () => tell("end");
 
 function changed() {
@@ -111,6 +114,7 @@ return {
   isNewPage,
   log,
   lowerGuard,
+  mayLeave,
   onlyLostText,
   openLog,
   saw,

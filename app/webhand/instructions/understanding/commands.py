@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from os.path import expanduser, isfile  # unlike pathlib, these never raise on nonsense
 
 from webhand.grounding.intents import Intent, Verb
+from webhand.instructions.understanding.file_commands import file_meant
 from webhand.text.instructions import is_marked, masked, unquoted
 from webhand.text.key_names import parse_keys
 
@@ -78,6 +79,8 @@ def _without_target(text: str) -> Iterator[Intent]:
         yield Intent("search", "search", unquoted(match[1]))
     elif match := re.fullmatch(r"(?:clear|empty) (.+)", text, re.IGNORECASE):
         yield Intent("type", match[1], "", loose=True)
+    elif (match := re.fullmatch(r"(?:upload|attach) (.+)", text, re.IGNORECASE)) and file_meant(match[1]):
+        yield Intent("upload", "upload file", file_meant(match[1]), loose=match[1].lower() == "it")
     elif match := NUMBERED_ITEM.fullmatch(text):
         yield Intent("click", match[1], loose=True)
         yield Intent("choose", "the list", match[1])
@@ -99,8 +102,8 @@ def _read(form: Form, text: str, blanked: str) -> Iterator[Intent]:
         value, words = (before, after) if form.value_first else (after, before)
         if form.verb == "press" and not parse_keys(value):
             continue
-        if form.verb == "upload" and FILE.search(value):
-            yield Intent("upload", words, unquoted(value))
+        if form.verb == "upload" and (FILE.search(value) or file_meant(unquoted(value))):
+            yield Intent("upload", words, file_meant(unquoted(value)) or unquoted(value))
         elif form.verb == "scroll":
             if way := re.fullmatch(r"(?:to the )?(up|down|left|right|top|bottom)", value.lower()):
                 yield Intent("scroll", words, way[1])

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from webhand.core.actions import Action
+from webhand.core.actions import Action, SaveAs
 from webhand.core.i18n import tr
 from webhand.core.models import LanguageModel
-from webhand.core.observations import Element, Observation
+from webhand.core.observations import LEAVE_WARNING, Element, Observation
 from webhand.core.prompts import load_prompt
 from webhand.core.steps import Reasoning
 from webhand.extraction.answering.answer_types import DATE
@@ -17,8 +17,10 @@ from webhand.grounding.intents import Intent
 from webhand.grounding.retriever import Match
 from webhand.instructions.understanding import clauses
 from webhand.instructions.understanding.commands import readings
+from webhand.instructions.understanding.file_commands import is_a_button
 from webhand.instructions.understanding.free_wording import PAGE_CANDIDATES, FreeWording
 from webhand.instructions.understanding.page_commands import page_command
+from webhand.instructions.understanding.warning_answers import warning_answer
 from webhand.text.instructions import masked, plain, quotations
 from webhand.text.matching import holds_phrase
 from webhand.text.words import spoken, terms
@@ -63,8 +65,10 @@ class Interpreter:
         said = plain(clause)
         if observation.dialog:
             reasoning.summary = tr("The page was waiting for an answer.")
-            return FreeWording(self._model, reasoning).answer(said, observation.dialog)
-        return page_command(said, observation.tabs)
+            plain_answer = warning_answer(said) if observation.dialog.text == LEAVE_WARNING else None
+            return plain_answer or FreeWording(self._model, reasoning).answer(said, observation.dialog)
+        action = page_command(said, observation.tabs)
+        return None if isinstance(action, SaveAs) and is_a_button(action, observation) else action
 
     def literally(self, clause: str, observation: Observation, recent: Recent, reasoning: Reasoning) -> Reading | None:
         """The reading as a command that names its element outright, if there is one. It uses neither model."""

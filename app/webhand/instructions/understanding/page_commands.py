@@ -14,6 +14,7 @@ from webhand.core.i18n import tr
 from webhand.core.observations import Tab
 from webhand.core.targets import Point
 from webhand.grounding.ordinals import ordinal_in
+from webhand.instructions.understanding.file_commands import naming
 from webhand.storage.settings import usable_settings
 from webhand.text.instructions import unquoted
 from webhand.text.key_names import parse_keys
@@ -41,6 +42,8 @@ Reader = Callable[[re.Match[str], Sequence[Tab]], Action | None]
 def page_command(text: str, tabs: Sequence[Tab] = ()) -> Action | None:
     """The action, if the text is such a command. Its value is still plain text, `{names}` included."""
     text = text.rstrip("!?")
+    if named := naming(text):
+        return named
     for pattern, read in _COMMANDS:
         if (match := re.fullmatch(pattern, text, re.IGNORECASE)) and (action := read(match, tabs)):
             return action

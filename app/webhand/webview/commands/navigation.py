@@ -43,7 +43,7 @@ async def refresh(session: DriverState, _: Params) -> None:
 
 async def _navigate(session: DriverState, start: Callable[[], None]) -> None:
     session.refuse_if_dialog()
-    session.context.driven = True
+    was_driven, session.context.driven = session.context.driven, True
     session.enter(None)
     page = session.tab.page
     if page.progress.stage != Stage.READY:  # or the end of that navigation would pass for the end of this one
@@ -51,9 +51,13 @@ async def _navigate(session: DriverState, start: Callable[[], None]) -> None:
         await watch(page, lambda: not page.isLoading(), _STOP_SECONDS)
     await end_if_frozen(page)
     page.progress.expect()
-    start()
-    with ignoring("unexpected alert open"):
-        await session.wait_for_document()
+    page.is_abandoned = was_driven  # Work that the person has just done there is theirs to give up.
+    try:
+        start()
+        with ignoring("unexpected alert open"):
+            await session.wait_for_document()
+    finally:
+        page.is_abandoned = False
 
 
 async def address(session: DriverState, _: Params) -> str:
