@@ -73,7 +73,8 @@ def test_an_unknown_browser(start):
 
 
 def test_no_chrome(start, monkeypatch, tmp_path):
-    monkeypatch.setattr("webhand.browser.local_chrome._PROGRAMS", [str(tmp_path / "chrome")])
+    monkeypatch.setattr("webhand.browser.finding_chrome._PROGRAMS", [str(tmp_path / "chrome")])
+    monkeypatch.setattr("webhand.browser.finding_chrome._SNAP_DRIVER", str(tmp_path / "snap"))
     assert "Chrome is not installed" in refusal(start, "chrome")
 
 

@@ -66,10 +66,20 @@ def _site_flags() -> list[str]:
     return [f"{FLAG}={rules}"] if rules else []
 
 
+def whole_files(folder: Path) -> list[Path]:
+    return [file for file in folder.glob("[!.]*") if file.is_file() and file.suffix != ".crdownload"]
+
+
+def partial_bytes(folder: Path) -> int:
+    with suppress(FileNotFoundError):  # it has just finished
+        return sum(file.stat().st_size for file in folder.glob("*.crdownload"))
+    return 0
+
+
 class ChromeDriver(Driver):
     def __init__(self, address: str, options: ChromeOptions, downloads: Path) -> None:
         self._folder = downloads.absolute()
-        self._seen = set(self._saved_files())
+        self._seen = set(whole_files(self._folder))
         self._downloaded: list[Path] = []
         self._scripts: list[str] = []
         self._scripts_in_tab: dict[str, int] = {}
@@ -94,18 +104,20 @@ class ChromeDriver(Driver):
         self._bring_scripts_to(self.current_window_handle)
 
     def downloaded_files(self) -> list[Path]:
-        present = set(self._saved_files())
+        present = set(whole_files(self._folder))
         self._downloaded += sorted(present - self._seen, key=lambda file: file.stat().st_mtime)
         self._seen = present
         return list(self._downloaded)
 
     def bytes_arriving(self) -> int:
-        with suppress(FileNotFoundError):  # it has just finished
-            return sum(file.stat().st_size for file in self._folder.glob("*.crdownload"))
-        return 0
+        return partial_bytes(self._folder)
 
-    def _saved_files(self) -> list[Path]:
-        return [file for file in self._folder.glob("[!.]*") if file.is_file() and file.suffix != ".crdownload"]
+    def _is_upload(self, command: str, params: dict[str, Any]) -> bool:
+        if command != Command.SEND_KEYS_TO_ELEMENT:
+            return False
+        if not all(os.path.isfile(line) for line in params["text"].split("\n")):  # noqa: PTH113  Path raises on long text
+            return False
+        return bool(self.send(Command.GET_ELEMENT_PROPERTY, {"id": params["id"], "name": "type"})["value"] == "file")
 
     def _bring_scripts_to(self, tab: str) -> None:
         """Chrome adds page scripts per tab: a pop-up's first document gets them late, and a cross-site frame never."""

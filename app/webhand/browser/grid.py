@@ -2,7 +2,6 @@
 
 import base64
 import io
-import os
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -47,7 +46,7 @@ class GridChrome(ChromeDriver):
             ) from error
 
     def send(self, command: str, params: dict[str, Any] | None = None) -> Any:
-        if command == Command.SEND_KEYS_TO_ELEMENT and params and self._is_upload(params):
+        if params and self._is_upload(command, params):
             params = {**params, "text": "\n".join(self._send_file(Path(path)) for path in params["text"].split("\n"))}
         return super().send(command, params)
 
@@ -58,11 +57,6 @@ class GridChrome(ChromeDriver):
                 if name not in self._fetched and not name.startswith(".") and not name.endswith(".crdownload"):
                     self._fetch(name)
         return super().downloaded_files()
-
-    def _is_upload(self, params: dict[str, Any]) -> bool:
-        if not all(os.path.isfile(line) for line in params["text"].split("\n")):  # noqa: PTH113  Path raises on long text
-            return False
-        return bool(self.send(Command.GET_ELEMENT_PROPERTY, {"id": params["id"], "name": "type"})["value"] == "file")
 
     def _send_file(self, path: Path) -> str:
         """Returns its path on the Grid's computer."""

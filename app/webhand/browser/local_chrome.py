@@ -1,58 +1,72 @@
-"""Finding and starting the Chrome that is installed on this computer."""
+"""Starting the Chrome that is installed on this computer."""
 
-import os
 import shutil
+import tempfile
 import threading
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import Any
 
 import psutil
 from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.chrome.service import Service
 
-from webhand.browser.chromedriver import ChromeDriver, chrome_options
+from webhand.browser import snap
+from webhand.browser.chromedriver import ChromeDriver, chrome_options, partial_bytes, whole_files
 from webhand.browser.driver import first_line
+from webhand.browser.finding_chrome import find_chrome
+from webhand.core.downloads import unused_path
 from webhand.core.errors import SetupError, StoppedError
 from webhand.core.i18n import tr
 from webhand.storage.profiles import claim_profile
 
-_PROGRAMS = (
-    "google-chrome",
-    "google-chrome-stable",
-    "chromium",
-    "chromium-browser",
-    "chrome",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    r"%ProgramFiles%\Google\Chrome\Application\chrome.exe",
-    r"%LocalAppData%\Google\Chrome\Application\chrome.exe",
-)
-_OR_ELSE = "or leave out --browser to use the built-in browser."
 _QUIT_SECONDS = 15
 
 
 class InstalledChrome(ChromeDriver):
     def __init__(self, *, headless: bool, profile: Path | None, downloads: Path) -> None:
-        options = chrome_options(headless=headless, downloads=downloads)
-        options.binary_location = _find_chrome()
-        options.add_argument("--remote-debugging-pipe")  # a port would let any local user read the cookies
+        chrome, driver = find_chrome()
+        self._downloads = downloads.absolute()
         with ExitStack() as held:
+            self._exchange = None if chrome else snap.new_folder()
+            """Where files pass to and from a snap."""
+            if self._exchange:
+                held.callback(shutil.rmtree, self._exchange, ignore_errors=True)
+            options = chrome_options(headless=headless, downloads=self._exchange or downloads)
+            options.binary_location = chrome
+            options.add_argument("--remote-debugging-pipe")  # a port would let any local user read the cookies
             if folder := held.enter_context(claim_profile(profile, "chrome")):
-                options.add_argument(f"--user-data-dir={folder}")
+                options.add_argument(f"--user-data-dir={folder if chrome else snap.within_reach(folder)}")
             try:
-                super().__init__(_start_driver(held), options, downloads)
+                super().__init__(_start_driver(driver, held), options, downloads)
             except WebDriverException as error:
-                cure = "Check that it and chromedriver are the same version" if headless else "Try --headless"
+                cure = (
+                    tr("Check that it and chromedriver are the same version, or use the built-in browser.")
+                    if headless or "version" in first_line(error)
+                    else tr("Try --headless, or use the built-in browser.")
+                )
                 raise SetupError(
-                    tr(
-                        "Chrome did not start ({error}). {cure}, {or_else}",
-                        error=first_line(error),
-                        cure=cure,
-                        or_else=_OR_ELSE,
-                    )
+                    tr("Chrome did not start ({error}). {cure}", error=first_line(error), cure=cure)
                 ) from error
             self._held = held.pop_all()
 
+    def send(self, command: str, params: dict[str, Any] | None = None) -> Any:
+        if self._exchange and params and self._is_upload(command, params):
+            folder = tempfile.mkdtemp(dir=self._exchange)
+            params = {**params, "text": "\n".join(shutil.copy(path, folder) for path in params["text"].split("\n"))}
+        return super().send(command, params)
+
+    def downloaded_files(self) -> list[Path]:
+        for file in whole_files(self._exchange) if self._exchange else ():
+            shutil.move(file, unused_path(self._downloads, file.name))
+        return super().downloaded_files()
+
+    def bytes_arriving(self) -> int:
+        return partial_bytes(self._exchange or self._downloads)
+
     def quit(self) -> None:
+        with suppress(OSError):
+            self.downloaded_files()  # brings the last of them out of a snap
         # chromedriver would first finish any command that was abandoned.
         impatience = threading.Timer(_QUIT_SECONDS, self.interrupt)
         impatience.start()
@@ -63,22 +77,8 @@ class InstalledChrome(ChromeDriver):
                 impatience.cancel()
 
 
-def _find_chrome() -> str:
-    for program in _PROGRAMS:
-        if path := shutil.which(os.path.expandvars(program)):
-            return path
-    raise SetupError(
-        tr("Chrome is not installed. Install Chrome or Chromium with its chromedriver, {or_else}", or_else=_OR_ELSE)
-    )
-
-
-def _start_driver(held: ExitStack) -> str:
+def _start_driver(path: str, held: ExitStack) -> str:
     """Returns its address. Given a path, Selenium neither downloads a driver nor reports usage."""
-    path = shutil.which("chromedriver")
-    if path is None:
-        raise SetupError(
-            tr("chromedriver is not installed. Install the one that matches your Chrome, {or_else}", or_else=_OR_ELSE)
-        )
     service = Service(path)
     service.start()
     held.callback(_end_with_children, service)

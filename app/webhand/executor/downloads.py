@@ -11,7 +11,7 @@ from pathlib import Path
 
 from selenium.webdriver.common.print_page_options import PrintOptions
 
-from webhand.browser.launcher import downloaded_files, note_kept
+from webhand.browser.launcher import note_kept
 from webhand.core.downloads import dated, keep_file
 from webhand.core.errors import SetupError, StepError
 from webhand.core.file_patterns import ORIGINAL_NAME, Fact, Filing, NamePart
@@ -66,9 +66,9 @@ class Saving:
         if receipt and (earlier := receipt.kept_file()):
             self._files.note(earlier)
             return _skipped(earlier)
-        before = len(downloaded_files(self._driver))
+        self._files.note(None)  # If none arrives, the one before must not pass for it.
         yield from click
-        if not (files := self._files.await_download(self._gestures, before)):
+        if not (files := self._files.await_download(self._gestures)):
             raise StepError(
                 tr(
                     'I clicked "{label}", but no whole file arrived. Check that it is a download.',

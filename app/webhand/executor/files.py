@@ -83,7 +83,7 @@ class Files:
         self.step_off(gestures)
         at_hand = None if to_name and self._is_named else self._latest
         wait = self._patience if at_hand is None else SECOND_THOUGHTS if self._is_used else 0
-        if files := self._arrivals(self._counted, wait):
+        if files := self._arrivals(wait):
             self.note(at_hand := files[-1])
         elif isinstance(at_hand, _Shown):
             self.note(at_hand := self._fetch(at_hand))
@@ -101,8 +101,8 @@ class Files:
         named = (file for file in reversed(saved_files(self._driver)) if written in (file.name, file.stem))
         return str(next(named, written))
 
-    def await_download(self, gestures: Gestures, before: int) -> list[Path]:
-        """The files that a click brought. One that the browser showed is saved too, and its page comes back."""
+    def await_download(self, gestures: Gestures) -> list[Path]:
+        """The files since the last `note`. One that the browser showed is saved too, and its page comes back."""
         was_shown = False
 
         def save_shown() -> None:
@@ -111,19 +111,19 @@ class Files:
                 self._tabs.follow(gestures)
                 was_shown = bool(self._ask("save"))
 
-        files = self._arrivals(before, SILENCE * self._patience, save_shown)
+        files = self._arrivals(SILENCE * self._patience, save_shown)
         if was_shown and not self._go_back():
             self._tabs.close(gestures)
         self._tabs.follow(gestures)
         return files
 
-    def _arrivals(self, before: int, seconds: float, meanwhile: Callable[[], None] = lambda: None) -> list[Path]:
-        """The downloads after the first `before`, once one is whole. One that has begun may take any time."""
+    def _arrivals(self, seconds: float, meanwhile: Callable[[], None] = lambda: None) -> list[Path]:
+        """The new downloads, once one is whole. One that has begun may take any time."""
         most, deadline = 0, time.monotonic() + seconds
         while True:
             if (arrived := bytes_arriving(self._driver)) > most:
                 most, deadline = arrived, time.monotonic() + SILENCE * self._patience
-            if (files := downloaded_files(self._driver)[before:]) or time.monotonic() >= deadline:
+            if (files := downloaded_files(self._driver)[self._counted :]) or time.monotonic() >= deadline:
                 return files
             meanwhile()
             self._page.stop.sleep(POLL)
@@ -149,7 +149,7 @@ class Files:
         try:
             if not is_open:
                 driver.get(shown.address)
-            files = self._arrivals(self._counted, self._patience) if self._ask("save") else []
+            files = self._arrivals(self._patience) if self._ask("save") else []
         finally:
             if not is_open:
                 driver.close()

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
 from selenium.common.exceptions import TimeoutException, UnexpectedAlertPresentException, WebDriverException
 
 from webhand.browser.embedded import EmbeddedDriver
+from webhand.browser.errors import NOT_ANSWERING
+from webhand.browser.page import Page
 from webhand.core.codegen import NAVIGATIONS, literal
-from webhand.core.errors import StepError
+from webhand.core.errors import StepError, StoppedError
 from webhand.core.i18n import tr
 from webhand.executor.gestures import Gestures, Wanted
 
@@ -17,12 +20,14 @@ CAUSES = {
     "NAME_NOT_RESOLVED|DNS_": tr("No site has that name, or this computer is offline. Check both."),
     "DISCONNECTED|NETWORK_CHANGED": tr("This computer is offline. Check the connection, then try again."),
     "ERR_ACCESS_DENIED": tr("It leads to a site that your privacy settings do not allow."),
+    "CLIENT_AUTH": tr("It needs a certificate that says who you are. Open it in the window, and choose one."),
     "CERT|SSL": tr("Its security certificate is not valid. Check the address, or tell the site's owner."),
     "PROXY|TUNNEL": tr("The proxy did not let it through. Check the proxy settings of this computer."),
     "TIMED_OUT": tr("It took too long to answer. Try again later."),
     "": tr("Nothing answered there. Check the address, and that the site is running."),
 }
-REFUSALS = (403, 429, 503)
+REFUSALS = (403, 406, 429, 503)
+USE_CHROME = tr("Use Chrome in its place: choose it in Settings, or add --browser chrome.")
 
 
 def go_to(gestures: Gestures, address: str, wanted: Wanted) -> None:
@@ -53,7 +58,7 @@ def check_page(gestures: Gestures, page: dict[str, Any], name: str) -> None:
     status = page["status"]
     if status >= 400 and not page["has_password"]:
         if status in REFUSALS and isinstance(gestures.driver, EmbeddedDriver):
-            advice = tr("If the site refuses the built-in browser, try --browser chrome.")
+            advice = tr("It may be refusing the built-in browser. {cure}", cure=USE_CHROME)
         else:
             advice = tr("Try again later.") if status >= 429 else tr("Check the address, and that you may see it.")
         raise StepError(
@@ -61,6 +66,15 @@ def check_page(gestures: Gestures, page: dict[str, Any], name: str) -> None:
         )
     if page["unreachable"]:
         raise _unreachable(name, page["unreachable"])
+
+
+def with_refusal(page: Page, message: str) -> str:
+    """The message of a step that failed, led by its cause if the page says that it turns the built-in browser away."""
+    with suppress(WebDriverException, StoppedError):
+        may_be = isinstance(page.driver, EmbeddedDriver) and USE_CHROME not in message and NOT_ANSWERING not in message
+        if may_be and page.call("executor/refusal", "refusesBrowser"):
+            return tr("This site refuses the built-in browser. {cure} {message}", cure=USE_CHROME, message=message)
+    return message
 
 
 def _load(gestures: Gestures, load: Callable[[], None], name: str) -> None:

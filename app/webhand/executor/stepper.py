@@ -19,6 +19,7 @@ from webhand.core.outcomes import Confirmation, Outcome
 from webhand.core.steps import Aimed, Reasoning, Started, Step, StepEvent
 from webhand.core.values import Values
 from webhand.executor import Effect, Executor
+from webhand.executor.navigation import with_refusal
 from webhand.executor.read_only import Access
 from webhand.policy.mandate import Mandate
 from webhand.policy.redaction import redacted_action, without_secrets
@@ -114,6 +115,8 @@ class Stepper:
 
     def finish(self, step: Step, values: Values) -> Step:
         """The step with a screenshot, and with no secret in its text."""
+        if step.outcome in (Outcome.FAILED, Outcome.TARGET_MISSING, Outcome.REFUSED):
+            step = replace(step, message=with_refusal(self.page, step.message))
         step = without_secrets(step, values.mask)
         self.page.last_error = "" if step.success else step.message
         self.page.secrets = values.masker

@@ -66,7 +66,10 @@ def erase_profile(browser: str) -> None:
     folder = home_folder("profiles") / browser
     try:
         with _profile_lock(folder).acquire(blocking=False), suppress(FileNotFoundError):
-            shutil.rmtree(folder)
+            place = folder.resolve()
+            if folder.is_symlink():  # as for Ubuntu's snap
+                folder.unlink()
+            shutil.rmtree(place)
     except Timeout:
         raise SetupError(tr("A browser of webhand's is using those sign-ins. Close it, then erase them.")) from None
     except OSError as error:

@@ -48,7 +48,7 @@ class Browser:
             self._hidden.shutdown()
         self.command_executor.shut_down()
         self.tabs.blockSignals(True)
-        page_is_waiting = self.context.dialogs.question is not None
+        page_is_waiting = self.context.dialogs.holds_a_page
         self.context.dialogs.answer(accept=False)
         for part in (*self.tabs.all, self.context.profile):
             part.deleteLater()

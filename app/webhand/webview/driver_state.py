@@ -1,5 +1,6 @@
 """The driver's current tab, frame and held keys, which every command handler is given."""
 
+import math
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -12,6 +13,7 @@ from webhand.webview.loading import Stage
 from webhand.webview.mouse import Mouse
 from webhand.webview.tab import Tab
 from webhand.webview.tabs import Tabs
+from webhand.webview.tasks import until
 
 _NAVIGATION_START_SECONDS = 3
 
@@ -54,6 +56,7 @@ class DriverState:
 
     async def ready_frame(self) -> Frame:
         """The current frame, once it can be used."""
+        await until(lambda: not self.context.dialogs.is_signing_in, math.inf)  # The run waits for the person.
         self.refuse_if_dialog()
         await self.wait_for_document()  # A new tab's first page may be on the way.
         if self.tab.page.url().isEmpty() and not self.tab.opener:  # Otherwise it has no document until it needs one.

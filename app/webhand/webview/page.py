@@ -16,6 +16,7 @@ from shiboken6 import getCppPointer, isValid
 from webhand.core.i18n import tr
 from webhand.core.observations import LEAVE_WARNING
 from webhand.webview.context import Context
+from webhand.webview.credentials import attend_security_key, choose_certificate
 from webhand.webview.dialogs import Question
 from webhand.webview.garbage_collection import GarbageCollector
 from webhand.webview.injection import SECRET
@@ -62,6 +63,8 @@ class Page(QWebEnginePage):
         self.loadFinished.connect(self._make_up_for_scripts)
         self.authenticationRequired.connect(self._sign_in_to_site)
         self.proxyAuthenticationRequired.connect(lambda _, authenticator, host: self._sign_in(host, authenticator))
+        self.selectClientCertificate.connect(lambda offered: choose_certificate(context, offered))
+        self.webAuthUxRequested.connect(lambda request: attend_security_key(context, request))
         context.consent.watch(self)
 
     @property

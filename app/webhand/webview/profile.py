@@ -1,12 +1,13 @@
 """Setting up Chromium, the profile that its tabs share, and the demo shop at webhand://demo/."""
 
 import os
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from PySide6.QtCore import QFile, QMimeDatabase
+from PySide6.QtCore import QFile, QLocale, QMimeDatabase
 from PySide6.QtWebEngineCore import (
     QWebEngineProfile,
     QWebEngineProfileBuilder,
@@ -54,6 +55,7 @@ def create_profile(folder: Path | None) -> QWebEngineProfile:
     with _refusing_sites():
         profile = _kept_profile(folder) if folder else QWebEngineProfile()
     serve_demo(profile)
+    _introduce_as_chromium(profile)
     attributes = QWebEngineSettings.WebAttribute
     for attribute in (attributes.PluginsEnabled, attributes.PdfViewerEnabled):
         profile.settings().setAttribute(attribute, True)
@@ -63,6 +65,21 @@ def create_profile(folder: Path | None) -> QWebEngineProfile:
     # A link must not start another program.
     profile.settings().setUnknownUrlSchemePolicy(QWebEngineSettings.UnknownUrlSchemePolicy.DisallowUnknownUrlSchemes)
     return profile
+
+
+def _introduce_as_chromium(profile: QWebEngineProfile) -> None:
+    """Qt adds its own name, which some sign-ins refuse, and names no language. Its client hints name only Chromium."""
+    user_agent = re.sub(r" QtWebEngine/\S+", "", profile.httpUserAgent())
+    profile.setHttpUserAgent(user_agent)
+    profile.setHttpAcceptLanguage(accept_language(QLocale.system().uiLanguages()))
+
+
+def accept_language(tags: Sequence[str]) -> str:
+    """As Chrome writes it: each language with its country and without, in falling order."""
+    parts = [tag.split("-") for tag in tags if tag != "C"] or [["en", "US"]]
+    regional = [(language, [part for part in rest if len(part) < 4]) for language, *rest in parts]  # no script
+    names = dict.fromkeys(name for language, rest in regional for name in ("-".join([language, *rest]), language))
+    return ",".join(f"{name};q=0.{10 - place}" if place else name for place, name in enumerate([*names][:10]))
 
 
 @contextmanager
