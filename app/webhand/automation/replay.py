@@ -2,16 +2,18 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from selenium.common.exceptions import WebDriverException
 
-from webhand.automation.approval import approved_risks, mandate_of
+from webhand.automation.approval import approved_risks, mandate_of, show_found
 from webhand.automation.calls import called_automations
 from webhand.automation.format import Act, Automation, Check, RunAutomation, SavedStep, references
 from webhand.automation.healing.healer import PATIENCE, Healer
 from webhand.automation.healing.similarity import Meaning
+from webhand.automation.queries import Queries
 from webhand.automation.record_finder import RecordFinder
 from webhand.automation.repairs import Repair, rewritten
 from webhand.automation.step_tree import StepPath, splice, step_at, step_target, walk
@@ -76,10 +78,13 @@ class Replay:
         """Variables whose text a calling automation took from a page."""
         healer = Healer(self._page, stepper.executor, Meaning(self.embedder, self.model), targets, patience)
         self._records = RecordFinder(self._page, person, automation)
-        self.aim = Aim(self._page, healer, self._records, strict=strict, patience=patience)
+        queries = Queries(self._page, stepper.executor, lambda value: self.values.resolve(value))
+        self.aim = Aim(self._page, healer, self._records, queries, strict=strict, patience=patience)
         self.values = Values()
         self._succeeded = self._failed = False
         self._told = 0
+        self._failed_checks: list[Step] = []
+        """Those after which the run carried on."""
         self.position: StepPath = ()
         """The step that is running or, after a failure, the one that failed."""
         self.error: Exception | None = None
@@ -114,11 +119,12 @@ class Replay:
             open_start_page(self.stepper.executor, self.automation.start, values)
         steps: list[Step] = []
         try:
-            for event in self.run_steps(self.automation.steps, (), first or ()):
+            for event in chain(self.run_steps(self.automation.steps, (), first or ()), self._fail_for_checks()):
                 if isinstance(event, Step):
+                    event = self._with_tested_refusal(event)
                     self._keep_replacements(event)
                     if not event.incidental:  # A plan may recover from a failed action, so its last report counts.
-                        self._failed = not event.success
+                        self._failed = not event.success and not self._carries_on(event)
                     steps.append(event)
                     event = replace(event, message=self._with_repairs(event.message))
                 yield event
@@ -181,6 +187,8 @@ class Replay:
     def _act(self, step: Act, context: Context) -> Iterator[StepEvent]:
         self._records.move_to(context.path, self.values)
         action, located = self._aimed(step.action, context.reasoning)
+        if _is_imported(step) and self.stepper.mandate:
+            show_found(self.stepper.mandate, action, self.values)
         following = self._following(context.path)
         yield from self.stepper.perform(
             context.words,
@@ -193,6 +201,35 @@ class Replay:
             expected=step.confirmation or (Confirmation(checked=True) if isinstance(following, Check) else None),
             answer_follows=isinstance(following, Act) and isinstance(following.action, AnswerDialog),
         )
+
+    def _with_tested_refusal(self, done: Step) -> Step:
+        """An imported test may try a wrong password on purpose, so the check that follows decides."""
+        if (
+            done.outcome is Outcome.REFUSED
+            and _is_imported(self._saved[self.position])
+            and isinstance(self._following(self.position), Check)
+        ):
+            message = tr("{refusal} The next check decides whether that is right.", refusal=done.message)
+            return replace(done, outcome=Outcome.WORKED, message=message)
+        return done
+
+    def _carries_on(self, failed: Step) -> bool:
+        step = self._saved.get(self.position)
+        if carries_on := isinstance(step, Check) and step.carry_on and self.error is None:
+            self._failed_checks.append(failed)
+        return carries_on
+
+    def _fail_for_checks(self) -> Iterator[StepEvent]:
+        if self._failed_checks and not self._failed:
+            first, self.position = self._failed_checks[0], ()
+            message = tr(
+                "%n check(s) failed on the way. The first: {check}. {message}",
+                "",
+                len(self._failed_checks),
+                check=first.instruction,
+                message=first.message,
+            )
+            yield Step(tr("Count the checks that failed"), Outcome.FAILED, message=message)
 
     def _keep_replacements(self, done: Step) -> None:
         used = target_of(done.action) if done.action and done.success else None
@@ -216,3 +253,7 @@ class Replay:
         aimed = {name: self.aim.target(target, reasoning, chosen) for name, target in saved.items()}
         live = rewritten(action, self.aim.repairs).model_copy(update={name: aimed[name][0] for name in aimed})
         return live, aimed["target"][1] if "target" in aimed else None
+
+
+def _is_imported(step: SavedStep) -> bool:
+    return bool(isinstance(step, Act) and (target := step_target(step)) and target.query)

@@ -2,12 +2,17 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
+
+from selenium.common.exceptions import StaleElementReferenceException
+from selenium.webdriver.remote.webelement import WebElement
 
 from webhand.automation.format import PageFact
 from webhand.automation.healing.healer import POLL, Found, Healer
 from webhand.automation.page_lists import Item, item_path
 from webhand.automation.page_text import locate_text, relocate_text, text_of
+from webhand.automation.queries import Queries, reading_of
 from webhand.automation.record_finder import RecordFinder
 from webhand.automation.repairs import Repair
 from webhand.browser.page import Page
@@ -15,7 +20,7 @@ from webhand.core.errors import StepError, TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.observations import Element
 from webhand.core.steps import Reasoning
-from webhand.core.targets import RecordKey, Target
+from webhand.core.targets import Query, RecordKey, Target
 from webhand.policy.redaction import redacted_target
 
 T = TypeVar("T")
@@ -24,10 +29,13 @@ T = TypeVar("T")
 class Aim:
     """Methods raise `StepError` when a target is gone or, if strict, when it would have to be repaired."""
 
-    def __init__(self, page: Page, healer: Healer, records: RecordFinder, *, strict: bool, patience: float) -> None:
+    def __init__(
+        self, page: Page, healer: Healer, records: RecordFinder, queries: Queries, *, strict: bool, patience: float
+    ) -> None:
         self._page = page
         self._healer = healer
         self._records = records
+        self._queries = queries
         self._strict = strict
         self._patience = patience
         self.repairs: dict[Target, Repair] = {}
@@ -36,6 +44,9 @@ class Aim:
 
     def target(self, saved: Target, reasoning: Reasoning, value: str = "") -> tuple[Target, Element]:
         """A target that the executor will find, and where it is now."""
+        if saved.query:
+            first = self._queried(saved, saved.query, self._page.inspect)
+            return self._page.target(first), first
         if item_path(saved):
             part = self._in_item(saved)
             return self._page.target(part), part
@@ -50,10 +61,18 @@ class Aim:
 
     def text(self, saved: Target | PageFact, reasoning: Reasoning) -> str:
         if isinstance(saved, PageFact):
-            return self._page.driver.title if saved.page == "title" else self._page.driver.current_url
+            return self._fact(saved)
+        if (query := saved.query) and query.reads == "count":
+            return str(len(self._queries.matches(query)))
+        if query:
+            return self._queried(saved, query, lambda node: reading_of(query, node))
         return text_of(self._in_item(saved) if item_path(saved) else self._readable(saved, reasoning))
 
     def is_there(self, saved: Target) -> bool:
+        if saved.query:
+            with suppress(StaleElementReferenceException):
+                return any(node.is_displayed() for node in self._queries.matches(saved.query)[:1])
+            return False
         if item_path(saved):
             part = self._current_item(saved).part(saved)
             return part is not None and part.visibility != "hidden"
@@ -73,6 +92,30 @@ class Aim:
 
     def _latest(self, saved: Target) -> Target:
         return self.repairs[saved].after if saved in self.repairs else saved
+
+    def _fact(self, fact: PageFact) -> str:
+        if fact.page != "dialog":
+            return self._page.driver.title if fact.page == "title" else self._page.driver.current_url
+        if dialog := self.wait_for(self._page.dialog):
+            return dialog.text
+        raise StepError(tr("The page is not asking anything."))
+
+    def _queried(self, saved: Target, query: Query, use: Callable[[WebElement], T]) -> T:
+        """A fallback is a repair. It is tried last, as a slow page may yet bring what the selector names."""
+
+        def attempt() -> list[T]:
+            with suppress(StaleElementReferenceException):
+                return [use(node) for node in self._queries.matches(self._latest(saved).query or query)[:1]]
+            return []
+
+        if not (found := self.wait_for(attempt)) and (other := self._queries.by_fallback(query)):
+            self._repair(saved, saved.model_copy(update={"query": other}))
+            found = attempt()
+        if not found:
+            raise TargetMissingError(
+                tr('"{label}" is not on the page. Point at the right place in this step.', label=saved.label)
+            )
+        return found[0]
 
     def _in_record(self, saved: Target, key: RecordKey, reasoning: Reasoning, value: str) -> Element:
         records, about = self._records, self._latest(saved).description
