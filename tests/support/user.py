@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit, QMenu, QWidget
@@ -136,8 +136,9 @@ class User:
         box = f"document.querySelector({selector!r}).getBoundingClientRect()"
         x, y = self.script(f"{box}.x + {box}.width / 2"), self.script(f"{box}.y + {box}.height / 2")
         surface = self.view.focusProxy()
-        QTest.mouseMove(surface, QPoint(int(x), int(y)))
-        QTest.mouseClick(surface, Qt.MouseButton.LeftButton, pos=QPoint(int(x), int(y)))
+        place = (QPointF(x, y) * self.view.zoomFactor()).toPoint()
+        QTest.mouseMove(surface, place)
+        QTest.mouseClick(surface, Qt.MouseButton.LeftButton, pos=place)
 
     def type_on_page(self, selector, text):
         self.click_page(selector)

@@ -4,20 +4,18 @@ import re
 import subprocess
 import sys
 from datetime import time
-from pathlib import Path
-from xml.etree import ElementTree
 
-import PySide6
 import pytest
+from babel.messages import pofile
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
 )
 
-import webhand
 from support.audit import faults_in, texts
 from support.automations import target
+from support.catalogues import catalogues
 from webhand.automation.format import Act, Automation, Check, Presence, Remember
 from webhand.automation.library import Library
 from webhand.automation.schedules.schedule import At
@@ -30,7 +28,6 @@ from webhand.text.relative_dates import SUGGESTIONS
 from webhand.ui.controllers.library_model import Saved
 from webhand.ui.controllers.run_state import Question
 from webhand.ui.steps.steps_panel import EXAMPLES
-from webhand.ui.translation import catalogue
 
 # What the page and the person say is in Greek, so that any English comes from webhand.
 NAME = "Αίτηση για τον δήμο " * 4
@@ -153,8 +150,20 @@ def english_in(text, user):
         for words in (each.title, each.licence)
     ]
     examples = [words for _, words in EXAMPLES]
+    names = "webhand", "stand-in", "English", "Deutsch"
     for words in sorted(
-        {*user.from_below, *dates, *models, *SUGGESTIONS, *ENGINES, *examples, "webhand", "stand-in"},
+        {
+            *user.from_below,
+            *dates,
+            *models,
+            *SUGGESTIONS,
+            *ENGINES,
+            *examples,
+            "webhand",
+            "stand-in",
+            "English",
+            "Deutsch",
+        },
         key=len,
         reverse=True,
     ):
@@ -186,7 +195,7 @@ def test_every_place_is_named_reachable_and_whole(launch, site, tmp_path):
     for place in tour(user, tmp_path):
         inside = QApplication.activeModalWidget() or user.window
         faults |= {f"{place}: {fault}" for fault in faults_in(user, inside)}
-        if not catalogue().isEmpty():
+        if tr("Run").startswith("⟦"):
             faults |= {f"not translated: {text}" for text in texts(inside) if english_in(text, user)}
     assert not faults, "\n".join(sorted(faults))
 
@@ -199,28 +208,19 @@ def pseudo(text):
 
 
 def test_a_translation_leaves_no_english_label(tmp_path):
-    """The tour again, in a process whose language is made from what Qt's tools extract."""
-
-    def run_tool(name, *arguments):
-        subprocess.run([Path(PySide6.__file__).with_name(name), *arguments], check=True, capture_output=True)
-
-    source, compiled = tmp_path / "webhand_de.ts", tmp_path / "webhand_de.qm"
-    marker = ("-tr-function-alias", "QT_TR_NOOP+=translatable")
-    run_tool("lupdate", "-extensions", "py", *marker, Path(webhand.__file__).parent, "-ts", source)
-    document = ElementTree.parse(source)
-    for message in document.iter("message"):
-        translation = message.find("translation")
-        translation.attrib.clear()
-        for form in translation.findall("numerusform") or [translation]:
-            form.text = pseudo(message.findtext("source"))
-    document.write(source, encoding="utf-8")
-    run_tool("lrelease", source, "-qm", compiled)
-
+    """The tour again, in a process whose language is made from what is extracted for the catalogues."""
+    made_up = catalogues.template()
+    for message in list(made_up)[1:]:
+        words = pseudo(catalogues.source_of(message))
+        message.string = (words, words) if message.pluralizable else words
+    with (tmp_path / "de.po").open("wb") as file:
+        pofile.write_po(file, made_up)
     program = (
-        "import sys, pytest; from webhand.ui import catalogue; from webhand.core.i18n import tr;"
-        "assert catalogue().load(sys.argv[1]); assert tr('%n step(s)', '', 2) == '⟦2 stéps⟧';"
+        "import pathlib, sys, pytest, webhand.cli.main; from webhand.ui import translation;"
+        "from webhand.core.i18n import tr; translation.FOLDER = pathlib.Path(sys.argv[1]);"
+        "translation.use_language('de'); assert tr('%n step(s)', '', 2) == '⟦2 stép(s)⟧';"
         "sys.exit(pytest.main(['-q', '--no-qt-log', '-p', 'no:cacheprovider', '--basetemp', *sys.argv[2:]]))"
     )
     test = f"{__file__}::{test_every_place_is_named_reachable_and_whole.__name__}"
-    done = subprocess.run([sys.executable, "-c", program, compiled, tmp_path / "run", test], capture_output=True)
+    done = subprocess.run([sys.executable, "-c", program, tmp_path, tmp_path / "run", test], capture_output=True)
     assert done.returncode == 0, (done.stdout + done.stderr).decode(errors="replace")

@@ -123,7 +123,7 @@ def test_a_full_disk_is_explained_and_the_fallbacks_are_taken_openly(newcomer, h
 
     room.free = 50e9
     user.press("Download Llama 3.2 3B")
-    user.see("SmolLM2 1.7B is ready.")
+    user.wait(lambda: user.window.workspace.runner.models.status.value.title == "SmolLM2 1.7B")
     user.see("Llama 3.2 3B cannot be had, so webhand takes SmolLM2 1.7B instead (3.4 GB, Apache-2.0).")
     user.see("so webhand takes all-MiniLM-L6-v2 instead")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from webhand.automation.format import Act, Automation, Collect, references
 from webhand.automation.secrets import with_secrets_in_run
 from webhand.automation.variables import fresh_name
-from webhand.core.actions import Action, Click, Type, target_of, value_of
+from webhand.core.actions import Action, Type, target_of, value_of
 from webhand.core.errors import SetupError
 from webhand.core.i18n import tr
 from webhand.core.outcomes import Outcome
@@ -13,9 +13,6 @@ from webhand.core.steps import Step, changes_in
 from webhand.core.tables import Collection
 from webhand.core.targets import Target
 from webhand.core.values import Joined, Secret, Value, Values, Variable, parts_of
-
-NAME_LENGTHS = range(2, 6)
-"""In words."""
 
 
 def automation_from_run(name: str, start: str, steps: Iterable[Step], values: Values) -> Automation:
@@ -35,16 +32,6 @@ def automation_from_run(name: str, start: str, steps: Iterable[Step], values: Va
     used = [found.variable for found in references(saved) if isinstance(found, Variable)]
     defaults = {variable: values.variables[variable] for variable in used if variable in values.variables}
     return with_secrets_in_run(Automation(name=name, start=start, variables={**defaults}, steps=saved), values)
-
-
-def named_for_its_form(automation: Automation) -> Automation:
-    """One that fills in a form and ends on its button takes that button's words, unless they are as bare as "Save"."""
-    actions = [step.action for step in automation.steps if isinstance(step, Act)]
-    if not any(isinstance(action, Type) for action in actions) or not isinstance(last := actions[-1], Click):
-        return automation
-    button = target.description if (target := target_of(last)) else None
-    is_telling = button and button.role == "button" and len(button.name.split()) in NAME_LENGTHS
-    return automation.model_copy(update={"name": button.name}) if button and is_telling else automation
 
 
 def is_worth_keeping(step: Step) -> bool:

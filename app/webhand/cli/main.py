@@ -54,6 +54,9 @@ def window(
         raise typer.Exit
     tidy_up()
     if context.invoked_subcommand is None:
+        from webhand.ui.translation import chosen_language, use_language
+
+        use_language(chosen_language())
         from webhand.ui.app import run_window
         from webhand.ui.main_window import Launch
 

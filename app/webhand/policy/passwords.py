@@ -2,7 +2,7 @@
 
 import re
 
-from webhand.core.masking import replace_secrets
+from webhand.core.masking import MASK, replace_secrets
 from webhand.core.values import Values, spell
 from webhand.text.instructions import FILLER, check_length, masked, unquoted
 
@@ -42,6 +42,17 @@ def lift_secrets(words: str, values: Values) -> str:
             name = spell(values.keep_unnamed("password", unquoted(given)))
             words = words[:start] + (name if given == unquoted(given) else f'"{name}"') + words[end:]
     return words
+
+
+def without_possible_passwords(words: str, harmless: str) -> str:
+    """For words that were never tried on a page: a mask for each that is unlike a word, unless `harmless` has it."""
+
+    def shown(word: re.Match[str]) -> str:
+        bare = word[0].strip(".,;:!?()\"'“”‘’")
+        is_odd = len(bare) >= _SHORTEST and _UNLIKE_A_WORD.search(bare) and not bare.startswith("{")
+        return word[0].replace(bare, MASK) if is_odd and bare not in harmless else word[0]
+
+    return re.sub(r"\S+", shown, lift_secrets(words, Values()))
 
 
 def _gives_one(said: re.Match[str], words: str) -> bool:

@@ -46,6 +46,8 @@ class Settings(Record):
     """For what is typed in the window, and for nothing else."""
     search_engine: str = ENGINES["DuckDuckGo"]
     appearance: Appearance = "system"
+    language: str = ""
+    """Of the window, such as `de`. Empty follows the system."""
 
     _is_an_engine = field_validator("search_engine")(checked_engine)
 

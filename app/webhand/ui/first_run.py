@@ -12,8 +12,8 @@ from webhand.ui.controllers.model_selection import ModelStatus
 from webhand.ui.controllers.run_state import Notice, Offer, Phase
 from webhand.ui.controllers.workspace import Workspace
 from webhand.ui.doctor import show_doctor
-from webhand.ui.panes import Tabs
 from webhand.ui.settings.dialog import Subject, show_settings
+from webhand.ui.tabs import Tabs
 from webhand.ui.welcome.model_card import ModelCard
 from webhand.ui.welcome.tour import Tour
 from webhand.ui.widgets import CardList, Label, Tile, column, frame

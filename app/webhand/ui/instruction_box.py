@@ -65,10 +65,11 @@ class InstructionBar(QFrame):
     ) -> None:
         super().__init__()
         self._runner, self._runs = runner, runs
-        self._sent = ""
+        self._sent = self._given_back = ""
+        self._run_automation: Callable[[], None] | None = None
         self.box = InstructionBox()
         self.box.entered.connect(self.run)
-        self._run = action(self, tr("Run"), self.run, "F5")
+        self._run = action(self, tr("Run"), self._run_what_is_chosen, "F5")
         self._step = action(self, tr("Step"), lambda: self.run(stepwise=True), "F10")
         self._pause = action(self, tr("Pause"), self._ask_to_pause, "F6")
         self._stop = action(self, tr("Stop"), runner.stop, "Shift+F5")
@@ -99,7 +100,7 @@ class InstructionBar(QFrame):
     def run(self, *, stepwise: bool = False, address: str | None = None) -> None:
         def begin(given: dict[str, str]) -> None:
             self._runs.run(text, given, address=address, stepwise=stepwise)
-            self._sent = text
+            self._sent, self._run_automation = text, None
             self.box.clear()
 
         def correct(given: dict[str, str]) -> None:
@@ -114,6 +115,19 @@ class InstructionBar(QFrame):
                 ask_for_values(self, *self._runs.values_to_ask(text), begin if self._runner.idle else correct)
         else:
             self._runner.go_on(stepwise=stepwise)
+
+    def run_instead(self, run_automation: Callable[[], None] | None) -> None:
+        """An automation is on show, for Run to start while the box is empty. Words left by a failed run make way."""
+        self._run_automation = run_automation
+        if run_automation and self.box.toPlainText() == self._given_back:
+            self.box.selectAll()
+            self.box.insertPlainText("")  # Undo brings them back.
+
+    def _run_what_is_chosen(self) -> None:
+        if self._run_automation and self._runner.idle and not self.box.toPlainText().strip():
+            self._runner.state.guarded(self._run_automation)()
+        else:
+            self.run()
 
     def _forget_words(self, _: object) -> None:
         self._sent = ""
@@ -140,4 +154,5 @@ class InstructionBar(QFrame):
         if outcome:
             if outcome.result.status not in ("done", "unconfirmed") and not self.box.toPlainText():
                 self.box.insertPlainText(self._sent)
+                self._given_back = self.box.toPlainText()
             self._sent = ""

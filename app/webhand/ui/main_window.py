@@ -31,16 +31,17 @@ from webhand.ui.history.past_run import PastRunPanel
 from webhand.ui.instruction_box import InstructionBar
 from webhand.ui.menus import Items, Role, editing_actions, fill_menu_bar, with_role
 from webhand.ui.open_files import dropped_files, take_files
-from webhand.ui.panes import LEFT, RIGHT, BrowserPane, Panes, Tabs, restore_layout, store_layout
+from webhand.ui.panes import LEFT, RIGHT, BrowserPane, Panes, restore_layout, store_layout
 from webhand.ui.spreadsheets.rows_panel import RowsPanel
 from webhand.ui.status_bar import StatusBar
 from webhand.ui.steps.code_view import python_lexer
 from webhand.ui.steps.steps_panel import StepsPanel
 from webhand.ui.tab_order import move_focus
+from webhand.ui.tabs import Tab, Tabs
 from webhand.ui.theme import app_icon
 from webhand.ui.tray import Tray
 from webhand.ui.widgets import column, frame
-from webhand.webview.shortcuts import Standard, action
+from webhand.webview.shortcuts import Standard, action, reserved
 from webhand.webview.widget import BrowserWidget
 
 DEMO = "webhand://demo/"
@@ -102,18 +103,24 @@ class MainWindow(QMainWindow):
         self._rows = RowsPanel(state, workspace.rows)
         self._table = TablePanel(state, workspace.collecting)
         self.onboarding = Onboarding(self, workspace, self.browser, self._try_example)
-        pages: dict[str, QWidget] = {
-            tr("Steps"): self._steps,
-            tr("Welcome"): self.onboarding.page,
-            tr("Rows"): self._rows,
-            tr("Table"): self._table,
-            tr("Automation"): self.editor,
-            tr("Past run"): self.past_run,
-        }
+        pages = [
+            Tab(tr("Steps"), "format-list-checks", self._steps),
+            Tab(tr("Welcome"), "hand-wave-outline", self.onboarding.page),
+            Tab(tr("Rows"), "table-row", self._rows),
+            Tab(tr("Table"), "table-arrow-down", self._table),
+            Tab(tr("Automation"), "lightning-bolt-outline", self.editor),
+            Tab(tr("Past run"), "history", self.past_run),
+        ]
         self.right = Tabs(pages, RIGHT)
         self.onboarding.attach_to(self.right)
         self.library, self.history = LibraryPanel(workspace), HistoryPanel(state, self._show_past_run)
-        self.left = Tabs({tr("Automations"): self.library, tr("History"): self.history}, LEFT)
+        self.left = Tabs(
+            [
+                Tab(tr("Automations"), "lightning-bolt-outline", self.library),
+                Tab(tr("History"), "history", self.history),
+            ],
+            LEFT,
+        )
         self.panes = Panes(self.left, BrowserPane(self.browser, self._runner), self.right)
         self.instruction_bar = InstructionBar(
             self._runner, workspace.typed_runs, self._record, workspace.collecting.point
@@ -129,6 +136,9 @@ class MainWindow(QMainWindow):
         library_model.opened.listen(self._show_automation)
         library_model.edited.listen(lambda _: self._show_edit())
         state.phase.listen(self._follow_phase)
+        self.right.turned.connect(self._follow_tab)
+        state.code_open.send(str(self._settings.value("code_open")).lower() == "true")
+        state.code_open.listen_from_now(partial(self._settings.setValue, "code_open"))
         self.workspace.rows.board.listen(self._show_rows)
         self.workspace.collecting.wanted.listen(lambda _: self.right.turn_to(self._table))
         self.workspace.collecting.board.listen(lambda board: None if board else self.right.put_away(self._table))
@@ -165,6 +175,11 @@ class MainWindow(QMainWindow):
         elif phase == "pointing":
             self.browser.focus_page()
 
+    def _follow_tab(self, page: QWidget) -> None:
+        if page is self.editor:
+            entry = self.workspace.library_model.opened.value
+            self.instruction_bar.run_instead(self.editor.run if entry and entry.automation else None)
+
     def _show_edit(self) -> None:
         """Steps that were just recorded are shown in the editor. A repair must not hide the run that made it."""
         if self.workspace.state.heading.value is None:
@@ -175,6 +190,7 @@ class MainWindow(QMainWindow):
             self.right.turn_to(self.editor)
         else:
             self.right.put_away(self.editor)
+            self.instruction_bar.run_instead(None)
 
     def _show_rows(self, board: Board | None) -> None:
         if board:
@@ -275,12 +291,15 @@ def _view(window: MainWindow) -> Items:
     def toggle_full_screen() -> None:
         window.setWindowState(window.windowState() ^ Qt.WindowState.WindowFullScreen)
 
-    return [
+    moves = [
         _item(window, tr("Go to the instruction box"), window.instruction_bar.box.setFocus, "Ctrl+K"),
         _item(window, tr("Go to the automations"), partial(window.left.enter, window.library), "Ctrl+1"),
         _item(window, tr("Go to the history"), partial(window.left.enter, window.history), "Ctrl+2"),
         _item(window, tr("Go to the page"), window.browser.focus_page, "Ctrl+3"),
         _item(window, tr("Go to the right panel"), window.right.enter, "Ctrl+4"),
+    ]
+    return [
+        *map(reserved, moves),
         None,
         _item(window, tr("Widen this side panel"), partial(window.panes.widen, 1), "Ctrl+6"),
         _item(window, tr("Narrow this side panel"), partial(window.panes.widen, -1), "Ctrl+5"),

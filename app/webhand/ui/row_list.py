@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from html import escape
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
@@ -15,6 +16,7 @@ Index = QModelIndex | QPersistentModelIndex
 TITLE, DETAIL = Qt.ItemDataRole.AccessibleTextRole, Qt.ItemDataRole.AccessibleDescriptionRole
 CHOOSING_KEYS = Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space
 ICON, INDENT, PADDING = 18, 36, 7
+TITLE_LINES, LONGEST_TITLE = 3, 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +36,8 @@ class RowList(QListWidget, Generic[T]):
         self._advice = ""
         self.setAccessibleName(name)
         self.setIconSize(QSize(ICON, ICON))
-        self.setItemDelegate(_TwoLines(self))
+        self.setItemDelegate(_TitleAndDetail(self))
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.itemPressed.connect(lambda item: chosen(self._subjects[self.row(item)]))
 
@@ -47,6 +50,7 @@ class RowList(QListWidget, Generic[T]):
             item = QListWidgetItem(icon(row.glyph, row.tone), "", self)
             item.setData(TITLE, " ".join(row.title.split()))
             item.setData(DETAIL, row.detail)
+            item.setToolTip(f"<p>{escape(row.title[:LONGEST_TITLE])}<br>{escape(row.detail)}</p>")
         self.viewport().update()
 
     def select(self, wanted: Callable[[T], bool]) -> None:
@@ -67,20 +71,34 @@ class RowList(QListWidget, Generic[T]):
                 painter.drawText(self.rect().adjusted(6, 8, -6, 0), Qt.TextFlag.TextWordWrap, self._advice)
 
 
-class _TwoLines(QStyledItemDelegate):
+class _TitleAndDetail(QStyledItemDelegate):
+    def __init__(self, rows: QListWidget) -> None:
+        super().__init__(rows)
+        self._rows = rows
+
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(INDENT, 2 * (option.fontMetrics.height() + PADDING))
+        return QSize(INDENT, (len(self._title_lines(option, index)) + 1) * option.fontMetrics.height() + 2 * PADDING)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
-        area = option.rect.adjusted(INDENT, PADDING, -PADDING, -PADDING)
-        lines = ((TITLE, "text", Qt.AlignmentFlag.AlignTop), (DETAIL, "soft", Qt.AlignmentFlag.AlignBottom))
+        area, font = option.rect.adjusted(INDENT, PADDING, -PADDING, -PADDING), option.font
         painter.save()
-        font = option.font
-        for role, tone, place in lines:
-            painter.setFont(font)
-            painter.setPen(colour(tone))
-            words = painter.fontMetrics().elidedText(index.data(role), Qt.TextElideMode.ElideRight, area.width())
-            painter.drawText(area, place, words)
-            font = QFont(font.families(), font.pointSize() - 1)
+        painter.setFont(font)
+        painter.setPen(colour("text"))
+        painter.drawText(area, Qt.AlignmentFlag.AlignTop, "\n".join(self._title_lines(option, index)))
+        painter.setFont(QFont(font.families(), font.pointSize() - 1))
+        painter.setPen(colour("soft"))
+        detail = painter.fontMetrics().elidedText(index.data(DETAIL), Qt.TextElideMode.ElideRight, area.width())
+        painter.drawText(area, Qt.AlignmentFlag.AlignBottom, detail)
         painter.restore()
+
+    def _title_lines(self, option: QStyleOptionViewItem, index: Index) -> list[str]:
+        width, metrics = self._rows.viewport().width() - INDENT - PADDING, option.fontMetrics
+        lines = [""]
+        for word in (index.data(TITLE) or "")[:LONGEST_TITLE].split():
+            longer = f"{lines[-1]} {word}".lstrip()
+            if lines[-1] and len(lines) < TITLE_LINES and metrics.horizontalAdvance(longer) > width:
+                lines.append(word)
+            else:
+                lines[-1] = longer
+        return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, width) for line in lines]

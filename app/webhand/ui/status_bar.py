@@ -83,7 +83,7 @@ class StatusBar(QFrame):
     def _show_download(self, transfer: Transfer | None) -> None:
         status = self._keeper.status.value
         self._model.setVisible(not (transfer and status.lacking))
-        self._fallback.setVisible(status.stage == "ready" and bool(status.message) and not (status.host or transfer))
+        self._fallback.setVisible(status.has_stand_in and not transfer)
         self._download.setVisible(transfer is not None)
         if transfer:
             relabel(self._download, in_words(transfer))

@@ -40,7 +40,7 @@ class Mouse:
         """As a touchpad does it: a wheel's notches could only approximate the distance."""
         place, phases = position * view.zoomFactor(), Qt.ScrollPhase
         for phase in (phases.ScrollBegin, phases.ScrollUpdate, phases.ScrollEnd):
-            pixels = QPoint(-right, -down) if phase == phases.ScrollUpdate else QPoint()
+            pixels = QPoint(-right, -down) * view.zoomFactor() if phase == phases.ScrollUpdate else QPoint()
             on_screen, modifiers = view.mapToGlobal(place), self._keyboard.modifiers
             event = QWheelEvent(place, on_screen, pixels, pixels * 2, self.held, modifiers, phase, False)
             event.setTimestamp(self._now())

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 
 Standard = QKeySequence.StandardKey
+_RESERVED = "reserved"
 
 
 def action(owner: QObject, words: str, act: Callable[[], object], *keys: Standard | str) -> QAction:
@@ -16,6 +17,17 @@ def action(owner: QObject, words: str, act: Callable[[], object], *keys: Standar
     made.triggered.connect(lambda: act())
     reword(made, words)
     return made
+
+
+def reserved(made: QAction) -> QAction:
+    """Its keys are the window's, even in a page's field that has a use for them."""
+    made.setProperty(_RESERVED, True)
+    return made
+
+
+def is_reserved(event: QKeyEvent, window: QObject) -> bool:
+    keys = QKeySequence(event.keyCombination())
+    return any(each.property(_RESERVED) and keys in each.shortcuts() for each in window.findChildren(QAction))
 
 
 def reword(made: QAction, words: str) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QFocusEvent,
     QKeyEvent,
     QMouseEvent,
+    QResizeEvent,
 )
 from PySide6.QtWebEngineCore import QWebEnginePage
 from PySide6.QtWebEngineWidgets import QWebEngineView
@@ -18,8 +19,10 @@ from PySide6.QtWidgets import QApplication, QGridLayout, QLabel, QWidget
 
 from webhand.core.addresses import BLANK_PAGE
 from webhand.core.i18n import tr
+from webhand.core.observations import HEADLESS_VIEWPORT
 from webhand.webview.context import Context
 from webhand.webview.page import Page
+from webhand.webview.shortcuts import is_reserved
 
 _CRASHED = tr("This page stopped working.\n\nPress Reload to open it again.")
 _FROZEN = tr("This page is not answering.\n\nWait for it, or press Reload to open it again.")
@@ -34,6 +37,8 @@ _MENU_WAYS = {
     QWebEnginePage.WebAction.Reload: "reload",
 }
 _SIDE_BUTTONS = {Qt.MouseButton.BackButton: "back", Qt.MouseButton.ForwardButton: "forward"}
+_ZOOMS = 0.25, 5.0  # Qt ignores any other
+_ROUNDING = 0.005  # of a pixel, or the page may come out just short of its width
 
 OpenPopUp = Callable[["Tab", QWebEnginePage.WebWindowType], "Tab | None"]
 
@@ -117,6 +122,7 @@ class View(QWebEngineView):
         self._context = context
         self._open_pop_up = open_pop_up
         self._wants_drop = False
+        self._magnification = 1.0
         self.setAccessibleName(tr("Web page"))
 
     def send(self, event: QEvent) -> None:
@@ -128,6 +134,21 @@ class View(QWebEngineView):
     def feign_focus(self) -> None:
         """Send the page a focus event, so that it takes keys, without moving the window's real focus."""
         self.send(QFocusEvent(QEvent.Type.FocusIn, Qt.FocusReason.OtherFocusReason))
+
+    def magnify(self, factor: float | None) -> None:
+        """The person's own zoom, on top of the scale that fits the page. None takes it away."""
+        least, most = _ZOOMS
+        self._magnification = min(max(self.zoomFactor() * factor, least), most) / self._fitting_zoom() if factor else 1
+        self._fit()
+
+    def _fitting_zoom(self) -> float:
+        """Whatever the pane's width, a site lays itself out as it does for a run that nobody watches."""
+        width = HEADLESS_VIEWPORT[0]
+        return self.width() / (width + _ROUNDING) if self._context.attended and self.width() != width else 1
+
+    def _fit(self) -> None:
+        least, most = _ZOOMS
+        self.setZoomFactor(min(max(self._fitting_zoom() * self._magnification, least), most))
 
     def childEvent(self, event: QChildEvent) -> None:
         if event.added():
@@ -143,7 +164,13 @@ class View(QWebEngineView):
         if event.type() == QEvent.Type.ShortcutOverride and _is_from_driver(event, self._context):
             event.accept()  # the key is for the page, not for one of the window's shortcuts
             return True
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            return is_reserved(event, self.window())  # Unless the page accepts it, the shortcut works.
         return False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         return self._context.driven or super().focusNextPrevChild(forward)

@@ -83,9 +83,9 @@ class Toolbar(QWidget):
             self._action(tr("Next tab"), lambda: self._turn_tab(1), "Ctrl+PgDown"),
             self._action(tr("Previous tab"), lambda: self._turn_tab(-1), "Ctrl+PgUp"),
             None,
-            self._action(tr("Zoom in"), lambda: self._zoom(_ZOOM_STEP), Standard.ZoomIn),
-            self._action(tr("Zoom out"), lambda: self._zoom(1 / _ZOOM_STEP), Standard.ZoomOut),
-            self._action(tr("Actual size"), lambda: self._tabs.shown.view.setZoomFactor(1), "Ctrl+0"),
+            self._action(tr("Zoom in"), lambda: self._tabs.shown.view.magnify(_ZOOM_STEP), Standard.ZoomIn),
+            self._action(tr("Zoom out"), lambda: self._tabs.shown.view.magnify(1 / _ZOOM_STEP), Standard.ZoomOut),
+            self._action(tr("Fit the page"), lambda: self._tabs.shown.view.magnify(None), "Ctrl+0"),
         ]
 
     def _action(self, words: str, act: Callable[[], None], *keys: Standard | str) -> QAction:
@@ -165,10 +165,6 @@ class Toolbar(QWidget):
         self._tabs.select(self._tabs.add_blank())
         self._tabs.shown.page.post(kind="new_tab")
         self._edit_address()
-
-    def _zoom(self, factor: float) -> None:
-        view = self._tabs.shown.view
-        view.setZoomFactor(view.zoomFactor() * factor)
 
     def _turn_tab(self, step: int) -> None:
         self._select_tab((self._strip.currentIndex() + step) % self._strip.count())

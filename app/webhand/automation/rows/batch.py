@@ -101,7 +101,7 @@ class Batch:
 
     def pause(self, why: str) -> None:
         """Until the person says to carry on. With nobody there, the run ends, and can be taken up later."""
-        if not self.take_over(f"Paused. {why}"):
+        if not self.take_over(tr("Paused. {why}", why=why)):
             self.halt("stopped", why)
 
     def pick(self, question: str, choices: Sequence[str]) -> int | None:

@@ -35,6 +35,10 @@ class ModelStatus(NamedTuple):
     host: str = ""
     """Of its server, which may be on this computer."""
 
+    @property
+    def has_stand_in(self) -> bool:
+        return self.stage == "ready" and bool(self.message) and not self.host
+
 
 class ModelSelection:
     def __init__(self, stop: StopSignal, post: Post, model: str | None, embedder: str | None) -> None:

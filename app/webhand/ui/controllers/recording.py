@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from webhand.automation.format import Automation, PageList, SavedStep
-from webhand.automation.from_run import named_for_its_form
+from webhand.automation.naming import named_for_its_steps
 from webhand.automation.wording import step_words
 from webhand.core.errors import SetupError, StoppedError
 from webhand.core.i18n import tr, translatable
@@ -29,7 +29,7 @@ def record(runner: Runner, done: Callable[[Automation], object]) -> None:
         runner.state.heading.send(None)
         if not recording.steps:
             raise SetupError(tr("Nothing was recorded. Press Record, then click and type on the page."))
-        done(named_for_its_form(recording))
+        done(named_for_its_steps(recording))
 
     if runner.state.browser.value != "embedded":
         back = Offer(translatable("Use the built-in browser"), lambda: runner.use_browser("embedded"))

@@ -2,8 +2,8 @@
 
 import os
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -23,7 +23,7 @@ from webhand.runtime.user_data import downloads_folder
 from webhand.ui.controllers.library_model import LibraryModel, Saved
 from webhand.ui.controllers.observable import Notifier, Observed
 from webhand.ui.controllers.replays import Replays
-from webhand.ui.controllers.run_state import Heading, RunSummary
+from webhand.ui.controllers.run_state import Heading, Notice, RunSummary
 from webhand.ui.controllers.runner import Runner
 
 if TYPE_CHECKING:
@@ -42,6 +42,8 @@ class Board:
     plan: "Plan"
     results: Path
     start_over: bool = False
+    workers: int = 1
+    """How many browsers share the rows."""
     began: datetime = field(default_factory=lambda: datetime.now().astimezone())
     """Retrying and carrying on belong to the same run."""
     row_results: dict[int, RowResult] = field(default_factory=dict)
@@ -94,7 +96,7 @@ class RowRuns:
 
         self._runner.start("preparing", job, done)
 
-    def run(self, draft: "Draft", given: dict[str, str], *, rehearse: bool, start_over: bool) -> None:
+    def run(self, draft: "Draft", given: dict[str, str], *, rehearse: bool, start_over: bool, workers: int) -> None:
         from webhand.automation.rows.plan import make_plan
 
         choices = draft.choices.model_copy(update={"fixed": {**draft.choices.fixed, **given}, "rehearse": rehearse})
@@ -102,7 +104,7 @@ class RowRuns:
         if draft.automation != draft.saved.automation:
             self._library_model.keep_change(translatable("Take values from a sheet"), *draft.saved, draft.automation)
         draft.keep()
-        board = Board(draft.saved.path, plan, _results_path(plan), start_over=start_over)
+        board = Board(draft.saved.path, plan, _results_path(plan), start_over, workers)
         self._runner.run(lambda session: self._play(session, board))
 
     def take_up(self, wanted: RowStatus, entering: Sequence[int] = ()) -> None:
@@ -123,7 +125,9 @@ class RowRuns:
 
         def job(session: "Session") -> RunSummary:
             plan = _planned_anew(board, board.plan.choices.model_copy(update={"rehearse": False})).plan
-            return self._play(session, Board(board.automation, plan, _results_path(plan), board.start_over))
+            return self._play(
+                session, Board(board.automation, plan, _results_path(plan), board.start_over, board.workers)
+            )
 
         self._runner.run(job)
 
@@ -148,7 +152,19 @@ class RowRuns:
     ) -> RunSummary:
         from webhand.automation.rows.batch import Batch
         from webhand.automation.rows.binding import check_supplies
-        from webhand.runtime.row_worker import RowWorker
+        from webhand.runtime.row_worker import RowWorker, spread
+
+        def row_worker(browser: "Session") -> RowWorker:
+            return RowWorker(browser, batch, watching, strict=self._replays.strict)
+
+        @contextmanager
+        def open_assistant() -> Iterator[RowWorker]:
+            with runner.extra_browser() as extra:
+                yield row_worker(extra)
+
+        def warn(text: str) -> None:
+            if not session.models.stop.is_set():
+                runner.tell(runner.state.notice, Notice(text))
 
         runner, plan, since = self._runner, board.plan, time.monotonic()
         check_supplies(plan, find_secret)
@@ -156,9 +172,9 @@ class RowRuns:
             ledger.settle(entering, entered=False)
             runner.tell(self.board, board.showing(ledger))
             batch = Batch(ledger, session.person, wanted)
-            watching = _Watching(self, runner, ledger)
+            watching = _Watching(self, runner, ledger, session)
             try:
-                RowWorker(session, batch, watching, strict=self._replays.strict).lead()
+                spread(batch, row_worker(session), board.workers, open_assistant, warn)
             except Exception as error:
                 if not watching.totals.summary("failed", "").changes:
                     raise
@@ -178,18 +194,20 @@ class RowRuns:
 
 
 class _Watching:
-    """The window as a row worker's audience. The list of steps holds one row's at a time."""
+    """The window as a row worker's audience. The list of steps holds the row of the browser on show."""
 
-    def __init__(self, runs: RowRuns, runner: Runner, ledger: "Ledger") -> None:
-        self._runs, self._runner, self._ledger = runs, runner, ledger
+    def __init__(self, runs: RowRuns, runner: Runner, ledger: "Ledger", shown: "Session") -> None:
+        self._runs, self._runner, self._ledger, self._shown = runs, runner, ledger, shown
         self.totals = Totals()
 
     def perform(self, session: "Session", row: int | None, request: Request) -> RunResult:
+        if row:
+            self._runner.tell(self._runs.begun, row)
+        if session.page is not self._shown.page:
+            return self.totals.add(self._runner.perform_unseen(session, request))
         self._runner.tell(
             self._runner.state.heading, Heading(tr("Row {row}", row=row) if row else tr("Before the rows"), "replay")
         )
-        if row:
-            self._runner.tell(self._runs.begun, row)
         return self.totals.add(self._runner.perform(session, request).result)
 
     def ended(self, row: int, result: RunResult) -> None:

@@ -22,6 +22,8 @@ class Controls:
         self._show_question = show_question
         self._changed = threading.Condition()
         self._pausing = False
+        self.is_holding = False
+        self._releases = 0
         self._least_pause = 0.0
         self._replies: list[Reply] = []
 
@@ -37,13 +39,15 @@ class Controls:
         self._pausing = True
 
     def go_on(self, *, stepwise: bool) -> None:
-        self._pausing = stepwise
-        self.reply(None)
+        with self._changed:
+            self._pausing, self.is_holding = stepwise, False
+            self._releases += 1
+            self._changed.notify_all()
 
     def reply(self, choice: Reply) -> None:
         with self._changed:
             self._replies.append(choice)
-            self._changed.notify()
+            self._changed.notify_all()
 
     def halt(self) -> None:
         self.stop.set()
@@ -53,8 +57,13 @@ class Controls:
         """Before an action: keep to the pace, and wait if the person has paused."""
         if not self._pausing and (seconds := max(self._least_pause, PAUSES[usable_settings().pace])):
             self.stop.sleep(seconds)
-        if self._pausing:
-            self._wait(announce)
+        with self._changed:  # Several browsers may be held at once.
+            if self._pausing:
+                self.stop.check()
+                releases, self.is_holding = self._releases, True
+                announce()
+                self._changed.wait_for(lambda: self._releases != releases or self.stop.is_set())
+                self.stop.check()
 
     def pick(self, question: str, choices: Sequence[str]) -> int | None:
         numbered = tuple(f"{number}. {choice}" for number, choice in enumerate(choices, 1))
@@ -72,13 +81,10 @@ class Controls:
         return self._ask(Question(request, (translatable("I’m done, carry on"),), translatable("Give up"))) is not None
 
     def _ask(self, question: Question) -> Reply:
-        return self._wait(lambda: self._show_question(question))
-
-    def _wait(self, announce: Callable[[], None]) -> Reply:
         with self._changed:
             self.stop.check()
             self._replies.clear()  # A double click on one question must not answer the next.
-            announce()
+            self._show_question(question)
             self._changed.wait_for(lambda: self._replies)
             self.stop.check()
             return self._replies[0]

@@ -70,6 +70,8 @@ class State:
         self.notice: Observed[Notice | None] = Observed(None)
         self.recorded: Notifier[list[str]] = Notifier()
         """The words of every step recorded so far."""
+        self.code_open = Observed(False)
+        """Whether a new step shows all of its code: the person's last choice."""
         self.history_grew: Notifier[None] = Notifier()
 
     def report(self, error: BaseException) -> None:

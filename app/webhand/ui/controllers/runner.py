@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -10,8 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from webhand.core.i18n import tr
-from webhand.core.steps import Aimed, Ending, Plan, RunEvent, Step
+from webhand.core.steps import Aimed, Ending, Plan, RunEvent, RunResult, Step
 from webhand.runtime.failures import without_commands
+from webhand.runtime.models import Models
 from webhand.runtime.requests import Request
 from webhand.runtime.worker import Post, Worker
 from webhand.storage.history import History
@@ -38,7 +40,7 @@ class Runner:
     ) -> None:
         self.state = State()
         self.enough_recorded = threading.Event()
-        self._post = post
+        self._post, self._model_choices = post, (model, embedder)
         self._controls = Controls(partial(self.tell, self.state.question))
         self.models = ModelSelection(self._controls.stop, post, model, embedder)
         self._browsers = Browsers(command_executor, self.models.models, self._controls)
@@ -150,7 +152,7 @@ class Runner:
         def watch(event: RunEvent) -> None:
             self._show(event)
             if isinstance(event, Aimed):
-                self._controls.hold(lambda: self.enter("paused"))
+                self._hold()
                 before_action()
 
         self.tell(self.state.outcome, None)
@@ -162,6 +164,21 @@ class Runner:
         files = tuple(file for file in session.downloads() if file not in earlier_files)
         return RunSummary(result, sum(step.seconds for step in result.steps), files=files)
 
+    @contextmanager
+    def extra_browser(self) -> "Iterator[Session]":
+        """On any thread: a signed-out browser with no window, of the kind in use, that Stop also ends."""
+        from webhand.runtime.session import NewBrowser, open_session
+
+        with (
+            closing(Models(self._controls.stop, *self._model_choices)) as models,
+            open_session(NewBrowser(self.state.browser.value), models, self._controls) as session,
+        ):
+            yield session
+
+    def perform_unseen(self, session: "Session", request: Request) -> RunResult:
+        """In an extra browser: show no steps, but hold wherever the person pauses."""
+        return session.run(request, lambda event: self._hold() if isinstance(event, Aimed) else None)
+
     def keep(self, title: str, outcome: RunSummary, automation: Path | None = None) -> None:
         """On the worker: add a run to the history. A failure to write it is only reported."""
         started = datetime.fromtimestamp(time.time() - outcome.seconds)
@@ -170,6 +187,13 @@ class Runner:
         except Exception as error:
             self._post(partial(self.state.report, error))
         self.tell(self.state.history_grew, None)
+
+    def _hold(self) -> None:
+        def show() -> None:
+            if self._controls.is_holding and self.state.phase.value == "running":  # or the person has carried on
+                self.state.phase.send("paused")
+
+        self._controls.hold(partial(self._post, show))
 
     def _switch_browser(self, choice: str, done: Callable[[str], None]) -> None:
         self.start("preparing", lambda _: self._browsers.switch(choice), lambda _: done(choice))

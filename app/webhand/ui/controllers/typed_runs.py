@@ -6,13 +6,15 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from webhand.automation.format import Automation
-from webhand.automation.from_run import automation_from_run, is_worth_keeping, named_for_its_form
+from webhand.automation.from_run import automation_from_run, is_worth_keeping
 from webhand.automation.library import Entry
 from webhand.automation.library_search import LONGEST_NAME
+from webhand.automation.naming import named_for_its_form
 from webhand.core.errors import SetupError, StoppedError
 from webhand.core.i18n import tr, translatable
 from webhand.core.steps import RunResult, Step
 from webhand.core.values import PLACEHOLDER, SECRET_NAME, Values
+from webhand.policy.passwords import without_possible_passwords
 from webhand.runtime.requests import ObjectiveRequest
 from webhand.runtime.results import title_of
 from webhand.runtime.secrets import find_secret, run_values
@@ -104,10 +106,9 @@ class TypedRuns:
         if objective:
             steering.begin(objective)
         outcome = self._runner.perform(session, route(typed), partial(steering.check, session.person))
-        # An objective that was not reached may spell out a password that nothing has recognised yet.
         reached = trail.values.mask(objective) if outcome.result.status == "done" else ""
         trail.add(outcome.result, objective, reached, session.address())
-        self._runner.keep(reached or title_of(outcome.result.steps, trail.values), outcome)
+        self._runner.keep(_title(text, bool(objective), outcome.result, trail.values), outcome)
         return replace(outcome, offers=tuple(self._offers(trail, outcome)))
 
     def _trail_from(self, session: "Session", address: str | None) -> _Trail:
@@ -151,6 +152,15 @@ class TypedRuns:
     def _forget_trail(self, heading: Heading | None) -> None:
         if heading is None or heading.kind != "typed":
             self._trail = None
+
+
+def _title(text: str, is_goal: bool, result: RunResult, values: Values) -> str:
+    """The person's own words. Those that the run did not reach may hold a password that nothing has recognised."""
+    said = ", ".join(filter(None, map(str.strip, text.splitlines())))
+    if result.status in ("done", "unconfirmed"):
+        return values.mask(said)
+    reached = title_of(result.steps, values)
+    return without_possible_passwords(values.mask(said), reached) if is_goal else reached
 
 
 def _saved_instead(session: "Session", objective: str) -> Entry | RunSummary | None:

@@ -10,7 +10,7 @@ from webhand.runtime.user_data import erase_history
 from webhand.storage.history import History, PastRun
 from webhand.ui.controllers.run_state import State
 from webhand.ui.dialogs import ask
-from webhand.ui.history.past_run import how_and_when
+from webhand.ui.history.past_run import when_and_how
 from webhand.ui.row_list import Row, RowList
 from webhand.ui.steps.outcome_card import ENDINGS
 from webhand.ui.widgets import Label, button, column
@@ -44,7 +44,7 @@ class HistoryPanel(QFrame):
         if self.isVisible():
             with self._state.reporting():
                 runs = History().runs()
-                rows = [Row(run, run.title, how_and_when(run), *ENDINGS[run.status][1:]) for run in runs]
+                rows = [Row(run, run.title, when_and_how(run), *ENDINGS[run.status][1:]) for run in runs]
                 self._list.fill(rows, tr("Nothing has run yet. Each run will be kept here, with its screenshots."))
                 self._clear.setVisible(bool(runs))
 

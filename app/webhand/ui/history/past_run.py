@@ -52,14 +52,14 @@ class PastRunPanel(QFrame):
 
     def _fill(self, run: PastRun) -> None:
         self._title.say(run.title[:LONGEST_TITLE])
-        self._when.say(how_and_when(run))
+        self._when.say(when_and_how(run))
         outcome = RunSummary(Summary(run.status, answer=run.answer, all_changes=run.changes), run.seconds, run.results)
         self._cards.add(OutcomeCard(outcome, self._state))
         if len(self._steps) > MOST_CARDS:
             words = tr("These are the last {shown} of its {total} steps.", shown=MOST_CARDS, total=len(self._steps))
             self._cards.add(Label(words, "small"))
         for index, step in list(enumerate(self._steps))[-MOST_CARDS:]:
-            card = StepCard(step, code_open=False)
+            card = StepCard(step, self._state.code_open)
             card.add_picture(partial(History().screenshot, run.id, index), partial(self._show_slides, index))
             self._cards.add(card)
 
@@ -85,5 +85,5 @@ class PastRunPanel(QFrame):
         self._state.notice.send(Notice(words, Offer(tr("Open it"), partial(reveal, path))))
 
 
-def how_and_when(run: PastRun) -> str:
-    return f"{ENDINGS[run.status][0]} · {moment_words(run.started)}"
+def when_and_how(run: PastRun) -> str:
+    return f"{moment_words(run.started)} · {ENDINGS[run.status][0]}"

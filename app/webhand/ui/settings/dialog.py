@@ -8,11 +8,11 @@ from webhand.core.i18n import tr
 from webhand.storage.settings import load_settings
 from webhand.ui.controllers.runner import Runner
 from webhand.ui.dialogs import show_dialog
-from webhand.ui.panes import Tabs
 from webhand.ui.settings.browser import BrowserPage
 from webhand.ui.settings.general import AppearancePage, RunsPage
 from webhand.ui.settings.models import ModelsPage, VisionPage
 from webhand.ui.settings.privacy import privacy_page
+from webhand.ui.tabs import Tab, Tabs
 from webhand.ui.widgets import STRETCH, Label, button, column, row
 from webhand.webview.widget import BrowserWidget
 
@@ -23,17 +23,17 @@ WIDTH, PAGES_HEIGHT = 680, 470
 def show_settings(parent: QWidget, runner: Runner, browser: BrowserWidget, subject: Subject) -> None:
     """Raises `SetupError` if the settings are damaged."""
     settings = load_settings()
-    pages: dict[Subject, tuple[str, QWidget]] = {
-        "models": (tr("Models"), ModelsPage(runner.models)),
-        "vision": (tr("Vision"), VisionPage(runner.models)),
-        "browser": (tr("Browser and search"), BrowserPage(runner)),
-        "runs": (tr("Pace and approvals"), RunsPage(settings)),
-        "privacy": (tr("Privacy"), privacy_page(browser, runner.state)),
-        "appearance": (tr("Appearance"), AppearancePage(settings)),
+    pages: dict[Subject, Tab] = {
+        "models": Tab(tr("Models"), "brain", ModelsPage(runner.models)),
+        "vision": Tab(tr("Vision"), "eye-outline", VisionPage(runner.models)),
+        "browser": Tab(tr("Browser and search"), "web", BrowserPage(runner)),
+        "runs": Tab(tr("Pace and approvals"), "speedometer", RunsPage(settings)),
+        "privacy": Tab(tr("Privacy"), "shield-lock-outline", privacy_page(browser, runner.state)),
+        "appearance": Tab(tr("Appearance"), "palette-outline", AppearancePage(settings)),
     }
-    tabs = Tabs(dict(pages.values()), 0)
+    tabs = Tabs(list(pages.values()), 0)
     tabs.setMinimumHeight(PAGES_HEIGHT)
     heading = row(Label(tr("Settings"), "title"), STRETCH, margins=(12, 0, 0, 0))
     footer = row(STRETCH, button(tr("Close"), lambda: dialog.accept(), look="primary"), margins=(12, 0, 12, 0))
     dialog = show_dialog(parent, tr("Settings"), column(heading, tabs, footer, margins=(8, 16, 8, 16)), WIDTH)
-    tabs.enter(pages[subject][1])
+    tabs.enter(pages[subject].page)

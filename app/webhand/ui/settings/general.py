@@ -1,9 +1,12 @@
 """How fast runs go, what they ask first, and how the window looks."""
 
+from babel import Locale
+
 from webhand.core.i18n import tr
 from webhand.storage.settings import Appearance, Approvals, Pace, Settings, change_settings
 from webhand.ui import theme
 from webhand.ui.settings.page import Page
+from webhand.ui.translation import ENGLISH, languages
 from webhand.ui.widgets import STRETCH
 
 PACES: dict[Pace, str] = {
@@ -49,7 +52,25 @@ class AppearancePage(Page):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         about = tr("This is for webhand’s own window. Sites choose their own colours.")
-        self._lay_out(self._choice(tr("Colours"), about, APPEARANCES, settings.appearance, _change_colours), STRETCH)
+        colours = self._choice(tr("Colours"), about, APPEARANCES, settings.appearance, _change_colours)
+        language = self._choice(
+            tr("Language"),
+            tr(
+                "It takes effect when webhand next starts. A language model made the translations, and no native "
+                "speaker has checked them. Type your instructions in English, whichever you choose."
+            ),
+            {"": tr("As the system is")} | {code: _language_name(code) for code in languages()},
+            settings.language,
+            lambda language: change_settings(language=language),
+        )
+        self._lay_out(colours, language, STRETCH)
+
+
+def _language_name(code: str) -> str:
+    if code == ENGLISH:
+        return "English"
+    name = Locale(code).get_display_name() or code
+    return tr("{language} (model-translated)", language=name.capitalize())
 
 
 def _change_colours(appearance: Appearance) -> None:

@@ -14,9 +14,9 @@ from webhand.storage.settings import load_settings
 from webhand.storage.vault import SavedSecret, Vault, system_keyring
 from webhand.ui.controllers.run_state import State
 from webhand.ui.dialogs import ask
-from webhand.ui.panes import Tabs
 from webhand.ui.row_list import Row, RowList
 from webhand.ui.settings.page import Page
+from webhand.ui.tabs import Tab, Tabs
 from webhand.ui.widgets import STRETCH, Label, button, column, drop_down, frame, line_edit, row
 from webhand.webview.widget import BrowserWidget
 
@@ -24,12 +24,12 @@ KEPT_FOR = {0: tr("Take none"), 1: tr("A day"), 7: tr("A week"), 30: tr("A month
 
 
 def privacy_page(browser: BrowserWidget, state: State) -> QWidget:
-    pages: dict[str, QWidget] = {
-        tr("History"): HistoryPage(state),
-        tr("Cookies"): CookiesPage(browser),
-        tr("Secrets"): SecretsPage(),
-        tr("Sites"): SitesPage(),
-    }
+    pages = [
+        Tab(tr("History"), "history", HistoryPage(state)),
+        Tab(tr("Cookies"), "cookie-outline", CookiesPage(browser)),
+        Tab(tr("Secrets"), "key-outline", SecretsPage()),
+        Tab(tr("Sites"), "web", SitesPage()),
+    ]
     if is_private():
         about = tr("This window is private. It started signed out, and keeps no cookies, history or screenshots.")
         another = []

@@ -44,6 +44,7 @@ WIDTH, HEIGHT = 1040, 640
 CHOICES_WIDTH = 450
 PREVIEW_ROWS = 200
 SHORT = 44
+MOST_WORKERS = 4
 MOST_ROWS_ASKED = 12
 """Past this many, rows that look alike are asked about together."""
 WAYS = {"dmy": tr("Day first"), "mdy": tr("Month first"), "point": tr("Decimal point"), "comma": tr("Decimal comma")}
@@ -62,7 +63,17 @@ class SetupForm(QFrame):
         self._skip.clicked.connect(lambda: self._change(skip_recorded=self._skip.isChecked()))
         self._rehearse = button(tr("Rehearse"), partial(self._begin, rehearse=True))
         self._run = button(tr("Run the rows"), partial(self._begin, rehearse=False), "play", "primary")
-        preview = column(self._summary, self._preview, self._warnings, self._skip, self._notices, self._start_over)
+        counts = {count: tr("%n browser(s) at once", "", count) for count in range(2, MOST_WORKERS + 1)}
+        self._workers = drop_down(tr("Browsers at once"), {1: tr("One row at a time")} | counts, 1)
+        apart = tr("The extra browsers work out of sight and start signed out, so the automation must sign in itself.")
+        self._apart = Label(apart, "small")
+        self._apart.hide()
+        self._workers.currentIndexChanged.connect(lambda index: self._apart.setVisible(index > 0))
+        speed = row(self._workers, self._apart, STRETCH)
+        speed.setStretchFactor(self._apart, 99)
+        preview = column(
+            self._summary, self._preview, self._warnings, self._skip, self._notices, self._start_over, speed
+        )
         buttons = row(
             self._problem, STRETCH, button(tr("Cancel"), lambda: self._dialog.reject()), self._rehearse, self._run
         )
@@ -245,7 +256,8 @@ class SetupForm(QFrame):
 
     def _begin(self, *, rehearse: bool) -> None:
         def run(given: dict[str, str]) -> None:
-            self._runs.run(self._draft, given, rehearse=rehearse, start_over=self._start_over.isChecked())
+            start_over, workers = self._start_over.isChecked(), self._workers.currentIndex() + 1
+            self._runs.run(self._draft, given, rehearse=rehearse, start_over=start_over, workers=workers)
             self._dialog.accept()
 
         ask_for_values(self, *self._draft.left_to_ask(), run)

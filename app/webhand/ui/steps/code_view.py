@@ -3,8 +3,8 @@
 from functools import cache
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSizeF, Qt
-from PySide6.QtGui import QFontDatabase, QSyntaxHighlighter
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QFontDatabase, QSyntaxHighlighter, QWheelEvent
 from PySide6.QtWidgets import QTextEdit
 
 from webhand.core.i18n import tr
@@ -13,13 +13,15 @@ from webhand.ui.theme import colour
 TONES = {"Keyword": "bad", "String": "good", "Number": "warn", "Comment": "soft"}
 POINTS = 8.5
 PADDING = 8
+LINES_IN_SIGHT = 2
 
 
 class CodeView(QTextEdit):
-    """As tall as its text, which can be selected and copied."""
+    """Its first lines or, once opened, all of its text, which can be selected and copied."""
 
     def __init__(self) -> None:
         super().__init__()
+        self._is_open = False
         self._highlighter = _Highlighter(self.document())
         self.setAccessibleName(tr("Selenium code"))
         self.setProperty("look", "code")
@@ -32,13 +34,23 @@ class CodeView(QTextEdit):
         self.setFont(font)
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
 
+    def set_open(self, is_open: bool) -> None:
+        self._is_open = is_open
+        self._fit()
+        self.verticalScrollBar().setValue(0)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # The wheel scrolls the list of steps.
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
             self._highlighter.rehighlight()
         super().changeEvent(event)
 
-    def _fit(self, size: QSizeF) -> None:
-        self.setFixedHeight(round(size.height()) + PADDING)
+    def _fit(self) -> None:
+        whole = self.document().size().height()
+        in_sight = self.document().documentMargin() + LINES_IN_SIGHT * self.fontMetrics().lineSpacing()
+        self.setFixedHeight(round(whole if self._is_open else min(whole, in_sight)) + PADDING)
 
 
 @cache

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
 from webhand.core.i18n import tr
 from webhand.core.steps import Aimed, Considered, Reasoning, Started, Step, StepEvent
+from webhand.ui.controllers.observable import Observed
 from webhand.ui.dialogs import inform
 from webhand.ui.steps.code_view import CodeView
 from webhand.ui.steps.screenshots import Read, Slide, Thumbnail, show_slides
@@ -50,9 +51,9 @@ def _transcript(reasoning: Reasoning) -> str:
 
 
 class StepCard(QFrame):
-    def __init__(self, event: StepEvent, *, code_open: bool) -> None:
+    def __init__(self, event: StepEvent, usually_open: Observed[bool]) -> None:
         super().__init__()
-        self._code_open = code_open
+        self._usually_open, self._code_open = usually_open, usually_open.value
         self._glyph = Glyph("dots-horizontal-circle", "accent")
         self._title, self._said, self._message = Label(look="strong"), Label(look="small"), Label(look="small")
         self._time = Label(look="small", wrap=False)
@@ -81,10 +82,6 @@ class StepCard(QFrame):
             self._message.say(tr("Doing this next…") if isinstance(event, Aimed) else tr("Working out what to do…"))
             self.setAccessibleName(tr("{step}: under way", step=title))
             restyle(self, "active")
-
-    def fold_code(self) -> None:
-        self._code_open = False
-        self._show_code()
 
     def add_picture(self, read: Read, enlarge: Callable[[], object]) -> None:
         self._top.addWidget(Thumbnail(read, enlarge), alignment=TOP)
@@ -117,12 +114,14 @@ class StepCard(QFrame):
 
     def _toggle_code(self) -> None:
         self._code_open = not self._code_open
+        self._usually_open.send(self._code_open)
         self._show_code()
 
     def _show_code(self) -> None:
         has_code = not self._code.document().isEmpty()
         set_shown(self._code_button, has_code)
-        set_shown(self._code, has_code and self._code_open)
+        set_shown(self._code, has_code)
+        self._code.set_open(self._code_open)
         self._code_button.setIcon(icon("chevron-down" if self._code_open else "chevron-right", "accent"))
 
 

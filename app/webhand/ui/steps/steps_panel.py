@@ -16,7 +16,6 @@ from webhand.ui.steps.step_card import StepCard
 from webhand.ui.widgets import CardList, Glyph, Label, Tile, column, discard, empty, frame, icon_button, row
 
 MOST_CARDS = 200
-CARDS_WITH_CODE = 2
 EXAMPLES = (
     ("magnify", "Search for blue mugs, then open the second result"),
     ("sort", "Sort by lowest price\nGo to the next page"),
@@ -71,11 +70,8 @@ class StepsPanel(QStackedWidget):
                 self._open.append(card)
 
     def _add(self, event: StepEvent, before: int = 0) -> StepCard:
-        heading = self._state.heading.value
-        card = StepCard(event, code_open=bool(heading and heading.kind == "typed"))
+        card = StepCard(event, self._state.code_open)
         self._list.add(card, before)
-        if len(self._cards) >= CARDS_WITH_CODE:
-            self._cards[-CARDS_WITH_CODE].fold_code()
         self._cards.append(card)
         if len(self._cards) > MOST_CARDS:
             discard(self._cards.popleft())

@@ -40,6 +40,10 @@ class ModelCard(QFrame):
             return [Label(tr("No need to wait: everything below works meanwhile."), "soft")]
         if status.stage == "loading":
             return [Label(status.message or tr("Looking for the models…"), "soft")]
+        if status.has_stand_in:
+            heading = row(Glyph("information-outline", "warn"), Label(tr("A smaller stand-in is in use."), "strong"))
+            others = row(button(tr("Other models…"), self._choose_another, look="link"), STRETCH)
+            return [heading, Label(f"{status.message} {tr('It works, but understands less.')}", "soft"), others]
         if status.stage == "ready":
             return [row(Glyph("check-circle", "good"), Label(tr("{title} is ready.", title=status.title), "strong"))]
         if "language" in status.lacking:
