@@ -1,7 +1,7 @@
 // What an element is called.
 const dom = use("dom");
 const scan = use("scan");
-const { FIELDS, alternative, clip, hasWords, pieces, spokenText, textOf, tidy } = use("text");
+const { FIELDS, alternative, clip, hasWords, isInline, pieces, spokenText, textOf, tidy } = use("text");
 const { TICK_ROLES, VALUE_ROLES, holdsControl, isField, isSelectButton, roleOf } = use("roles");
 const { labelsOf, nativeOf } = use("faces");
 const { captionOf } = use("captions");
@@ -11,6 +11,9 @@ const LONGEST = 160;
 const DEFAULT_CAPTIONS = { submit: "Submit", reset: "Reset" };
 
 const asLabel = (text) => tidy(text).replace(/^[*\s]+|[\s:*：]+$/g, "");
+
+/** Pages often label a field twice, once for the eye and once for a screen reader. */
+const saidOnce = (texts) => texts.filter((text, at) => texts.map(asLabel).indexOf(asLabel(text)) === at).join(" ");
 
 /** The name given by `aria-labelledby` or `aria-label`. A widget often lists its own value there, which is left out. */
 function ariaName(element) {
@@ -22,15 +25,22 @@ function ariaName(element) {
   const texts = sources
     .filter((source) => source && !isValue(source))
     .map((source) => alternative(source) || spokenText(source));
-  return tidy(texts.join(" ")) || tidy(dom.attr(element, "aria-label"));
+  return tidy(saidOnce(texts)) || tidy(dom.attr(element, "aria-label"));
 }
 
+/** A link or button that shares a label without being part of its sentence, as "Lost password" does. */
+const isAside = (part) =>
+  roleOf(part) === "button" || (roleOf(part) === "link" && (!isInline(part) || textOf(part).endsWith("?")));
+
 function labelText(field, shown) {
-  const read = (label) =>
-    dom.contains(label, shown) && textOf(shown)
+  const read = (label) => {
+    const own = dom.query(label, "*").some(isAside) && pieces(label, (part) => part === shown || isAside(part), 3);
+    if (own?.length) return own.join(" ");
+    return dom.contains(label, shown) && textOf(shown)
       ? pieces(label, (part) => part === shown, 3).join(" ")
       : spokenText(label);
-  return labelsOf(field).map(read).join(" ");
+  };
+  return saidOnce(labelsOf(field).map(read));
 }
 
 function declaredPlaceholder(element) {

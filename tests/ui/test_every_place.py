@@ -134,7 +134,7 @@ def tab_buttons(inside):
 
 def english_in(text, user):
     """What is left without the translated parts, and without what docs/internals/extending.md leaves in English."""
-    text = text.replace("\N{ZERO WIDTH SPACE}", "")
+    text = re.sub(r"https?://[^\s⟦⟧]+|\((Ctrl|Alt|Shift)\+\w+\)", "", text.replace("\N{ZERO WIDTH SPACE}", ""))
     while (rest := re.sub("⟦[^⟦⟧]*⟧", "", text)) != text:
         text = rest
     dates = [
@@ -150,7 +150,6 @@ def english_in(text, user):
         for words in (each.title, each.licence)
     ]
     examples = [words for _, words in EXAMPLES]
-    names = "webhand", "stand-in", "English", "Deutsch"
     for words in sorted(
         {
             *user.from_below,
@@ -168,7 +167,7 @@ def english_in(text, user):
         reverse=True,
     ):
         text = text.replace(words, "")
-    return re.findall("[A-Za-z]{3,}", re.sub(r"https?://\S+|\((Ctrl|Alt|Shift)\+\w+\)", "", text))
+    return re.findall("[A-Za-z]{3,}", text)
 
 
 def note_words_from_below(user):

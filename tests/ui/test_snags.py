@@ -132,6 +132,18 @@ def test_a_recording_is_named_for_what_it_does(launch, site):
     user.see("Saved as “Apply: Town”")
 
 
+def test_a_step_calls_a_field_by_its_label_alone_and_once(launch, site):
+    user = launch(
+        site.page("""<label for=key>Password <a href=/lost style='float: right'>Lost password</a></label>
+        <input id=key type=password> <label for=town>Town</label> <label for=town>Town:</label> <input id=town>
+        <label><input type=checkbox> I accept the <a href=/terms>terms</a></label>""")
+    )
+    user.instruct("Type hunter2 into Password\nType Oslo into Town\nTick I accept the terms")
+    assert user.ending() == "done"
+    for words in ('Type "{password}" into Password', 'Type "Oslo" into Town', "Tick I accept the terms"):
+        assert user.all(f"{words}: worked"), user.words()
+
+
 def test_the_tabs_at_the_right_keep_to_one_line(launch, site):
     user = launch(site.page(FORM))
     side, names = user.window.right, ("Steps", "Welcome", "Rows", "Table", "Automation", "Past run")
