@@ -38,6 +38,12 @@ PACKAGES = {
     "react": "18.3.1",
     "react-dom": "18.3.1",
     "@mui/material": "5.18.0",
+    "ag-grid-community": "36.3.0",
+    "handsontable": "18.1.1",
+    "codemirror": "6.0.2",
+    "codemirror5": "npm:codemirror@5.65.21",
+    "tom-select": "2.7.0",
+    "sortablejs": "1.15.7",
 }
 
 
@@ -59,11 +65,14 @@ def install() -> None:
 
 def verdicts(session: Session, address: str, steps: list[list[Any]]) -> Iterator[str]:
     session.visit(address)
-    for instruction, entry, expected in steps:
+    for instruction, *judged in steps:
         last = session.run(StepsRequest([instruction], Values())).steps[-1]
         session.page.driver.switch_to.default_content()
-        seen = session.page.driver.execute_script("return seen[arguments[0]]", entry)
-        verdict = "failed" if not last.success else "passed" if seen == expected else "wrongly called done"
+        seen = session.page.driver.execute_script("return seen[arguments[0]]", judged[0]) if judged else None
+        if last.success:
+            verdict = "passed" if judged and seen == judged[1] else "wrongly called done"
+        else:
+            verdict = "failed" if judged else "refused"
         detail = "" if verdict == "passed" else f"  [page saw {seen!r}] {last.message}"
         print(f"  {verdict:8} {last.seconds:5.1f} s  {instruction}{detail}", flush=True)
         yield verdict
@@ -88,9 +97,10 @@ def main() -> None:
             for name in options.pages:
                 print(name, flush=True)
                 tally.update(verdicts(session, f"http://127.0.0.1:{server.server_port}/{name}.html", pages[name]))
-    passed, total = tally["passed"], tally.total()
+    passed, total = tally["passed"], sum(len(step) > 1 for name in options.pages for step in pages[name])
     print(
-        f"{passed} of {total} steps passed ({passed / total:.0%}); {tally['wrongly called done']} wrongly called done"
+        f"{passed} of {total} steps passed ({passed / total:.0%}); {tally['wrongly called done']} wrongly called done; "
+        f"{tally['refused']} of {tally.total() - total} impossible steps refused"
     )
 
 
