@@ -1,6 +1,7 @@
 // The text that visibly labels a field that has no label in the markup.
 const dom = use("dom");
 const scan = use("scan");
+const { frameOf } = use("code_editors");
 const { hasWords, isInline, isShown, pieces, textOf } = use("text");
 const { TICK_ROLES, holdsControl, holdsField, isField, labelled, roleOf } = use("roles");
 const { nativeOf, widgetFor } = use("faces");
@@ -43,9 +44,11 @@ const isCaption = (nodes) => Boolean(nodes) && hasWords(wordsOf(nodes)) && words
 
 const hasColumns = (row) => dom.isElement(row) && scan.children(row).filter(textOf).length > 1;
 
-/** The figure at the end of a slider's scale, or the words that an empty editor shows. */
+/** The figure at the end of a slider's scale, an editor's line numbers, or the words that an empty one shows. */
 const isPartOf = (field, words) =>
-  roleOf(field) === "slider" ? !/\p{L}{3}/u.test(words) : field.isContentEditable === true && /(…|\.\.\.)$/.test(words);
+  roleOf(field) === "slider" || (frameOf(field) && !/\p{L}/u.test(words))
+    ? !/\p{L}{3}/u.test(words)
+    : field.isContentEditable === true && /(…|\.\.\.)$/.test(words);
 
 function inMarkup(field, step) {
   for (let node = field, level = 0; node && level < LEVELS && !BOUNDS.has(dom.tag(node)); level++) {

@@ -1,6 +1,7 @@
 // Pages hide native fields and draw their own. Such a pair is one control.
 const dom = use("dom");
 const scan = use("scan");
+const codeEditors = use("code_editors");
 const { textOf } = use("text");
 const { TICK_ROLES, VALUE_ROLES, labelled, roleOf } = use("roles");
 
@@ -36,8 +37,14 @@ function controlsWithin(element, depth) {
     : [];
 }
 
+function editorBeside(textarea) {
+  const near = [1, -1].map((step) => scan.beside(textarea, step, 3).find(dom.isElement));
+  return near.map((element) => element && codeEditors.fieldIn(element)).find(Boolean) ?? null;
+}
+
 /** The drawn control that stands beside or around a hidden native one. */
 const widgetFor = scan.memo((native) => {
+  if (dom.tag(native) === "textarea") return scan.isRendered(native) ? null : editorBeside(native);
   const ticks = TICK_ROLES.has(roleOf(native));
   const chooses = dom.tag(native) === "select";
   if (!(chooses || (ticks && dom.tag(native) === "input")) || isSeen(native)) return null;
@@ -53,7 +60,7 @@ const widgetFor = scan.memo((native) => {
 });
 
 const natives = scan.memo((root) => {
-  const fields = dom.query(root, "select, input[type=checkbox], input[type=radio]");
+  const fields = dom.query(root, "select, textarea, input[type=checkbox], input[type=radio]");
   return new Map(fields.filter(widgetFor).map((native) => [widgetFor(native), native]));
 });
 
@@ -79,8 +86,10 @@ const shellOf = scan.memo((input) => {
   return null;
 });
 
-/** What a person sees and presses: the element, the label of a hidden tick box or file field, or a select's box. */
+/** What a person sees and presses: the element, the label of a hidden tick box or file field, or the box of a select
+ * or of a code editor. */
 const faceOf = scan.memo((element) => {
+  if (codeEditors.frameOf(element)) return codeEditors.frameOf(element);
   if (shellOf(element) && scan.rect(element).width < 20) return shellOf(element);
   const pressed = dom.tag(element) === "input" && ["checkbox", "radio", "file"].includes(element.type);
   return (pressed && isTuckedAway(element) && labelsOf(element).find(isSeen)) || element;
@@ -92,7 +101,7 @@ const inWidget = scan.nearest((element) => roleOf(element) === "combobox" && nat
 /** Whether the observation lists it: a control that no other stands for. */
 function isListed(element) {
   const role = roleOf(element);
-  if (!role || widgetFor(element)) return false;
+  if (!role || widgetFor(element) || (role === "clickable" && codeEditors.fieldAt(element))) return false;
   if (VALUE_ROLES.has(role) && inWidget(scan.parent(element))) return false;
   const label = !dom.matches(element, "a, button, input, select, textarea, [role]") && inFieldLabel(element);
   return !label || !TICK_ROLES.has(roleOf(labelled(label))) || Boolean(nativeOf(element));

@@ -4,10 +4,11 @@ const dom = use("dom");
 
 const PRESS = 1;
 const HOVER = 2;
+const DOUBLE_CLICK = 4;
 const KINDS = {
   __proto__: null,
   click: PRESS,
-  dblclick: PRESS,
+  dblclick: PRESS | DOUBLE_CLICK,
   contextmenu: PRESS,
   mousedown: PRESS,
   mouseup: PRESS,

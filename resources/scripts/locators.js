@@ -1,8 +1,9 @@
 // Ways to find an element again, the sturdiest first. Each is unique when made, and fit to read in exported code.
 const dom = use("dom");
 const scan = use("scan");
+const grids = use("grids");
 const { textOf, tidy } = use("text");
-const { isField } = use("roles");
+const { isField, roleOf } = use("roles");
 const { labelsOf } = use("faces");
 const { isGenerated } = use("hints");
 const { identity, rowOf } = use("rows");
@@ -139,6 +140,18 @@ function byRow(element) {
   return unique ? [unique] : [];
 }
 
+/** A cell by the name of its row and the index of its column. The row may be drawn in several parts. */
+function byGrid(cell) {
+  const name = roleOf(cell) === "gridcell" && grids.rowName(cell);
+  if (!name || !hasText(name)) return [];
+  const [row, index] = [grids.rowAround(cell), dom.attr(cell, "aria-colindex")];
+  const named = `//${xpathTag(row)}[${xpathTag(name)}${hasText(name)}]`;
+  const parts = grids.isSplit(cell) ? `//*[@aria-rowindex=${named}/@aria-rowindex]` : named;
+  return [
+    xpath(index ? `${parts}//*[@aria-colindex=${xpathText(index)}]` : `${parts}/${xpathTag(cell)}[${placeOf(cell)}]`),
+  ];
+}
+
 /** An unlabelled field, or a text, that follows its caption. */
 function byCaption(element) {
   const isBare = isField(element) && !labelsOf(element).length;
@@ -171,6 +184,7 @@ function locatorsOf(element) {
   const byText = !isField(element) && hasText(element) ? [xpath(`//${xpathTag(element)}${hasText(element)}`)] : [];
   const row = byRow(element);
   const candidates = [
+    ...byGrid(element),
     ...row, // Ids in a list tend to number its rows, so the row's own words come before them.
     ...byIdentifiers(element),
     ...byLabel(element),

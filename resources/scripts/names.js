@@ -1,6 +1,9 @@
 // What an element is called.
 const dom = use("dom");
 const scan = use("scan");
+const codeBoxes = use("code_boxes");
+const codeEditors = use("code_editors");
+const grids = use("grids");
 const { FIELDS, alternative, clip, hasWords, isInline, pieces, spokenText, textOf, tidy } = use("text");
 const { TICK_ROLES, VALUE_ROLES, holdsControl, isField, isSelectButton, roleOf } = use("roles");
 const { labelsOf, nativeOf } = use("faces");
@@ -48,9 +51,31 @@ function declaredPlaceholder(element) {
   return tidy(written.find(Boolean) ?? "");
 }
 
-/** Older pages put a field's prompt in its first value. */
+/** The name of a row of boxes for one code, for the first of them. Their own labels only count them. */
+function codeName(box) {
+  const { holder, boxes } = codeBoxes.rowOf(box) ?? { boxes: [] };
+  if (boxes[0] !== box) return "";
+  const labels = new Set(boxes.map((one) => (ariaName(one) || labelText(one, one)).replace(/\d+/g, "")));
+  if (labels.size > 1 && !(boxes.length > 3 && boxes.every((one) => one.maxLength === 1))) return "";
+  const group = [holder, scan.parent(holder)].find((one) => dom.matches(one, "[role=group], fieldset"));
+  const legend = group && dom.query(group, "legend")[0];
+  return (group && ariaName(group)) || (legend ? spokenText(legend) : captionOf(box).text);
+}
+
+/** The name of the whole that a field is the working part of. It says more than the field's own label does. */
+const nameOfWhole = scan.memo((element) => {
+  if (roleOf(element) === "gridcell") return grids.headingOf(element);
+  if (TICK_ROLES.has(roleOf(element))) return labelText(element, element) ? "" : grids.columnOf(element);
+  const frame = codeEditors.frameOf(element);
+  if (!frame) return codeName(element);
+  const caption = nativeOf(element) || labelText(element, element) ? null : captionOf(frame);
+  return caption && !(caption.isHeading && ariaName(element)) ? caption.text : "";
+});
+
+/** What else a field goes by: a cell by its text, a part by its own label. Older pages put a prompt in its first value. */
 function placeholderOf(element) {
-  if (isSelectButton(element)) return textOf(element);
+  if (isSelectButton(element) || roleOf(element) === "gridcell") return textOf(element);
+  if (isField(element) && nameOfWhole(element) && ariaName(element)) return ariaName(element);
   const prompts =
     dom.tag(element) === "input" && ["text", "email", "search"].includes(element.type) && !nameOf(element);
   return declaredPlaceholder(element) || (prompts ? tidy(dom.attr(element, "value")) : "");
@@ -84,10 +109,12 @@ const withoutKeyHint = (title, element) =>
 
 function fieldName(element) {
   if (frameCaption(element)) return frameCaption(element);
+  if (nameOfWhole(element)) return nameOfWhole(element);
   const native = nativeOf(element);
   const given =
     (native && (ariaName(native) || labelText(native, element))) || ariaName(element) || labelText(element, element);
   if (hasWords(given)) return given;
+  if (grids.columnOf(element)) return grids.columnOf(element);
   if (TICK_ROLES.has(roleOf(element)) && spokenText(element)) return spokenText(element);
   const { text, isHeading } = captionOf(element);
   const own = withoutKeyHint(tidy(dom.attr(element, "title")), element) || declaredPlaceholder(element);

@@ -1,6 +1,7 @@
 // Which elements are controls, and of what kind: as declared, or as their listeners, cursor and shape show.
 const dom = use("dom");
 const scan = use("scan");
+const { isDataCell } = use("grids");
 const { FIELDS, hasWords, isInline, isShown, splitWords, textOf } = use("text");
 
 const setOf = (words) => new Set(words.split(" "));
@@ -11,12 +12,10 @@ const CONTROL_ROLES = setOf(
 const PRESSED_WHOLE = setOf(
   "button link checkbox radio switch option menuitem menuitemcheckbox menuitemradio textbox slider",
 );
-const VALUE_ROLES = setOf("textbox searchbox combobox listbox slider spinbutton");
+const VALUE_ROLES = setOf("textbox searchbox combobox listbox slider spinbutton gridcell");
 const TICK_ROLES = setOf("checkbox radio switch menuitemcheckbox menuitemradio");
 const NEVER_CONTROLS = setOf("html body form iframe frame slot br main");
-const CONTAINER_ROLES = setOf(
-  "dialog alertdialog tabpanel region main tablist menu menubar tree grid toolbar radiogroup",
-);
+const CONTAINER_ROLES = setOf("dialog alertdialog tabpanel region main tablist menu menubar grid toolbar radiogroup");
 const INPUT_ROLES = {
   __proto__: null,
   button: "button",
@@ -63,6 +62,7 @@ function nativeRole(element) {
 const declaredRole = scan.memo((element) => {
   const role = ariaRole(element);
   if (role === "button" && dom.attr(element, "aria-haspopup") === "listbox") return "combobox";
+  if (role === "tree") return "listbox";
   return CONTROL_ROLES.has(role) ? role : nativeRole(element);
 });
 
@@ -237,6 +237,7 @@ const isMenuOpener = (element) =>
 function findRole(element) {
   if (isMenuOpener(element)) return "button";
   const role = declaredRole(element);
+  if (!role && isDataCell(element)) return "gridcell";
   if (role === "button" && isSelectButton(element)) return "combobox";
   // The older pattern puts the role on a wrapper around the field.
   if (role === "combobox" && !FIELDS.has(dom.tag(element)) && wrapsTextField(element)) return "";

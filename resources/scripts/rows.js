@@ -1,8 +1,10 @@
 // The table row, list item or card that tells a control from its look-alikes.
 const dom = use("dom");
 const scan = use("scan");
+const grids = use("grids");
 const { clip, hasWords, isInline, pieces, textOf, tidy } = use("text");
 const { VALUE_ROLES, ariaRole, holdsField, isField, roleOf } = use("roles");
+const { widgetFor } = use("faces");
 const { hintsOf } = use("hints");
 const { nameOf } = use("names");
 
@@ -31,7 +33,8 @@ function append(groups, key, element) {
 const looks = scan.memo((element) => `${roleOf(element)} ${nameOf(element) || hintsOf(element)}`);
 const byLooks = scan.memo((tag) => {
   const groups = new Map();
-  for (const element of byTag().get(tag) ?? []) if (roleOf(element)) append(groups, looks(element), element);
+  for (const element of byTag().get(tag) ?? [])
+    if (roleOf(element) && !widgetFor(element)) append(groups, looks(element), element);
   return groups;
 });
 
@@ -57,12 +60,12 @@ const sharedAncestors = scan.memo((group) => {
   return shared;
 });
 
-const isAction = (element) => roleOf(element) === "button" || (Boolean(roleOf(element)) && differ(lookAlikes(element)));
+const isAction = (element) =>
+  roleOf(element) === "button" || (!["", "gridcell"].includes(roleOf(element)) && differ(lookAlikes(element)));
+const clipCell = (cell, place) => clip(cell, place < 2 ? LONGEST_NAME : LONGEST_CELL);
 const allCells = scan.memo((container) => {
   const cells = pieces(container, (part) => isAction(part) && textOf(part).length < 25, MOST_CELLS, PART_SEPARATOR);
-  return (cells.length ? cells : typedCells(container)).map((cell, place) =>
-    clip(cell, place < 2 ? LONGEST_NAME : LONGEST_CELL),
-  );
+  return (cells.length ? cells : typedCells(container)).map(clipCell);
 });
 
 /** In a list of editable items, a row's words are in its fields. */
@@ -121,6 +124,11 @@ const rowOf = scan.memo((element) => {
   if (!roleOf(element)) {
     const caption = textCaption(element);
     return { caption, cells: caption ? [clip(textOf(caption), LONGEST_CELL)] : [], needed: true };
+  }
+  const cell = grids.cellAround(element);
+  if (roleOf(element) === "gridcell" || (cell && grids.isSplit(cell))) {
+    const cells = grids.rowTexts(cell).slice(0, MOST_CELLS).map(clipCell);
+    return { container: grids.rowAround(cell), cells, needed: true };
   }
   const group = lookAlikes(element);
   if (differ(group)) return { ...cellsApart(element, group), needed: true };

@@ -133,6 +133,7 @@ return {
   style,
   tree,
   faults: () => faults,
+  hearsDoubleClick: (element) => Boolean(listeners().get(element) & 4),
   hearsHover: (element) => Boolean(listeners().get(element) & 2),
   hearsPress: (element) => Boolean(listeners().get(element) & 1),
   isRendered: memo((element) => dom.checkVisibility(element, { visibilityProperty: true })),

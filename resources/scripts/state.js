@@ -1,6 +1,7 @@
 // What an element holds, and whether it can be seen and used.
 const dom = use("dom");
 const scan = use("scan");
+const codeEditors = use("code_editors");
 const { FIELDS, clip, fullText, hasWords, isInline, pieces, textOf, tidy } = use("text");
 const { TICK_ROLES, VALUE_ROLES, ariaRole, classWords, roleOf } = use("roles");
 const { faceOf, labelsOf, nativeOf, shellOf } = use("faces");
@@ -116,6 +117,7 @@ function nativeValue(field) {
 
 function shownValue(element) {
   const role = roleOf(element);
+  if (codeEditors.frameOf(element)) return codeEditors.codeIn(element);
   if (FIELDS.has(dom.tag(element))) return nativeValue(element);
   if (!role) return fullText(element, LONGEST_VALUE);
   if (!VALUE_ROLES.has(role)) return "";
@@ -145,7 +147,11 @@ const soleParent = (element) => scan.children(scan.parent(element) ?? element).l
 const marked = (element, pattern) => [element, soleParent(element)].some((one) => one && hasClass(one, pattern));
 const switchedOff = scan.nearest((element) => dom.attr(element, "aria-disabled") === "true");
 
+const inMultipleChoice = scan.nearest((element) => dom.attr(element, "aria-multiselectable") === "true");
+
 function checkedOf(element) {
+  if (["option", "treeitem"].includes(roleOf(element)))
+    return flag(element, "aria-checked") ?? (inMultipleChoice(element) && flag(element, "aria-selected"));
   if (!TICK_ROLES.has(roleOf(element))) return flag(element, "aria-pressed");
   const field = nativeOf(element) ?? element;
   if (dom.tag(field) === "input") return field.checked;

@@ -1,6 +1,5 @@
 """An exported script stops where a replay stops. Each case runs through both, and the site says what it stored."""
 
-from contextlib import ExitStack
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl
 
@@ -68,24 +67,6 @@ CASES = {
     "sign-in first": Case(Outcome.SIGNED_OUT, SIGN_IN),
     "sign-in after sending": Case(Outcome.SIGNED_OUT, answer=(200, SIGN_IN)),
 }
-
-
-@pytest.fixture(scope="module")
-def run_export(load_export):
-    """Gives the outcome of the last step, and what the script says of it."""
-    chrome = []
-
-    def run(automation, given):
-        script = load_export(automation)
-        chrome[:] = chrome or [held.enter_context(script.open_chrome(headless=True))]
-        try:
-            script.replay(chrome[0], script.automation(), given)
-        except script.NotDoneError as error:
-            return error.result.steps[-1].outcome.value, str(error)
-        return Outcome.WORKED, ""
-
-    with ExitStack() as held:
-        yield run
 
 
 @pytest.fixture(params=["replay", "export"])

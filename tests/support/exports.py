@@ -1,10 +1,12 @@
 """Exported scripts, loaded into this process so that many can share one copy of their code and one Chrome."""
 
 import sys
+from contextlib import ExitStack
 from types import ModuleType, SimpleNamespace
 
 import pytest
 
+from webhand.core.outcomes import Outcome
 from webhand.export.scripts import copied_code, selenium_script
 
 
@@ -26,3 +28,21 @@ def load_export():
 
     yield load
     del sys.modules["exported"]
+
+
+@pytest.fixture(scope="module")
+def run_export(load_export):
+    """Gives the outcome of the last step, and what the script says of it."""
+    chrome = []
+
+    def run(automation, given):
+        script = load_export(automation)
+        chrome[:] = chrome or [held.enter_context(script.open_chrome(headless=True))]
+        try:
+            script.replay(chrome[0], script.automation(), given)
+        except script.NotDoneError as error:
+            return error.result.steps[-1].outcome.value, str(error)
+        return Outcome.WORKED, ""
+
+    with ExitStack() as held:
+        yield run

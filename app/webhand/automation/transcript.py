@@ -101,6 +101,8 @@ class _Transcript:
             case {"kind": "dialog", "accept": accept}:
                 risk = risk_of_agreeing(message.get("question", "")) if accept else None
                 self._add(actions.AnswerDialog(accept=accept, value=message.get("reply"), risk=risk))
+            case {"kind": "cancel", "visit": visit}:
+                self._lines = [line for line in self._lines if line.visit != visit]
             case {"kind": "key", "keys": keys}:
                 self._press(tuple(keys), message)
             case {"target": _}:
@@ -114,7 +116,7 @@ class _Transcript:
                 for _ in range(2):
                     if isinstance(self._last(), actions.Click) and self._lines[-1].key == key:
                         self._lines.pop()
-                self._add(actions.Click(target=target, how="double"))
+                self._add(actions.Click(target=target, how="double"), message)
             case {"kind": "right_click"}:
                 self._add(actions.Click(target=target, how="right"))
             case {"kind": "hover"}:
@@ -125,6 +127,11 @@ class _Transcript:
             case {"kind": "tick", "on": on, "choice": choice}:
                 tick = actions.Choose(target=target, value=choice) if choice else actions.Tick(target=target, on=on)
                 self._set(tick, message)
+            case {"kind": "item", "visit": visit, "value": value, "how": how}:
+                self._lines = [line for line in self._lines if line.visit != visit or line.picked]
+                self._add(actions.Choose(target=target, value=value, how=how), message)
+            case {"kind": "expand", "on": on}:
+                self._add(actions.Expand(target=target, on=on))
             case {"kind": "upload", "id": press}:
                 button = self._forget(press)
                 self._upload(button or target)

@@ -8,7 +8,11 @@ from webhand.core.observations import Element
 from webhand.core.targets import Description
 from webhand.text.matching import fold, same_text
 
-_FAMILIES = ({"button", "link", "clickable"}, {"textbox", "searchbox", "combobox", "spinbutton"})
+_FAMILIES = (
+    {"button", "link", "clickable"},
+    {"clickable", "gridcell"},
+    {"textbox", "searchbox", "combobox", "spinbutton"},
+)
 # "Basket (2)" and "Pay $12.50" hold a count or an amount. "Invoice 1041" and "12 High Street" do not.
 _COUNT = re.compile(r"[(\[]\s*\d[\d.,]*\+?\s*[)\]]$")
 _QUANTITY = re.compile(rf"{_COUNT.pattern}|[$€£¥]\s?\d[\d.,]*|\d[\d.,]*\s?[$€£¥%]")
@@ -50,6 +54,9 @@ def _same_name(wanted: Description, found: Description) -> bool:
     if not wanted.name and not found.name:
         return not wanted.hints or bool(set(wanted.hints.split()) & set(found.hints.split()))
     if _inner_words(wanted.name) == _inner_words(found.name) != "" or same_text(wanted.name, found.name):
+        return True
+    # A cell, an editor or a box of a code that was saved under its own words, which are now its second name.
+    if wanted.name and wanted.name == found.placeholder and not wanted.placeholder and wanted.role != "gridcell":
         return True
     # Elsewhere, an amount is part of what the control is: "Gift card $10" is not "Gift card $100".
     is_total = found.role == "text" or (found.role == "button" and found.form) or found.region in AROUND_THE_CONTENT

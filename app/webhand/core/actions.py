@@ -137,13 +137,21 @@ class Choose(BaseAction):
     do: Literal["choose"] = "choose"
     target: Target
     value: Value
+    how: Literal["set", "add", "remove"] = "set"
+    """In a tag picker or a list that allows several, `add` and `remove` leave the other choices as they are."""
 
     def words(self) -> str:
+        if self.how == "add":
+            return tr('Add "{value}" to {label}', value=spell(self.value), label=self.target.label)
+        if self.how == "remove":
+            return tr('Remove "{value}" from {label}', value=spell(self.value), label=self.target.label)
         about = self.target.description
-        place = about.group if about.role == "radio" else about.label
+        place = about.group if about.role == "radio" else self.target.label if about.role == "gridcell" else about.label
         return _inside(tr('Choose "{value}"', value=spell(self.value)), place)
 
     def statements(self) -> str:
+        if self.how == "remove":
+            return f"Select({find_code(self.target)}).deselect_by_visible_text({value_code(self.value)})"
         return fill_code(self.target, self.value)
 
 
@@ -157,6 +165,25 @@ class Tick(BaseAction):
 
     def statements(self) -> str:
         return f"box = {find_code(self.target)}\nif {'not ' if self.on else ''}box.is_selected():\n    box.click()"
+
+
+class Expand(BaseAction):
+    """Open or close a branch of a tree, a section or a drop-down."""
+
+    do: Literal["expand"] = "expand"
+    target: Target
+    on: bool = True
+
+    def words(self) -> str:
+        return (
+            tr("Expand {label}", label=self.target.label)
+            if self.on
+            else tr("Collapse {label}", label=self.target.label)
+        )
+
+    def statements(self) -> str:
+        state = f'control.get_attribute("aria-expanded") != "{str(self.on).lower()}"'
+        return f"control = {find_code(self.target)}\nif {state}:\n    control.click()"
 
 
 class Press(BaseAction):
@@ -371,6 +398,7 @@ Action: TypeAlias = Annotated[
     | Type
     | Choose
     | Tick
+    | Expand
     | Press
     | Drag
     | Scroll

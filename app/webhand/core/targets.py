@@ -118,8 +118,10 @@ class Target(Record):
 
     @property
     def label(self) -> str:
+        about = self.description
         if self.record is None:
-            return self.description.label
+            in_row = about.role == "gridcell" and about.row
+            return f"{about.label} for {about.row.partition(' · ')[0]}" if in_row else about.label
         name = " ".join(map(spell, self.record.values))
         return name if self.record.own_name else f"{self.description.label} for {name}"
 

@@ -172,6 +172,10 @@ class Gestures:
             with self._noting(f"ActionChains(driver).{gesture}({node.code}).perform()"):
                 getattr(self._chain(), gesture)(node.handle).perform()
 
+    def click_over(self, node: Node) -> None:
+        """Click where the element is, whatever lies on top of it."""
+        self.click(replace(node, offset=node.offset or (0, 0)))
+
     def hover(self, node: Node) -> None:
         self.note(f"ActionChains(driver).move_to_element({node.code}).perform()")
         self._chain().move_to_element(node.handle).perform()
@@ -185,7 +189,7 @@ class Gestures:
             getattr(mouse.pointer_action, gesture)()
         mouse.perform()
 
-    def drag(self, source: Node, *path: tuple[Node, int, int]) -> None:
+    def drag(self, source: Node, *path: tuple[Node, int, int], linger: float = 0) -> None:
         """Hold the source and move through places, each an element and an offset from its centre."""
         chain, lines = self._chain(), ["mouse = ActionChains(driver)"]
         for index, (node, x, y) in enumerate([(source, *(source.offset or (0, 0))), *path]):
@@ -194,6 +198,9 @@ class Gestures:
             if index == 0:
                 chain.click_and_hold()
                 lines.append("mouse.click_and_hold()")
+            elif linger:
+                chain.pause(linger)
+                lines[-1] += f".pause({linger})"
         self.note("\n".join([*lines, "mouse.release().perform()"]))
         chain.release().perform()
 

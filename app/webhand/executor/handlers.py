@@ -25,8 +25,7 @@ from webhand.executor.monitor import MissedError, Monitor
 from webhand.executor.recipients import Recipients
 from webhand.executor.tabs import Tabs
 from webhand.executor.verdicts import no_change
-from webhand.executor.widgets import drag, text_field, ticks, upload
-from webhand.executor.widgets.fill import fill
+from webhand.executor.widgets import drag, fill, text_field, ticks, tree, upload
 from webhand.executor.widgets.widget import Sending, Widget
 from webhand.policy.gate import Gate
 
@@ -78,8 +77,10 @@ class ActionHandlers:
                 return (yield from self._hover(spot))
             case actions.Type():
                 return (yield from self._fill(action))
-            case actions.Choose(target=target, value=value):
-                return (yield from self._fill(actions.Type(target=target, value=value)))
+            case actions.Choose(target=target, value=value, how=change):
+                return (yield from self._fill(actions.Type(target=target, value=value), change))
+            case actions.Expand(target=target, on=on):
+                return (yield from self._expand(target, on))
             case actions.Tick(target=target, on=on):
                 return (yield from self._tick(target, on))
             case actions.Press(keys=keys, target=target):
@@ -192,11 +193,13 @@ class ActionHandlers:
             tr('The page keeps redrawing "{label}". Try again when it is still.', label=target.description.label)
         )
 
-    def _fill(self, typing: actions.Type) -> Doing:
+    def _fill(self, typing: actions.Type, change: str = "set") -> Doing:
         target, value, submit = self._target(typing.target), typing.value, typing.submit
 
         def skill(widget: Widget) -> str:
             wanted = self._clearance.for_field(value, widget.node, target.description)
+            if widget.kind == "cell":
+                self._gate.allow_press(target.description)
             if widget.kind == "other" and target.description.role not in ("combobox", "listbox"):
                 # It is opened with a click, and may be a menu of commands.
                 self._gate.allow_press(target.description)
@@ -205,11 +208,14 @@ class ActionHandlers:
                 if typing.edits_within:
                     return text_field.edit(self._gestures, widget, wanted, typing.after or "", typing.replaces)
                 if typing.append:
-                    return text_field.append(self._gestures, widget, wanted)
-                return fill(self._gestures, widget, wanted, leave=not submit)
+                    return fill.append(self._gestures, widget, wanted)
+                if change != "set":
+                    return (fill.add if change == "add" else fill.remove)(self._gestures, widget, wanted)
+                return fill.fill(self._gestures, widget, wanted, leave=not submit)
 
         said = yield from self._use(target, skill)
-        return (yield from self._press([Keys.ENTER], target)) if submit else said
+        is_finished = not submit or target.description.role == "gridcell"  # Enter would open its editor again.
+        return said if is_finished else (yield from self._press([Keys.ENTER], target))
 
     def _tick(self, target: Target, on: bool) -> Doing:
         def skill(widget: Widget) -> str:
@@ -222,6 +228,17 @@ class ActionHandlers:
             return ticks.tick(self._gestures, widget.node, widget.face, on)
 
         return self._use(target, skill)
+
+    def _expand(self, target: Target, on: bool) -> Doing:
+        widget = yield from self._reach.widget(target, to_fill=True)
+        if self._gestures.ask("trees", "isOpen", widget.node) is None:  # It does not say, so the click is all there is.
+            return (yield from self._click(target, "single"))
+        self._gate.allow_press(target.description)
+        return (
+            yield from self._use(
+                target, lambda ready: tree.expand(self._gestures, ready.face, on, is_veiled=ready.is_veiled)
+            )
+        )
 
     def _press(self, keys: list[str], target: Target | None) -> Doing:
         gestures = self._gestures

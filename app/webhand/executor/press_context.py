@@ -46,6 +46,13 @@ def entry_for(action: actions.Action, element: Element, values: Values, page: fl
     text = values.resolve(action.value)
     if isinstance(action, actions.Upload):
         return Entry(control, None, PurePath(text).name, page)
+    if isinstance(action, actions.Choose) and action.how != "set":
+        return Entry(
+            control,
+            None,
+            tr("with {item}", item=text) if action.how == "add" else tr("without {item}", item=text),
+            page,
+        )
     old = None if element.checked is not None else element.value
     return Entry(control, old, text, page, is_typed=control.role == "textbox")
 

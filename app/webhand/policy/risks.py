@@ -70,7 +70,7 @@ def loss_from(control: Description) -> Risk | None:
 
 def may_act(control: Description) -> bool:
     """Whether pressing it could do more than focus, select or show something."""
-    return control.role in ("button", "link", "clickable", "menuitem")
+    return control.role in ("button", "link", "clickable", "menuitem", "gridcell")
 
 
 def says_nothing(control: Description) -> bool:
@@ -78,7 +78,8 @@ def says_nothing(control: Description) -> bool:
 
 
 def _named_risk(control: Description) -> Risk | None:
-    words = control.name if any(map(str.isalpha, control.name)) else control.hints
+    name = control.placeholder if control.role == "gridcell" else control.name  # A cell is named by its column.
+    words = name if any(map(str.isalpha, name)) else control.hints
     is_link = control.role == "link"
     if control.role in _NEVER_PRESSED or (is_link and len(words.split()) > _LONGEST_COMMAND):
         return None

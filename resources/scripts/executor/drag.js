@@ -1,10 +1,19 @@
-// Whether a drag had an effect.
+// Where a drag starts and ends, and whether it had an effect.
 const dom = use("dom");
 const sight = use("executor/sight");
 const watch = use("executor/watch");
 
+const CARD = "[draggable=true], li, [role=listitem], [role=option]";
+const GRABS = /grab|move/;
+const HEADING_GAP_PX = 80;
+const EDGE_PX = 6;
 let start = null;
 
+const hasWords = (text) => /[\p{L}\p{N}]/u.test(text);
+const wordsIn = (el) => sight.texts(el).filter((node) => hasWords(node.data));
+const titleOf = (box) => wordsIn(box).slice(0, 1).map(dom.parent)[0];
+const depth = (el) => sight.lineage(el).length;
+const areAlike = (one, other) => sight.kindOf(one) === sight.kindOf(other);
 const place = (el) => [dom.rect(el).left + scrollX, dom.rect(el).top + scrollY].map(Math.round).join();
 const words = () =>
   sight
@@ -12,25 +21,73 @@ const words = () =>
     .map((node) => node.data)
     .join("\n");
 
-/** The element that the browser itself would drag, if the page uses that kind of dragging. */
-function begin(el) {
-  watch.start();
-  start = { el, place: place(el), words: words() };
-  return sight.within(el, "[draggable=true]") ?? null;
+/** The card or row that moves when the element is dragged. */
+function cardOf(el) {
+  const line = sight.boxesAround(el, 4);
+  const hasTwin = (one) =>
+    dom.children(dom.parent(one)).some((other) => other !== one && areAlike(other, one) && wordsIn(other).length);
+  const grabbed = line.findLast((one) => GRABS.test(dom.style(one).cursor));
+  return line.find((one) => dom.matches(one, CARD)) ?? grabbed ?? line.slice(0, 2).find(hasTwin) ?? el;
 }
 
-const worked = () =>
-  !start ||
-  watch.saw("drop") ||
-  !dom.isConnected(start.el) ||
-  place(start.el) !== start.place ||
-  words() !== start.words;
+/** The handle of a card that has one. A card without one can be held by its first icon just as well. */
+function gripOf(el) {
+  const card = cardOf(el);
+  if (GRABS.test(dom.style(el).cursor)) return null;
+  const parts = sight.elements(card).filter((part) => !hasWords(sight.textOf(part)) && dom.rect(part).width > 2);
+  const isMarked = (part) => GRABS.test(dom.style(part).cursor) || /handle|grip|drag/.test(sight.hints(part));
+  const leads = (part) =>
+    part === dom.children(card)[0] && !dom.matches(part, `${sight.PRESSABLE}, ${sight.FIELD}, label, img`);
+  return parts.find(isMarked) ?? parts.find(leads) ?? null;
+}
 
-/** A little past the middle of the goal, which is what makes a sortable list swap its rows. */
-function lean(source, goal) {
-  const [from, to] = [dom.rect(source), dom.rect(goal)];
-  const past = (way, size) => Math.sign(Math.round(way)) * Math.min(Math.round(size / 4), 12);
-  return [past(to.left - from.left, to.width), past(to.top - from.top, to.height)];
+/** Whether the goal is the box itself, its title, or a heading just above it. */
+function names(goal, box) {
+  if (dom.contains(goal, box)) return true;
+  if (dom.contains(box, goal)) return !titleOf(goal) || titleOf(box) === titleOf(goal);
+  const [above, below] = [dom.rect(goal), dom.rect(box)];
+  const gap = below.top - above.bottom;
+  return (
+    above.left < below.right - EDGE_PX &&
+    above.left > below.left - 3 * EDGE_PX &&
+    gap > -EDGE_PX &&
+    gap < HEADING_GAP_PX
+  );
+}
+
+/** The column that the goal names, and the card's own counterpart of it. Null if the goal is another card, or no column. */
+function columnsFor(card, goal) {
+  const isCard = (el) =>
+    dom.matches(el, CARD) === dom.matches(card, CARD) && areAlike(el, card) && depth(el) === depth(card);
+  if (sight.lineage(goal).some(isCard)) return null;
+  for (const home of sight.boxesAround(dom.parent(card), 5).reverse()) {
+    const twins = sight.elements(dom.root(), dom.tag(home)).filter((el) => depth(el) === depth(home));
+    const [column] = twins
+      .filter((el) => names(goal, el))
+      .sort((one, other) => sight.distance(goal, one) - sight.distance(goal, other));
+    if (column && column !== home) return { column, home };
+    const isTitledAlike = (other) =>
+      other !== home &&
+      areAlike(other, home) &&
+      (!dom.contains(home, goal) || (titleOf(other) && titleOf(goal) && areAlike(titleOf(other), titleOf(goal))));
+    const isOnlyOne =
+      column &&
+      !sight
+        .elements(home)
+        .some(
+          (el) =>
+            el !== titleOf(goal) && titleOf(goal) && areAlike(el, titleOf(goal)) && depth(el) === depth(titleOf(goal)),
+        );
+    if (isOnlyOne && twins.some(isTitledAlike)) return { column, home };
+  }
+  return null;
+}
+
+/** The part of the column that holds its cards, found by the way that leads from the card's own column to the card. */
+function listIn(column, home, card, goal) {
+  const way = sight.lineage(card).slice(1, depth(card) - depth(home));
+  const isList = (step) => (child) => areAlike(child, step) && (child === goal || !dom.contains(child, goal));
+  return way.reduceRight((box, step) => dom.children(box).find(isList(step)) ?? box, column);
 }
 
 /** From the centre of the part of the element that is in view. */
@@ -39,4 +96,68 @@ function offsetOf(el, x, y) {
   return [x - box.left - box.width / 2, y - box.top - box.height / 2].map(Math.round);
 }
 
-return { begin, lean, offsetOf, worked };
+/** Just below the list's last card, so that nothing is dropped onto it. */
+function endOf(list) {
+  const box = sight.inView(list);
+  const last = dom.children(list).findLast(sight.shown);
+  const y = last ? Math.min(dom.rect(last).bottom + 2 * EDGE_PX, box.bottom - EDGE_PX) : box.top + box.height / 2;
+  return offsetOf(list, box.left + box.width / 2, y);
+}
+
+const pathTo = (el) =>
+  sight
+    .lineage(el)
+    .reverse()
+    .slice(1)
+    .map((node) => dom.children(dom.parent(node)).indexOf(node));
+const countIn = (box, label) => (box ? wordsIn(box).filter((node) => node.data.trim() === label).length : 0);
+
+/** Start watching, and say how to drag the element to the goal. */
+function begin(el, goal) {
+  watch.start();
+  const card = cardOf(el);
+  const { column, home } = columnsFor(card, goal) ?? {};
+  const label = wordsIn(el)[0]?.data.trim();
+  start = { el, place: place(el), words: words() };
+  if (column && label && areAlike(column, home))
+    Object.assign(start, { column, label, path: pathTo(column), count: countIn(column, label) });
+  const list = column ? listIn(column, home, card, goal) : null;
+  return {
+    grip: gripOf(el),
+    list,
+    end: list && endOf(list),
+    arrived: Boolean(column) && column === home,
+    draggable: sight.within(el, "[draggable=true]") ?? null,
+  };
+}
+
+/** A card has to show in the column that was named. Anywhere else, any answer of the page will do. */
+function worked() {
+  if (!start) return true;
+  const { el, column, path, label, count } = start;
+  if (!column) return watch.saw("drop") || !dom.isConnected(el) || place(el) !== start.place || words() !== start.words;
+  const drawn = dom.isConnected(column)
+    ? column
+    : path.reduce((node, index) => node && dom.children(node)[index], dom.root());
+  return countIn(drawn, label) > count;
+}
+
+/** A little past the middle of the goal, which is what makes a sortable list swap its rows. */
+function lean(source, goal) {
+  const [from, to] = [dom.rect(source), dom.rect(goal)];
+  const past = (way, size) => Math.sign(Math.round(way)) * Math.min(Math.round(size / 4), 12);
+  return [past(to.left - from.left, to.width), past(to.top - from.top, to.height)];
+}
+
+/** For the recorder: the title of the column that holds `under`, if that is a twin of the one that held the card. */
+function titleOver(under, origin) {
+  const shared = sight.commonAncestor([under, origin]);
+  const [column, home] = [under, origin].map((el) => sight.lineage(el).find((box) => dom.parent(box) === shared));
+  if (!column || !home || !areAlike(column, home)) return null;
+  const title = titleOf(column);
+  return title && !sight.lineage(title).some((el) => dom.contains(column, el) && el !== column && dom.matches(el, CARD))
+    ? title
+    : null;
+}
+
+return { begin, lean, offsetOf, titleOver, worked };

@@ -1,11 +1,14 @@
 // The options of a list that a page draws itself: a drop-down, a list box, or suggestions under a field.
 const dom = use("dom");
+const chips = use("chips");
 const sight = use("executor/sight");
 const watch = use("executor/watch");
 const widgets = use("executor/widgets");
 
 const OPTION = "[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem]";
-const TICKED = "[aria-checked=true], :has([type=checkbox]:checked), [aria-multiselectable=true] [aria-selected=true]";
+const TICKED =
+  "[aria-checked=true], :has([type=checkbox]:checked, [aria-checked=true]), [aria-multiselectable=true] [aria-selected=true]";
+const BOX = "[type=checkbox], [role=checkbox]";
 const SEARCH_BOX = "input:is([type=text], [type=search], :not([type])):not([readonly])";
 const NEAR_PX = 48;
 let listed = [];
@@ -53,6 +56,17 @@ function popupOf(row, owner, typing) {
   return near && (!typing || offered) ? line.at(-1) : null;
 }
 
+/** The rows of a list that was opened in an earlier step: the one that the owner names, or the one that floats by it. */
+function openRows(owner, linked) {
+  const floats = (el) =>
+    /absolute|fixed/.test(dom.style(el).position) && !dom.contains(el, owner) && !dom.contains(owner, el);
+  const isBeside = (el) => sight.distance(el, owner) < NEAR_PX && sight.elements(el, `${OPTION}, ${BOX}`).length > 0;
+  const list = linked[0] ?? sight.elements(dom.root()).find((el) => floats(el) && isBeside(el));
+  if (!list) return [];
+  const roles = sight.elements(list, OPTION);
+  return roles.length ? roles : rowsOf(sight.texts(list), owner);
+}
+
 function find(owner, typing) {
   const ids = [owner, ...sight.lineage(owner).slice(1, 2)].flatMap((el) =>
     `${dom.attr(el, "aria-controls")} ${dom.attr(el, "aria-owns")}`.split(" "),
@@ -60,9 +74,14 @@ function find(owner, typing) {
   const linked = ids.map((id) => id && dom.byId(owner, id)).filter((el) => el && sight.shown(el));
   const owned = [owner, ...linked].flatMap((root) => sight.elements(root, OPTION)).filter((el) => el !== owner);
   if (owned.length) return [...new Set(owned)];
-  const fresh = sight.texts().filter((node) => watch.isFresh(node) && !sight.within(dom.parent(node), sight.FIELD));
+  const own = typing ? chips.chipsOf(owner).map(({ chip }) => chip) : [];
+  const isOffered = (node) =>
+    !sight.within(dom.parent(node), sight.FIELD) && !own.some((chip) => dom.contains(chip, node));
+  const fresh = sight.texts().filter((node) => watch.isFresh(node) && isOffered(node));
   const roles = new Set(fresh.map((node) => sight.within(dom.parent(node), OPTION)).filter(Boolean));
   if (roles.size) return [...roles];
+  if (!typing && dom.attr(owner, "aria-expanded") === "true" && openRows(owner, linked).length)
+    return openRows(owner, linked);
   const inside = fresh.filter((node) => dom.contains(owner, dom.parent(node)));
   const outside = rowsOf(fresh, owner).filter((row) => !dom.contains(owner, row) && popupOf(row, owner, typing));
   return outside.length || typing ? outside : rowsOf(inside, dom.parent(owner)).filter((row) => row !== owner);
@@ -146,7 +165,7 @@ function take(index, owner) {
       .elements(box, `${sight.FIELD}, [role=combobox], button`)
       .filter((el) => sight.distance(el, owner) > NEAR_PX / 4 && !dom.contains(sight.commonAncestor(listed), el));
   const frame = sight.boxesAround(owner, 5).filter((box) => box === owner || !others(box).length);
-  picked = { option, owner, frame, rows: listed, look: dom.attr(option, "class") };
+  picked = { option, owner, frame, rows: listed, look: dom.attr(option, "class"), ticked: looksTicked(option) };
   picked.before = showing();
   return option;
 }
@@ -164,16 +183,50 @@ function showing() {
   return sight.tidy([value, ...texts.map(dom.rawText)].join(" "));
 }
 
+/** The option that was taken, or the one that the list drew in its place. */
+const rowFor = (label) =>
+  dom.isConnected(picked.option)
+    ? picked.option
+    : sight.elements(dom.root(), dom.tag(picked.option)).findLast((el) => sight.textOf(el) === label);
+
+const looksTicked = (row) =>
+  dom.matches(row, `${TICKED}, [aria-selected=true]`) ||
+  /(^|[\s_-])(selected|checked|ticked|on)(\s|$)/.test(dom.attr(row, "class"));
+
+/** Whether the option that was taken is ticked or, once its list has closed, shows as a choice. */
+function isTicked(label) {
+  const row = rowFor(label);
+  return row && sight.shown(row) ? looksTicked(row) : sight.showsWords(picked.owner, label);
+}
+
+/** The option that was taken, if that click turned it off. */
+function unticked(label) {
+  const row = picked?.ticked && rowFor(label);
+  return row && row === picked.option && sight.shown(row) && !looksTicked(row) ? row : null;
+}
+
+const isTickable = (row) => dom.query(row, BOX).length || sight.within(row, `${BOX}, [aria-multiselectable=true]`);
+const isTickList = () => listed.some(isTickable);
+
+/** The buttons of an open list of tick boxes, such as "Apply". */
+function awaitedButtons() {
+  const rows = listed.filter(sight.shown);
+  const popup =
+    rows.some(isTickable) && sight.lineage(rows[0]).find((el) => /absolute|fixed/.test(dom.style(el).position));
+  if (!popup || !picked || dom.contains(popup, picked.owner)) return [];
+  const buttons = sight.elements(popup, "button, [role=button]").filter((el) => !isTickable(el));
+  return buttons.map(sight.textOf).filter(hasWords);
+}
+
 function result(label) {
   if (!picked) return { left: true };
   const { option, look, before } = picked;
-  const twin = dom.isConnected(option)
-    ? option
-    : sight.elements(dom.root(), dom.tag(option)).findLast((el) => sight.textOf(el) === label);
+  const twin = rowFor(label);
   const open = Boolean(twin) && sight.shown(twin);
   const marked =
     open &&
     (sight.chosen(twin) ||
+      looksTicked(twin) ||
       (twin === option &&
         dom.attr(option, "class") !== look &&
         !/hover|focus|highlight/.test(dom.attr(option, "class"))));
@@ -183,10 +236,24 @@ function result(label) {
 
 /** Whether the widget shows the words, or has them ticked in its list. */
 const isHeld = (words) =>
-  [showing(), ...listed.filter((row) => sight.shown(row) && sight.chosen(row)).map(sight.textOf)].some((text) =>
-    text.toLowerCase().includes(words.toLowerCase()),
-  );
+  [
+    showing(),
+    ...listed.filter((row) => sight.shown(row) && (sight.chosen(row) || looksTicked(row))).map(sight.textOf),
+  ].some((text) => text.toLowerCase().includes(words.toLowerCase()));
 
 const isStillOpen = () => listed.some(sight.shown);
 
-return { isHeld, isStillOpen, labelParts, opened, result, standing, suggestsAlone, take };
+return {
+  awaitedButtons,
+  isHeld,
+  isStillOpen,
+  isTickList,
+  isTicked,
+  unticked,
+  labelParts,
+  opened,
+  result,
+  standing,
+  suggestsAlone,
+  take,
+};

@@ -2,6 +2,7 @@
 const dom = use("dom");
 const eyes = use("eyes");
 const { nodeOf } = use("keys");
+const trees = use("executor/trees");
 const sight = use("executor/sight");
 const watch = use("executor/watch");
 const widgets = use("executor/widgets");
@@ -32,11 +33,19 @@ function dresses(hit, field) {
   );
 }
 
+/** The middle of a branch is one of the items under it, so an item is pressed on its name. */
+function trialPoints(el, box) {
+  const label = trees.itemOf(el) === el && dom.matches(el, "[role=treeitem]") && trees.labelOf(el);
+  if (!label) return TRIAL_POINTS;
+  const { x, y, width, height } = dom.textRect(label);
+  return [[(x + Math.min(width / 2, 40) - box.left) / box.width, (y + height / 2 - box.top) / box.height]];
+}
+
 /** A place where a press reaches the element and not, say, a link inside its label. */
 function clearSpot(el) {
   const box = sight.inView(el);
   if (box.width <= 0 || box.height <= 0) return null;
-  for (const [across, down] of TRIAL_POINTS) {
+  for (const [across, down] of trialPoints(el, box)) {
     const [x, y] = [box.left + box.width * across, box.top + box.height * down].map(Math.floor);
     const hit = dom.elementAt(x, y);
     if (!hit) continue;
@@ -89,6 +98,9 @@ function aim(key, toFill, guarded) {
   if (!el) return { state: "gone" };
   const control = toFill ? widgets.controlOf(el) : el;
   const { hit, ...found } = probe(control);
+  // An open list may lay a veil over the page, and over its own control.
+  const isVeiled = toFill && found.state === "covered" && dom.attr(control, "aria-expanded") === "true";
+  if (isVeiled) Object.assign(found, { state: "ready", offset: null, x: dom.rect(control).x, y: dom.rect(control).y });
   if (found.state !== "ready") return { ...found, control };
   const counting = watch.start(guarded ? hit : null);
   return {
@@ -96,7 +108,7 @@ function aim(key, toFill, guarded) {
     counting,
     handle: el,
     control: control === el ? null : control,
-    widget: widgets.describe(control),
+    widget: { ...widgets.describe(control), is_veiled: isVeiled },
   };
 }
 

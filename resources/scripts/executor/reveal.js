@@ -1,5 +1,6 @@
 // What a person would hover over or press to see a hidden element.
 const dom = use("dom");
+const trees = use("executor/trees");
 const sight = use("executor/sight");
 
 const POINTERS = /^(aria-controls|aria-owns|href|for|popovertarget|data-.*)$/;
@@ -85,7 +86,9 @@ function ways(el) {
   const parent = dom.parent(panel);
   const neighbour = dom.children(parent).find((one) => one !== panel && sight.shown(one));
   const hovers = parent === document.body ? [] : [{ on: neighbour ?? parent, click: false }];
-  return [...clicks(named(panel)), ...hovers, ...clicks([tabFor(panel), headerOf(panel)])];
+  const branch = trees.itemOf(parent);
+  const arrow = branch && trees.isOpen(branch) === false && trees.toggleOf(branch);
+  return [...clicks([...named(panel), arrow]), ...hovers, ...clicks([tabFor(panel), headerOf(panel)])];
 }
 
 return { panelOf, ways };

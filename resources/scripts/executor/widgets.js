@@ -1,5 +1,10 @@
 // What kind of widget a control is, and what it holds.
 const dom = use("dom");
+const chips = use("chips");
+const codeBoxes = use("code_boxes");
+const codeEditors = use("code_editors");
+const eyes = use("eyes");
+const trees = use("executor/trees");
 const sight = use("executor/sight");
 const watch = use("executor/watch");
 
@@ -12,6 +17,7 @@ const KINDS = [
     "native_date",
     "input:is([type=date], [type=time], [type=datetime-local], [type=month], [type=week]):not([readonly])",
   ],
+  ["tree", "[role=tree]"],
   ["file", "input[type=file]"],
   [
     "text",
@@ -21,10 +27,21 @@ const KINDS = [
 const TICKS = "input[type=checkbox], input[type=radio], [role=checkbox], [role=radio], [role=switch]";
 const NOTE_PX = 24;
 
+/** A painted word beside a bare field may be no more than its unit, so a chip counts with a cross, or in a list's box. */
+function isTagPicker(el) {
+  const isList = dom.matches(el, "[role=combobox]");
+  if (isList && dom.byId(el, dom.attr(el, "aria-controls"))?.ariaMultiSelectable === "true") return true;
+  return chips.chipsOf(el).some(({ isInside, remover }) => isInside && (remover || isList));
+}
+
 function kindOf(el) {
+  if (codeEditors.frameOf(el)) return "code";
   const kind = KINDS.find(([, selector]) => dom.matches(el, selector))?.[0];
+  if (kind === "text" && codeBoxes.rowOf(el)) return "boxes";
+  if (kind === "text" && el instanceof HTMLInputElement && isTagPicker(el)) return "tags";
   if (kind) return kind;
   if (el.isContentEditable === true) return "rich_text";
+  if (eyes.roleOf(el) === "gridcell") return "cell";
   return !dom.matches(el, "[role=listbox], [role=combobox]") && sight.elements(el, TICKS).length > 1
     ? "radio"
     : "other";
@@ -91,20 +108,59 @@ function describe(el) {
   };
 }
 
-/** What a field holds. A code entered one character to a box is read from all its boxes. */
+/** What a field holds. */
 function valueOf(el) {
+  if (codeEditors.frameOf(el)) return codeEditors.codeIn(el);
   if (el.isContentEditable === true) return el.innerText;
-  if (el.maxLength !== 1)
-    return typeof el.value === "string" && dom.matches(el, sight.FIELD) ? el.value : sight.textOf(el);
-  const boxes = sight
-    .lineage(el)
-    .slice(1, 3)
-    .map((box) => sight.elements(box, "input[maxlength='1']"))
-    .find((all) => all.length > 1) ?? [el];
-  return boxes
-    .slice(boxes.indexOf(el))
-    .map((box) => box.value)
-    .join("");
+  return typeof el.value === "string" && dom.matches(el, sight.FIELD) ? el.value : sight.textOf(el);
+}
+
+const typedIn = (el) => (dom.matches(el, "input, textarea") ? el.value : "");
+const hasFocus = (el) => dom.active() === el;
+
+/** Whether Enter in it would send a form that is more than the widget's own. */
+function submitsOnEnter(el) {
+  const form = el instanceof HTMLInputElement && el.form;
+  if (!form || dom.query(form, "table, [role=grid]").length) return Boolean(form);
+  const isLoose = (box) => dom.matches(box, "td, [role=gridcell]") || dom.style(box).position === "absolute";
+  const isOwn = sight.elements(form, sight.FIELD).length === 1 && sight.boxesAround(form, 3).some(isLoose);
+  return !isOwn && dom.query(form, "button:not([type=button]), [type=submit]").length > 0;
+}
+
+let codeRow = null;
+
+/** The box, and those after it in its row. Also whether each is limited to one character. */
+function boxesFrom(el) {
+  const { holder, boxes: all } = codeBoxes.rowOf(el);
+  codeRow = { around: sight.lineage(holder).slice(0, 2), first: all.indexOf(el) };
+  return { count: all.length - codeRow.first, limited: all.every((box) => box.maxLength === 1) };
+}
+
+/** The same boxes, as they are drawn now. */
+function boxes() {
+  const holder = codeRow?.around.find(dom.isConnected);
+  const row = holder && sight.elements(holder, "input").map(codeBoxes.rowOf).find(Boolean);
+  return row ? row.boxes.slice(codeRow.first) : [];
+}
+const boxValues = () => boxes().map((box) => box.value);
+
+let treeChoice = null;
+
+/** Whether an item of a tree is chosen. Null if its tree does not say. */
+function isChosenItem(item) {
+  const tree = sight.within(item, "[role=tree]");
+  const says = dom.query(tree, "[aria-selected], [aria-current]").length > 0;
+  treeChoice = { item, tree, says, name: sight.tidy(trees.labelOf(item)?.data) };
+  return says ? isCurrent(item) : null;
+}
+const isCurrent = (item) => dom.matches(item, "[aria-selected=true], [aria-current]:not([aria-current=false])");
+
+function showsChoice(on) {
+  if (!treeChoice?.says) return on && watch.changed();
+  const { item, tree, name } = treeChoice;
+  if (!dom.isConnected(tree)) return true;
+  const twins = dom.query(tree, "[role=treeitem]").filter((one) => sight.tidy(trees.labelOf(one)?.data) === name);
+  return (dom.isConnected(item) ? [item] : twins).some(isCurrent) === on;
 }
 
 /** What a button and its neighbours show, for a button that sets a value and does not hold it. */
@@ -199,19 +255,28 @@ function dateEntry() {
 const outOfRange = (el) => (el.validity.rangeOverflow || el.validity.rangeUnderflow ? el.validationMessage : "");
 
 return {
+  boxValues,
+  boxes,
+  boxesFrom,
+  chips: chips.chipsOf,
   controlOf,
   dateEntry,
   describe,
   focus,
   group,
+  hasFocus,
+  isChosenItem,
   isTicked,
   optionAt,
   outOfRange,
   reacted,
   selectOptions,
+  showsChoice,
+  submitsOnEnter,
   successor,
   takesFocus,
   takesSpace,
+  typedIn,
   valueOf,
   valuesAround,
 };

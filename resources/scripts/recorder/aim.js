@@ -1,6 +1,7 @@
 // Which control a pointer or a key is meant for.
 const dom = use("dom");
 const scan = use("scan");
+const codeEditors = use("code_editors");
 const { VALUE_ROLES, labelled, roleOf } = use("roles");
 const { isListed, shellOf, widgetFor } = use("faces");
 
@@ -10,7 +11,7 @@ const isTyped = (element) =>
 
 /** The control that the node is part of. A label stands for its field, a box for its input, a track for its handle. */
 function controlAt(node, x = 0, y = 0) {
-  const found = dom.closest(node, (element) => isListed(element) || labelled(element));
+  const found = codeEditors.fieldAt(node) ?? dom.closest(node, (element) => isListed(element) || labelled(element));
   if (found) return labelled(found) ? (widgetFor(labelled(found)) ?? labelled(found)) : found;
   const near = fieldsNear(node, 48);
   const boxed = near.find((field) => shellOf(field) && dom.contains(shellOf(field), node));

@@ -4,6 +4,7 @@ const { TICK_ROLES, VALUE_ROLES, roleOf } = use("roles");
 const { stateOf } = use("state");
 const { controlAt, isTyped, originOf } = use("recorder/aim");
 const { aimAt, report } = use("recorder/reports");
+const trees = use("executor/trees");
 const mouse = use("recorder/mouse");
 const visits = use("recorder/visits");
 
@@ -28,9 +29,13 @@ function reportKey(event, fields = {}) {
 
 function keyInField(event, field) {
   const visit = visits.covering(field) ?? visits.begin(field);
+  if (visit.isCell)
+    return event.key === "Escape" ? visits.cancelEditing() : visits.expect({ mayEmpty: DELETES.includes(event.key) });
   const isMultiline = dom.tag(field) === "textarea" || field.isContentEditable;
   const isSent = !isMultiline || event.ctrlKey || event.metaKey;
-  const picks = visit.browsed || visit.field !== field || !isTyped(field) || dom.attr(field, "aria-activedescendant");
+  const hasChips = visit.chips.length > 0 || visit.hasItems;
+  const picks =
+    visit.browsed || hasChips || visit.field !== field || !isTyped(field) || dom.attr(field, "aria-activedescendant");
   if (event.key === "Enter" && isSent && !picks) {
     visits.end();
     reportKey(event, aimAt(field));
@@ -51,6 +56,9 @@ function keyElsewhere(event) {
   if (control && TICK_ROLES.has(roleOf(control)) && event.key === " " && !dom.matches(control, "input, button")) {
     return mouse.reportTick(control, !stateOf(control).checked);
   }
+  const opens = { ArrowRight: true, ArrowLeft: false }[event.key];
+  if (opens !== undefined && control && roleOf(control) === "treeitem" && trees.isOpen(control) === !opens)
+    return report("expand", { ...aimAt(control), on: opens });
   const clicksByItself = control && dom.matches(control, "a[href], button, input, summary") && event.key === "Enter";
   const isShortcut =
     (event.ctrlKey || event.metaKey || event.altKey) && event.key.length === 1 && !/[acvxlrtw=+\-0]/i.test(event.key);
@@ -76,9 +84,10 @@ function input(event) {
   if (node.type === "file") {
     report("upload", { ...aimAt(node), id: node === opened.field ? opened.by : "" });
   } else if (TICK_ROLES.has(roleOf(node))) {
-    if (isOwn && control === node) mouse.reportTick(node, node.checked);
+    if (isOwn && control === node && !mouse.lastPress()?.isItem) mouse.reportTick(node, node.checked);
   } else if (VALUE_ROLES.has(roleOf(control))) {
     const visit = visits.covering(control) ?? visits.begin(control);
+    if (visit.isCell) return visits.noteEditing(control);
     if (visit.field !== control || !(node === control || control.isContentEditable)) return; // A list's own search box.
     visit.value = null; // It has changed already.
     visits.expect({ mayEmpty: isTyped(control) });

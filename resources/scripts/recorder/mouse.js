@@ -6,6 +6,9 @@ const { TICK_ROLES, holdsControl, roleOf } = use("roles");
 const { nameOf } = use("names");
 const { submits } = use("context");
 const { stateOf } = use("state");
+const { pickerAt } = use("chips");
+const { titleOver } = use("executor/drag");
+const trees = use("executor/trees");
 const { controlAt, fieldFor, isTyped, originOf } = use("recorder/aim");
 const { aimAt, freshId, greetParent, report } = use("recorder/reports");
 const hovers = use("recorder/hovers");
@@ -25,7 +28,8 @@ function visitFor(control, node) {
   const open = !(control && leavesPage(control)) && visits.covering(node);
   if (open) return open;
   visits.end();
-  const field = fieldFor(control, node, !hasWords(textOf(control ?? node)) && !(control && submits(control)));
+  const field =
+    pickerAt(node) ?? fieldFor(control, node, !hasWords(textOf(control ?? node)) && !(control && submits(control)));
   return field && visits.begin(field);
 }
 
@@ -47,9 +51,31 @@ function reportIfAnswered(fields) {
   press.stopWatching = () => setTimeout(() => observer.disconnect(), REACTION);
 }
 
+/** In a drop-down of tick boxes, the box that the control is, or stands for. */
+function boxInList(control, visit) {
+  if (!visit || roleOf(visit.field) !== "combobox" || isTyped(visit.field) || control === visit.field) return null;
+  const inner = roleOf(control) === "option" ? dom.query(control, "[type=checkbox], [role=checkbox]") : [];
+  const isBox = (one) => /checkbox|option/.test(roleOf(one)) && stateOf(one).checked !== null;
+  return [control, ...inner].find(isBox) ?? null;
+}
+
+function isOnArrow(control, node) {
+  const arrow = roleOf(control) === "treeitem" && trees.isOpen(control) !== null && trees.toggleOf(control);
+  return Boolean(arrow) && dom.contains(arrow, node);
+}
+
 function activate(control, node, visit) {
   const fields = { id: press.id, visit: visit?.id ?? "" };
-  if (!control) {
+  const branch = trees.itemOf(node);
+  const box = control && boxInList(control, visit);
+  if (box) {
+    press.isItem = visit.hasBoxes = true;
+    visits.reportItem(nameOf(control) || textOf(scan.parent(control)), stateOf(box).checked ? "remove" : "add");
+  } else if (branch && isOnArrow(branch, node)) {
+    report("expand", { ...aimAt(branch), on: !trees.isOpen(branch) });
+  } else if (visit?.hasItems && control === visit.field) {
+    return; // It only opens or closes the list.
+  } else if (!control) {
     if (textOf(node) && textOf(node).length <= 80 && !holdsControl(node))
       reportIfAnswered({ ...aimAt(node), ...fields });
   } else if (TICK_ROLES.has(roleOf(control))) {
@@ -65,7 +91,7 @@ function pointerdown(event) {
   visits.notePasswords();
   visits.settle();
   press?.stopWatching?.();
-  press = { id: freshId(), control, node, x: event.clientX, y: event.clientY };
+  press = { id: freshId(), control, node, home: scan.parent(control ?? node), x: event.clientX, y: event.clientY };
   if (event.button > MIDDLE || (control && stateOf(control).disabled)) return;
   const address = control && stateOf(control).href;
   if (address && (event.button === MIDDLE || event.ctrlKey || event.metaKey))
@@ -81,7 +107,9 @@ function pointerdown(event) {
   activate(control, node, visit);
   press.aim = control && !isTyped(control) ? aimAt(control) : null;
   press.picks =
-    Boolean(visit) && (Boolean(wasOpen) || roleOf(control ?? node) === "option") && !isTyped(control ?? node);
+    Boolean(visit) &&
+    (Boolean(wasOpen) || pickerAt(node) || roleOf(control ?? node) === "option") &&
+    !isTyped(control ?? node);
   if (press.picks) visits.expect({ option: control ?? node });
 }
 
@@ -108,16 +136,17 @@ function drop({ clientX, clientY }) {
   if (!press?.aim) return;
   const isDragged = (element) => dom.contains(press.control, element) || textOf(element) === textOf(press.control);
   const under = document.elementsFromPoint(clientX, clientY).find((element) => !isDragged(element));
-  const place =
-    under && roleOf(press.control) !== "slider" && !dom.contains(under, press.control) && (controlAt(under) ?? under);
+  const isCarried = under && roleOf(press.control) !== "slider";
+  const column = isCarried && dom.isConnected(press.home) && titleOver(under, press.home);
+  const place = column || (isCarried && !dom.contains(under, press.control) && (controlAt(under) ?? under));
   const to = place ? aimAt(place).target : { x: Math.round(clientX), y: Math.round(clientY) };
   report("drag", { ...press.aim, id: press.id, to });
   press = null;
 }
 
 function dblclick() {
-  if (press?.aim && !press.visit && !TICK_ROLES.has(press.aim.target.description.role))
-    report("double_click", press.aim);
+  if (press?.aim && (!press.visit || press.visit.isCell) && !TICK_ROLES.has(press.aim.target.description.role))
+    report("double_click", { ...press.aim, visit: press.visit?.id ?? "" });
   else if (press && !press.control && scan.hearsPress(press.node)) report("double_click", aimAt(press.node));
 }
 

@@ -2,6 +2,10 @@
 // Whatever is reported during a visit is replaced by the value that the field ends up with.
 const dom = use("dom");
 const scan = use("scan");
+const { chipsOf } = use("chips");
+const codeBoxes = use("code_boxes");
+const { frameOf } = use("code_editors");
+const grids = use("grids");
 const { textOf } = use("text");
 const { roleOf } = use("roles");
 const { shellOf } = use("faces");
@@ -27,8 +31,8 @@ const wordsAbout = (field) =>
 
 function isOneTimeCode(field) {
   if (dom.tag(field) !== "input") return false;
-  const boxes = field.maxLength === 1 ? dom.query(scan.parent(scan.parent(field)), "input[maxlength='1']") : [];
-  return boxes.length >= 4 || ONE_TIME_CODE.test(wordsAbout(field));
+  const boxes = codeBoxes.rowOf(field)?.boxes ?? [];
+  return (boxes.length >= 4 && boxes.at(-1).maxLength === 1) || ONE_TIME_CODE.test(wordsAbout(field));
 }
 
 /** A password stays one when the page is asked to show it. */
@@ -39,6 +43,9 @@ const isPassword = (field) =>
   passwords.has(field) || isSecret(field) || (dom.tag(field) === "input" && PASSWORD.test(wordsAbout(field)));
 
 const valueOf = (field) => (isSecret(field) ? field.value : shownValue(field));
+
+const chipTexts = (field) =>
+  dom.tag(field) === "input" || roleOf(field) === "combobox" ? chipsOf(field).map(({ text }) => text) : [];
 
 function begin(field) {
   if (visit?.field === field) return visit;
@@ -52,6 +59,8 @@ function begin(field) {
     value: valueOf(field),
     first: valueOf(field),
     before: rendered(),
+    chips: chipTexts(field),
+    isCell: roleOf(field) === "gridcell",
     expected: null,
   });
 }
@@ -61,10 +70,17 @@ function end() {
   visit = null;
 }
 
+function liesOver(editor, cell) {
+  const [over, under] = [scan.rect(editor), scan.rect(cell)];
+  return over.left < under.right && over.right > under.left && over.top < under.bottom && over.bottom > under.top;
+}
+
 /** The visit, if the node is its field or part of something that has opened since it began. */
 function covering(node) {
   if (!visit || !dom.isConnected(visit.field)) return null;
-  if (dom.contains(shellOf(visit.field) ?? visit.field, node)) return visit;
+  if (dom.contains(frameOf(visit.field) ?? shellOf(visit.field) ?? visit.field, node)) return visit;
+  if (visit.isCell && grids.cellAround(node)) return null;
+  if (visit.isCell && isTyped(node) && liesOver(node, visit.field)) return visit;
   // The fields and buttons of a form that has just grown are not this field's own.
   const floats = (element) => ["absolute", "fixed"].includes(scan.position(element)) || roleOf(element) === "listbox";
   const isPopUp =
@@ -76,6 +92,7 @@ function covering(node) {
 /** The person has just done something that may change the field's value. `option` is what they pressed, if anything. */
 function expect({ mayEmpty = false, option = null } = {}) {
   const label = option && option !== visit.field ? textOf(option) : "";
+  if (label) visit.typed = null;
   const expected = (visit.expected = { mayEmpty, label, isOption: Boolean(option) && roleOf(option) === "option" });
   for (const delay of CHECKS)
     setTimeout(
@@ -90,10 +107,38 @@ function settle() {
   if (visit) visit.expected = null;
 }
 
+/** From now on, the visit's steps are single choices, and the field's whole value is none of them. */
+function reportItem(value, how) {
+  visit.hasItems = true;
+  visit.chips = [...visit.chips.filter((text) => text !== value), ...(how === "add" ? [value] : [])];
+  report("item", { ...visit.aim, visit: visit.id, picked: true, value, how });
+}
+
+function reportChips() {
+  const [old, now] = [visit.chips, chipTexts(visit.field)];
+  for (const text of old) if (!now.includes(text)) reportItem(text, "remove");
+  for (const text of now) if (!old.includes(text)) reportItem(text, "add");
+}
+
+/** A cell's value is what went into its editor. Afterwards, the cell may show that with a unit. */
+function noteEditing(editor) {
+  visit.typed = shownValue(editor);
+  expect({ mayEmpty: true });
+  check();
+}
+
+function cancelEditing() {
+  report("cancel", { visit: visit.id });
+  Object.assign(visit, { typed: null, expected: null, value: visit.first });
+}
+
 function check() {
   if (!visit?.expected || !dom.isConnected(visit.field)) return;
+  if (!visit.hasBoxes) reportChips();
   const { field, expected } = visit;
-  const shown = valueOf(field);
+  const shown = visit.typed ?? valueOf(field);
+  const isUntouchedCell = visit.isCell && !visit.hasValue && shown === visit.first;
+  if (visit.hasItems || isUntouchedCell) return;
   const confirms = expected.label && expected.label === shown && visit.confirmed !== expected;
   if (shown === visit.value && !confirms) return;
   const { value, adds } = meaning(shown);
@@ -101,8 +146,9 @@ function check() {
   visit.confirmed = expected;
   if (!value && !expected.mayEmpty) return;
   const { aim, id, secrecy } = visit;
-  const verb =
-    isTyped(field) && !field.readOnly && (value === field.value || field.isContentEditable) ? "type" : "choose";
+  const isText = isTyped(field) && !field.readOnly && (value === field.value || field.isContentEditable);
+  const verb = isText || frameOf(field) || (visit.isCell && !expected.label) ? "type" : "choose";
+  visit.hasValue = true;
   const picked = Boolean(expected.label);
   // In a long text, what was there is the record's own, and differs from run to run.
   const isLong = dom.tag(field) === "textarea" || field.isContentEditable;
@@ -121,4 +167,4 @@ function meaning(shown) {
   return { value: isOption && !isTyped(visit.field) && !shown.includes(label) ? label : shown, adds: false };
 }
 
-return { begin, check, covering, end, expect, notePasswords, rendered, settle };
+return { begin, cancelEditing, check, covering, end, expect, noteEditing, reportItem, notePasswords, rendered, settle };

@@ -24,7 +24,7 @@ class Suggestions:
         """Take the suggestion that is the typed text. None if there is none, and the text stays as typed."""
         if not self._wanted.text or self._widget.type == "password":
             return None
-        listing = self._await_listing()
+        listing = self.await_listing()
         index = listing.find(self._wanted.text)
         # A list that is searched by town finds nothing for "Lyon, France".
         lead = re.split(r",|\s[(–—-]", self._wanted.text)[0]
@@ -58,9 +58,9 @@ class Suggestions:
     def _search(self, query: str) -> Listing:
         self._gestures.improvised = True
         keyboard.type_over(self._gestures, self._widget.node, Wanted(query, literal(query)))
-        return self._await_listing()
+        return self.await_listing()
 
-    def _await_listing(self) -> Listing:
+    def await_listing(self) -> Listing:
         """The suggestions once the page has finished working on them."""
         start = last_busy = time.monotonic()
         while True:

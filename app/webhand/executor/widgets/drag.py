@@ -1,30 +1,43 @@
-"""Dragging one thing onto another, with the pointer or with the browser's own drag and drop."""
+"""Dragging one thing onto another or into a named column, with the pointer or with the browser's own drag and drop."""
+
+from dataclasses import replace
 
 from webhand.core.errors import StepError
 from webhand.core.i18n import tr
 from webhand.core.resources import resource_text
-from webhand.executor.gestures import Gestures, Node
+from webhand.executor.gestures import MOMENT, Gestures, Node
 
 START_PX = 8
 """Libraries wait for the pointer to move this far before they call it a drag."""
+LINGER = 0.08
+"""Seconds at each stop on the way. Libraries look where the pointer is by a timer."""
 
 
 def drag(gestures: Gestures, source: Node, goal: Node) -> str:
+    said = {"source": source.label, "goal": goal.label}
+    way = gestures.ask("drag", "begin", source, goal)
+    if way["arrived"] and not goal.offset:
+        return tr("{source} was already in {goal}.", **said)
+    if way["list"] and not goal.offset:
+        goal = replace(gestures.node(way["list"]), offset=way["end"])
+    held = gestures.node(way["grip"]) if way["grip"] and not source.offset else source
     x, y = goal.offset or (0, 0)
     lean_x, lean_y = (0, 0) if goal.offset else gestures.ask("drag", "lean", source, goal)
-    draggable = gestures.ask("drag", "begin", source)
-    gestures.drag(source, (source, START_PX, START_PX), (goal, x, y), (goal, x + lean_x, y + lean_y))
-    if gestures.eventually(lambda: gestures.ask("drag", "worked")):
+    start_x, start_y = (START_PX + along for along in held.offset or (0, 0))
+    gestures.drag(held, (held, start_x, start_y), (goal, x + 1, y), (goal, x + lean_x, y + lean_y), linger=LINGER)
+    if _has_worked(gestures):
         return ""
-    if draggable and gestures.attempts > 1:
+    if way["draggable"] and gestures.attempts > 1 and not gestures.ask("watch", "saw", "drop"):
         gestures.forget_last()
-        gestures.script(resource_text("scripts/executor/drag_events.js"), gestures.node(draggable), goal)
-        if gestures.eventually(lambda: gestures.ask("drag", "worked")):
+        gestures.script(resource_text("scripts/executor/drag_events.js"), gestures.node(way["draggable"]), goal)
+        if _has_worked(gestures):
             return ""
-    raise StepError(
-        tr(
-            "I dragged {label} to {place}, but nothing moved. Try it by hand.",
-            label=source.label,
-            place=goal.label,
-        )
-    )
+    raise StepError(tr("I dragged {source} to {goal}, but nothing moved, or it moved back. Try it by hand.", **said))
+
+
+def _has_worked(gestures: Gestures) -> bool:
+    """A board moves the card back if the site refuses."""
+    if not gestures.eventually(lambda: gestures.ask("drag", "worked")):
+        return False
+    gestures.page.settle()
+    return not gestures.until(lambda: not gestures.ask("drag", "worked"), MOMENT)

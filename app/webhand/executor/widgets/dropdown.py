@@ -8,7 +8,7 @@ from selenium.webdriver import Keys
 from webhand.core.codegen import SELECT_ALL, literal
 from webhand.core.errors import StepError
 from webhand.core.i18n import tr
-from webhand.executor.gestures import NOT_DELIVERED, Gestures, Wanted
+from webhand.executor.gestures import NOT_DELIVERED, SECOND_THOUGHTS, Gestures, Wanted
 from webhand.executor.widgets import calendar, keyboard, long_list, options
 from webhand.executor.widgets.option_matching import Option, OptionError, equal_options, items_of
 from webhand.executor.widgets.options import SHORTEST_QUERY, Listing
@@ -33,7 +33,25 @@ def choose(gestures: Gestures, widget: Widget, wanted: str) -> str:
     except StepError:
         dropdown.close()
         raise
+    if buttons := dropdown.awaited_buttons():
+        more = tr("The list is still open. Press one of its buttons to finish: {names}.", names="; ".join(buttons))
+        return f"{said} {more}"
     dropdown.close()
+    return said
+
+
+def remove(gestures: Gestures, widget: Widget, item: str) -> str:
+    """Untick an option of a list that allows several."""
+    dropdown = _Dropdown(gestures, widget)
+    try:
+        said = dropdown.untick(item) if dropdown.open() else None
+        if said is None:
+            raise OptionError(item, widget.label, dropdown.offered)
+    except StepError:
+        dropdown.close()
+        raise
+    if not dropdown.awaited_buttons():
+        dropdown.close()
     return said
 
 
@@ -53,6 +71,7 @@ class _Dropdown:
         self._gestures = gestures
         self._widget = widget
         self._standing = False
+        self._was_open = gestures.ask("trees", "isOpen", widget.node) is True
         self.offered: list[Option] = []
         """The options of the latest listing, after those with other labels that were drawn earlier."""
 
@@ -85,16 +104,43 @@ class _Dropdown:
         except StaleElementReferenceException:  # scrolling the option into view made the list draw itself anew
             return self._pick(wanted)
 
-    def _pick(self, wanted: str) -> str | None:
+    def untick(self, item: str) -> str | None:
+        """None if no option fits."""
+        gestures, listing = self._gestures, self._listing_for(item)
+        if (index := listing.find(item)) is None:
+            return None
+        label, option = listing.labels[index], gestures.ask("options", "take", index, self._widget.node)
+        if not gestures.ask("options", "isTicked", label):
+            return tr('"{item}" was not chosen.', item=label)
+        gestures.click(gestures.part(option))
+        gestures.await_work(SECOND_THOUGHTS)
+        if not gestures.eventually(lambda: not gestures.ask("options", "isTicked", label)):
+            raise StepError(
+                tr('{label} still has "{item}". Choose another option instead.', label=self._widget.label, item=label)
+            )
+        return ""
+
+    def awaited_buttons(self) -> list[str]:
+        """Those of an open list of tick boxes. Closing it without them may throw the ticks away."""
+        if self._standing or self._gestures.page.dialog():
+            return []
+        return list(self._gestures.ask("options", "awaitedButtons"))
+
+    def _listing_for(self, wanted: str) -> Listing:
         listing = self._settled_listing()
-        if not equal_texts(wanted, listing.labels):
-            listing = self._look_further(wanted, listing)
+        return listing if equal_texts(wanted, listing.labels) else self._look_further(wanted, listing)
+
+    def _pick(self, wanted: str) -> str | None:
+        listing = self._listing_for(wanted)
         index = listing.find(wanted)
         return None if index is None else options.take(self._gestures, self._widget.node, listing, index)
 
     def pick_each(self, items: list[str]) -> str | None:
-        if len(items) < 2 or not all(equal_options(item, self.offered) for item in items):
+        if len(items) < 2:
             return None
+        for item in items:  # Nothing is ticked unless all are there.
+            if not equal_options(item, self.offered) and self._listing_for(item).find(item) is None:
+                raise OptionError(item, self._widget.label, self.offered)
         for item in items:
             if not (self.open() and self.pick(item)):
                 return None
@@ -109,12 +155,18 @@ class _Dropdown:
         return tr("Chose {what}.", what=", ".join(items))
 
     def close(self) -> None:
-        """A list that allows several stays open, over whatever comes next."""
+        """A list that allows several stays open, over whatever comes next. One that was open stays so."""
         gestures = self._gestures
-        if self._standing or gestures.page.dialog() or not gestures.ask("options", "isStillOpen"):
+
+        def is_closed() -> bool:
+            return not gestures.ask("options", "isStillOpen")
+
+        if self._standing or self._was_open or gestures.page.dialog() or gestures.until(is_closed, 0.3):
             return
-        if not gestures.until(lambda: not gestures.ask("options", "isStillOpen"), 0.3):
-            gestures.chord(Keys.ESCAPE)
+        gestures.chord(Keys.ESCAPE)
+        if gestures.ask("options", "isTickList") and not gestures.eventually(is_closed):
+            with suppress(*NOT_DELIVERED):
+                gestures.click_over(self._widget.face)
 
     def _appears(self) -> bool:
         gestures = self._gestures

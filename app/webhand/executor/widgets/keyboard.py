@@ -9,6 +9,12 @@ from webhand.executor.gestures import Gestures, Node, Wanted
 from webhand.text.numbers import possible_numbers
 
 INSERT = "arguments[0].focus(); document.execCommand('insertText', false, arguments[1])"
+HOLD_FORM = (
+    "arguments[0].form.addEventListener('submit', (event) => { event.preventDefault();"
+    " event.stopImmediatePropagation() }, "
+    "{capture: true, signal: (document.enterInPlace = new AbortController()).signal})"
+)
+RELEASE_FORM = "document.enterInPlace?.abort()"
 
 # As keys, a tab would leave the field, private-use characters are WebDriver's own, and Chrome refuses emoji.
 _NOT_KEYS = re.compile("([\x00-\x09\x0b-\x1f\ue000-\uf8ff\U00010000-\U0010ffff]+)")
@@ -46,6 +52,22 @@ def paste(gestures: Gestures, field: Node, wanted: Wanted) -> None:
 
 
 WAYS = (type_over, type_slowly, paste)
+
+
+def enter_in_place(gestures: Gestures, field: Node) -> None:
+    """Enter, to finish a cell or a tag. It must not send the form that the widget stands in."""
+    is_in_form = gestures.ask("widgets", "submitsOnEnter", field)
+    if is_in_form:
+        gestures.script(HOLD_FORM, field)
+    try:
+        gestures.keys(field, Keys.ENTER)
+    finally:
+        if is_in_form and not gestures.page.dialog():
+            gestures.script(RELEASE_FORM)
+
+
+def leave(gestures: Gestures, field: Node) -> None:
+    gestures.script("arguments[0].blur()", field)
 
 
 def holds(shown: str, wanted: str) -> bool:

@@ -9,7 +9,7 @@ from webhand.core.codegen import literal
 from webhand.core.errors import StepError
 from webhand.core.i18n import tr
 from webhand.executor.gestures import Gestures, Node
-from webhand.executor.widgets.option_matching import Option, OptionError, find_options
+from webhand.executor.widgets.option_matching import Option, OptionError, find_option, find_options
 
 
 def choose(gestures: Gestures, select: Node, wanted: str) -> str:
@@ -28,6 +28,22 @@ def choose(gestures: Gestures, select: Node, wanted: str) -> str:
         pick(gestures, select, index)
     labels = [options[index].label for index in indexes]
     return "" if labels == [wanted] else tr('Chose "{label}".', label=", ".join(labels))
+
+
+def remove(gestures: Gestures, select: Node, item: str) -> str:
+    state = gestures.ask("widgets", "selectOptions", select)
+    options = [Option(**option) for option in state["options"]]
+    if (index := find_option(item, options)) is None:
+        raise OptionError(item, select.label, options)
+    if not options[index].selected:
+        return tr('"{item}" was not chosen.', item=item)
+    if state["multiple"]:
+        gestures.improvised = True
+        gestures.note(f"Select({select.code}).deselect_by_visible_text({literal(options[index].label)})")
+        gestures.ask("widgets", "optionAt", select, index).click()
+    if _is_selected(gestures, select, index):
+        raise StepError(tr('{label} still has "{item}". Choose another option instead.', label=select.label, item=item))
+    return ""
 
 
 def pick(gestures: Gestures, select: Node, index: int) -> None:

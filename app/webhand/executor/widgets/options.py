@@ -49,6 +49,8 @@ def take(gestures: Gestures, owner: Node, listing: Listing, index: int) -> str:
     if option.selected:
         return tr('"{label}" was already chosen.', label=option.label)
     gestures.click(gestures.part(gestures.ask("options", "take", index, owner)))
+    if not gestures.page.dialog() and (unticked := gestures.ask("options", "unticked", option.label)):
+        gestures.click(gestures.part(unticked))  # It was ticked all along, and only its looks said so.
 
     def is_confirmed() -> bool:
         return _confirms(gestures.ask("options", "result", option.label), option, listing)

@@ -41,9 +41,9 @@ def tick(gestures: Gestures, box: Node, face: Node, on: bool) -> str:
     )
 
 
-def choose(gestures: Gestures, widget: Widget, wanted: str) -> str:
+def choose(gestures: Gestures, widget: Widget, wanted: str, on: bool = True) -> str:
     """Pick by name within the group of the control, whichever member it is."""
-    if widget.kind == "tick" and fold(wanted) in ANSWERS:
+    if on and widget.kind == "tick" and fold(wanted) in ANSWERS:
         return tick(gestures, widget.node, widget.face, ANSWERS[fold(wanted)])
     members = gestures.ask("widgets", "group", widget.node)
     elements = [gestures.page.inspect(member) for member in members]
@@ -56,7 +56,7 @@ def choose(gestures: Gestures, widget: Widget, wanted: str) -> str:
             raise StepError(
                 tr('"{label}" cannot be chosen just now. Choose another option.', label=element.description.label)
             )
-        tick(gestures, gestures.node(member), gestures.part(member), True)
+        tick(gestures, gestures.node(member), gestures.part(member), on)
     return ""
 
 

@@ -1,0 +1,112 @@
+"""A cell of a data grid: open its editor, give it the value, close it, and read the cell back."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from selenium.common.exceptions import StaleElementReferenceException
+from selenium.webdriver import Keys
+
+from webhand.core.errors import StepError
+from webhand.core.i18n import tr
+from webhand.executor.gestures import SECOND_THOUGHTS, Gestures, Wanted
+from webhand.executor.widgets import keyboard
+from webhand.executor.widgets.autocomplete import Suggestions
+from webhand.executor.widgets.widget import Widget
+from webhand.text import dates
+from webhand.text.matching import same_text
+from webhand.text.numbers import number_readings, possible_numbers
+
+Fill = Callable[[Widget], str]
+OPENING = 0.15
+"""Seconds for an editor to appear on a page that gives no sign of being at work."""
+
+
+def edit(gestures: Gestures, cell: Widget, wanted: Wanted, fill: Fill) -> str:
+    """`fill` serves an editor that is no plain text field, such as a list."""
+    before = gestures.ask("grid", "begin", cell.node)
+    if before["text"] == wanted.text:
+        return tr("{label} already holds that.", label=cell.label)
+    editor = None if before["locked"] else _open(gestures, cell)
+    if editor is None:
+        raise StepError(tr("This cell of {label} opens no editor. It may be read-only.", label=cell.label))
+    try:
+        with suppress(StaleElementReferenceException):  # Some editors close as soon as they have a value.
+            _enter(gestures, editor, wanted, fill)
+        _close(gestures, editor)
+    except StepError:
+        if gestures.ask("grid", "editor"):
+            gestures.chord(Keys.ESCAPE)
+        raise
+    return _read_back(gestures, cell.label, wanted)
+
+
+def _open(gestures: Gestures, cell: Widget) -> Widget | None:
+    def press_pencil() -> None:
+        if pencil := gestures.ask("grid", "opener"):
+            gestures.click(gestures.part(pencil))
+
+    def double_click() -> None:  # The first click may have made the grid draw the cell anew.
+        if drawn := gestures.ask("grid", "current"):
+            gestures.click(cell.face if drawn == cell.face.handle else gestures.part(drawn), "double")
+
+    keys = (partial(gestures.chord, key) for key in (Keys.F2, Keys.ENTER))
+    ways: list[Callable[[], None]] = [partial(gestures.click, cell.face), double_click, press_pencil, *keys]
+    for way in ways:
+        if not gestures.ask("grid", "current"):  # A click opened the record.
+            break
+        way()
+        if handle := gestures.eventually(lambda: gestures.ask("grid", "editor"), OPENING):
+            gestures.watch()
+            return Widget.of(gestures, handle, cell.label)
+    return None
+
+
+def _enter(gestures: Gestures, editor: Widget, wanted: Wanted, fill: Fill) -> None:
+    if editor.kind not in ("text", "rich_text"):
+        fill(editor)
+        return
+    keyboard.type_over(gestures, editor.node, wanted)
+    held = gestures.ask("widgets", "valueOf", editor.node)
+    if not keyboard.holds(held, wanted.text):
+        raise StepError(tr("{label} does not take that text, so I left the cell as it was.", label=editor.label))
+    if editor.suggests:
+        Suggestions(gestures, editor, wanted).take_match()
+
+
+def _close(gestures: Gestures, editor: Widget) -> None:
+    def is_closed() -> bool:
+        return bool(gestures.page.dialog()) or not gestures.ask("grid", "editor")
+
+    for way in (keyboard.enter_in_place, keyboard.leave):
+        if is_closed():
+            return
+        with suppress(StaleElementReferenceException):
+            way(gestures, editor.node)
+        if gestures.eventually(is_closed, OPENING):
+            return
+    raise StepError(tr("The cell of {label} did not accept the value. Check what it allows.", label=editor.label))
+
+
+def _read_back(gestures: Gestures, label: str, wanted: Wanted) -> str:
+    gestures.await_work(SECOND_THOUGHTS)
+    gestures.eventually(lambda: (cell := gestures.ask("grid", "shown")) and _shows(cell["text"], wanted.text))
+    if (cell := gestures.ask("grid", "shown")) is None:
+        raise StepError(tr("The row went out of sight, so I could not read {label} back. Look at it.", label=label))
+    said = {"label": label, "shown": wanted.quote(cell["text"])}
+    if cell["invalid"]:
+        raise StepError(tr("{label} now shows {shown}, marked as not valid. Give it another value.", **said))
+    if not _shows(cell["text"], wanted.text):
+        raise StepError(tr("{label} did not take the value: it shows {shown}. Check what it allows.", **said))
+    return "" if cell["text"] == wanted.text else tr("{label} shows it as {shown}.", **said)
+
+
+def _shows(shown: str, wanted: str) -> bool:
+    """A cell may dress a number with a unit, and spell a date in its own way."""
+    if same_text(shown, wanted):
+        return True
+    if dates.looks_like_date(wanted):
+        return any(dates.may_show(shown, day) for day in dates.possible_dates(wanted))
+    if number_readings(wanted):
+        return not set(possible_numbers(shown)).isdisjoint(possible_numbers(wanted))
+    return keyboard.holds(shown, wanted)

@@ -1,0 +1,70 @@
+// One cell of a data grid while it is being edited.
+const dom = use("dom");
+const grids = use("grids");
+const sight = use("executor/sight");
+const watch = use("executor/watch");
+
+const EDITOR = `${sight.FIELD}, [role=combobox], [role=spinbutton]`;
+const NEAR_PX = 24;
+let editing = null;
+
+const rowName = (cell) => sight.textOf(grids.rowName(cell) ?? cell);
+
+/** Returns what the cell shows, and whether it says that it cannot be edited. */
+function begin(cell) {
+  const names = grids.rowName(cell) === cell;
+  editing = { cell, names, grid: grids.gridOf(cell), heading: grids.headingOf(cell), row: rowName(cell) };
+  editing.place = grids.cellsUnder(editing.grid, editing.heading).indexOf(cell);
+  return { text: sight.textOf(cell), locked: dom.matches(cell, "[aria-readonly=true], [aria-disabled=true]") };
+}
+
+/** The cell as it is now. A grid may draw it anew, or use its element for another row. */
+function current() {
+  if (!editing) return null;
+  const { cell, names, grid, heading, row, place } = editing;
+  if (dom.isConnected(cell) && (names || rowName(cell) === row || dom.query(cell, EDITOR).length)) return cell;
+  const column = grids.cellsUnder(dom.isConnected(grid) ? grid : dom.root(), heading);
+  const inRow = column.filter((other) => rowName(other) === row);
+  return names || inRow.includes(column[place]) ? (column[place] ?? null) : inRow.length === 1 ? inRow[0] : null;
+}
+
+function isOnTop(field) {
+  const { x, y, width, height } = dom.rect(field);
+  return dom.contains(field, dom.elementAt(x + width / 2, y + height / 2));
+}
+
+/** The field that has opened in the cell, over it, or in a box beside it. */
+function editor() {
+  const cell = current();
+  if (!cell) return null;
+  if (cell.isContentEditable) return cell;
+  const [inside] = sight.elements(cell, EDITOR);
+  if (inside) return inside;
+  const isOver = (field) => {
+    const own = grids.cellAround(field);
+    return (
+      !own &&
+      sight.distance(field, cell) < NEAR_PX &&
+      (watch.isFresh(field) || field === dom.active()) &&
+      isOnTop(field)
+    );
+  };
+  const near = sight.elements(dom.root(), EDITOR).filter(isOver);
+  return near.find((field) => field === dom.active()) ?? near[0] ?? null;
+}
+
+function shown() {
+  const cell = current();
+  if (!cell) return null;
+  const label = sight.texts(cell).filter((node) => !sight.within(dom.parent(node), "button, [aria-hidden=true]"));
+  const text = sight.tidy(label.map((node) => node.data).join(" ")).replace(/^[▼▾]\s*|\s*[▼▾✎]$/, "");
+  return { text, invalid: sight.flagged(cell) };
+}
+
+/** The pencil in the cell, for a grid that opens its editors with one. */
+function opener() {
+  const isPencil = (button) => /edit|pencil/.test(sight.hints(button)) || /^[✎✏]/.test(sight.textOf(button));
+  return (current() && dom.query(current(), "button, [role=button]").find(isPencil)) ?? null;
+}
+
+return { begin, current, editor, opener, shown };
