@@ -52,9 +52,10 @@ def test_everything_is_translated(language, template):
 def test_translations_keep_their_placeholders_and_send_nobody_to_a_terminal(language, template):
     for message in list(catalogues.updated(language, template))[1:]:
         source = catalogues.source_of(message)
+        shown = without_commands(source)
         for words in filter(None, catalogues.forms(message)):
-            assert sorted(KEPT.findall(words)) == sorted(KEPT.findall(source)), source
-            if without_commands(source) != source:  # That finds only the English.
+            assert sorted(KEPT.findall(words)) in [sorted(KEPT.findall(each)) for each in (source, shown)], source
+            if shown != source:  # Only in English are such asides found and taken out.
                 assert not re.search("webhand models|--yes|WEBHAND_MODELS", words), source
 
 

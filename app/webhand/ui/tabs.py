@@ -11,7 +11,7 @@ from webhand.ui.tab_order import focus_inside
 from webhand.ui.theme import icon
 from webhand.ui.widgets import button, column, row
 
-SPACING, ICON_WIDTH = 2, 40
+SPACING, ICON_WIDTH = 2, 38
 
 
 class Tab(NamedTuple):

@@ -57,7 +57,7 @@ class AppearancePage(Page):
             tr("Language"),
             tr(
                 "It takes effect when webhand next starts. A language model made the translations, and no native "
-                "speaker has checked them. Type your instructions in English, whichever you choose."
+                "speaker has checked them. Steps such as “Click Search” are still typed in English."
             ),
             {"": tr("As the system is")} | {code: _language_name(code) for code in languages()},
             settings.language,
