@@ -117,7 +117,7 @@ class ChildProcess:
                 tr(
                     "{title} was shut down, most likely for lack of memory. {smaller_model}",
                     title=self._title,
-                    smaller_model=SMALLER_MODEL,
+                    smaller_model=tr(SMALLER_MODEL),
                 )
             )
         if self._process.returncode in _ILLEGAL_INSTRUCTION:

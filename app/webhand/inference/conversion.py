@@ -35,7 +35,7 @@ _PRE_TOKENIZERS = {
     ("ByteLevel",): "gpt-2",
     (_LLAMA_3_SPLIT, "ByteLevel"): "smaug-bpe",
 }
-_WAY_OUT = "Download a GGUF version of the model, and import that."
+_WAY_OUT = tr("Download a GGUF version of the model, and import that.")
 
 logging.getLogger("gguf").addHandler(logging.NullHandler())
 MODEL_FILE, PROJECTOR_FILE = "model.gguf", "mmproj.gguf"
@@ -99,7 +99,13 @@ def read_config(checkpoint: Path) -> dict[str, Any]:
             tr("{checkpoint} has no readable config.json. Choose the folder that holds a model.", checkpoint=checkpoint)
         ) from error
     if config.get("model_type") not in _ARCHITECTURES:
-        raise SetupError(f"Only Llama-type models can be converted, not “{config.get('model_type')}”. {_WAY_OUT}")
+        raise SetupError(
+            tr(
+                "Only Llama-type models can be converted, not “{kind}”. {way_out}",
+                kind=config.get("model_type"),
+                way_out=_WAY_OUT,
+            )
+        )
     if config.get("rope_scaling") or _rope(config).get("rope_type", "default") != "default":
         raise SetupError(
             tr("Models with a stretched context (rope scaling) cannot be converted. {way_out}", way_out=_WAY_OUT)

@@ -9,12 +9,12 @@ from typing import TypeAlias
 import psutil
 
 from webhand.core.errors import SetupError
-from webhand.core.i18n import tr
+from webhand.core.i18n import tr, translatable
 
 Progress: TypeAlias = Callable[[str, int, int], None]
 """Called with what is being done, the bytes done so far and the bytes in all."""
 _CHUNK = 8 << 20
-SMALLER_MODEL = "Close other programs, or choose a smaller model (see: webhand models list)."
+SMALLER_MODEL = translatable("Close other programs, or choose a smaller model (see: webhand models list).")
 _WORKING_MEMORY = 0.7e9
 
 
@@ -105,8 +105,13 @@ def check_free_memory(what: str, needed: float) -> None:
     free = psutil.virtual_memory().available + psutil.swap_memory().free
     if needed > free:
         raise SetupError(
-            f"{what} needs about {size_in_words(needed)} of memory and only {size_in_words(free)} is free. "
-            + SMALLER_MODEL
+            tr(
+                "{what} needs about {needed} of memory and only {free} is free. {smaller_model}",
+                what=what,
+                needed=size_in_words(needed),
+                free=size_in_words(free),
+                smaller_model=tr(SMALLER_MODEL),
+            )
         )
 
 

@@ -134,10 +134,17 @@ def _explained(repo: str, on_silence: type[SetupError]) -> Iterator[None]:
         status = getattr(getattr(error, "response", None), "status_code", None)
         if status in (401, 403, 404):
             raise UnavailableError(
-                f"The model hub does not offer {repo} (error {status}). Check the name; if the model is restricted, "
-                "accept its terms on the hub and set HF_TOKEN."
+                tr(
+                    "The model hub does not offer {repo} (error {status}). Check the name; if the model is "
+                    "restricted, accept its terms on the hub and set HF_TOKEN.",
+                    repo=repo,
+                    status=status,
+                )
             ) from error
         raise on_silence(
-            f"Could not download {repo}: the model hub is not answering. "
-            "Check the connection and try again; the download carries on where it stopped."
+            tr(
+                "Could not download {repo}: the model hub is not answering. Check the connection and try "
+                "again; the download carries on where it stopped.",
+                repo=repo,
+            )
         ) from error

@@ -66,8 +66,10 @@ class ServerModel:
 
     @property
     def notice(self) -> str:
-        recipient = f"Ollama's cloud, through {self.host}" if self._forwards else self.host
-        return f"Your instructions and {self._sees} the page are sent to {recipient}."
+        recipient = tr("Ollama's cloud, through {host}", host=self.host) if self._forwards else self.host
+        if self._sees == "text from":
+            return tr("Your instructions and text from the page are sent to {recipient}.", recipient=recipient)
+        return tr("Your instructions and pictures of the page are sent to {recipient}.", recipient=recipient)
 
     @property
     def _forwards(self) -> bool:
@@ -143,7 +145,8 @@ class ServerModel:
             return schema.parse(reply)
         except ValueError as error:
             raise self._failure(
-                "gave no answer of the form needed", "Use a server that supports JSON schemas, or another model."
+                tr("gave no answer of the form needed"),
+                tr("Use a server that supports JSON schemas, or another model."),
             ) from error
 
     def _complete(
@@ -164,7 +167,9 @@ class ServerModel:
             choice = answer["choices"][0]
             reply, tokens = self._reply(choice, may_be_cut=may_be_cut), _new_tokens(answer)
         except (LookupError, TypeError, AttributeError) as error:
-            raise self._failure("sent a reply in an unknown form", "Check that it is OpenAI-compatible.") from error
+            raise self._failure(
+                tr("sent a reply in an unknown form"), tr("Check that it is OpenAI-compatible.")
+            ) from error
         shown = "\n\n".join(f"{message['role']}: {message['content']}" for message in messages)
         return _Completion(Exchange(shown, reply, tokens, time.monotonic() - began), choice.get("logprobs"))
 
@@ -186,10 +191,12 @@ class ServerModel:
     def _reply(self, choice: Any, *, may_be_cut: bool) -> str:
         message, reason = choice["message"], choice.get("finish_reason")
         if message.get("refusal") or reason == "content_filter":
-            raise self._failure("refused to answer", "Reword the instruction, or choose another model.")
+            raise self._failure(tr("refused to answer"), tr("Reword the instruction, or choose another model."))
         reply = _REASONING.sub("", message["content"] or "").strip()
         if reason == "length" and not (may_be_cut and reply):
-            raise self._failure("was cut off before it finished", "Shorten the instruction, or turn its reasoning off.")
+            raise self._failure(
+                tr("was cut off before it finished"), tr("Shorten the instruction, or turn its reasoning off.")
+            )
         return reply
 
     def _failure(self, what: str, next_move: str) -> StepError:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 from webhand.core.errors import NeedsApprovalError, SetupError, StoppedError, WithdrawnError, outcome_of
-from webhand.core.i18n import tr
+from webhand.core.i18n import tr, translatable
 from webhand.core.masking import mask_every_secret
 from webhand.core.outcomes import Change, Outcome
 from webhand.core.steps import Ending, Plan, RunEvent, RunResult, Status, Step
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 Watcher: TypeAlias = Callable[[RunEvent], None]
 """Sees each event, and blocks to pause the run. At `Aimed`, it may raise `WithdrawnError` to cancel that action."""
 
-BEFORE_ANY_STEP = "Get ready"
+BEFORE_ANY_STEP = translatable("Get ready")
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +97,7 @@ def conclude(events: Iterable[RunEvent], watch: Watcher, last_look: Iterable[Run
 
 def _drain(events: Iterable[RunEvent], watch: Watcher) -> RunResult:
     steps: list[Step] = []
-    instruction = BEFORE_ANY_STEP
+    instruction = tr(BEFORE_ANY_STEP)
     notes: tuple[str, ...] = ()
     try:
         # Closing removes the outline of a run that was stopped while paused.

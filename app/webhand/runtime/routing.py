@@ -8,13 +8,14 @@ from webhand.automation.from_run import is_worth_keeping
 from webhand.automation.library import Entry, Library
 from webhand.automation.library_search import resembling
 from webhand.automation.step_tree import walk
+from webhand.core.i18n import translatable
 from webhand.core.steps import RunResult, Step
 from webhand.instructions.understanding.literal import is_literal
 from webhand.policy.requested_risks import is_question
 from webhand.runtime.requests import ObjectiveRequest, Request, StepsRequest
 
-NO_ANSWER = "It repeats the steps, but will not answer your question."
-SAME_ITEM = "It will always pick the same item as this time, and will not compare them again."
+NO_ANSWER = translatable("It repeats the steps, but will not answer your question.")
+SAME_ITEM = translatable("It will always pick the same item as this time, and will not compare them again.")
 
 
 def route(request: ObjectiveRequest) -> ObjectiveRequest | StepsRequest:

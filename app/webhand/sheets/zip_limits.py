@@ -5,14 +5,14 @@ import re
 from zipfile import ZipFile
 
 from webhand.core.errors import SetupError
-from webhand.core.i18n import tr
+from webhand.core.i18n import tr, translatable
 
 MOST_UNPACKED_MEGABYTES = 50
 MOST_TAGS = 5_000_000
 MOST_TAGS_AT_ONCE = 500_000
 """Cells are parsed row by row and shared texts one by one, but every other part whole."""
 _READ_ALONE = re.compile(rb"<(?:\w{1,20}:)?(?:row|table-row|si)[ >]")
-CURE = "Copy the rows to a new workbook."
+CURE = translatable("Copy the rows to a new workbook.")
 
 
 def check_zip_limits(content: bytes, source: str) -> list[str]:
@@ -24,7 +24,7 @@ def check_zip_limits(content: bytes, source: str) -> list[str]:
                 "{source} unpacks to more than {most_unpacked_megabytes} MB. {cure}",
                 source=source,
                 most_unpacked_megabytes=MOST_UNPACKED_MEGABYTES,
-                cure=CURE,
+                cure=tr(CURE),
             )
         )
     for entry in archive.infolist():
@@ -33,7 +33,7 @@ def check_zip_limits(content: bytes, source: str) -> list[str]:
         tags += part.count(b"<")
         if tags > MOST_TAGS or _holds_too_much_at_once(part) or b"<!ENTITY" in part:
             raise SetupError(
-                tr("{source} holds too many cells or too much formatting. {cure}", source=source, cure=CURE)
+                tr("{source} holds too many cells or too much formatting. {cure}", source=source, cure=tr(CURE))
             )
     return archive.namelist()
 

@@ -44,7 +44,7 @@ class Context:
         handle = llama.llama_init_from_model(model.handle, settings)
         if not handle:
             raise SetupError(
-                tr("There is too little free memory to run the model. {smaller_model}", smaller_model=SMALLER_MODEL)
+                tr("There is too little free memory to run the model. {smaller_model}", smaller_model=tr(SMALLER_MODEL))
             )
         memory, batch = llama.llama_get_memory(handle), llama.llama_batch_ext_init(handle)
         if not (memory and batch):

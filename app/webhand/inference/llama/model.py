@@ -127,7 +127,7 @@ def _explain_failure(path: Path, log: str) -> SetupError:
             tr(
                 "There is too little free memory for {name}. {smaller_model}",
                 name=path.name,
-                smaller_model=SMALLER_MODEL,
+                smaller_model=tr(SMALLER_MODEL),
             )
         )
     if re.search(r"unknown (model architecture|pre-tokenizer)|unsupported model architecture|main model", log):

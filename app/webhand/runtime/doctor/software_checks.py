@@ -79,7 +79,7 @@ def processor(topic: str) -> Finding:
 def sandbox(topic: str) -> Finding:
     if obstacle := sandbox_obstacle():
         return Finding(topic, "note", obstacle)
-    return Finding(topic, "ok", "It is on.")
+    return Finding(topic, "ok", tr("It is on."))
 
 
 def debian_package(library: str) -> str:

@@ -147,7 +147,7 @@ class TypedRuns:
         if trail.warning:
             notice = self._runner.state.notice
             saved = notice.value or Notice(tr("Saved."))
-            notice.send(saved._replace(text=f"{saved.text} {trail.warning}"))
+            notice.send(saved._replace(text=f"{saved.text} {tr(trail.warning)}"))
 
     def _forget_trail(self, heading: Heading | None) -> None:
         if heading is None or heading.kind != "typed":
