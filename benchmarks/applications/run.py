@@ -20,7 +20,7 @@ from urllib.parse import urljoin
 from diskcache import Cache
 
 from webhand.agent.briefing import Roles
-from webhand.automation.rows.attempt import BrowserReset
+from webhand.automation.browser_reset import BrowserReset
 from webhand.core.errors import WebhandError
 from webhand.core.interaction import StopSignal
 from webhand.core.steps import Plan, RunEvent

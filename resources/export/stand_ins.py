@@ -127,6 +127,10 @@ def called_automations(automation: Automation, folder: Path | None) -> dict[str,
     return {}
 
 
+def one_time_code(*arguments: Any) -> None:
+    """The script pauses for the code."""
+
+
 def _suffixes() -> SimpleNamespace:
     """With no list of public suffixes, a host outside the automation's own domains is a site by itself."""
     return SimpleNamespace(privatesuffix=lambda host: next((each for each in DOMAINS if is_under(host, [each])), host))

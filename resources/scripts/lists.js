@@ -5,6 +5,7 @@ const eyes = use("eyes");
 const { hostsOf, matching, rootAt, selectorOf, xpathTag, xpathText } = use("locators");
 
 const ITEMS = "tr, li, article, [role=row], [role=listitem]";
+const MOST_PARTS = 12;
 const CELLS = "td, th, [role=cell], [role=gridcell]";
 
 const siblingsOf = (element) => dom.ownNodes(dom.parentNode(element)).filter(dom.isElement);
@@ -12,7 +13,11 @@ const sameTag = (element) => siblingsOf(element).filter((other) => dom.tag(other
 const stepTo = (element) => `${xpathTag(element)}[${sameTag(element).indexOf(element) + 1}]`;
 const classesOf = (element) => dom.attr(element, "class").split(/\s+/).filter(Boolean);
 const shape = (element) => dom.children(element).map(dom.tag).join();
-const wordsOf = (element) => dom.rawText(element).replace(/[ \t\r\n]+/g, " ").trim();
+const wordsOf = (element) =>
+  dom
+    .rawText(element)
+    .replace(/[ \t\r\n]+/g, " ")
+    .trim();
 
 function ancestorsOf(element) {
   const above = dom.parentNode(element);
@@ -33,11 +38,13 @@ function listAround(element) {
   const item = itemAround(element);
   if (!item) return null;
   const common = classesOf(item).find((name) => twinsOf(item).every((twin) => classesOf(twin).includes(name)));
-  const kind = dom.tag(item) === "tr" ? ":has(> td)" : common && !dom.matches(item, ITEMS) ? `.${CSS.escape(common)}` : "";
+  const kind =
+    dom.tag(item) === "tr" ? ":has(> td)" : common && !dom.matches(item, ITEMS) ? `.${CSS.escape(common)}` : "";
   return { selector: `${selectorOf(dom.parentNode(item))} > ${dom.tag(item)}${kind}`, shadows: hostsOf(item) };
 }
 
-const itemsOf = (shadows, selector) => (rootAt(shadows) ? matching(rootAt(shadows), { by: "css", value: selector }) : []);
+const itemsOf = (shadows, selector) =>
+  rootAt(shadows) ? matching(rootAt(shadows), { by: "css", value: selector }) : [];
 
 function items(shadows, selector) {
   const all = itemsOf(shadows, selector).filter((item) => dom.checkVisibility(item));
@@ -59,18 +66,64 @@ function pathWithin(element, shadows, selector) {
   const byWords = `.//${xpathTag(element)}[normalize-space()=${xpathText(wordsOf(element))}]`;
   const role = eyes.roleOf(element);
   const recurs = role === "button" || all.filter((item) => within(item, byWords)).length > 1;
-  return role && wordsOf(element) && recurs && within(ancestorsOf(element)[depth], byWords) === element ? byWords : byPlace;
+  return role && wordsOf(element) && recurs && within(ancestorsOf(element)[depth], byWords) === element
+    ? byWords
+    : byPlace;
+}
+
+const holder = (element, shadows, selector) =>
+  ancestorsOf(element).find((node) => itemsOf(shadows, selector).includes(node)) ?? null;
+
+const at = (shadows, locator) => (rootAt(shadows) && matching(rootAt(shadows), locator)[0]) || null;
+
+const addressOf = (part) =>
+  dom.tag(part) === "a" && !/^(#?$|javascript:)/.test(dom.attr(part, "href")) ? part.href : "";
+
+/** XPaths to what may name the item: its links, then its other texts. */
+function parts(item) {
+  const worded = dom.query(item, "*").filter(wordsOf);
+  const isLeaf = (part) => !dom.children(part).some(wordsOf);
+  const steps = (part) => ancestorsOf(part).slice(0, ancestorsOf(part).indexOf(item)).reverse();
+  const found = [...worded.filter(addressOf), ...worded.filter((part) => isLeaf(part) && !addressOf(part))];
+  return found.slice(0, MOST_PARTS).map((part) => `./${steps(part).map(stepTo).join("/")}`);
+}
+
+/** For each item that has this part: the part's text, the item's text, the part's address, and the item. */
+function named(shadows, selector, path) {
+  return items(shadows, selector).flatMap(([text, item]) => {
+    const part = within(item, path);
+    return part ? [[eyes.textOf(part), text, addressOf(part), item]] : [];
+  });
 }
 
 /** The lines of text that the document shows. */
-const lines = () => (document.body?.innerText ?? "").split(/[\n\t]/).map((line) => line.trim()).filter(Boolean);
+const lines = () =>
+  (document.body?.innerText ?? "")
+    .split(/[\n\t]/)
+    .map((line) => line.trim())
+    .filter(Boolean);
 
 /** What comes after a caption, such as the next cell. */
 function following(element) {
-  const next = (node) => siblingsOf(node).slice(siblingsOf(node).indexOf(node) + 1).find(wordsOf);
+  const next = (node) =>
+    siblingsOf(node)
+      .slice(siblingsOf(node).indexOf(node) + 1)
+      .find(wordsOf);
   return ancestorsOf(element).slice(0, 3).map(next).find(Boolean) ?? null;
 }
 
 const exists = (shadows, selector) => itemsOf(shadows, selector).length > 0;
 
-return { exists, following, items, lines, listAround: scan.look(listAround), pathWithin, within };
+return {
+  at,
+  exists,
+  following,
+  holder,
+  items,
+  lines,
+  listAround: scan.look(listAround),
+  named,
+  parts,
+  pathWithin,
+  within,
+};

@@ -11,6 +11,7 @@ from webhand.core.record import Record
 from webhand.core.tables import Collection
 from webhand.core.targets import Frame, Target
 from webhand.core.values import PLACEHOLDER, Secret, Value, Variable, address_value
+from webhand.storage.item_journal import Again
 from webhand.text.relative_dates import parse_rule
 
 Relation: TypeAlias = Literal[
@@ -156,6 +157,21 @@ class Repeat(_Step):
     steps: "tuple[SavedStep, ...]" = ()
 
 
+class ForEach(Repeat):
+    """Do the steps once for each record of a list, on all its pages. A journal knows which are done."""
+
+    step: Literal["for_each"] = "for_each"  # type: ignore[assignment]
+    items: PageList
+    job: str
+    """Names the journal, which so outlasts edits and repairs."""
+    named_by: str = "./."
+    """XPath from an item to the link or text that tells it from the others."""
+    parameters: tuple[str, ...] = ()
+    """Those in that link's query that tell it from the others."""
+    every_page: bool = True
+    again: Again = "next_day"
+
+
 class Collect(_Step):
     """Gather the items of a list into the run's table."""
 
@@ -166,6 +182,8 @@ class Collect(_Step):
 class Pause(_Step):
     step: Literal["pause"] = "pause"
     request: str = "Do what the page asks, then continue."
+    code_field: Target | None = None
+    """Where a one-time code goes. With a key among the secrets, the code is typed and there is no pause."""
 
 
 class NotImported(_Step):
@@ -280,7 +298,7 @@ class PlanStep(_Step):
     """What the agent found and decided, so that it need not ask the model again."""
 
 
-Group: TypeAlias = OnlyIf | Otherwise | Repeat | RepeatUntil | RepeatTimes
+Group: TypeAlias = OnlyIf | Otherwise | Repeat | ForEach | RepeatUntil | RepeatTimes
 Setter: TypeAlias = Remember | SetVariable | Calculate | TakePart | ReadValue | Categorise | WriteText | PlanStep
 """A step that gives the variable `name` a value and, if `result`, reports it when the run ends."""
 SavedStep: TypeAlias = Annotated[

@@ -61,12 +61,15 @@ class Item:
         self._later_twins = texts[index + 1 :].count(self.text)
         self._node: WebElement | None = None
 
+    def node_among(self, listed: Sequence[tuple[str, WebElement]]) -> WebElement | None:
+        twins = [node for text, node in listed if text == self.text]
+        return twins[-1 - self._later_twins] if len(twins) > self._later_twins else None
+
     def part(self, target: Target) -> Element | None:
         listed = listed_items(self._page, self._items)
         # A step may change the item's text, so once its node is known, that comes first.
         if self._node not in [node for _, node in listed]:
-            twins = [node for text, node in listed if text == self.text]
-            self._node = twins[-1 - self._later_twins] if len(twins) > self._later_twins else None
+            self._node = self.node_among(listed)
         with suppress(*FRAME_LOST):
             if self._node and (node := self._page.call("lists", "within", self._node, item_path(target))):
                 element = self._page.inspect(node)

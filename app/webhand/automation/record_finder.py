@@ -21,6 +21,35 @@ from webhand.text.matching import nearest
 MOST_CHOICES = 9
 
 
+class RecordNotFoundError(TargetMissingError):
+    def __init__(self, name: str, near: Sequence[str] = ()) -> None:
+        nearby = tr("The nearest are: {listed}.", listed="; ".join(near)) if near else ""
+        message = tr("No record here is called “{name}”, so I did nothing.", name=name)
+        super().__init__(f"{message} {nearby}".strip())
+
+
+class NamesakesError(AmbiguousStepError):
+    def __init__(self, name: str, count: int) -> None:
+        super().__init__(
+            tr(
+                "{count} records are called “{name}”, so I did nothing. Give its number, or do it by hand.",
+                count=count,
+                name=name,
+            )
+        )
+
+
+def typed_texts(automation: Automation) -> list[str]:
+    """What the steps type when every variable has its default."""
+    defaults = Values({name: default_text(default) for name, default in automation.variables.items()})
+    texts = []
+    for _, step in walk(automation.steps, enabled_only=True):
+        if isinstance(step, Act) and isinstance(step.action, Type) and not holds_secret(step.action.value):
+            with suppress(SetupError):
+                texts.append(defaults.resolve(step.action.value))
+    return list(dict.fromkeys(filter(None, texts)))
+
+
 class RecordFinder:
     """One for each run."""
 
@@ -88,22 +117,13 @@ class RecordFinder:
         finally:
             self._page.outline(())
         if picked is None:
-            raise AmbiguousStepError(
-                tr(
-                    "{count} records are called “{name}”, so I did nothing. Give its number, or do it by hand.",
-                    count=len(found),
-                    name=name,
-                )
-            )
+            raise NamesakesError(name, len(found))
         return choices[picked]
 
     def not_found(self, saved: Description, key: RecordKey, elements: Sequence[Element]) -> TargetMissingError:
         name = " ".join(self.names(key))
         cells = (cell for row in self._rows(saved, key, elements).values() for cell in row)
-        message = tr("No record here is called “{name}”, so I did nothing.", name=name)
-        if near := nearest(name, cells, limit=3, least=0.6):
-            message += " " + tr("The nearest are: {listed}.", listed="; ".join(near))
-        return TargetMissingError(message)
+        return RecordNotFoundError(name, nearest(name, cells, limit=3, least=0.6))
 
     def _rows(self, saved: Description, key: RecordKey, elements: Sequence[Element]) -> dict[Element, Sequence[str]]:
         if key.own_name:

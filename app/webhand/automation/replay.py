@@ -16,9 +16,11 @@ from webhand.automation.healing.similarity import Meaning
 from webhand.automation.queries import Queries
 from webhand.automation.record_finder import RecordFinder
 from webhand.automation.repairs import Repair, rewritten
+from webhand.automation.stages import types_password
 from webhand.automation.step_tree import StepPath, splice, step_at, step_target, walk
 from webhand.automation.steps.context import Context, Events, RunPlan
 from webhand.automation.steps.handlers import APP_HANDLERS, PORTABLE_HANDLERS
+from webhand.automation.steps.signing_in import SignIn
 from webhand.automation.targeting import Aim
 from webhand.automation.variables import check_values, made_names
 from webhand.automation.wording import step_words
@@ -76,12 +78,19 @@ class Replay:
         self._called: dict[str, Automation] = {}
         self._read_by_caller: set[str] = set()
         """Variables whose text a calling automation took from a page."""
-        healer = Healer(self._page, stepper.executor, Meaning(self.embedder, self.model), targets, patience)
+        self._healer = healer = Healer(
+            self._page, stepper.executor, Meaning(self.embedder, self.model), targets, patience
+        )
         self._records = RecordFinder(self._page, person, automation)
         queries = Queries(self._page, stepper.executor, lambda value: self.values.resolve(value))
         self.aim = Aim(self._page, healer, self._records, queries, strict=strict, patience=patience)
         self.values = Values()
-        self._succeeded = self._failed = False
+        self._succeeded = False
+        self.halted = False
+        """No further step runs. A failure sets it, and a step that can go on after one clears it."""
+        self.start_over = False
+        """Do the records of a for-each again, whatever its journal says."""
+        self.always_signs_in = False
         self._told = 0
         self._failed_checks: list[Step] = []
         """Those after which the run carried on."""
@@ -118,26 +127,27 @@ class Replay:
         if first is None and self.automation.start:
             open_start_page(self.stepper.executor, self.automation.start, values)
         steps: list[Step] = []
+        events = self.run_steps(self.automation.steps, (), first) if first else SignIn(self).around_the_rest()
         try:
-            for event in chain(self.run_steps(self.automation.steps, (), first or ()), self._fail_for_checks()):
+            for event in chain(events, self._fail_for_checks()):
                 if isinstance(event, Step):
                     event = self._with_tested_refusal(event)
                     self._keep_replacements(event)
                     if not event.incidental:  # A plan may recover from a failed action, so its last report counts.
-                        self._failed = not event.success and not self._carries_on(event)
+                        self.halted = not event.success and not self._carries_on(event)
                     steps.append(event)
                     event = replace(event, message=self._with_repairs(event.message))
                 yield event
         finally:
             self.stepper.clear_outline()
-        self._succeeded = not self._failed and all(each.outcome is not Outcome.UNKNOWN for each in changes_in(steps))
+        self._succeeded = not self.halted and all(each.outcome is not Outcome.UNKNOWN for each in changes_in(steps))
 
     def run_steps(self, steps: Sequence[SavedStep], parent: StepPath, first: StepPath = ()) -> Events:
         skipped = first[0] if first else 0
         for index, step in enumerate(steps[skipped:], skipped):
-            if step.enabled and not self._failed:
+            if step.enabled and not self.halted:
                 yield from self._step(step, (*parent, index), first[1:] if index == skipped else ())
-        return not self._failed
+        return not self.halted
 
     def called(self, name: str) -> Automation:
         return self._called[name]
@@ -162,7 +172,7 @@ class Replay:
             yield from other.run(values)
         finally:
             self.stepper.mandate, self.error = mandate, other.error
-        return not self._failed
+        return not self.halted
 
     def _mask(self, text: str) -> str:
         return self.values.mask(text)
@@ -170,6 +180,8 @@ class Replay:
     def _step(self, step: SavedStep, path: StepPath, first: StepPath) -> Iterator[StepEvent]:
         self.position = path
         self._page.stop.check()
+        self._records.move_to(path, self.values)
+        self._healer.expects_password = types_password(self.automation.steps[path[0] :])
         context = Context(self, path, first, step_words(step))
         yield Started(self.values.mask(context.words))
         try:
@@ -185,7 +197,6 @@ class Replay:
             yield context.finish(why_failed(error), outcome_of(error))
 
     def _act(self, step: Act, context: Context) -> Iterator[StepEvent]:
-        self._records.move_to(context.path, self.values)
         action, located = self._aimed(step.action, context.reasoning)
         if _is_imported(step) and self.stepper.mandate:
             show_found(self.stepper.mandate, action, self.values)
@@ -220,7 +231,7 @@ class Replay:
         return carries_on
 
     def _fail_for_checks(self) -> Iterator[StepEvent]:
-        if self._failed_checks and not self._failed:
+        if self._failed_checks and not self.halted:
             first, self.position = self._failed_checks[0], ()
             message = tr(
                 "%n check(s) failed on the way. The first: {check}. {message}",

@@ -10,13 +10,14 @@ from selenium.webdriver.remote.webelement import WebElement
 
 from webhand.automation.format import PageFact
 from webhand.automation.healing.healer import POLL, Found, Healer
+from webhand.automation.labelled_values import IN_COLUMN, LABELLED, column_values, labelled_values
 from webhand.automation.page_lists import Item, item_path
 from webhand.automation.page_text import locate_text, relocate_text, text_of
 from webhand.automation.queries import Queries, reading_of
-from webhand.automation.record_finder import RecordFinder
+from webhand.automation.record_finder import NamesakesError, RecordFinder, RecordNotFoundError
 from webhand.automation.repairs import Repair
 from webhand.browser.page import Page
-from webhand.core.errors import StepError, TargetMissingError
+from webhand.core.errors import AmbiguousStepError, StepError, TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.observations import Element
 from webhand.core.steps import Reasoning
@@ -66,6 +67,10 @@ class Aim:
             return str(len(self._queries.matches(query)))
         if query:
             return self._queried(saved, query, lambda node: reading_of(query, node))
+        if saved.description.role == LABELLED:
+            return self._by_label(saved)
+        if saved.description.role == IN_COLUMN and saved.record:
+            return self._in_column(saved, saved.record)
         return text_of(self._in_item(saved) if item_path(saved) else self._readable(saved, reasoning))
 
     def is_there(self, saved: Target) -> bool:
@@ -139,6 +144,27 @@ class Aim:
         element = self._healer.find(in_row, reasoning, value).element
         self._repair(saved, self._page.target(element), key)
         return element
+
+    def _by_label(self, saved: Target) -> str:
+        texts = self.wait_for(lambda: labelled_values(self._page, saved))
+        if not texts:
+            self._healer.check_signed_in(self._page.observe().elements)
+            raise TargetMissingError(tr('The page shows no "{label}".', label=saved.label))
+        if texts[1:]:
+            raise AmbiguousStepError(
+                tr('The page has several values for "{label}". Point at the one that you mean.', label=saved.label)
+            )
+        return texts[0]
+
+    def _in_column(self, saved: Target, key: RecordKey) -> str:
+        names = self._records.names(key)
+        texts = self.wait_for(lambda: column_values(self._page, saved, key, names))
+        if not texts:
+            self._healer.check_signed_in(self._page.observe().elements)
+            raise RecordNotFoundError(" ".join(names))
+        if texts[1:]:
+            raise NamesakesError(" ".join(names), len(texts))
+        return texts[0]
 
     def _readable(self, saved: Target, reasoning: Reasoning) -> Element:
         if saved.description.role != "text":

@@ -143,8 +143,8 @@ class _Transcript:
         self._lines = [line for line in self._lines if line.visit != message["visit"] or (adds and line.picked)]
         if message["secrecy"] == "code":
             # A code may be spread over several boxes.
-            if self._last() != Pause(request=ENTER_CODE):
-                self._add(Pause(request=ENTER_CODE))
+            if not isinstance(self._last(), Pause):
+                self._add(Pause(request=ENTER_CODE, code_field=target))
         elif message["secrecy"] == "password":
             # Frameworks copy a shown password into the attribute that can pass for a prompt.
             prompt = target.description.placeholder if is_password(target) else ""

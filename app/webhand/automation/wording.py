@@ -9,6 +9,7 @@ from webhand.automation.format import (
     Check,
     Collect,
     Condition,
+    ForEach,
     NotImported,
     OnlyIf,
     Otherwise,
@@ -85,6 +86,8 @@ def step_words(step: SavedStep) -> str:
             return tr("Check that {condition}", condition=condition_words(condition))
         case OnlyIf(condition=condition):
             return tr("Only if {condition}", condition=condition_words(condition))
+        case ForEach(items=items):
+            return tr("For each record in {source}", source=items.label or tr("the list"))
         case Repeat(items=items, name=name):
             source = (items.label or tr("the list")) if isinstance(items, PageList) else _subject(items)
             return tr("For each {name} in {source}", name=f"{{{name}}}", source=source)

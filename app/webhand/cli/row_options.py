@@ -67,11 +67,11 @@ ExcludeRows: TypeAlias = Annotated[str | None, _option("--exclude-rows", "4,9", 
 Once: TypeAlias = Annotated[int | None, _option("--once", "N", "Run the first N steps once, before the rows.", min=0)]
 Submits: TypeAlias = Annotated[int | None, _option("--submits", "N", "The step that submits a row.", min=1)]
 SkipRecorded: TypeAlias = Annotated[bool, _option("--skip-recorded", None, "Leave out the row that was recorded.")]
-Rehearse: TypeAlias = Annotated[bool, _option("--rehearse", None, "Fill in each row, but submit none.")]
+Rehearse: TypeAlias = Annotated[bool, _option("--rehearse", None, "Fill in each row or record, but submit none.")]
 RetryFailed: TypeAlias = Annotated[bool, _option("--retry-failed", None, "Run only the rows that failed last time.")]
 Entered: TypeAlias = Annotated[list[int] | None, _option("--entered", "ROW", "A row to check that the site has.")]
 NotEntered: TypeAlias = Annotated[list[int] | None, _option("--not-entered", "ROW", "One that is to be entered.")]
-StartOver: TypeAlias = Annotated[bool, _option("--start-over", None, "Run every row, even those entered before.")]
+StartOver: TypeAlias = Annotated[bool, _option("--start-over", None, "Run every row or record, even if done before.")]
 SimilarRows: TypeAlias = Annotated[Similar | None, _option("--similar", None, "For rows like those entered before.")]
 Workers: TypeAlias = Annotated[
     int | None, _option("--workers", "N", "Spread the rows over N browsers.", min=1, max=MOST_WORKERS)
@@ -104,10 +104,12 @@ class RowOptions:
     start_over: bool
     workers: int | None
 
-    def refuse_any(self) -> None:
+    def refuse_any(self, *, but_for_each: bool = False) -> None:
+        """Without a sheet, only the options that a for-each has too make sense."""
+        allowed = ("out", "rehearse", "start_over") if but_for_each else ("out",)
         for option in fields(self):
             chosen = getattr(self, option.name)
-            if option.name != "out" and chosen is not None and chosen is not False:
+            if option.name not in allowed and chosen is not None and chosen is not False:
                 raise SetupError(f"--{option.name.replace('_', '-')} is for the rows of a sheet. Add --data SHEET.")
 
     def plan(self, automation: "Automation", data: Path, fixed: Mapping[str, str]) -> "Plan":

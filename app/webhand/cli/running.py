@@ -65,6 +65,8 @@ class ReplayOptions:
     strict: bool
     as_json: bool
     session: SessionOptions
+    rehearse: bool = False
+    start_over: bool = False
 
     def started(self, automation: Automation) -> Automation:
         """The automation with `--url` as its start address, if that was given."""

@@ -23,6 +23,7 @@ REPLACED = {
     "pydantic": ("Field", "field_validator", "model_validator"),
     "webhand.automation.approval": ("approved_risks",),
     "webhand.automation.calls": ("called_automations",),
+    "webhand.automation.one_time_codes": ("one_time_code",),
     "webhand.automation.steps.handlers": ("APP_HANDLERS",),
     "webhand.browser.embedded": ("EmbeddedDriver",),
     "webhand.core.record": ("Record",),

@@ -64,6 +64,10 @@ class ReplayRequest(_Options):
     first: "StepPath | None" = None
     strict: bool = False
     """Fail where a step would need repair."""
+    rehearse: bool = False
+    """Take each record of a for-each as far as the press that would save it, and send no change."""
+    start_over: bool = False
+    """Also do the records that earlier runs have done."""
 
 
 @dataclass(frozen=True, slots=True)

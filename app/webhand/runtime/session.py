@@ -239,7 +239,10 @@ class Session:
 
     def _replay_for(self, request: ReplayRequest) -> Replay:
         stepper = self.new_stepper(screenshots=request.screenshots)
-        return self.new_replay(request.automation, stepper, strict=request.strict)
+        stepper.access = "rehearse" if request.rehearse else "write"
+        replay = self.new_replay(request.automation, stepper, strict=request.strict)
+        replay.start_over = request.start_over
+        return replay
 
     def _answer(self, request: QuestionRequest) -> Iterator[RunEvent]:
         self.page.secrets = request.values.masker

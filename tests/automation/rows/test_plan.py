@@ -10,7 +10,7 @@ from webhand.automation.rows.binding import check_supplies, row_automation, row_
 from webhand.automation.rows.cell_values import Choices
 from webhand.automation.rows.plan import MissingColumnError, make_plan
 from webhand.automation.rows.preview import notices, row_names
-from webhand.automation.rows.stages import sign_in_length, submitting_step
+from webhand.automation.stages import sign_in_length, submitting_step
 from webhand.automation.step_tree import walk
 from webhand.automation.wording import step_words
 from webhand.core.actions import Click, Type

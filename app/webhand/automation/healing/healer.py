@@ -45,7 +45,8 @@ class Healer:
         self._executor = executor
         self._meaning = meaning
         self._described = list(dict.fromkeys(target.description for target in targets))
-        self._signs_in = any(described.input_type == "password" for described in self._described)
+        self.expects_password = False
+        """Whether a step that is yet to run types one, so that a sign-in page is no surprise."""
         self._patience = patience
         self._used: dict[str, Description] = {}
         self._redesigned: set[str] = set()
@@ -68,7 +69,7 @@ class Healer:
         return bool(words) and not self._page.find_text(words) and self._executor.seek(words)
 
     def check_signed_in(self, elements: Sequence[Element]) -> None:
-        if not self._signs_in and is_sign_in_page(elements):
+        if not self.expects_password and is_sign_in_page(elements):
             raise SignedOutError
 
     def _located(self, target: Target) -> Found | None:
@@ -151,7 +152,9 @@ class Healer:
             else ""
         )
         signed_out = (
-            " " + tr("Or perhaps you have to sign in first.") if not self._signs_in and offers_sign_in(elements) else ""
+            " " + tr("Or perhaps you have to sign in first.")
+            if not self.expects_password and offers_sign_in(elements)
+            else ""
         )
         return TargetMissingError(
             tr(

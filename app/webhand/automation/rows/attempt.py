@@ -3,21 +3,24 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from http import HTTPStatus
 
 from selenium.common.exceptions import WebDriverException
 
+from webhand.automation.browser_reset import BrowserReset as BrowserReset
+from webhand.automation.labelled_values import LABELLED, labelled_values
+from webhand.automation.record_finder import RecordNotFoundError
 from webhand.automation.replay import Replay
 from webhand.automation.rows.plan import PlannedRow
 from webhand.automation.rows.progress import Ledger
 from webhand.automation.rows.receipts import Snapshot, identifiers_in, read_receipt, take_snapshot
-from webhand.automation.rows.stages import presses, pressing_steps, reads, says_it_submits, types_password
 from webhand.automation.rows.status import COLLECTED, Receipt, RowStatus
-from webhand.automation.sign_in import SIGNED_OUT, SignedOutError, is_sign_in_page
+from webhand.automation.sign_in import SIGNED_OUT, SignedOutError, offers_sign_in, signs_in
+from webhand.automation.stages import looks_up, presses, pressing_steps, reads, says_it_submits, types_password
+from webhand.automation.step_tree import step_target, walk
 from webhand.automation.variables import made_names
-from webhand.browser.page import Page
 from webhand.core.actions import Action, AnswerDialog
-from webhand.core.addresses import BLANK_PAGE
-from webhand.core.errors import StepError, StoppedError
+from webhand.core.errors import StepError, StoppedError, WebhandError
 from webhand.core.i18n import tr, translatable
 from webhand.core.outcomes import Confirmation, Outcome
 from webhand.core.steps import Aimed, RunResult, Started, Step, StepEvent
@@ -26,33 +29,6 @@ from webhand.core.values import Values
 
 IN_FLIGHT = translatable("webhand was cut off in the middle of this row.")
 LOOK = translatable("See whether the site has it.")
-
-
-class BrowserReset:
-    """The browser between rows: each starts where the first did, with nothing left over from the one before."""
-
-    def __init__(self, page: Page, start: str = "") -> None:
-        """Rows start at the address, or at the one that is open now."""
-        self.page = page
-        self.start = start or page.driver.current_url
-        self._tab, self._tabs = page.driver.current_window_handle, set(page.driver.window_handles)
-
-    def tidy(self) -> None:
-        driver = self.page.driver
-        with suppress(WebDriverException):  # If it matters, opening the start page says so.
-            if self.page.dialog():
-                driver.switch_to.alert.dismiss()
-            for tab in set(driver.window_handles) - self._tabs:
-                driver.switch_to.window(tab)
-                driver.close()
-            driver.switch_to.window(self._tab)
-            if "#" in self.start:  # Going to it would not load the page anew.
-                driver.get(BLANK_PAGE)
-
-    def asks_to_sign_in(self) -> bool:
-        with suppress(WebDriverException, StepError):
-            return is_sign_in_page(self.page.observe().elements)
-        return False
 
 
 class Attempt:
@@ -96,7 +72,7 @@ class Attempt:
                     self._submissions, self._submitting = self._submissions - 1, False
         # A site that has signed us out answers a submission with its sign-in page, and the click itself goes well.
         if last and (last.action or not last.success):
-            self._refuse_sign_in_page()
+            self._refuse_sign_in_page(has_failed=not last.success)
 
     def conclude(self, result: RunResult) -> RowStatus:
         """Put what came of it in the ledger."""
@@ -106,6 +82,8 @@ class Attempt:
         status: RowStatus
         if result.status == "done":
             status, why = "rehearsed" if self._ledger.plan.choices.rehearse else "done", ""
+        elif self._found_nothing(result):
+            status, why = "missing", result.steps[-1].message
         elif self._may_be_taken(result):
             is_told_to_look = result.status == "unconfirmed" and last is Outcome.UNKNOWN
             status, why = "unsure", why if is_told_to_look else f"{why} {tr(LOOK)}"
@@ -117,9 +95,29 @@ class Attempt:
             why,
             remembered=self._remembered() | _collected(result),
             receipt=self._receipt if status in ("done", "unsure") else Receipt(),
-            only_looked=status == "done" and self._only_looked(result),
+            only_looked=status == "missing" or (status == "done" and self._only_looked(result)),
         )
         return status
+
+    def _found_nothing(self, result: RunResult) -> bool:
+        """Whether this is a look-up that failed only because the site has no such record."""
+        steps, page = self._ledger.plan.automation.steps[self._ledger.plan.layout.once :], self._place.page
+        if result.status != "failed" or self.signed_out or not looks_up(steps) or not self._only_looked(result):
+            return False
+        if isinstance(self._replay.error, RecordNotFoundError):
+            return True
+        with suppress(WebDriverException, WebhandError):
+            status = page.call("extraction/detail_page", "status")
+            if status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
+                return bool(self._replay.position) and page.address() != self._place.start
+            # A search that leads straight to a record stays on a page without any of its values if there is none.
+            targets = {path: step_target(step) for path, step in walk(self._replay.automation.steps)}
+            wanted = [each for each in targets.values() if each and each.description.role == LABELLED]
+            is_blank = targets.get(self._replay.position) in wanted and not any(
+                labelled_values(page, each) for each in wanted
+            )
+            return is_blank and (status or HTTPStatus.OK) < HTTPStatus.BAD_REQUEST
+        return False
 
     def _may_be_taken(self, result: RunResult) -> bool:
         if any(change.outcome is not Outcome.REFUSED for change in result.changes):
@@ -160,10 +158,16 @@ class Attempt:
         if self._submitting and not (isinstance(action, AnswerDialog) and self._submissions):
             self._submissions += 1
 
-    def _refuse_sign_in_page(self) -> None:
-        if not self._expects_password and self._place.asks_to_sign_in():
+    def _refuse_sign_in_page(self, *, has_failed: bool = False) -> None:
+        if not self._expects_password and (self._place.asks_to_sign_in() or (has_failed and self._offers_sign_in())):
             self.signed_out = True
             raise SignedOutError(SIGNED_OUT)
+
+    def _offers_sign_in(self) -> bool:
+        """A site that is also open to the public only takes its controls away, and shows its sign-in link again."""
+        with suppress(WebDriverException, StepError):
+            return signs_in(self._ledger.plan.automation) and offers_sign_in(self._place.page.observe().elements)
+        return False
 
     def _remembered(self) -> dict[str, str]:
         variables, names = self._values.variables, made_names(self._ledger.plan.automation)

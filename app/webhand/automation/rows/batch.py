@@ -50,8 +50,8 @@ class Batch:
         ledger = self.ledger
         if self.halted:
             return self.halted[0]
-        if ledger.finished:
-            return "done"
+        if ledger.finished:  # If no record at all is found, the steps may be at fault.
+            return "failed" if len(ledger.numbers("missing")) == len(ledger.row_results) > 1 else "done"
         return "unconfirmed" if ledger.numbers("unsure") and not ledger.numbers("failed") else "failed"
 
     @property
@@ -82,9 +82,9 @@ class Batch:
                 self.automation = rewritten(self.automation, proved)
 
     def failed(self, row: PlannedRow, step: Step) -> None:
-        """Pause after three like failures. A row that fails again when retried says nothing new about the site."""
+        """Pause after three like failures. A row that fails again, or finds no record, says nothing about the site."""
         with self._turn:
-            if row.number in self._failed_before:
+            if row.number in self._failed_before or self.ledger.row_results[row.number].status == "missing":
                 return
             failure = step.instruction, _gist(step.message, row.values.values())
             self._failures = [*self._failures, failure] if failure in self._failures else [failure]

@@ -14,7 +14,13 @@ _CANNOT_BE_EMPTIED = ("combobox", "listbox", "radio", "slider")
 
 
 def once_automation(plan: Plan, automation: Automation) -> Automation:
-    return automation.model_copy(update={"steps": automation.steps[: plan.layout.once]})
+    return first_steps(automation, plan.layout.once)
+
+
+def first_steps(automation: Automation, count: int) -> Automation:
+    """The others are switched off, not dropped: their targets show when the browser is already signed in."""
+    later = (step.model_copy(update={"enabled": False}) for step in automation.steps[count:])
+    return automation.model_copy(update={"steps": (*automation.steps[:count], *later)})
 
 
 def row_automation(plan: Plan, automation: Automation, row: PlannedRow, start: str) -> Automation:

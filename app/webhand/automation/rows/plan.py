@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from webhand.automation.format import Automation
 from webhand.automation.rows.cell_values import Choices, read_column, same_text
 from webhand.automation.rows.column_mapping import Need, match_columns, needs_of
-from webhand.automation.rows.stages import sign_in_length, submitting_step
+from webhand.automation.stages import sign_in_length, submitting_step
 from webhand.automation.variables import names_in_use
 from webhand.core.errors import SetupError
 from webhand.core.i18n import tr, translatable

@@ -10,7 +10,7 @@ from pydantic import Field
 from webhand.core.i18n import tr, translatable
 from webhand.core.record import Record
 
-RowStatus: TypeAlias = Literal["done", "earlier", "rehearsed", "skipped", "failed", "unsure", "waiting"]
+RowStatus: TypeAlias = Literal["done", "earlier", "rehearsed", "skipped", "missing", "failed", "unsure", "waiting"]
 COLLECTED = "Collected "
 """How the name starts of a remembered value that is a column of a collected list."""
 STATUS_WORDS: dict[RowStatus, str] = {
@@ -18,12 +18,13 @@ STATUS_WORDS: dict[RowStatus, str] = {
     "earlier": translatable("entered before"),
     "rehearsed": translatable("rehearsed"),
     "skipped": translatable("skipped"),
+    "missing": translatable("not found"),
     "failed": translatable("failed"),
     "unsure": translatable("to check"),
     "waiting": translatable("not run"),
 }
 LEFT: tuple[RowStatus, ...] = ("waiting", "failed")
-FINISHED: tuple[RowStatus, ...] = ("done", "earlier", "rehearsed", "skipped")
+FINISHED: tuple[RowStatus, ...] = ("done", "earlier", "rehearsed", "skipped", "missing")
 
 
 class Receipt(Record):

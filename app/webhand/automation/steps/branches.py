@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from webhand.automation.format import Check, NotImported, OnlyIf, Otherwise, Pause
+from webhand.automation.one_time_codes import one_time_code
 from webhand.automation.step_tree import step_at
 from webhand.automation.steps.context import Context
 from webhand.automation.variables import not_imported_words
+from webhand.core.actions import Type
 from webhand.core.errors import StepError
 from webhand.core.i18n import tr
 from webhand.core.outcomes import Outcome
@@ -34,7 +36,12 @@ def otherwise(step: Otherwise, context: Context) -> Iterator[StepEvent]:
 
 def pause(step: Pause, context: Context) -> Iterator[StepEvent]:
     context.run.stepper.page.settle()
-    if context.run.person.take_over(step.request):
+    run, page = context.run, context.run.stepper.page
+    if step.code_field and (code := one_time_code(run.values, page.address(), page.stop)):
+        field, located = run.aim.target(step.code_field, context.reasoning)
+        typing, words = Type(target=field, value=code), tr("Type the one-time code")
+        yield from run.stepper.perform(words, typing, run.values, since=context.since, located=located)
+    elif run.person.take_over(step.request):
         yield context.finish()
     else:
         yield context.finish(tr("This step needs you. Run it in the window, and continue there."), Outcome.FAILED)

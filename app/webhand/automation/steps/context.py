@@ -50,6 +50,9 @@ class Run(Protocol):
     branches: dict[StepPath, bool]
     """Whether each only-if held when it last ran."""
     position: StepPath
+    halted: bool
+    start_over: bool
+    always_signs_in: bool
 
     def run_steps(self, steps: Sequence[SavedStep], parent: StepPath, first: StepPath = ()) -> Events: ...
 

@@ -11,6 +11,7 @@ from webhand.automation.steps.categories import categorise
 from webhand.automation.steps.context import Context
 from webhand.automation.steps.delegation import collect, follow_plan, run_automation
 from webhand.automation.steps.for_each import for_each
+from webhand.automation.steps.for_each_record import for_each_record
 from webhand.automation.steps.loops import repeat_times, repeat_until
 from webhand.automation.steps.reading import read_value
 from webhand.automation.steps.text_parts import take_part
@@ -38,6 +39,7 @@ APP_HANDLERS: dict[type, Handler] = {
     saved.Categorise: categorise,
     saved.Collect: collect,
     saved.NotImported: not_imported,
+    saved.ForEach: for_each_record,
     saved.PlanStep: follow_plan,
     saved.ReadValue: read_value,
     saved.RunAutomation: run_automation,

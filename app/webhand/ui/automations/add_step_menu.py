@@ -39,6 +39,7 @@ from webhand.ui.automations.step_forms import ask_for_filing, ask_for_text, ask_
 from webhand.ui.automations.variable_forms import StepForm
 from webhand.ui.collecting.forms import ask_what_to_collect
 from webhand.ui.controllers import recording
+from webhand.ui.controllers.for_each import point_at_records
 from webhand.ui.controllers.step_placement import list_repeated_at, usual_step
 from webhand.ui.controllers.table_model import Board
 from webhand.ui.controllers.workspace import Workspace
@@ -71,7 +72,7 @@ class StepAdder:
         add("file-pdf-box", tr("Save the page as PDF…"), lambda: self._save(SavePdf()))
         add("record-circle-outline", tr("Record more steps"), self._record)
         menu.addSeparator()
-        add("text-box-outline", tr("Remember some text…"), lambda: self._point(self._remember))
+        add("text-box-outline", tr("Remember some text…"), self._point_at_value)
         add("table-arrow-down", tr("Collect a list…"), lambda: self._collect_controller.point(self._collect))
         self._add_submenu(menu, "creation-outline", tr("Use the model"), self._model_steps())
         self._add_submenu(menu, "calculator-variant-outline", tr("Work out a value"), self._value_steps())
@@ -82,6 +83,11 @@ class StepAdder:
         add("source-branch", tr("Only if some words or a variable…"), lambda: self._only_if(""))
         add(
             "repeat", tr("Repeat for each item in a list…"), lambda: recording.point_at_list(self._runner, self._repeat)
+        )
+        add(
+            "playlist-check",
+            tr("For each record of a list, once…"),
+            lambda: point_at_records(self._runner, self._library_model, self._added),
         )
         self._add_submenu(menu, "repeat-variant", tr("Other ways to repeat"), self._loops())
         add(
@@ -151,6 +157,10 @@ class StepAdder:
         recording.point_at_element(
             self._runner, list_repeated_at(self._library_model.editor.automation, self._place), then
         )
+
+    def _point_at_value(self) -> None:
+        automation = self._library_model.editor.automation
+        recording.point_at_value(self._runner, automation, list_repeated_at(automation, self._place), self._remember)
 
     def _insert(self, *steps: SavedStep) -> None:
         self._library_model.editor.insert(self._place, *steps)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from webhand.automation.format import Automation
 from webhand.automation.library import Entry
-from webhand.automation.step_tree import StepPath
+from webhand.automation.step_tree import StepPath, has_for_each
 from webhand.core.i18n import tr
 from webhand.ui.automations.add_step_menu import StepAdder
 from webhand.ui.automations.entry_menu import ask_for_name, export_as_file, fill_entry_menu
@@ -18,6 +18,7 @@ from webhand.ui.controllers.replays import secrets_to_ask, variables_to_ask
 from webhand.ui.controllers.run_state import Notice, Offer
 from webhand.ui.controllers.step_placement import place_after
 from webhand.ui.controllers.workspace import Workspace
+from webhand.ui.dialogs import ask
 from webhand.ui.open_files import choose_sheet
 from webhand.ui.tab_order import keeping_focus
 from webhand.ui.value_form import ask_for_values
@@ -67,6 +68,8 @@ class EditorPanel(QStackedWidget):
         guarded = self._workspace.state.guarded
         self._run = action(self, tr("Run automation"), guarded(self.run), "Ctrl+F5")
         self._rows = action(self, tr("Run for every row…"), self._run_rows)
+        self._rehearse = action(self, tr("Rehearse"), guarded(lambda: self.run(rehearse=True)))
+        self._start_over = action(self, tr("Do every record again"), guarded(self._ask_to_start_over))
         self._scheduling = action(self, tr("Schedule…"), guarded(self._schedule))
         self._undo = action(
             self, tr("Undo the change"), guarded(lambda: self._library_model.editor.undo()), Standard.Undo
@@ -90,7 +93,7 @@ class EditorPanel(QStackedWidget):
         entry, idle = self._library_model.opened.value, self._workspace.runner.idle
         usable = idle and entry is not None and entry.automation is not None
         self.setEnabled(idle)
-        for each in (self._run, self._rows, self._scheduling, self.export_file):
+        for each in (self._run, self._rehearse, self._start_over, self._rows, self._scheduling, self.export_file):
             each.setEnabled(usable)
         self._undo.setEnabled(usable and self._library_model.editor.undo_label is not None)
         self._redo.setEnabled(usable and self._library_model.editor.redo_label is not None)
@@ -108,8 +111,12 @@ class EditorPanel(QStackedWidget):
             action_button(self._redo, "redo", "quiet"),
             spacing=0,
         )
+        again = action_button(self._start_over, "refresh", "link")
+        self._for_records = frame(column(Flow(action_button(self._rehearse, "eye-outline", "link"), again)))
         card = ScheduleCard(self._workspace)
-        self.addWidget(frame(column(top, tools, rows, card, self._tree, self._below, margins=MARGINS)))
+        self.addWidget(
+            frame(column(top, tools, rows, self._for_records, card, self._tree, self._below, margins=MARGINS))
+        )
         delete = button(tr("Delete it"), guarded(lambda: self._library_model.delete(self._entry)), "trash-can-outline")
         title = Label(tr("This file cannot be opened"), "title")
         self.addWidget(frame(column(title, self._problem, row(delete, STRETCH), STRETCH, margins=MARGINS)))
@@ -137,6 +144,7 @@ class EditorPanel(QStackedWidget):
     def _show(self, automation: Automation) -> None:
         editor = self._library_model.editor
         self._name.say(automation.name)
+        self._for_records.setVisible(has_for_each(automation))
         self._start.say(
             tr("Starts at {address}", address=automation.start[:90])
             if automation.start
@@ -162,12 +170,21 @@ class EditorPanel(QStackedWidget):
             return Label(tr("Click a step to change it. Drag to reorder; untick to skip."), "small")
         return Label(tr("There are no steps. Press Add a step."), "small")
 
-    def run(self, first: StepPath | None = None) -> None:
+    def run(self, first: StepPath | None = None, *, rehearse: bool = False, start_over: bool = False) -> None:
         self._tree.setFocus()  # A value that is still being typed takes effect.
         automation, replays = self._library_model.editor.automation, self._workspace.replays
         saved = Saved(self._entry.path, automation)
         variables, secrets = variables_to_ask(automation), secrets_to_ask(automation)
-        ask_for_values(self, variables, secrets, lambda given: replays.run(saved, given, first))
+        ask_for_values(
+            self,
+            variables,
+            secrets,
+            lambda given: replays.run(saved, given, first, rehearse=rehearse, start_over=start_over),
+        )
+
+    def _ask_to_start_over(self) -> None:
+        about = Label(tr("Records that were done before are done a second time, including the one that you showed."))
+        ask(self, tr("Do every record again"), [about], tr("Run"), lambda: self.run(start_over=True))
 
     def _run_rows(self) -> None:
         self._tree.setFocus()

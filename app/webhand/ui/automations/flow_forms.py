@@ -9,6 +9,7 @@ from webhand.automation.format import (
     MOST_ROUNDS,
     Automation,
     Condition,
+    ForEach,
     Input,
     RepeatTimes,
     RepeatUntil,
@@ -20,6 +21,7 @@ from webhand.automation.variables import names_in_use, remembered_names
 from webhand.core.errors import SetupError
 from webhand.core.i18n import tr
 from webhand.core.values import Secret, Value, Variable
+from webhand.storage.item_journal import Again
 from webhand.ui.automations.condition_form import ask_for_condition
 from webhand.ui.automations.variable_forms import StepForm
 from webhand.ui.controllers.replays import variables_to_ask
@@ -83,3 +85,21 @@ def ask_which_to_run(form: StepForm, step: RunAutomation) -> None:
     choose()
     about = Label(tr("Leave a value empty for its usual one. Later steps can use whatever it remembers."), "soft")
     ask(form.parent, tr("Run another automation"), [about, form.layout], tr("Save"), save)
+
+
+def ask_which_records(form: StepForm, step: ForEach) -> None:
+    times: dict[Again, str] = {
+        "next_day": tr("On a later day"),
+        "never": tr("Never"),
+        "next_run": tr("In every run"),
+    }
+    again = form.choice(tr("Do a record again"), times, step.again)
+    every_page = form.tick(tr("Go through every page of the list"), ticked=step.every_page)
+    about = Label(tr("A run that was cut short always carries on where it was, however much later."), "soft")
+    ask(
+        form.parent,
+        tr("For each record"),
+        [form.layout, about],
+        tr("Save"),
+        lambda: form.submit(step.model_copy(update={"again": again(), "every_page": every_page()})),
+    )

@@ -9,6 +9,7 @@ from webhand.ui.automations import flow_forms, variable_forms
 FORMS: dict[type, Callable[[variable_forms.StepForm, Any], None]] = {
     saved.Calculate: variable_forms.ask_to_calculate,
     saved.Categorise: variable_forms.ask_for_categories,
+    saved.ForEach: flow_forms.ask_which_records,
     saved.ReadValue: variable_forms.ask_what_to_read,
     saved.RepeatTimes: flow_forms.ask_how_often,
     saved.RepeatUntil: flow_forms.ask_until_when,

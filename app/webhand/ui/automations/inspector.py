@@ -1,6 +1,7 @@
 """What can be done with the selected step."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QFrame, QPushButton
 
@@ -85,6 +86,9 @@ class Inspector(QFrame):
             rows.append(self._carry_on(self._step))
         if isinstance(self._step, Group) and not self._step.steps:
             rows.append(Label(tr("Add a step, or move one in here."), "small"))
+        if isinstance(self._step, Pause) and self._step.code_field:
+            advice = tr("To have the code typed for you, save the site’s key in Settings as the secret one_time_key.")
+            rows.append(Label(advice, "small"))
         self.setProperty("look", "card")
         self.setLayout(column(*rows, Flow(*self._changes(), spacing=2), tools, margins=8, spacing=4))
 
@@ -184,7 +188,11 @@ class Inspector(QFrame):
 
     def _retarget(self) -> None:
         inside = list_repeated_at(self._editor.automation, self._path)
-        recording.point_at_element(self._workspace.runner, inside, lambda to: self._editor.retarget(self._path, to))
+        runner, retarget = self._workspace.runner, partial(self._editor.retarget, self._path)
+        if isinstance(self._step, Remember):
+            recording.point_at_value(runner, self._editor.automation, inside, retarget)
+        else:
+            recording.point_at_element(runner, inside, retarget)
 
     def _change(self) -> None:
         step, library_model = self._step, self._workspace.library_model

@@ -50,6 +50,23 @@ def point_at_element(runner: Runner, inside: PageList | None, done: Callable[[Ta
     point_at(runner, describe, done)
 
 
+def point_at_value(
+    runner: Runner, automation: Automation, inside: PageList | None, done: Callable[[Target], object]
+) -> None:
+    """As `point_at_element`, for what is only read. Where it can be, it is known by its label."""
+
+    def describe(page: "Page", element: Element) -> Target:
+        from webhand.automation.labelled_values import target_to_read
+        from webhand.automation.page_lists import item_path, within_item
+        from webhand.automation.record_finder import typed_texts
+
+        if inside and item_path(part := within_item(page, inside, element)):
+            return part
+        return target_to_read(page, element, typed_texts(automation))
+
+    point_at(runner, describe, done)
+
+
 def point_at_list(runner: Runner, done: Callable[[PageList], object]) -> None:
     def describe(page: "Page", element: Element) -> PageList:
         from webhand.automation.page_lists import list_around

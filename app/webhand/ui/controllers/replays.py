@@ -10,7 +10,7 @@ from webhand.automation.format import Automation, secret_names
 from webhand.automation.group_report import Verdict, report_text, write_report
 from webhand.automation.library import Entry
 from webhand.automation.sign_in import SignedOutError
-from webhand.automation.step_tree import StepPath, step_at, step_target
+from webhand.automation.step_tree import StepPath, has_for_each, step_at, step_target
 from webhand.automation.variables import default_text, made_names, names_in_use, needed_secrets, values_for
 from webhand.core.errors import SetupError, TargetMissingError
 from webhand.core.i18n import tr, translatable
@@ -94,8 +94,17 @@ class Replays:
         edit = translatable("Keep the repairs")
         self.repaired.listen(runner.state.guarded(lambda news: library_model.keep_change(edit, *news[0], news[1])))
 
-    def run(self, saved: Saved, given: Mapping[str, str], first: StepPath | None = None) -> None:
-        self._run_with(values_for(saved.automation, given, find_secret), saved, first)
+    def run(
+        self,
+        saved: Saved,
+        given: Mapping[str, str],
+        first: StepPath | None = None,
+        *,
+        rehearse: bool = False,
+        start_over: bool = False,
+    ) -> None:
+        values = values_for(saved.automation, given, find_secret)
+        self._run_with(values, saved, first, rehearse=rehearse, start_over=start_over)
 
     def run_group(self, members: Sequence[Saved], secrets: Mapping[str, str]) -> None:
         """Run every one, whatever becomes of the others."""
@@ -112,7 +121,7 @@ class Replays:
                             "{number} of {total}: {name}", number=number, total=len(members), name=saved.automation.name
                         ),
                         saved,
-                        values,
+                        ReplayRequest(saved.automation, values, strict=self.strict),
                     )
                 )
                 if played[-1].outcome.result.status == "stopped":
@@ -121,19 +130,28 @@ class Replays:
 
         self._runner.run(job)
 
-    def _run_with(self, values: Values, saved: Saved, first: StepPath | None) -> None:
-        self._runner.run(lambda session: self._play(session, saved.automation.name, saved, values, first).outcome)
+    def _run_with(
+        self, values: Values, saved: Saved, first: StepPath | None, *, rehearse: bool = False, start_over: bool = False
+    ) -> None:
+        request = ReplayRequest(saved.automation, values, first, self.strict, rehearse, start_over)
+        title = tr("Rehearsal: {run}", run=saved.automation.name) if rehearse else saved.automation.name
+        self._runner.run(lambda session: self._play(session, title, saved, request).outcome)
 
-    def _play(
-        self, session: "Session", title: str, saved: Saved, values: Values, first: StepPath | None = None
-    ) -> _Played:
+    def _play(self, session: "Session", title: str, saved: Saved, request: ReplayRequest) -> _Played:
+        values = request.values
         self._runner.tell(self._runner.state.heading, Heading(title, "replay"))
-        outcome = self._runner.perform(session, ReplayRequest(saved.automation, values, first, self.strict))
+        outcome = self._runner.perform(session, request)
         result = outcome.result
         assert isinstance(result, ReplayResult)
         remarks = tuple(tr("Healed: {words}", words=repair.words) for repair in result.repairs)
         outcome = replace(outcome, remembered=result.remembered, remarks=remarks)
-        if result.status == "failed" and result.position:
+        if has_for_each(saved.automation) and result.table:
+            tally = next(step.message for step in reversed(result.steps) if step.table)
+            outcome = replace(outcome, remembered={}, remarks=(tally, *remarks))  # The table has what was read.
+        if request.rehearse:
+            for_real = Offer(translatable("Run it for real"), lambda: self._run_with(values, saved, None))
+            outcome = replace(outcome, offers=(for_real,) if result.status == "done" else ())
+        elif result.status == "failed" and result.position:
             recovery = ReplayRecovery(
                 self._runner, self._library_model, saved, result.position, partial(self._run_with, values)
             )

@@ -19,6 +19,7 @@ MARKS: dict[RowStatus, tuple[str, str]] = {
     "earlier": ("history", "soft"),
     "rehearsed": ("check-circle-outline", "good"),
     "skipped": ("skip-next-circle-outline", "soft"),
+    "missing": ("magnify-close", "warn"),
     "failed": ("close-circle", "bad"),
     "unsure": ("help-circle", "warn"),
     "waiting": ("circle-outline", "faint"),

@@ -12,7 +12,7 @@ from shiboken6 import isValid
 from webhand.automation.rows.column_mapping import Need
 from webhand.automation.rows.plan import Plan, is_only_hidden
 from webhand.automation.rows.preview import KIND_WORDS, blank_cells, questionable_rows, quoted_row
-from webhand.automation.rows.stages import pressing_steps
+from webhand.automation.stages import pressing_steps
 from webhand.automation.wording import step_words
 from webhand.core.errors import SetupError
 from webhand.core.i18n import tr
