@@ -5,7 +5,7 @@ import pytest
 
 from support.automations import target
 from webhand.automation.approval import approve
-from webhand.automation.format import Act, Automation, Pause
+from webhand.automation.format import Act, Automation, NotImported, Pause
 from webhand.cli.terminal import ask_for_secrets
 from webhand.core.actions import Click, GoTo, Type
 from webhand.core.errors import SetupError
@@ -30,6 +30,7 @@ PAYING = Automation(name="", start=START, steps=(Act(action=Click(target=target(
             ),
             "type the pin",
         ),
+        (Automation(name="", start=START, steps=(NotImported(command="go()", reason=""),)), "was not imported"),
         (PAYING, "nobody is there to allow it"),
     ],
 )

@@ -12,6 +12,7 @@ from webhand.cli import evaluate, models, options, privacy
 from webhand.cli.doctor import doctor
 from webhand.cli.export import export
 from webhand.cli.gherkin import gherkin
+from webhand.cli.import_project import import_project
 from webhand.cli.output import note
 from webhand.cli.replay import replay
 from webhand.cli.report import report
@@ -26,6 +27,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 app.command()(run)
 app.command()(replay)
 app.command()(export)
+app.command("import")(import_project)
 app.command()(gherkin)
 app.command()(report)
 app.command()(doctor)

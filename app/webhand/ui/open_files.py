@@ -12,12 +12,13 @@ from webhand.ui.controllers.library_model import Saved
 from webhand.ui.controllers.rows import RowRuns
 from webhand.ui.controllers.workspace import Workspace
 from webhand.ui.dialogs import ask, choose_file
+from webhand.ui.importing import PROJECT_ENDING, import_file
 from webhand.ui.widgets import Label, drop_down
 
 if TYPE_CHECKING:
     from webhand.ui.controllers.row_setup import Draft
 
-AUTOMATION_ENDING = ".json"
+AUTOMATION_ENDINGS = (".json", PROJECT_ENDING)
 SHEET_ENDINGS = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt")
 SHEETS = tr("Spreadsheets ({endings});;All files (*)", endings=" ".join(f"*{ending}" for ending in SHEET_ENDINGS))
 
@@ -42,7 +43,7 @@ def dropped_files(dragged: QMimeData) -> list[Path]:
 
 
 def is_for_the_window(file: Path) -> bool:
-    return file.suffix.lower() in (AUTOMATION_ENDING, *SHEET_ENDINGS)
+    return file.suffix.lower() in (*AUTOMATION_ENDINGS, *SHEET_ENDINGS)
 
 
 def take_files(parent: QWidget, workspace: Workspace, files: list[Path]) -> None:
@@ -53,12 +54,12 @@ def take_files(parent: QWidget, workspace: Workspace, files: list[Path]) -> None
         raise SetupError(
             tr("{name} is neither a sheet (.xlsx, .csv) nor an automation (.json). Drop one of those.", name=other.name)
         )
-    sheets = [file for file in files if file.suffix.lower() != AUTOMATION_ENDING]
+    sheets = [file for file in files if file.suffix.lower() not in AUTOMATION_ENDINGS]
     if len(sheets) > 1:
         raise SetupError(tr("Drop one sheet at a time."))
     for file in files:
         if file not in sheets:
-            workspace.library_model.import_file(file)
+            import_file(parent, workspace, file)
     if sheets:
         _run_rows(parent, workspace, sheets[0])
 

@@ -1,6 +1,7 @@
 """The list of automations."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QUrl
@@ -11,11 +12,11 @@ from webhand.automation.schedules.schedule import Schedule
 from webhand.automation.step_tree import walk
 from webhand.core.errors import SetupError
 from webhand.core.i18n import tr
-from webhand.ui.automations.entry_menu import AUTOMATION_FILES
 from webhand.ui.controllers.library_model import Saved
 from webhand.ui.controllers.replays import secrets_to_ask
 from webhand.ui.controllers.workspace import Workspace
 from webhand.ui.dialogs import ask, choose_file
+from webhand.ui.importing import IMPORTED_FILES, import_file
 from webhand.ui.row_list import Row, RowList
 from webhand.ui.time_formats import runs_when
 from webhand.ui.value_form import ask_for_values
@@ -92,9 +93,8 @@ class LibraryPanel(QFrame):
         self.run_several.setEnabled(idle and bool(self._library_model.entries.value))
 
     def _choose_file(self) -> None:
-        choose_file(
-            self, tr("Import"), AUTOMATION_FILES, self._workspace.state.guarded(self._library_model.import_file)
-        )
+        take = self._workspace.state.guarded(partial(import_file, self, self._workspace))
+        choose_file(self, tr("Import"), IMPORTED_FILES, take)
 
     def _mark(self, opened: Entry | None) -> None:
         self._list.select(lambda entry: opened is not None and entry.path == opened.path)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from webhand.automation.approval import approved_risks, risks_of
 from webhand.automation.files import load_automation
-from webhand.automation.format import Automation, Pause
+from webhand.automation.format import Automation, NotImported, Pause
 from webhand.automation.schedules.differences import Snapshot
 from webhand.automation.schedules.schedule import (
     Alert,
@@ -25,6 +25,7 @@ from webhand.automation.schedules.schedule import (
 )
 from webhand.automation.schedules.store import Store
 from webhand.automation.step_tree import walk
+from webhand.automation.variables import not_imported_words
 from webhand.core.errors import SetupError, StoppedError
 from webhand.core.i18n import tr
 from webhand.core.risks import HARMS
@@ -192,6 +193,9 @@ def check_unattended(automation: Automation) -> None:
         raise SetupError(tr("A scheduled run opens a tab of its own. Give the automation a start page first."))
     if any(isinstance(step, Pause) for _, step in walk(automation.steps, enabled_only=True)):
         raise SetupError(tr("Nobody is there during a scheduled run. Untick or delete the step that pauses for you."))
+    for _, step in walk(automation.steps, enabled_only=True):
+        if isinstance(step, NotImported):
+            raise SetupError(not_imported_words(step))
     if missing := missing_secrets(automation):
         name, site = missing[0]
         raise SetupError(

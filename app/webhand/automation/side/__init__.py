@@ -1,0 +1,1 @@
+"""Selenium IDE projects (`.side` files) as automations."""
