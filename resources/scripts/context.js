@@ -33,13 +33,16 @@ const REGION_NAMES = {
   modal: "dialog",
 };
 
-const article = scan.nearest((element) => ["article", "section", "main"].includes(dom.tag(element)));
+const article = scan.nearest((element) => ["article", "section", "main"].includes(ariaRole(element) || dom.tag(element)));
+// Some frameworks put the whole page in a form, just below the body.
+const innerForm = scan.nearest((element) => dom.tag(element) === "form" && dom.tag(scan.parent(element)) !== "body");
 const ownRegion = scan.memo((element) => {
-  const region = REGIONS[ariaRole(element)] ?? REGIONS[dom.tag(element)];
-  if (["header", "footer"].includes(region) && !ariaRole(element) && article(element)) return "";
-  const names = [dom.attr(element, "id"), ...dom.attr(element, "class").split(" ")];
-  const named = dom.tag(element) === "div" && names.map((name) => REGION_NAMES[name.toLowerCase()]).find(Boolean);
-  return region || (dom.attr(element, "aria-modal") === "true" ? "dialog" : named || "");
+  if (REGIONS[ariaRole(element)]) return REGIONS[ariaRole(element)];
+  if (dom.attr(element, "aria-modal") === "true") return "dialog";
+  const names = dom.tag(element) === "div" ? [dom.attr(element, "id"), ...dom.attr(element, "class").split(" ")] : [];
+  const region = REGIONS[dom.tag(element)] ?? names.map((name) => REGION_NAMES[name.toLowerCase()]).find(Boolean);
+  const isOfAPart = ["header", "footer"].includes(region) && (article(element) || innerForm(element));
+  return region && !isOfAPart ? region : "";
 });
 const landmark = scan.nearest(ownRegion);
 const dialog = scan.nearest((element) => ownRegion(element) === "dialog");

@@ -9,13 +9,13 @@ from typing import TypeAlias, TypeVar
 from webhand.agent.briefing import Briefing, Roles
 from webhand.agent.matcher import Matcher
 from webhand.agent.view import View, leads_away
-from webhand.core.actions import Action, Click, GoTo
+from webhand.core.actions import Action, Click, GoTo, target_of
 from webhand.core.errors import NeedsApprovalError, StepError, TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.interaction import Person
 from webhand.core.models import Embedder
 from webhand.core.observations import Element
-from webhand.core.outcomes import Outcome
+from webhand.core.outcomes import Change, Outcome
 from webhand.core.steps import Reasoning, Started, Step, StepEvent
 from webhand.core.values import Values, spell
 from webhand.executor.read_only import Access
@@ -41,6 +41,10 @@ class StepFailedError(StepError):
     def __init__(self, step: Step) -> None:
         super().__init__(step.message)
         self.step = step
+
+
+class UnsentError(TargetMissingError):
+    """Values were entered, and nothing was seen to send them."""
 
 
 class StepLimitError(StepError):
@@ -83,7 +87,13 @@ class Actor:
     ) -> None:
         self.stepper, self.page, self.person, self.values = stepper, stepper.page, person, values
         self.roles, self.embedder, self.briefing = roles, embedder, briefing
-        self.matcher = Matcher(roles.grounder, embedder)
+        self.memo = briefing.memo.model_copy(deep=True)
+        self.matcher = Matcher(roles.grounder, embedder, self.memo)
+        self.is_rehearsal = stepper.access == "rehearse"
+        self.changes: list[Change] = []
+        """Every report on what it has sent."""
+        self.call = ""
+        """The name and the fields of the call that is under way."""
         self.home = self.page.address()
         self.focus: Focus | None = None
         self.has_written = False
@@ -98,8 +108,19 @@ class Actor:
         """The request asks for no change, so whatever a step tries to write is held back."""
         self.is_approved = False
         """The person has agreed to the change that is under way."""
+        self.asks_first = not person.approves_in_advance
         self.steps_left = briefing.max_steps
         self._since = time.monotonic()
+        self._approved_before = stepper.mandate.approved if stepper.mandate else ()
+
+    @property
+    def writing(self) -> Access:
+        """The access of a step that is meant to write."""
+        return "look" if self.only_looks else "rehearse" if self.is_rehearsal else "write"
+
+    def plain(self, text: str) -> str:
+        """A plan's text as the page would show it, but for secrets."""
+        return self.values.without_secrets(self.values.parse(text))
 
     def look(self) -> View:
         self.stepper.executor.follow_tabs()
@@ -119,11 +140,18 @@ class Actor:
         self.listen()
         self.spend_step()
         action = with_references(action, self.values)
-        access = "look" if self.only_looks and access == "write" else access
+        access, target = self.writing if access == "write" else access, target_of(action)
+        press = f"{self.call}: {target.label}" if target and access == "write" and isinstance(action, Click) else ""
         yield Started(words := action.words())
         last = Step(words, Outcome.FAILED)
         events = self.stepper.perform(
-            words, action, self.values, since=self._since, reasoning=self.take_reasoning(), access=access
+            words,
+            action,
+            self.values,
+            since=self._since,
+            reasoning=self.take_reasoning(),
+            access=access,
+            expected=self.memo.confirmations.get(press),
         )
         with closing(events):  # Not `yield from`: a withdrawal that is thrown in here must end the procedure.
             for event in events:
@@ -131,6 +159,9 @@ class Actor:
                 last = event if isinstance(event, Step) else last
         self.has_written |= access == "write"
         self.has_sent |= bool(last.changes)
+        self.changes += last.changes
+        if press and last.confirmation and {change.outcome for change in last.changes} == {Outcome.WORKED}:
+            self.memo.confirmations.setdefault(press, last.confirmation)
         self._since = time.monotonic()
         return last
 
@@ -151,15 +182,23 @@ class Actor:
             yield from self.perform(GoTo(value=spell(address)))
         return self.look()
 
-    def report(self, words: str, message: str, code: str = "", outcome: Outcome = Outcome.WORKED) -> Step:
+    def report(
+        self,
+        words: str,
+        message: str,
+        code: str = "",
+        outcome: Outcome = Outcome.WORKED,
+        changes: tuple[Change, ...] = (),
+    ) -> Step:
         """A step that touches nothing, such as reading."""
-        step = Step(words, outcome, code, time.monotonic() - self._since, message, reasoning=self.take_reasoning())
-        self._since = time.monotonic()
+        seconds, self._since = time.monotonic() - self._since, time.monotonic()
+        self.changes += changes
+        step = Step(words, outcome, code, seconds, message, reasoning=self.take_reasoning(), changes=changes)
         return self.stepper.finish(step, self.values)
 
     def approve(self, record: str, changes: Sequence[str]) -> None:
         """Ask before a planned change is begun, since some fields save themselves as they are filled in."""
-        if self.is_approved or self.only_looks or self.person.approves_in_advance:
+        if self.is_approved or self.only_looks or self.is_rehearsal or not self.asks_first:
             return
         question = self.values.mask("\n".join([tr("Make this change to “{record}”?", record=record), *changes]))
         if not self.person.approve(question):
@@ -174,7 +213,7 @@ class Actor:
         if not keep_approval:
             self.is_approved = False
             if self.stepper.mandate:
-                self.stepper.mandate.approved = ()
+                self.stepper.mandate.approved = self._approved_before
 
     def spend_step(self) -> None:
         if self.steps_left <= 0:

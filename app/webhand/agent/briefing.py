@@ -1,8 +1,9 @@
 """What the agent is given to work with: the objective, and a model for each role."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from webhand.agent.memo import Memo
 from webhand.core.models import LanguageModel
 
 DEFAULT_MAX_STEPS = 30
@@ -18,6 +19,9 @@ class Briefing:
     """The person's advice for the site at an address."""
     corrections: Callable[[], Sequence[str]] = tuple
     """What the person has said since this was last called. It is called before every step."""
+    plan: str = ""
+    """A saved plan, to follow in place of a new one."""
+    memo: Memo = field(default_factory=Memo)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from webhand.agent.actor import AbsentError, Actor, Doing, StepFailedError
+from webhand.agent.actor import Actor, Doing, StepFailedError
+from webhand.agent.for_each import ForEach
 from webhand.agent.plan import Call, walk
 from webhand.agent.plan_grammar import SLOT
 from webhand.agent.procedures import changing, creating, deeds, finding, lists, reading, showing, writing
 from webhand.agent.procedures.conditions import meets
 from webhand.agent.procedures.reading import Answer
-from webhand.agent.procedures.rows import Row
+from webhand.agent.variables import filled
 from webhand.core.errors import AmbiguousStepError, StepError
 from webhand.core.i18n import tr
 from webhand.core.prompts import load_prompt
 from webhand.core.steps import Started, Step
-from webhand.core.values import spell
 from webhand.extraction.answering.columns import Column
 from webhand.extraction.answering.passage_reader import READ_TEXT
 from webhand.instructions.follower import Follower
@@ -34,14 +34,13 @@ class Interpreter:
         self._is_in_loop = False
         self._last_find: Call | None = None
         self._slots: dict[str, str] = {}
-        self._finished: set[tuple[Call, str, str]] = set()
-        """The records that each loop is done with, so that taking it up again repeats none."""
 
     def run(self, call: Call, later: Sequence[Call]) -> Doing[None]:
         """`later` are the calls that follow, which say what a record is wanted for."""
         actor, call = self._actor, self._filled(call)
         first, second, *_ = (*call.arguments, "", "")
         confirmed, actor.confirmed = actor.confirmed, set()
+        actor.call = " ".join([call.name, *(term.field for term in call.terms)])
         match call.name:
             case "find":
                 is_another, self._last_find = self._last_find not in (None, call), call
@@ -56,6 +55,8 @@ class Interpreter:
                 yield from showing.search(actor, first)
             case "create":
                 yield from creating.create(actor, first, call.terms)
+            case "change" | "fill" if not call.terms:
+                pass  # Every value was blank.
             case "change" | "fill":
                 yield from changing.change(actor, call.terms, send=call.name == "change")
             case "comment":
@@ -104,21 +105,24 @@ class Interpreter:
                 if later:
                     yield from finding.open_row(actor, rows[0], selection.address)
             case _:
-                yield from self._each(call, selection.rows, selection.address)
+                yield from self._each(call, selection)
 
-    def _each(self, call: Call, rows: Sequence[Row], listed_at: str) -> Doing[None]:
-        actor = self._actor
-        if not rows:
-            raise AbsentError(tr("No record in the list meets the conditions."))
-        if any(inner.signature.writes for inner in walk(call.body)):
-            actor.approve("; ".join(row.name for row in rows), [inner.words() for inner in call.body])
-        steps_left, self._is_in_loop = actor.steps_left, True
-        for row in (row for row in rows if (call, row.name, row.link) not in self._finished):
-            actor.steps_left = steps_left  # The limit is for one record, however many there are.
-            yield from finding.open_row(actor, row, listed_at)
+    def _each(self, call: Call, selection: lists.Selection) -> Doing[None]:
+        actor, known = self._actor, len(self.answers)
+
+        def run_body() -> Doing[str]:
+            before = len(self.answers)
             yield from self._run_all(call.body, ())
-            self._finished.add((call, row.name, row.link))
-        actor.focus, self._is_in_loop = None, False
+            return "; ".join(answer.text for answer in self.answers[before:])
+
+        body = tuple(filled(inner, actor.values.variables) for inner in call.body)
+        self._is_in_loop = True
+        try:
+            yield from ForEach(actor, replace(call, body=body), run_body).run(selection)
+        finally:
+            actor.focus, self._is_in_loop = None, False
+        if any(inner.signature.writes for inner in walk(body)):
+            del self.answers[known:]  # They were only on the way to the changes.
 
     def _when(self, call: Call, later: Sequence[Call]) -> Doing[None]:
         for condition in call.terms:
@@ -135,12 +139,13 @@ class Interpreter:
     def _step(self, words: str) -> Doing[None]:
         actor, last = self._actor, None
         actor.spend_step()
-        actor.stepper.access = "look" if actor.only_looks else "write"
+        actor.stepper.access = actor.writing
         with closing(self._follower.follow([words], actor.values)) as events:
             for event in events:
                 yield event
                 last = event if isinstance(event, Step) else last
         actor.has_written = True
+        actor.changes += last.changes if last else ()
         if last and not last.success:
             raise StepFailedError(last)
 
@@ -162,17 +167,13 @@ class Interpreter:
         yield self._actor.report(call.words(), f"{answer.text} ({answer.source.passage})", READ_TEXT)
 
     def _filled(self, call: Call) -> Call:
-        """With what was read or written in place of `{answer}` and `{text}`, unless the run has such a variable."""
-
-        def fill(text: str) -> str:
-            for name in set(SLOT.findall(text)) - self._actor.values.variables.keys() - self._slots.keys():
-                raise StepError(tr("The plan uses an {name} that it has not got. Reword the goal.", name=name))
-            return SLOT.sub(lambda slot: spell(self._slots[slot[1]]) if slot[1] in self._slots else slot[0], text)
-
+        """With the variables' values, and with what was read or written in place of `{answer}` and `{text}`."""
+        texts = self._actor.values.variables | self._slots
         if call.name in ("do", "step") and SLOT.search(call.arguments[0]):
             raise StepError(tr("The plan would take a page's words for an instruction. Reword the goal."))
-        filled = tuple(term._replace(value=fill(term.value)) for term in call.terms)
-        return replace(call, arguments=tuple(map(fill, call.arguments)), terms=filled)
+        for name in set(SLOT.findall(replace(call, body=()).source())) - texts.keys():
+            raise StepError(tr("The plan uses an {name} that it has not got. Reword the goal.", name=name))
+        return filled(call, texts)
 
 
 def _changes_the_record(later: Sequence[Call]) -> bool:

@@ -8,17 +8,19 @@ from selenium.common.exceptions import WebDriverException
 from webhand.agent.actor import AbsentError, Actor, CorrectedError, Doing, StepFailedError, StepLimitError
 from webhand.agent.briefing import Briefing, Roles
 from webhand.agent.interpreter import Interpreter
+from webhand.agent.memo import Memo
 from webhand.agent.page_brief import FORM, brief_of
-from webhand.agent.plan import Call, Term, walk
+from webhand.agent.plan import Call, Term, parse, walk
 from webhand.agent.planner import Planner
 from webhand.agent.procedures.conditions import ANYWHERE
+from webhand.agent.variables import with_variables
 from webhand.browser.errors import why_failed
 from webhand.core.errors import AmbiguousStepError, NeedsApprovalError, StepError, WithdrawnError, outcome_of
 from webhand.core.i18n import in_english, tr
 from webhand.core.interaction import Person
 from webhand.core.models import Embedder
 from webhand.core.outcomes import Outcome
-from webhand.core.steps import Ending, Plan, PlanItem, RunEvent, Started
+from webhand.core.steps import Ending, FollowedPlan, Plan, PlanItem, RunEvent, Started
 from webhand.core.values import Values
 from webhand.executor.stepper import Stepper
 from webhand.grounding.retriever import Retriever
@@ -27,6 +29,9 @@ from webhand.instructions.understanding.clauses import sentences
 from webhand.instructions.understanding.literal import is_literal
 from webhand.policy.passwords import lift_secrets
 from webhand.storage.site_maps import Example, change_map, load_map
+
+STATIC = ("show", "search", "create", "change", "fill", "comment", "do", "step")
+"""Calls that do the same each time, so that their actions can stand for them."""
 
 
 class Agent:
@@ -66,7 +71,7 @@ class _Pursuit:
     def run(self) -> Iterator[RunEvent]:
         try:
             yield Started(self._request)
-            self._waiting = self._plan(self._request)
+            self._waiting = self._saved_plan() or self._plan(self._request)
             while self._waiting:
                 yield self._progress()
                 yield from self._turn()
@@ -76,7 +81,8 @@ class _Pursuit:
         yield self._progress()
         self._keep_as_example()
         answers = self._interpreter.answers
-        yield Ending("done", "; ".join(one.text for one in answers) or None, answers[-1].source if answers else None)
+        answer, source = "; ".join(one.text for one in answers) or None, answers[-1].source if answers else None
+        yield Ending("done", answer, source, self._followed())
 
     def _turn(self) -> Doing[None]:
         actor, (call, *later) = self._actor, self._waiting
@@ -102,12 +108,27 @@ class _Pursuit:
         self._planner = planner = Planner(
             roles.planner, roles.reflector, actor.embedder, request, actor.briefing.earlier
         )
-        intent = planner.intent(reasoning := actor.matcher.reasoning)
+        actor.memo.intent = planner.intent(reasoning := actor.matcher.reasoning)
         self._brief = brief_of(actor.look_when_loaded())
-        calls = planner.plan(self._brief, load_map(actor.home).examples, reasoning)
+        return self._taken_up(request, planner.plan(self._brief, load_map(actor.home).examples, reasoning))
+
+    def _saved_plan(self) -> list[Call]:
+        """The person agreed to it when they saved it, but not to a text that the model is yet to write."""
+        actor = self._actor
+        if not actor.briefing.plan:
+            return []
+        try:
+            calls = parse(actor.briefing.plan)
+        except ValueError as error:
+            raise StepError(tr("The saved plan is damaged: {why} Ask for it anew.", why=error)) from error
+        actor.asks_first &= any(call.name == "compose" for call in walk(calls))
+        return self._taken_up(self._request, calls)
+
+    def _taken_up(self, request: str, calls: list[Call]) -> list[Call]:
+        actor, intent = self._actor, self._actor.memo.intent
         actor.only_looks = intent == "look"
         is_one_question = actor.only_looks and sum(call.name == "read" for call in calls) == 1
-        self._interpreter.question = request if is_one_question else ""
+        self._interpreter.question = actor.plain(request) if is_one_question else ""
         if actor.stepper.mandate and not actor.only_looks:
             sends = any(call.signature.writes and call.name not in ("fill", "step") for call in walk(calls))
             actor.stepper.mandate.hear_intent(request, sends=sends, deletes=intent == "delete")
@@ -172,6 +193,17 @@ class _Pursuit:
         if self._first_failure and actor.values.mask(self._request) == self._request:
             example = Example(request=self._request, plan="\n".join(call.source() for call in self._done))
             change_map(actor.home, lambda site: site.with_example(example))
+
+    def _followed(self) -> FollowedPlan | None:
+        """None if its secrets cannot be taken out."""
+        actor = self._actor
+        request, calls, defaults = with_variables(self._request, self._done, actor.values)
+        source, memo = "\n".join(call.source() for call in calls), actor.memo.model_dump_json()
+        kept = actor.memo if actor.values.mask(memo) == memo else Memo(intent=actor.memo.intent)
+        if actor.values.mask(request + source) != request + source:
+            return None
+        is_live = any(call.name not in STATIC for call in walk(calls))
+        return FollowedPlan(request, source, defaults, kept.model_dump(mode="json", exclude_defaults=True), is_live)
 
     def _progress(self) -> Plan:
         done = [PlanItem(call.words(), "done") for call in self._done]

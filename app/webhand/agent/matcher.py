@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
+from webhand.agent.memo import Memo
 from webhand.core.i18n import tr
 from webhand.core.models import Embedder, LanguageModel
 from webhand.core.prompts import load_prompt
@@ -47,8 +48,8 @@ def clear_leader(scores: Sequence[float], least: float = SURE) -> int | None:
 
 
 class Matcher:
-    def __init__(self, model: LanguageModel, embedder: Embedder) -> None:
-        self._model, self._embedder = model, embedder
+    def __init__(self, model: LanguageModel, embedder: Embedder, memo: Memo) -> None:
+        self._model, self._embedder, self._memo = model, embedder, memo
         self.reasoning = Reasoning()
         """What was weighed since the last step."""
 
@@ -77,20 +78,45 @@ class Matcher:
             if (leader := clear_leader([likeness(wording, label) for label in distinct])) is not None:
                 self.reasoning.summary = tr("The page uses the same words.")
                 return labels.index(distinct[leader])
-        return self.ask(topic, wanted, labels, self.scores(wordings or [wanted], labels), doubt)
+        return self.ask(topic, wanted, labels, wordings=wordings, doubt=doubt)
+
+    def recall(self, topic: Topic, wanted: str, labels: Sequence[str]) -> int | None:
+        """The label that was chosen for the same question before."""
+        chosen = (labels.index(label) for label in self._memo.meant.get(f"{topic}: {wanted}", ()) if label in labels)
+        if (index := next(chosen, None)) is not None:
+            self.reasoning.summary = tr("It was this one before.")
+        return index
+
+    def remember(self, topic: Topic, wanted: str, label: str) -> None:
+        self._memo.note(f"{topic}: {wanted}", [], label)
 
     def ask(
-        self, topic: Topic, wanted: str, labels: Sequence[str], scores: Sequence[float], doubt: float = DOUBT
+        self,
+        topic: Topic,
+        wanted: str,
+        labels: Sequence[str],
+        *,
+        value: str = "",
+        wordings: Sequence[str] = (),
+        scores: Sequence[float] = (),
+        doubt: float = DOUBT,
     ) -> int | None:
-        """Put the labels that score best to the model, in the page's order."""
+        """Put the labels that score best to the model, in the page's order. A `value` is an example of the wanted."""
+        if (known := self.recall(topic, wanted, labels)) is not None:
+            return known
+        question = f"{topic}: {wanted}"
+        refused = {"", *self._memo.not_meant.get(question, ())}
+        if refused.issuperset(labels):
+            return None
+        scores = scores or self.scores(wordings or [wanted], labels)
         offered: dict[str, int] = {}
         for index in sorted(range(len(labels)), key=lambda index: -scores[index]):
             if labels[index] and len(offered) < MOST_OFFERED:
                 offered.setdefault(_short(labels[index]), index)
-        if not offered:
+        if refused.issuperset(labels[index] for index in offered.values()):
             return None
         names = sorted(offered, key=offered.__getitem__)
-        text = f"{_short(wanted, 14)}\n{topic.title()}s: {' | '.join(names)}"
+        text = f"{_short(f'{wanted}: {value}' if value else wanted, 14)}\n{topic.title()}s: {' | '.join(names)}"
         answer = self._model.choose(load_prompt(topic), text, [*names, NONE])
         *odds, none = answer.values
         evidence = {
@@ -102,7 +128,17 @@ class Matcher:
         self.reasoning.exchanges.append(answer.exchange)
         self.reasoning.summary = tr("The model found this one likeliest.")
         self.reasoning.candidates = [Considered(labels[at], evidence[at], is_meant and at == best) for at in evidence]
+        self._memo.note(question, [labels[at] for at in evidence], labels[best] if is_meant else None)
         return best if is_meant else None
+
+    def is_ticked(self, request: str, label: str) -> bool:
+        """Whether the request wants the tick box on."""
+        question = f"tick: {label}"
+        if question not in self._memo.meant:
+            answer = self._model.choose(load_prompt("tick"), f"{request}\nTick box: {label}", ("yes", "no"))
+            self.reasoning.exchanges.append(answer.exchange)
+            self._memo.meant[question] = ["no" if answer.best else "yes"]
+        return self._memo.meant[question] == ["yes"]
 
 
 def _short(text: str, words: int = LONGEST_LABEL) -> str:

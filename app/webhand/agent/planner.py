@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal, TypeAlias, get_args
+from typing import get_args
 
+from webhand.agent.memo import Intent
 from webhand.agent.page_brief import FORM
 from webhand.agent.plan import SIGNATURES, Call, parse, walk
 from webhand.agent.plan_grammar import grammar, in_own_words
@@ -18,8 +19,6 @@ from webhand.grounding.embeddings import closeness
 from webhand.policy.risks import risk_in
 from webhand.storage.site_maps import Example
 from webhand.text.words import terms
-
-Intent: TypeAlias = Literal["change", "look", "delete"]
 
 LONGEST_REQUEST = 2000
 SPARE_TOKENS = 160

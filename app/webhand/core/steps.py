@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from webhand.core.actions import Action
 from webhand.core.outcomes import Change, Confirmation, Outcome
@@ -34,12 +34,26 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
+class FollowedPlan:
+    """A plan that was carried out, with a `{variable}` for each of its names and values."""
+
+    request: str
+    source: str
+    defaults: dict[str, str]
+    """The texts that became variables."""
+    memo: dict[str, Any]
+    is_live: bool
+    """It searches, compares, reads or writes a text, which its actions alone would not do again."""
+
+
+@dataclass(frozen=True, slots=True)
 class Ending:
     """The agent's verdict on its objective, which stands whatever became of single steps."""
 
     status: Literal["done", "failed", "impossible"]
     answer: str | None = None
     source: Source | None = None
+    plan: FollowedPlan | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +105,8 @@ class Aimed:
     code: str
     table: Table | None = None
     """While collecting, some events carry the rows so far."""
+    only_looks: bool = False
+    """Whatever it tries to write will be held back."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,8 +137,11 @@ class Step:
 
 
 def changes_in(steps: Iterable[Step]) -> tuple[Change, ...]:
+    return latest_reports(change for step in steps for change in step.changes)
+
+
+def latest_reports(reports: Iterable[Change]) -> tuple[Change, ...]:
     """The last report on each change."""
-    reports = (change for step in steps for change in step.changes)
     return tuple({change.serial or -index: change for index, change in enumerate(reports)}.values())
 
 
@@ -143,6 +162,7 @@ class RunResult:
     notes: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
     """Names each remote model that was sent text or pictures of the page."""
+    plan: FollowedPlan | None = None
 
     @property
     def table(self) -> Table | None:

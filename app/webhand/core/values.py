@@ -1,7 +1,7 @@
 """What an action types or chooses: a literal, a variable or a reference to a secret."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import TypeAlias
 
 from webhand.core.errors import SetupError
@@ -148,6 +148,13 @@ class Values:
             if not isinstance(found, str):
                 self._by_site[name] = found
         return self._secrets.get(name)
+
+
+def fresh_name(label: str, taken: Collection[str]) -> str:
+    """A variable's name made from a field's label, such as `first_name` from "First name *"."""
+    words = re.findall(r"[^\W_]+", label.lower())[:4]
+    stem = "_".join(words if words and not words[0][0].isdecimal() else ["value", *words])
+    return next(name for name in numbered(stem, "_") if name not in taken)
 
 
 def address_value(address: str) -> Value:

@@ -7,10 +7,11 @@ from webhand.agent.matcher import likeness
 from webhand.agent.plan import Term
 from webhand.agent.procedures.editor import AskedError, in_editor
 from webhand.agent.procedures.entering import enter_all, no_field, send_form, supplied
+from webhand.agent.procedures.facts import facts_of
 from webhand.agent.procedures.fields import Field, Placement, place
 from webhand.agent.procedures.focus import record_name
 from webhand.agent.procedures.forms import press
-from webhand.agent.procedures.reading import facts_of
+from webhand.agent.procedures.reading_back import ReadBack
 from webhand.agent.procedures.writing import replace
 from webhand.core.values import spell
 
@@ -25,6 +26,7 @@ def change(actor: Actor, terms: Sequence[Term], *, send: bool = True) -> Doing[N
         return [one for each in placed.values() for one in each] if len(placed) == len(terms) else None
 
     about, facts = " and ".join(term.field for term in terms), facts_of(actor.look())
+    read_back = ReadBack(actor)
     try:
         placements = yield from in_editor(actor, about, fit)
     except AskedError as asked:
@@ -42,4 +44,5 @@ def change(actor: Actor, terms: Sequence[Term], *, send: bool = True) -> Doing[N
         raise no_field(missing)
     yield from enter_all(actor, record_name(actor), placements := [*placements, *supplied(actor, placements)])
     if send and actor.entered:
-        yield from send_form(actor, placements, "save the changes")
+        changed = [one for one in placements if one.field.value != one.value]
+        yield from read_back.after(send_form(actor, placements, "save the changes"), changed)

@@ -42,8 +42,7 @@ def meets(actor: Actor, condition: Term, column: Column, *, may_lack: bool = Fal
         meant = {""}
     elif not meant:
         cells = list(dict.fromkeys(column.cells))
-        scores = actor.matcher.scores([condition.value], cells)
-        index = actor.matcher.ask("option", f"{column.name}: {condition.value}", cells, scores)
+        index = actor.matcher.ask("option", f"{column.name}: {condition.value}", cells, wordings=[condition.value])
         if index is None and not may_lack and condition.relation == "=":
             raise StepError(
                 tr("No {field} here is “{value}”. Try the site's own word.", field=column.name, value=condition.value)

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from webhand.agent.actor import AbsentError, Actor, Doing
+from webhand.agent.actor import AbsentError, Actor, Doing, UnsentError
 from webhand.agent.matcher import likeness
 from webhand.agent.plan import Term
 from webhand.agent.procedures.fields import Placement, fields_of
 from webhand.agent.procedures.forms import enter, old_and_new, press, send_button, settled
 from webhand.core.actions import Press
-from webhand.core.errors import TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.outcomes import Outcome
 
@@ -35,13 +34,15 @@ def send_form(actor: Actor, placements: Sequence[Placement], purpose: str, wordi
             step = yield from actor.perform(Press(keys=("Enter",), target=actor.page.target(last.element)), "write")
             if step.outcome is Outcome.WORKED:
                 return
-        raise TargetMissingError(tr("I entered the values, but found no way to send them."))
+        raise UnsentError(tr("I entered the values, but found no way to send them."))
 
 
 def supplied(actor: Actor, placements: Sequence[Placement]) -> list[Placement]:
     """The run's variables go into the form's empty fields of the very same names."""
-    taken, used = [one.field for one in placements], " ".join(one.value for one in placements)
-    names = [name for name in actor.values.variables if f"{{{name}}}" not in used]
+    taken = [one.field for one in placements]
+    names = [name for name in actor.values.variables if f"{{{name}}}" not in actor.briefing.objective]
+    if actor.briefing.plan or not names:  # A saved plan has a variable for each value that it enters.
+        return []
     empty = [
         one for one in fields_of(actor.look()) if not one.value and one.label not in (each.label for each in taken)
     ]

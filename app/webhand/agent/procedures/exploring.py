@@ -60,7 +60,7 @@ def explore(actor: Actor, goal: Goal, arrive: Callable[[View], Doing[T | None]])
     within = actor.focus.address if actor.focus else ""
     start = urlsplit(actor.home).path.strip("/")
     place = f"{goal.purpose}, from /{start}" if start else goal.purpose  # Another part of the site has other lists.
-    known = None if within else load_map(actor.home).places.get(place)
+    known = None if within else actor.memo.places.get(place) or load_map(actor.home).places.get(place)
     ways: dict[str, _Way] = {}
     tried: set[str] = set()
     for count in range(goal.most_pages + 1):
@@ -80,6 +80,7 @@ def explore(actor: Actor, goal: Goal, arrive: Callable[[View], Doing[T | None]])
             yield from actor.attempt(GoTo(value=spell(known)))
             continue
         if known and count == 1:
+            actor.memo.places.pop(place, None)
             change_map(actor.home, lambda site: site.with_place(place, None))
         if not within and count < goal.most_pages and (above := _above_records(view, goal)) and above not in tried:
             tried.add(above)
@@ -100,6 +101,7 @@ def explore(actor: Actor, goal: Goal, arrive: Callable[[View], Doing[T | None]])
 
 def _remember(actor: Actor, purpose: str, address: str) -> None:
     if actor.values.mask(address) == address:
+        actor.memo.places[purpose] = address
         change_map(actor.home, lambda site: site.with_place(purpose, address))
 
 
@@ -159,7 +161,7 @@ def _likeliest(actor: Actor, goal: Goal, ways: dict[str, _Way], view: View) -> s
     ]
     is_offered = next(filter(any, (is_likely if goal.is_question else is_deeper, is_likely)), [True] * len(labels))
     offered = [label * flag for label, flag in zip(labels, is_offered, strict=True)]
-    index = actor.matcher.ask("control", goal.purpose, offered, scores, -math.inf)
+    index = actor.matcher.ask("control", goal.purpose, offered, scores=scores, doubt=-math.inf)
     return names[scores.index(max(scores)) if index is None else index]
 
 

@@ -12,7 +12,7 @@ from webhand.agent.plan import Term
 from webhand.agent.procedures.naming import Fit, fit_of
 from webhand.agent.view import View, in_frame, label_of
 from webhand.core.observations import Element
-from webhand.core.prompts import load_prompt
+from webhand.core.values import PLACEHOLDER
 from webhand.grounding.candidates import Kind
 from webhand.text.dates import looks_like_date
 from webhand.text.words import terms as terms_of
@@ -94,10 +94,8 @@ def place(actor: Actor, terms: Sequence[Term], fields: Sequence[Field], *, ask: 
             settle(term, given)
     for term in (term for term in terms if ask and term not in placed):
         labels = [one.label * (not one.element.readonly or looks_like_date(term.value)) for one in free(term)]
-        wanted = term.field if term.value in YES_OR_NO else f"{term.field}: {term.value}"
-        if (
-            index := actor.matcher.ask("field", wanted, labels, actor.matcher.scores([term.field], labels))
-        ) is not None:
+        example = "" if term.value in YES_OR_NO else term.value
+        if (index := actor.matcher.ask("field", term.field, labels, value=example)) is not None:
             settle(term, free(term)[index])
     taken = [each[0].field for each in placed.values()]
     return {term: _with_name_split(placed[term][0], fields, taken) for term in terms if term in placed}
@@ -105,7 +103,7 @@ def place(actor: Actor, terms: Sequence[Term], fields: Sequence[Field], *, ask: 
 
 def overlooked(actor: Actor, placements: Sequence[Placement], fields: Sequence[Field]) -> list[Placement]:
     """Options and tick boxes that the request names outright, in words that no value of the plan has taken."""
-    request, taken = actor.briefing.objective, {one.field.label for one in placements}
+    request, taken = PLACEHOLDER.sub("", actor.briefing.objective), {one.field.label for one in placements}
     spare = set(terms_of(request)) - {term for one in placements for term in terms_of(one.value)}
 
     def is_named(text: str) -> bool:
@@ -116,8 +114,7 @@ def overlooked(actor: Actor, placements: Sequence[Placement], fields: Sequence[F
         if len(named := [*filter(is_named, one.options)]) == 1:
             found.append(Placement(one, named[0]))
         elif one.kind == "tick" and not one.element.description.group and is_named(one.label):
-            answer = actor.roles.grounder.choose(load_prompt("tick"), f"{request}\nTick box: {one.label}", YES_OR_NO)
-            found.append(Placement(one, YES_OR_NO[answer.best]))
+            found.append(Placement(one, "yes" if actor.matcher.is_ticked(request, one.label) else "no"))
     return found
 
 

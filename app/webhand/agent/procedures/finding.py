@@ -225,7 +225,7 @@ class Finder:
 
     @property
     def _plain_name(self) -> str:
-        return self._actor.values.without_secrets(self._actor.values.parse(self._name))
+        return self._actor.plain(self._name)
 
 
 def find(actor: Actor, name: str, kind: str, *, to_read: bool, is_another: bool) -> Doing[Focus]:

@@ -38,7 +38,7 @@ def settled(actor: Actor, placement: Placement) -> Placement:
         actor.stepper.executor.options_of(actor.page.target(one.element)) if one.kind == "list" else []
     )
     if one.kind == "menu":
-        value = actor.values.without_secrets(actor.values.parse(value))
+        value = actor.plain(value)
         return Placement(one, _option(actor, one, value, options))
     if options and value and "{" not in value and not dates.looks_like_date(value):
         value = value if equal_texts(value, options) and not one.options else _option(actor, one, value, options)
@@ -155,8 +155,7 @@ def _option(actor: Actor, one: Field, value: str, options: Sequence[str]) -> str
             raise AmbiguousStepError(f"{question} {'; '.join(alike)}")
         return spell(alike[picked])
     if index is None:
-        scores = actor.matcher.scores([value], options)
-        index = actor.matcher.ask("option", f"{one.label}: {value}", options, scores)
+        index = actor.matcher.ask("option", f"{one.label}: {value}", options, wordings=[value])
     if index is None and one.options:
         listed = "; ".join(nearest(value, options))
         said = {"place": one.label, "wanted": value, "listed": listed}

@@ -10,7 +10,8 @@ from webhand.agent.matcher import SURE, clear_leader, likeness
 from webhand.agent.plan import Term
 from webhand.agent.procedures.conditions import ANYWHERE, cells_meant, meets
 from webhand.agent.procedures.exploring import Goal, explore
-from webhand.agent.procedures.reading import Answer, facts_of
+from webhand.agent.procedures.facts import facts_of
+from webhand.agent.procedures.reading import Answer
 from webhand.agent.procedures.rows import Row, linked_records, lists_of_records, rows_of
 from webhand.agent.view import View, in_frame, label_of, leads_away, page_of
 from webhand.core.errors import StepError, TargetMissingError
@@ -165,7 +166,8 @@ def _column_meant(actor: Actor, term: Term, rows: Sequence[Row]) -> str | None:
     name = _listed_column(term, rows)
     is_meant = name and (
         UNNAMED.fullmatch(name)
-        or actor.matcher.pick("field", f"{term.field}: {term.value}", [name], wordings=[term.field]) == 0
+        or likeness(term.field, name) >= SURE
+        or actor.matcher.ask("field", term.field, [name], value=term.value) == 0
     )
     return name if is_meant else None
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from webhand.agent.actor import AbsentError, Actor, Doing
 from webhand.agent.matcher import clear_leader, likeness
 from webhand.agent.procedures.exploring import Goal, explore
+from webhand.agent.procedures.facts import facts_of
 from webhand.agent.procedures.fields import fields_of
 from webhand.agent.procedures.focus import open_own_page
 from webhand.agent.procedures.rows import lists_of_records
@@ -56,13 +57,6 @@ def read(actor: Actor, wanted: str, request: str = "") -> Doing[Answer]:
         where = f"“{focus.name}”" if focus else tr("the pages that I read")
         raise AbsentError(tr("Nothing on {where} answers “{question}”.", where=where, question=wanted))
     return answer
-
-
-def facts_of(view: View) -> dict[str, str]:
-    """What the page shows under a label, as text or in a field."""
-    labelled = [one for one in view.passages if one.label and one.region not in ("header", "footer")]
-    fields = (one for one in fields_of(view) if one.kind not in ("menu", "file"))
-    return {one.label: one.value for one in fields} | {one.label: one.value for one in reversed(labelled)}
 
 
 def _by_label(actor: Actor, facts: Mapping[str, str], wanted: str, address: str) -> Answer | None:

@@ -12,6 +12,7 @@ from webhand.agent.procedures.entering import send_form
 from webhand.agent.procedures.fields import Field, Placement
 from webhand.agent.procedures.focus import record_name
 from webhand.agent.procedures.forms import enter, unfold
+from webhand.agent.procedures.reading_back import ReadBack
 from webhand.core.actions import Type
 from webhand.core.errors import AmbiguousStepError, StepError
 from webhand.core.i18n import tr
@@ -27,9 +28,10 @@ def comment(actor: Actor, text: str) -> Doing[None]:
             named = 0 if len(boxes) == 1 else actor.matcher.pick("field", "a comment or note", labels)
         return None if named is None else boxes[named]
 
+    read_back = ReadBack(actor)
     if (box := (yield from in_editor(actor, "comment", fit))) is None:
         raise AbsentError(tr("“{record}” has no place for a comment.", record=record_name(actor)))
-    yield from add_to(actor, box, text, ["comment"])
+    yield from read_back.after(add_to(actor, box, text, ["comment"]), [Placement(box, text)])
 
 
 def append(actor: Actor, text: str) -> Doing[None]:
@@ -37,9 +39,10 @@ def append(actor: Actor, text: str) -> Doing[None]:
         lengths = {len(whole_text(actor, one)): one for one in reversed(fields) if one.is_long}
         return lengths[max(lengths)] if lengths and (max(lengths) or ask) else None
 
+    read_back = ReadBack(actor)
     if (box := (yield from in_editor(actor, "text", fit))) is None:
         raise AbsentError(tr("“{record}” has no text to add to.", record=record_name(actor)))
-    yield from add_to(actor, box, text)
+    yield from read_back.after(add_to(actor, box, text), [Placement(box, text)])
 
 
 def replace(actor: Actor, old: str, new: str) -> Doing[None]:
@@ -49,6 +52,7 @@ def replace(actor: Actor, old: str, new: str) -> Doing[None]:
         texts = sorted((one for one in fields if one.kind == "text"), key=lambda one: not one.is_long)
         return next((one for one in texts if wanted.search(whole_text(actor, one))), None)
 
+    read_back = ReadBack(actor)
     if (box := (yield from in_editor(actor, "text", fit))) is None:
         raise AbsentError(tr("“{record}” does not say “{old}”.", record=record_name(actor), old=old))
     if box.element.description.tag not in ("input", "textarea") and _is_formatted(actor, box):
@@ -58,7 +62,7 @@ def replace(actor: Actor, old: str, new: str) -> Doing[None]:
         raise AmbiguousStepError(tr("The text says “{old}” more than once. Give more of the words.", old=old))
     actor.approve(record_name(actor), [f"{box.label}: “{old}” → “{new}”"])
     yield from enter(actor, placement := Placement(box, spell(before) + new + spell(others[0])))
-    yield from send_form(actor, [placement], "save the changes")
+    yield from read_back.after(send_form(actor, [placement], "save the changes"), [Placement(box, new)])
 
 
 def add_to(actor: Actor, box: Field, text: str, wordings: Sequence[str] = ()) -> Doing[None]:

@@ -1,0 +1,102 @@
+"""Looking at a record after a change, to see whether the site has it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from webhand.agent.actor import Actor, Doing, StepFailedError, UnsentError
+from webhand.agent.matcher import SURE, likeness
+from webhand.agent.procedures.facts import facts_of
+from webhand.agent.procedures.fields import Placement
+from webhand.agent.view import View
+from webhand.core.actions import GoTo, Navigate
+from webhand.core.i18n import tr
+from webhand.core.outcomes import Change, Outcome
+from webhand.core.steps import latest_reports
+from webhand.core.values import spell
+from webhand.text.dates import may_show, possible_dates
+from webhand.text.matching import same_text
+from webhand.text.numbers import possible_numbers
+from webhand.text.words import spoken
+
+
+class ReadBack:
+    """Make one before anything is entered: it notes what the record's page shows then."""
+
+    def __init__(self, actor: Actor) -> None:
+        self._actor, self._earlier_changes = actor, len(actor.changes)
+        self._words_before = _words(actor.look())
+
+    def after(self, sending: Doing[None], placements: Sequence[Placement]) -> Doing[None]:
+        """The record's page can settle a doubt about `sending`, or raise one."""
+        actor, failure = self._actor, None
+        try:
+            yield from sending
+        except (UnsentError, StepFailedError) as error:
+            if actor.focus is None or (
+                isinstance(error, StepFailedError) and error.step.outcome is not Outcome.UNKNOWN
+            ):
+                raise
+            failure = error
+        if (focus := actor.focus) is None:
+            return
+        view, sent = actor.look_when_loaded(), latest_reports(actor.changes[self._earlier_changes :])
+        is_in_doubt = failure is not None or any(change.outcome is Outcome.UNKNOWN for change in sent)
+        signs = {self._has(view, one, in_fields=False) for one in placements}
+        if not is_in_doubt and (signs == {True} or (False not in signs and view.address == focus.address)):
+            return
+        yield from actor.attempt(
+            Navigate(way="reload") if view.address == focus.address else GoTo(value=spell(focus.address))
+        )
+        view = actor.look_when_loaded()
+        signs = {self._has(view, one, in_fields=True) for one in placements}
+        if is_in_doubt and signs == {True}:
+            yield from self._report(sent or self._as_changes(placements), Outcome.WORKED, tr("The record has it."))
+        elif failure:
+            raise failure
+        elif False in signs:
+            message = tr("The site took it, but the record still shows the old value. Look on the site.")
+            yield from self._report(sent or self._as_changes(placements), Outcome.UNKNOWN, message)
+
+    def _has(self, view: View, placement: Placement, *, in_fields: bool) -> bool | None:
+        """None where the page does not say."""
+        actor, (field, value) = self._actor, placement
+        new, is_shared = actor.plain(value), actor.focus is not None and actor.focus.in_row
+        facts = {} if is_shared else facts_of(view, in_fields=in_fields)
+        shown = [text for label, text in facts.items() if likeness(field.label, label) > SURE + 0.15]
+        if any(_is_same(new, text) for text in shown) or _count(_words(view), new) > _count(self._words_before, new):
+            return True
+        return (
+            False if not field.is_long and field.value and any(_is_same(field.value, text) for text in shown) else None
+        )
+
+    def _as_changes(self, placements: Sequence[Placement]) -> list[Change]:
+        actor = self._actor
+        record = actor.focus.name if actor.focus else ""
+        return [Change(record, "", field.label, field.value or None, actor.plain(value)) for field, value in placements]
+
+    def _report(self, changes: Sequence[Change], outcome: Outcome, message: str) -> Doing[None]:
+        reports = tuple(replace(change, outcome=outcome) for change in changes)
+        yield (step := self._actor.report(tr("Check the record"), message, outcome=outcome, changes=reports))
+        if not step.success:
+            raise StepFailedError(step)
+
+
+def shows(actor: Actor, text: str) -> bool:
+    """Whether the page has the text, outside any field."""
+    return _count(_words(actor.look_when_loaded()), actor.plain(text)) > 0
+
+
+def _words(view: View) -> str:
+    return "  ".join(spoken(" ".join(one.text for one in view.passages)))
+
+
+def _count(words: str, text: str) -> int:
+    return f" {words} ".count(f" {'  '.join(spoken(text))} ") if text else 0
+
+
+def _is_same(entered: str, shown: str) -> bool:
+    """However the site writes a date or an amount."""
+    if days := possible_dates(entered):
+        return any(may_show(shown, day) for day in days)
+    is_figure = not any(map(str.isalpha, entered)) and not possible_dates(shown)
+    return same_text(entered, shown) or (is_figure and bool({*possible_numbers(entered)} & {*possible_numbers(shown)}))

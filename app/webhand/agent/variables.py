@@ -1,0 +1,72 @@
+"""A plan's names and values as variables, and variables as values again."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from webhand.agent.plan import Call, Term
+from webhand.agent.plan_grammar import FIXED_VALUES
+from webhand.core.errors import StepError
+from webhand.core.i18n import tr
+from webhand.core.values import PLACEHOLDER, Values, fresh_name, spell
+
+ARGUMENT_NAMES = {"search": ("words",), "comment": ("comment",), "append": ("addition",), "replace": ("old", "new")}
+"""Of the variables for a call's arguments. That of a record is its kind."""
+
+
+def with_variables(request: str, calls: Sequence[Call], values: Values) -> tuple[str, list[Call], dict[str, str]]:
+    """The request and the plan with a `{name}` for each name and value, and the text that each stands for.
+
+    A request that has variables of its own gains no more. A secret that was spelled out gives way to its name.
+    """
+    names = {spell(text): name for name, text in values.spelled_out.items()}
+    secrets, is_general = set(names.values()), values.variables.keys() & PLACEHOLDER.findall(request)
+
+    def note(text: str, label: str) -> str:
+        is_constant = text in FIXED_VALUES or "{" in text or values.mask(text) != text
+        if not (is_general or is_constant or text in names) and re.search(_whole(text), request, re.IGNORECASE):
+            names[text] = fresh_name(label, {"answer", "text", *names.values(), *values.variables})
+        return text
+
+    for call in calls:
+        _rewritten(call, note)
+    for text in sorted(names, key=len, reverse=True):
+        # Outside the variables that it has by now.
+        request = re.sub(rf"{_whole(text)}(?![^{{]*}})", f"{{{names[text]}}}", request, flags=re.IGNORECASE)
+    used = {text: name for text, name in names.items() if f"{{{name}}}" in request}
+    general = [_rewritten(call, lambda text, _: f"{{{used[text]}}}" if text in used else text) for call in calls]
+    return request, general, {name: text for text, name in used.items() if name not in secrets}
+
+
+def filled(call: Call, texts: dict[str, str]) -> Call:
+    """With its text in place of each `{name}` that has one. A blank leaves its field alone.
+
+    The calls below a loop are filled as they run, and a step keeps its references.
+    """
+
+    def fill(text: str, *, may_be_blank: bool = False) -> str:
+        for name in PLACEHOLDER.findall(text):
+            if not may_be_blank and text == f"{{{name}}}" and not texts.get(name, name).strip():
+                raise StepError(tr("{name} is blank. Give it a value.", name=name))
+        return PLACEHOLDER.sub(lambda name: spell(texts[name[1]]) if name[1] in texts else name[0], text)
+
+    if call.name == "step":
+        return call
+    terms = (Term(*term[:2], fill(term.value, may_be_blank=call.signature.terms == "values")) for term in call.terms)
+    kept = tuple(term for term, before in zip(terms, call.terms, strict=True) if term.value or not before.value)
+    return replace(call, arguments=tuple(map(fill, call.arguments)), terms=kept)
+
+
+def _rewritten(call: Call, rewrite: Callable[[str, str], str]) -> Call:
+    """`rewrite` is given each name or value, and a word for what it is."""
+    labels = (*call.arguments[1:], "record")[:1] if call.name == "find" else ARGUMENT_NAMES.get(call.name, ())
+    return replace(
+        call,
+        arguments=(*map(rewrite, call.arguments, labels), *call.arguments[len(labels) :]),
+        terms=tuple(term._replace(value=rewrite(term.value, term.field)) for term in call.terms),
+        body=tuple(_rewritten(inner, rewrite) for inner in call.body),
+    )
+
+
+def _whole(text: str) -> str:
+    return rf"(?<!\w){re.escape(text)}(?!\w)"
