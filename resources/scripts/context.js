@@ -33,7 +33,9 @@ const REGION_NAMES = {
   modal: "dialog",
 };
 
-const article = scan.nearest((element) => ["article", "section", "main"].includes(ariaRole(element) || dom.tag(element)));
+const article = scan.nearest((element) =>
+  ["article", "section", "main"].includes(ariaRole(element) || dom.tag(element)),
+);
 // Some frameworks put the whole page in a form, just below the body.
 const innerForm = scan.nearest((element) => dom.tag(element) === "form" && dom.tag(scan.parent(element)) !== "body");
 const ownRegion = scan.memo((element) => {

@@ -20,7 +20,9 @@ const isSmall = (element) => textOf(element).length <= SMALL_CARD && scan.childr
 
 /** A label and its value are often blocks side by side, and mean nothing apart. */
 const unitOf = scan.memo((block) => {
-  const row = rowOf(block);
+  const inner = rowOf(block);
+  const isAlone = inner && textOf(inner) === textOf(block); // as a label is, in a small table with its icon
+  const row = (isAlone && rowOf(scan.parent(inner))) || inner;
   if (row && textOf(row).length < 3 * SMALL_CARD) return row;
   const above = scan.parent(block);
   if (dom.tag(block) === "dd") return scan.beside(block, -1).find((node) => isTerm(node)) ?? block;

@@ -27,7 +27,8 @@ class Indifferent:
 
     def choose(self, prompt, text, options):
         return Scores(
-            tuple(10.0 * (option in ("(none)", "yes")) for option in options), Exchange(text, options[0], 0, 0.0)
+            tuple(10.0 * (option in ("(none)", "yes", "different")) for option in options),
+            Exchange(text, options[0], 0, 0.0),
         )
 
     def generate(self, prompt, text, **_):

@@ -8,9 +8,10 @@ from webhand.agent.actor import Actor, Doing, StepFailedError
 from webhand.agent.for_each import ForEach
 from webhand.agent.plan import Call, walk
 from webhand.agent.plan_grammar import SLOT
-from webhand.agent.procedures import changing, creating, deeds, finding, lists, reading, showing, writing
+from webhand.agent.procedures import changing, creating, deeds, filters, finding, lists, reading, showing, writing
 from webhand.agent.procedures.conditions import meets
 from webhand.agent.procedures.reading import Answer
+from webhand.agent.procedures.rows import Row
 from webhand.agent.variables import filled
 from webhand.core.errors import AmbiguousStepError, StepError
 from webhand.core.i18n import tr
@@ -87,25 +88,39 @@ class Interpreter:
         actor, (kind, measure, *_) = self._actor, (*call.arguments, "")
         actor.focus = actor.focus if actor.focus and actor.focus.is_fresh else None
         selection = yield from lists.select(actor, kind, call.terms, measure)
+        if call.name == "each":
+            return (yield from self._each(call, selection))
+        rows, answer = yield from self._figure(call, selection)
+        if selection.default_filter and not later:  # The person may have meant either.
+            yield from actor.visit(selection.address)
+            if (yield from filters.widen(actor)):
+                _, whole = yield from self._figure(call, (yield from lists.select(actor, kind, call.terms, measure)))
+                both = tr(
+                    "{whole} in all; {part} with {filter}",
+                    whole=whole.text,
+                    part=answer.text,
+                    filter=selection.default_filter,
+                )
+                answer = answer if whole.text == answer.text else whole._replace(text=both)
+        yield from self._note(call, answer)
+        if len(rows) > 1 and _changes_the_record(later):
+            raise AmbiguousStepError(tr("Several are equal: {rows}. Say which one.", rows=answer.text))
+        if rows and later:
+            yield from finding.open_row(actor, rows[0], selection.address)
+        return None
+
+    def _figure(self, call: Call, selection: lists.Selection) -> Doing[tuple[list[Row], Answer]]:
+        """With the rows that it singles out, if it does."""
+        actor, measure = self._actor, call.arguments[-1]
         match call.name:
             case "count":
-                yield from self._note(call, selection.answer(str(len(selection.rows))))
+                return [], selection.answer(str(len(selection.rows)))
             case "names":
-                yield from self._note(
-                    call, selection.answer("; ".join(row.name for row in selection.rows) or tr("None"))
-                )
+                return [], selection.answer("; ".join(row.name for row in selection.rows) or tr("None"))
             case "total" | "average":
-                figure = yield from lists.total(actor, selection, measure, mean=call.name == "average")
-                yield from self._note(call, figure)
-            case "most" | "least":
-                rows, answer = yield from lists.extreme(actor, selection, measure, most=call.name == "most")
-                yield from self._note(call, answer)
-                if len(rows) > 1 and _changes_the_record(later):
-                    raise AmbiguousStepError(tr("Several are equal: {rows}. Say which one.", rows=answer.text))
-                if later:
-                    yield from finding.open_row(actor, rows[0], selection.address)
+                return [], (yield from lists.total(actor, selection, measure, mean=call.name == "average"))
             case _:
-                yield from self._each(call, selection)
+                return (yield from lists.extreme(actor, selection, measure, most=call.name == "most"))
 
     def _each(self, call: Call, selection: lists.Selection) -> Doing[None]:
         actor, known = self._actor, len(self.answers)

@@ -16,7 +16,10 @@ Topic: TypeAlias = Literal["field", "option", "control"]
 SURE = 0.75
 """The likeness from which one text holds all the words of the other. Meaning alone stays below it."""
 CLEAR_LEAD = 0.08
-MOST_OFFERED = 8
+MOST_OFFERED: dict[Topic, int] = {"field": 12, "option": 8, "control": 8}
+MOST_CONFIRMED = 2
+SAME, SURELY_SAME = -1.2, 0.0
+"""The model's log-odds that two labels mean the same. It leans towards "different"."""
 MOST_EMBEDDED = 80
 LONGEST_LABEL = 8
 """In words."""
@@ -87,9 +90,6 @@ class Matcher:
             self.reasoning.summary = tr("It was this one before.")
         return index
 
-    def remember(self, topic: Topic, wanted: str, label: str) -> None:
-        self._memo.note(f"{topic}: {wanted}", [], label)
-
     def ask(
         self,
         topic: Topic,
@@ -104,32 +104,63 @@ class Matcher:
         """Put the labels that score best to the model, in the page's order. A `value` is an example of the wanted."""
         if (known := self.recall(topic, wanted, labels)) is not None:
             return known
-        question = f"{topic}: {wanted}"
-        refused = {"", *self._memo.not_meant.get(question, ())}
+        refused = {"", *self._memo.not_meant.get(question := f"{topic}: {wanted}", ())}
         if refused.issuperset(labels):
             return None
         scores = scores or self.scores(wordings or [wanted], labels)
         offered: dict[str, int] = {}
         for index in sorted(range(len(labels)), key=lambda index: -scores[index]):
-            if labels[index] and len(offered) < MOST_OFFERED:
+            if labels[index] and len(offered) < MOST_OFFERED[topic]:
                 offered.setdefault(_short(labels[index]), index)
         if refused.issuperset(labels[index] for index in offered.values()):
             return None
-        names = sorted(offered, key=offered.__getitem__)
-        text = f"{_short(f'{wanted}: {value}' if value else wanted, 14)}\n{topic.title()}s: {' | '.join(names)}"
-        answer = self._model.choose(load_prompt(topic), text, [*names, NONE])
-        *odds, none = answer.values
-        evidence = {
-            offered[name]: one - none + SCORE_WEIGHT * scores[offered[name]]
-            for name, one in zip(names, odds, strict=True)
-        }
-        best = max(evidence, key=evidence.__getitem__)
-        is_meant = evidence[best] > doubt
-        self.reasoning.exchanges.append(answer.exchange)
+        odds = self._odds(topic, f"{wanted}: {value}" if value else wanted, sorted(offered, key=offered.__getitem__))
+        evidence = {index: odds[name] + SCORE_WEIGHT * scores[index] for name, index in offered.items()}
+        ranked = sorted(evidence, key=lambda index: -evidence[index])
+        if topic == "field":
+            best = self._confirmed(wanted, labels, ranked)
+        else:
+            best = ranked[0] if evidence[ranked[0]] > doubt else None
         self.reasoning.summary = tr("The model found this one likeliest.")
-        self.reasoning.candidates = [Considered(labels[at], evidence[at], is_meant and at == best) for at in evidence]
-        self._memo.note(question, [labels[at] for at in evidence], labels[best] if is_meant else None)
-        return best if is_meant else None
+        self.reasoning.candidates = [Considered(labels[at], evidence[at], at == best) for at in evidence]
+        self._memo.note(question, [labels[at] for at in evidence], None if best is None else labels[best])
+        return best
+
+    def is_same(self, wanted: str, label: str, prompt: Literal["same", "deed"] = "same") -> bool:
+        """Whether the label names what is wanted, in other words or another language."""
+        question = f"{prompt}: {wanted}"
+        if likeness(wanted, label) == 1 or label in self._memo.meant.get(question, ()):
+            return True
+        if not label or label in self._memo.not_meant.get(question, ()):
+            return False
+        is_same = self._sameness(wanted, label, prompt) > SAME
+        self._memo.note(question, [label], label if is_same else None)
+        return is_same
+
+    def _odds(self, topic: Topic, wanted: str, names: Sequence[str]) -> dict[str, float]:
+        """The nats by which the model prefers each name to "none"."""
+        if topic == "field" and len(names) <= MOST_CONFIRMED:
+            return dict.fromkeys(names, 0.0)
+        text = f"{_short(wanted, 14)}\n{topic.title()}s: {' | '.join(names)}"
+        answer = self._model.choose(load_prompt(topic), text, [*names, NONE])
+        self.reasoning.exchanges.append(answer.exchange)
+        return {name: odds - answer.values[-1] for name, odds in zip(names, answer.values, strict=False)}
+
+    def _confirmed(self, wanted: str, labels: Sequence[str], ranked: Sequence[int]) -> int | None:
+        """The one of the likeliest that the model, asked of it alone, takes most surely for the same."""
+        sameness: dict[int, float] = {}
+        for index in ranked[:MOST_CONFIRMED]:
+            sameness[index] = self._sameness(wanted, labels[index])
+            if sameness[index] > SURELY_SAME:
+                break
+        best = max(sameness, key=sameness.__getitem__)
+        return best if sameness[best] > SAME else None
+
+    def _sameness(self, wanted: str, label: str, prompt: str = "same") -> float:
+        text = f'"{_short(wanted)}" and "{_short(label)}"'
+        answer = self._model.choose(load_prompt(prompt), text, ("same", "different"))
+        self.reasoning.exchanges.append(answer.exchange)
+        return answer.values[0] - answer.values[1]
 
     def is_ticked(self, request: str, label: str) -> bool:
         """Whether the request wants the tick box on."""

@@ -53,6 +53,11 @@ class View:
     def lists(self) -> list[Listing]:
         return [] if self.observation.dialog else lists_on(self.page)
 
+    @property
+    def is_table(self) -> bool:
+        """Whether its main list has headings over its columns."""
+        return any(listing.headings for listing in self.lists[:1])
+
     @cached_property
     def headings(self) -> list[str]:
         """What the page says that it is about."""

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from pathlib import Path
+from typing import Literal
 
 from filelock import FileLock
 from pydantic import Field
@@ -24,10 +25,24 @@ class Example(Record):
     plan: str
 
 
+class KnownPage(Record):
+    name: str
+    holds: Literal["list", "form"]
+    fields: tuple[str, ...] = ()
+    """A list's columns, or a form's labels."""
+    searches: bool = False
+
+
 class SiteMap(Record):
     places: dict[str, str] = Field(default_factory=dict)
     """Addresses, by what they are for: `list of order`, `new order`."""
+    pages: dict[str, KnownPage] = Field(default_factory=dict)
+    """Its lists and its forms for new records, by address."""
     examples: tuple[Example, ...] = ()
+
+    def with_page(self, address: str, page: KnownPage | None) -> "SiteMap":
+        pages = [(name, kept) for name, kept in {**self.pages, address: page}.items() if kept]
+        return self.model_copy(update={"pages": dict(pages[-MOST_PLACES:])})
 
     def with_place(self, purpose: str, address: str | None) -> "SiteMap":
         """None forgets a place that has proved stale."""

@@ -49,18 +49,30 @@ function isHeadingRow(row) {
   );
 }
 
+const sortsThisPage = (cell) =>
+  dom.query(cell, "a[href*='?']").some((link) => link.pathname === location.pathname && textOf(link) === textOf(cell));
+
+/** The one row near the top that has boxes to type in and no text. They filter the columns. */
+const filterRow = scan.memo((table) => {
+  const hasBoxes = (row) => dom.query(row, "input:is(:not([type]), [type=text], [type=search])").length > 0;
+  const [first, ...others] = rowsOf(table).filter(hasBoxes);
+  const isBare = first && cellsOf(first).every((cell) => !textOf(cell) || dom.query(cell, "select, button").length);
+  return isBare && !others.length && rowsOf(table).slice(0, 2).includes(first) && rowsOf(table)[2] ? first : null;
+});
+
 /** A first row that only its looks make a heading. */
 function looksLikeHeadings(row, next) {
   const isBold = (cell) =>
     Number(scan.style(scan.children(cell).find((one) => textOf(one) === textOf(cell)) ?? cell).fontWeight) > 500;
   const standsOut = (one) =>
-    /\b(t?head|header|headings?)\b/.test(markings(one)) || scan.children(one).filter(textOf).every(isBold);
+    /\b(t?head|header|headings?)\b/.test(markings(one)) ||
+    [isBold, sortsThisPage].some((test) => scan.children(one).filter(textOf).every(test));
   return scan.children(row).filter(textOf).length > 1 && Boolean(next) && standsOut(row) && !standsOut(next);
 }
 
 /** The rows at the top that hold headings, and any title across the table above them. */
 const headingRows = scan.memo((table) => {
-  const rows = rowsOf(table);
+  const rows = rowsOf(table).filter((row) => row !== filterRow(table));
   const titles = Math.max(
     0,
     rows.slice(0, 3).findIndex((row) => cellsOf(row).length > 1),
@@ -88,7 +100,8 @@ function holdsData(row) {
   const table = tableOf(row);
   if (!table) return true;
   const isBand = cellsOf(row).length === 1 && headingsOf(table).length > 1;
-  return !(isHeadingRow(row) || headingRows(table).includes(row) || dom.matches(row, "tfoot > tr") || isBand);
+  const isAbove = isHeadingRow(row) || headingRows(table).includes(row) || row === filterRow(table);
+  return !(isAbove || dom.matches(row, "tfoot > tr") || isBand);
 }
 
 /** The cells of a row under headings. A cell that spans columns counts for the first of them. */

@@ -25,21 +25,18 @@ def change(actor: Actor, terms: Sequence[Term], *, send: bool = True) -> Doing[N
         missing = min(missing, [term for term in terms if term not in placed], key=len)
         return [one for each in placed.values() for one in each] if len(placed) == len(terms) else None
 
-    about, facts = " and ".join(term.field for term in terms), facts_of(actor.look())
+    facts = facts_of(actor.look())
     read_back = ReadBack(actor)
     try:
-        placements = yield from in_editor(actor, about, fit)
+        placements = yield from in_editor(actor, [term.field for term in terms], fit)
     except AskedError as asked:
         actor.approve(record_name(actor), [term.words() for term in terms])
         if len(terms) == 1 and (yield from press(actor, asked.opener, reply=terms[0].value)):
             return
         raise
-    if (
-        placements is None
-        and len(terms) == 1
-        and (old := [v for k, v in facts.items() if v and likeness(k, about) == 1])
-    ):
-        return (yield from replace(actor, spell(old[0]), terms[0].value))  # The field is a line of the record's text.
+    old = [text for label, text in facts.items() if text and likeness(label, terms[0].field) == 1]
+    if placements is None and len(terms) == 1 and old:  # The field is a line of the record's text.
+        return (yield from replace(actor, spell(old[0]), terms[0].value))
     if placements is None:
         raise no_field(missing)
     yield from enter_all(actor, record_name(actor), placements := [*placements, *supplied(actor, placements)])

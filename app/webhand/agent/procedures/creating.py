@@ -1,22 +1,24 @@
 """Creating a record."""
 
+import math
 from collections.abc import Collection, Sequence
 
 from webhand.agent.actor import Actor, Doing, Focus
 from webhand.agent.matcher import likeness, says
 from webhand.agent.plan import Term
-from webhand.agent.procedures.editor import MAKING
 from webhand.agent.procedures.entering import enter_all, no_field, send_form, supplied
-from webhand.agent.procedures.exploring import Goal, explore
+from webhand.agent.procedures.exploring import WHOLE_SITE, explore
 from webhand.agent.procedures.fields import Placement, fields_of, overlooked, place
 from webhand.agent.procedures.focus import open_own_page
 from webhand.agent.procedures.naming import is_page_of
+from webhand.agent.procedures.ways import MAKING, Goal
 from webhand.agent.procedures.writing import add_to
 from webhand.agent.view import View, in_frame, label_of, leads_away
 from webhand.core.actions import Choose, Click, Type
 from webhand.core.errors import TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.observations import Element
+from webhand.text import words
 from webhand.text.matching import equal_texts
 
 MOST_STAGES = 6
@@ -36,6 +38,7 @@ def create(actor: Actor, kind: str, terms: Sequence[Term]) -> Doing[None]:
         is_chosen = yield from _choose_kind(actor, view, kind)
         fields = fields_of(view := actor.look() if is_chosen else view)
         is_given = view.address == start or (actor.focus is not None and view.address == actor.focus.address)
+        is_given = is_given and not _has_own_section(view, kind)
         if not any(one.kind != "menu" for one in fields) or not (is_chosen or is_given or _is_for(actor, view, kind)):
             return None
         placed = place(actor, terms, fields, ask=True)
@@ -44,7 +47,7 @@ def create(actor: Actor, kind: str, terms: Sequence[Term]) -> Doing[None]:
         is_whole = all(term in placed or _is_implied(term, kind, view, placed) for term in terms)
         return placed if placed and (is_whole or _onward(view)) else None
 
-    goal = Goal(f"add a new {kind}", [*(f"{verb} {kind}" for verb in MAKING), kind], verbs=MAKING)
+    goal = Goal(f"add a new {kind}", [*(f"{verb} {kind}" for verb in MAKING), kind], "form", WHOLE_SITE)
     if not terms or (placed := (yield from explore(actor, goal, arrive))) is None:
         if terms and len(nearest) == len(terms) and (yield from _by_its_name(actor, terms)):
             return
@@ -115,7 +118,17 @@ def _is_for(actor: Actor, view: View, kind: str) -> bool:
     if not senders or not any(one.kind == "text" and not one.value for one in fields_of(view)):
         return False
     names = [*view.names, *senders]
-    return any(says(name, kind) for name in names) or actor.matcher.pick("option", f"kind: {kind}", names) is not None
+    if (is_named := any(says(name, kind) for name in names)) or _has_own_section(view, kind):
+        return is_named
+    index = actor.matcher.pick("option", f"kind: {kind}", names, doubt=-math.inf)
+    return index is not None and actor.matcher.is_same(f"new {kind}", names[index])
+
+
+def _has_own_section(view: View, kind: str) -> bool:
+    """Whether the site has a page of the kind's very name, and the open one is not a part of that."""
+    links = [one for one in view.buttons if leads_away(one) and words.terms(label_of(one)) == words.terms(kind)]
+    is_here = any(says(name, kind) for name in view.names) or any(view.address.startswith(one.href) for one in links)
+    return bool(links) and not is_here and not any(one.current for one in links)
 
 
 def _is_implied(term: Term, kind: str, view: View, placed: Collection[Term]) -> bool:

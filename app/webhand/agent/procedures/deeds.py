@@ -90,5 +90,6 @@ def _meant(actor: Actor, deed: str, controls: Sequence[Element]) -> Element | No
     if same_risk := [one for one in controls if risk == "delete" == risk_of(one.description)]:
         return same_risk[0]
     offered = [one for one in controls if risk_of(one.description) in (None, "send", risk) and not in_frame(one)]
-    index = actor.matcher.pick("control", deed, [*map(label_of, offered)])
-    return None if index is None else offered[index]
+    index = actor.matcher.pick("control", deed, [*map(label_of, offered)], doubt=-1.0)
+    is_meant = index is not None and actor.matcher.is_same(deed, label_of(offered[index]), "deed")
+    return offered[index] if index is not None and is_meant else None

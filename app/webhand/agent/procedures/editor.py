@@ -5,21 +5,22 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from webhand.agent.actor import Actor, Doing
-from webhand.agent.matcher import says
-from webhand.agent.procedures.exploring import Goal, explore
+from webhand.agent.matcher import SURE, likeness, says
+from webhand.agent.procedures.exploring import explore
 from webhand.agent.procedures.fields import Field, fields_of
-from webhand.agent.procedures.focus import in_scope, open_own_page
-from webhand.agent.procedures.naming import is_page_of
+from webhand.agent.procedures.focus import in_scope, is_about, open_own_page, record_name
+from webhand.agent.procedures.ways import MAKING, Goal
 from webhand.agent.view import View, in_frame, label_of, leads_away
-from webhand.core.errors import StepError
+from webhand.core.errors import StepError, TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.observations import Element
-from webhand.text.words import spoken
+from webhand.policy.risks import risk_of
+from webhand.text.words import spoken, terms
 
 T = TypeVar("T")
-MOST_OPENERS = 3
-MAKING = ("new", "create", "add")
-"""In the address or heading of a form for a new record, which no change is meant for."""
+MOST_OPENERS = 5
+FEWEST_FIELDS = 3
+"""In a form that is the record's own. A smaller one on its page is for something else, such as a comment."""
 
 
 class AskedError(StepError):
@@ -28,57 +29,131 @@ class AskedError(StepError):
         self.opener = opener
 
 
-def in_editor(actor: Actor, about: str, fit: Callable[[Sequence[Field], bool], T | None]) -> Doing[T | None]:
-    """What `fit` makes of the record's fields, after opening its edit form or a closed section if need be.
+def in_editor(actor: Actor, about: Sequence[str], fit: Callable[[Sequence[Field], bool], T | None]) -> Doing[T | None]:
+    """What `fit` makes of the record's fields, after opening its edit form, a tab or a closed section if need be.
 
-    `fit` is told whether it may ask the model: not while an unopened form may still have the very field.
-    Raises `AskedError` where the page edits through a box of the browser's.
+    `about` has words for the wanted field. `fit` is told whether it may ask the model: not while an unopened form
+    may still have the very field. Raises `AskedError` where the page edits through a box of the browser's.
     """
-    pressed: set[str] = set()
-    view = actor.look_when_loaded()
-    fields = _own_fields(actor, view)
+    pressed: set[tuple[str, str, str]] = set()
+    start = view = actor.look_when_loaded()
+    fields, is_opened, has_seen_form = _own_fields(actor, view), False, False
     for _ in range(MOST_OPENERS + 1):
         if (found := fit(fields, False)) is not None:
             return found
-        opener = _opener(actor, view, about, pressed, ask=not fields)
-        if (opener is None or pressed) and (found := fit(fields, True)) is not None:
+        is_form = bool(fields) and (is_opened or actor.focus is None or _is_form(fields))
+        has_seen_form |= is_form
+        openers = _Openers(actor, view, about, pressed)
+        opener = openers.named() if is_form else openers.named() or openers.meant()
+        if (is_opened or opener is None) and (found := fit(fields, True)) is not None:
             return found
+        before, is_opened = view, opener is not None
         if opener:
-            pressed |= {one.key for one in view.buttons if label_of(one) == label_of(opener)}
+            pressed.add(_identity(view, opener))
             yield from actor.open(opener)
-        elif not (yield from open_own_page(actor)):
+        elif view.address != start.address:
+            yield from actor.visit(start.address)
+        elif (yield from open_own_page(actor)):
+            start = actor.look_when_loaded()
+        else:
             break
-        before, view = view, actor.look_when_loaded()
-        if view.observation.dialog and opener:
+        if (view := actor.look_when_loaded()).observation.dialog and opener:
             actor.stepper.executor.dismiss_dialogs()
             raise AskedError(opener)
-        if actor.focus and view.address != before.address and not _is_still_about(actor, view):
-            return None
-        new = {one.element.key for one in view.new_since(before)}
+        if view.address != before.address and not _is_still_about(actor, view):
+            view, is_opened = (yield from actor.visit(start.address)), False
+        new = {one.element.key for one in view.new_since(before)} if is_opened else set()
         is_same_row = actor.focus is not None and actor.focus.in_row
         fields = [one for one in fields_of(view) if one.element.key in new or not is_same_row]
-    if actor.focus:
-        return None
+        is_opened &= any(one.element.key in new for one in fields)
+    if actor.focus and not has_seen_form:
+        raise TargetMissingError(tr("I found no way to edit “{record}”.", record=record_name(actor)))
+    return None if actor.focus else (yield from _elsewhere(actor, about[0], fit))
+
+
+def _elsewhere(actor: Actor, about: str, fit: Callable[[Sequence[Field], bool], T | None]) -> Doing[T | None]:
+    """With no record open, the field may be a setting."""
 
     def arrive(view: View) -> Doing[T | None]:
         yield from ()
         return None if set(MAKING) & set(spoken(" ".join(view.names))) else fit(fields_of(view), False)
 
-    return (yield from explore(actor, Goal(f"change the {about}", [about, "settings", "profile"]), arrive))
+    return explore(actor, Goal(f"change the {about}", [about, "settings", "profile"]), arrive)
 
 
-def _opener(actor: Actor, view: View, about: str, pressed: set[str], *, ask: bool) -> Element | None:
-    """The control that brings up the form: "Edit", or one that names the field."""
-    usable = (one for one in view.buttons if one.key not in pressed and one.visibility != "hidden")
-    controls = in_scope(actor, [one for one in usable if view.is_harmless(one) and one.description.region != "footer"])
-    own = [one for one in controls if not leads_away(one) or one.href.startswith(view.address) or not in_frame(one)]
-    for wording in (f"edit {about}", "edit", f"change {about}", "settings"):
-        if named := [one for one in own if says(label_of(one), wording)]:
-            rows = {one.description.row for one in named if label_of(one) == label_of(named[0])}
-            return None if len(rows) > 1 and actor.focus is None else named[0]
-    labels = [*map(label_of, own)]
-    index = actor.matcher.pick("control", f"edit the {about}", labels, wordings=["edit", about]) if ask else None
-    return None if index is None else own[index]
+class _Openers:
+    """The controls of a page that may bring up a form, less those that were pressed."""
+
+    def __init__(self, actor: Actor, view: View, about: Sequence[str], pressed: set[tuple[str, str, str]]) -> None:
+        self._actor, self._view, self._about = actor, view, about
+        usable = (one for one in view.buttons if self._is_usable(one) and _identity(view, one) not in pressed)
+        self._controls = in_scope(actor, [*usable])
+        self._edits = [one for one in self._controls if says(label_of(one), "edit")]
+        is_row = actor.focus is not None and actor.focus.in_row
+        self._pencils = [] if is_row else [one for one in self._edits if 0 < len(one.description.row.split()) <= 4]
+        """Each stands beside the label of one field."""
+
+    def named(self) -> Element | None:
+        """By its words: one that names the field, then "Edit" for this record, then any other."""
+        own = set(terms(" ".join(["edit", *self._about, *self._view.names])))
+        general = [one for one in self._edits if len(self._pencils) < 2 or one not in self._pencils]
+        shown = [one for one in general if one.visibility != "hidden"]
+        in_order = (
+            [one for one in self._pencils if self._is_about(one.description.row)],
+            self._saying(f"edit {self._about[0]}"),
+            [one for one in self._controls if self._is_own_tab(one)],
+            [one for one in shown if own.issuperset(terms(label_of(one)))],
+            [one for one in self._saying(f"change {self._about[0]}") if one.visibility != "hidden"],
+            [one for one in self._saying("settings") if one.visibility != "hidden"],
+            [one for one in general if one in shown or not one.description.row],
+        )
+        named = next(filter(None, in_order), [])
+        rows = {one.description.row for one in named if label_of(one) == label_of(named[0])}
+        return None if not named or (len(rows) > 1 and self._actor.focus is None) else named[0]
+
+    def meant(self) -> Element | None:
+        matcher, about = self._actor.matcher, self._about[0]
+        if (
+            self._actor.focus
+            and (index := matcher.pick("field", about, [one.description.row for one in self._pencils])) is not None
+        ):
+            return self._pencils[index]
+        shown = [one for one in self._controls if one.visibility != "hidden" and one not in self._pencils]
+        labels = [*map(label_of, shown)]
+        index = matcher.pick("control", "edit", labels, wordings=["edit", about], doubt=-1.0)
+        return None if index is None else shown[index]
+
+    def _is_usable(self, control: Element) -> bool:
+        """A hidden one counts if it is in a menu, which the executor opens."""
+        view, described = self._view, control.description
+        if control.visibility == "hidden":
+            return bool(described.group) and not (risk_of(described) or control.submits or in_frame(control))
+        is_own = not leads_away(control) or control.href.startswith(view.address) or not in_frame(control)
+        return is_own and view.is_harmless(control) and described.region != "footer"
+
+    def _is_own_tab(self, control: Element) -> bool:
+        """Such as "Notes (1)". Its address has the record's number, or it has none."""
+        numbers = set(re.findall(r"\d+", self._view.address.split("/", 3)[-1]))
+        is_own = (
+            numbers.intersection(re.findall(r"\d+", control.href.split("/", 3)[-1]))
+            or control.description.role == "tab"
+        )
+        label = re.sub(r"[\d()]", "", label_of(control))
+        return (
+            bool(is_own) and control.visibility != "hidden" and any(terms(label) == terms(word) for word in self._about)
+        )
+
+    def _is_about(self, text: str) -> bool:
+        return any(likeness(word, text) >= SURE for word in self._about)
+
+    def _saying(self, wording: str) -> list[Element]:
+        return [one for one in self._controls if says(label_of(one), wording)]
+
+
+def _identity(view: View, control: Element) -> tuple[str, str, str]:
+    """It outlasts loading the page again. Of several alike on one page, as in a list of comments, one is tried."""
+    row = control.description.row
+    return control.href if leads_away(control) else view.address, label_of(control), row * (len(row.split()) <= 4)
 
 
 def _own_fields(actor: Actor, view: View) -> list[Field]:
@@ -87,7 +162,16 @@ def _own_fields(actor: Actor, view: View) -> list[Field]:
     return [one for one in fields if one.element in own]
 
 
+def _is_form(fields: Sequence[Field]) -> bool:
+    return len(fields) >= FEWEST_FIELDS or any(one.value for one in fields)
+
+
 def _is_still_about(actor: Actor, view: View) -> bool:
     focus = actor.focus
     is_below = focus is not None and not focus.in_row and re.match(rf"{re.escape(focus.address)}\W", view.address)
-    return focus is None or bool(is_below) or is_page_of(view, focus.name)
+    return focus is None or bool(is_below) or is_about(view, focus) or _has_heading_line(view, focus.name)
+
+
+def _has_heading_line(view: View, name: str) -> bool:
+    """A page with no headings names its record in a line of its own."""
+    return not view.headings and not view.is_table and any(says(one.text, name) for one in view.passages)

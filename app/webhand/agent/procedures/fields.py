@@ -18,6 +18,8 @@ from webhand.text.dates import looks_like_date
 from webhand.text.words import terms as terms_of
 
 YES_OR_NO = ("yes", "no")
+NAMING, VAGUE = ("name", "title"), ("status", "state")
+"""The plan's words for a record's name, and for any condition that a record is in."""
 OFFERS_IT = 0.5
 """Added to a field's score if the value is one of its options."""
 
@@ -71,6 +73,8 @@ def fields_of(view: View, *, hidden: bool = False) -> list[Field]:
         chosen = next((label_of(radio) for radio in group if radio.checked), "")
         options: dict[str, Element | None] = {label_of(radio): radio for radio in group}
         fields.append(Field(caption or " / ".join(options), "radio", group[0], options, chosen))
+    shown = {one.label for one in fields if one.element.visibility != "hidden"}
+    fields = [one for one in fields if one.element.visibility != "hidden" or one.label not in shown]  # No templates.
     return sorted(fields, key=lambda one: one.element.number)
 
 
@@ -93,10 +97,14 @@ def place(actor: Actor, terms: Sequence[Term], fields: Sequence[Field], *, ask: 
         if given := next((one for one in free(term) if _is_called(one, "first name", "given name")), None):
             settle(term, given)
     for term in (term for term in terms if ask and term not in placed):
-        labels = [one.label * (not one.element.readonly or looks_like_date(term.value)) for one in free(term)]
+        labels = [one.label * _looks_right(one, term.value) for one in free(term)]
         example = "" if term.value in YES_OR_NO else term.value
         if (index := actor.matcher.ask("field", term.field, labels, value=example)) is not None:
             settle(term, free(term)[index])
+    for term in (term for term in terms if ask and term not in placed and term.field in NAMING):
+        lines = [one for one in fields if one.kind == "text" and not one.is_long and not one.element.readonly]
+        if lines and lines[0] in free(term) and lines[0] is fields[0] and not lines[0].value:
+            settle(term, lines[0])  # A form for a new record starts with its name.
     taken = [each[0].field for each in placed.values()]
     return {term: _with_name_split(placed[term][0], fields, taken) for term in terms if term in placed}
 
@@ -122,10 +130,10 @@ def _score(actor: Actor, term: Term, one: Field) -> float:
     """From spelling alone, and 0 where that says too little."""
     names = [one.label]
     if actor.focus and not (one.is_long or one.element.readonly) and fit_of(actor.focus.name, one.value) is Fit.WHOLE:
-        names += ["name", "title"]  # It holds the record's name, whatever its label.
+        names += NAMING  # It holds the record's name, whatever its label.
     by_name = max(likeness(term.field, name) for name in names)
     by_name = by_name if by_name >= SURE else 0.0
-    if _is_flag_for(one, term.value) and likeness(term.value, one.label) == 1 and term.field in ("status", "state"):
+    if _is_flag_for(one, term.value) and likeness(term.value, one.label) == 1 and term.field in VAGUE:
         return 1 + CLEAR_LEAD  # status = "paid", where Paid is a field of its own.
     if one.kind == "tick" and term.value not in YES_OR_NO:
         return OFFERS_IT + likeness(term.field, one.element.description.group) / 2
@@ -152,12 +160,21 @@ def _could_take(one: Field, term: Term) -> bool:
     if one.kind == "tick":
         return value in YES_OR_NO or likeness(value, one.label) >= SURE
     if value in YES_OR_NO:
-        return bool(one.options) or one.kind == "list"
+        return bool(one.options) or one.kind == "list" or likeness(term.field, one.label) == 1
     if "{" in value or not value:
         return True
     if input_type in ("date", "datetime-local"):
         return any(map(str.isdigit, value)) or looks_like_date(value)
     return "@" in value if input_type == "email" else True
+
+
+def _looks_right(one: Field, value: str) -> bool:
+    """Whether the value is of a kind with what the field holds now."""
+    if looks_like_date(value):
+        return not one.value or looks_like_date(one.value) or one.kind != "text"
+    if one.element.readonly or (one.kind == "text" and looks_like_date(one.value) and "{" not in value):
+        return False
+    return one.kind != "text" or not (one.value and value) or one.is_long or ("@" in value) == ("@" in one.value)
 
 
 def _with_name_split(whole: Placement, fields: Sequence[Field], taken: Sequence[Field]) -> list[Placement]:

@@ -8,9 +8,11 @@ from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl, urlsplit
 
 from webhand.agent.actor import AbsentError, Actor, Doing, Focus
-from webhand.agent.procedures.exploring import Goal, explore
-from webhand.agent.procedures.naming import Fit, fit_of, is_namesake, is_page_of
+from webhand.agent.procedures.exploring import WHOLE_SITE, explore
+from webhand.agent.procedures.filters import narrowing, widen
+from webhand.agent.procedures.naming import Fit, fit_of, is_namesake, is_page_of, is_page_of_row
 from webhand.agent.procedures.rows import Row, lists_of_records
+from webhand.agent.procedures.ways import Goal
 from webhand.agent.view import View, in_frame, label_of, leads_away, page_of
 from webhand.browser.records import cells_of
 from webhand.core.actions import Type
@@ -28,6 +30,8 @@ from webhand.text.words import spoken, terms
 MOST_PAGES = 40
 MOST_FACETS = 3
 MOST_RESULTS = 2
+AFTER_SITE_SEARCH = 3
+"""The pages that are still looked at."""
 TYPING_PAUSE = 1.5
 
 
@@ -47,6 +51,11 @@ class Finder:
         self._actor, self._name, self._kind, self._to_read = actor, name, kind, to_read
         self._searched: set[str] = set()
         self._has_looked_through = False
+        self._pages_left = WHOLE_SITE
+        self._is_of_kind = bool(kind) and holds_phrase(terms(actor.briefing.objective), terms(kind))
+        """The person named its kind, so a namesake of another kind will do only if the site has no such list."""
+        self._other_kind_at = ""
+        self._has_seen_kind = False
 
     def find(self, *, is_another: bool = False) -> Doing[Focus]:
         """If it `is_another` record than the last, the open page is not its page, even under the same name."""
@@ -55,31 +64,63 @@ class Finder:
         if is_here and not self._echoes(view):
             return Focus(name, view.address)
         purpose = f"the list of {kind}s" if kind else f"find {name}"
-        goal = Goal(purpose, [kind] * bool(kind), most_pages=4)
-        if focus := (yield from explore(self._actor, goal, self._from_page)):
-            return focus
+        goal = Goal(purpose, [kind] * bool(kind), "record", WHOLE_SITE)
+        with suppress(AbsentError):
+            if focus := (yield from explore(self._actor, goal, self._from_page)):
+                return focus
+        if self._other_kind_at and not self._has_seen_kind:
+            self._is_of_kind = False
+            if focus := (yield from self._open_best((yield from self._actor.visit(self._other_kind_at)), Fit.WORDS)):
+                return focus
         if self._has_looked_through:
             raise self._absent()
         raise TargetMissingError(tr("I found no search and no list in which to look for “{name}”.", name=name))
 
     def _from_page(self, view: View) -> Doing[Focus | None]:
+        actor, self._pages_left = self._actor, self._pages_left - 1
+        self._has_seen_kind |= view.is_table and self._names_kind(view)
         if focus := (yield from self._open_best(view, Fit.WHOLE)):
             return focus
-        is_table = any(listing.headings for listing in view.lists[:1])
-        if view.lists and self._actor.stepper.executor.seek(self._plain_name):
-            view = self._actor.look()
-            if focus := (yield from self._open_best(view, Fit.WHOLE)):
+        is_shown = view.lists and actor.stepper.executor.seek(self._plain_name)
+        if is_shown and (focus := (yield from self._open_best(view := actor.look(), Fit.WHOLE))):
+            return focus
+        if focus := (yield from self._in_list(view)):
+            return focus
+        if narrowing(view):
+            yield from actor.visit(view.address)
+            self._searched.clear()
+            if (yield from widen(actor)) and (focus := (yield from self._in_list(actor.look_when_loaded()))):
                 return focus
+        if self._pages_left < 0:
+            raise self._absent()
+        return None
+
+    def _in_list(self, view: View) -> Doing[Focus | None]:
+        """By the page's own search or else its pages. The site's search comes first, but may leave some kinds out."""
         for box in view.search_boxes[:1]:
             key = label_of(box) + ("" if in_frame(box) else view.address.partition("?")[0])
             if key not in self._searched:
                 self._searched.add(key)
-                if (focus := (yield from self._by_search(box))) or box.description.region != "header":
+                if (focus := (yield from self._by_search(box))) or not in_frame(box):
                     return focus
-                if is_table and (focus := (yield from self._by_paging((yield from self._actor.visit(view.address))))):
-                    return focus
-                raise self._absent()  # That search covers the whole site.
-        return None if view.search_boxes else (yield from self._by_paging(view))
+                if box.description.region == "header":
+                    self._pages_left = min(self._pages_left, AFTER_SITE_SEARCH)
+                view = (yield from self._actor.visit(view.address)) if view.is_table else view
+            if not (in_frame(box) and view.is_table):
+                return None
+        return (yield from self._by_paging(view))
+
+    def _names_kind(self, view: View) -> bool:
+        return any(holds_phrase(terms(name), terms(self._kind)) for name in view.names)
+
+    def _is_other_kind(self, hit: _Hit, view: View) -> bool:
+        """Results of a search may be of any kind, and are ranked by it."""
+        if not (self._is_of_kind and view.is_table and view.names) or self._names_kind(view):
+            return False
+        is_said = holds_phrase(
+            terms(f"{hit.context} {view.lists[0].label} {' '.join(view.lists[0].headings)}"), terms(self._kind)
+        )
+        return not (is_said or self._actor.matcher.is_same(f"{self._kind}s", view.names[0]))
 
     def _absent(self) -> AbsentError:
         return AbsentError(tr("I searched the site, and no record is called “{name}”.", name=self._name))
@@ -133,6 +174,9 @@ class Finder:
     def _open_best(self, view: View, least: Fit) -> Doing[Focus | None]:
         if (hit := self._best([hit for hit in self._hits(view) if hit.fit >= least], view)) is None:
             return None
+        if self._is_other_kind(hit, view):
+            self._other_kind_at = self._other_kind_at or view.observation.url
+            return None
         facts, link = (hit.row.cells, hit.row.link) if hit.row else ({}, "")
         if hit.link is None:
             return Focus(hit.text, view.address, in_row=True, facts=facts, link=link)
@@ -140,7 +184,10 @@ class Finder:
         opened = self._actor.look_when_loaded()
         name = self._plain_name if hit.fit > Fit.WORDS else max(hit.text.split(": "), key=len)
         is_titled = fit_of(name, opened.observation.title) and not self._is_echo(hit, view)
-        if opened.address != view.address and (is_titled or is_page_of(opened, name)):
+        if headed := [text for text in opened.headings[:2] if fit_of(self._plain_name, text) is Fit.WHOLE]:
+            name = name if is_page_of(opened, name) else headed[0]  # The link had more words than the name.
+        is_confirmed = is_titled or is_page_of(opened, name) or is_page_of_row(opened, facts.values())
+        if opened.address != view.address and is_confirmed:
             listed_at = view.address if hit.link.description.row else ""
             return Focus(name, opened.address, facts=facts, title=hit.text, listed_at=listed_at)
         if opened.address == view.address and opened.new_since(view):  # It opened in place.
@@ -160,11 +207,11 @@ class Finder:
         linked = {hit.text for hit in hits.values()}
         rows = [row for _, rows in lists_of_records(view)[:1] for row in rows if not self._echoes(view) or row.name]
         for index, row in enumerate(rows):
-            texts = [row.name, *(cell for cell in row.cells.values() if any(map(str.isdigit, name)))]
-            texts.append(" ".join([*row.cells.values()][:2]))  # A first name and a surname.
+            texts = [row.name, *row.aliases, *(cell for cell in row.cells.values() if any(map(str.isdigit, name)))]
             fit, text = max(((fit_of(name, text, kind), text) for text in texts), key=lambda pair: pair[0])
             if fit and text in linked:
-                hits |= {key: replace(hit, row=row) for key, hit in hits.items() if hit.text == text}
+                is_own = text == row.name or any(hit.link and hit.link.href == row.link for hit in hits.values())
+                hits |= {key: replace(hit, row=row) for key, hit in hits.items() if hit.text == text and is_own}
             elif fit and (text in row.cells.values() or fit is Fit.WHOLE):
                 hits[index] = _Hit(text, fit, " · ".join(filter(None, row.cells.values())), row=row)
         return list(hits.values()) or ([] if rows else self._plain_rows(view))

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
-from webhand.agent.actor import Actor, Doing
-from webhand.agent.procedures.naming import Fit, fit_of, is_page_of
-from webhand.agent.view import label_of
+from webhand.agent.actor import Actor, Doing, Focus
+from webhand.agent.procedures.naming import Fit, fit_of, is_page_of, is_page_of_row
+from webhand.agent.procedures.rows import LEADING
+from webhand.agent.view import View, label_of
 from webhand.browser.records import cells_of
-from webhand.core.actions import Click
+from webhand.core.actions import Action, Click, GoTo
 from webhand.core.observations import Element
-from webhand.text.matching import holds_phrase
+from webhand.core.values import spell
+from webhand.text.matching import holds_phrase, same_text
 from webhand.text.words import spoken
 
 
@@ -19,22 +22,26 @@ def open_own_page(actor: Actor) -> Doing[bool]:
     if focus is None or not focus.in_row:
         return False
     view = yield from actor.visit(focus.address)
-    rows = (label_of(one) for one in view.buttons if one.description.role in ("clickable", "link", "row"))
-    is_pressable = any(holds_phrase(spoken(row), spoken(focus.name)) for row in rows)
-    if is_pressable and (cells := actor.page.find_text(focus.name)):
-        yield from actor.attempt(Click(target=actor.page.target(cells[0])))
-    elif focus.link:
-        yield from actor.visit(focus.link)
-    else:
-        return False
-    view = actor.look_when_loaded()
-    if view.address == focus.address or not (
-        is_page_of(view, focus.name) or fit_of(focus.name, view.observation.title)
-    ):
+    rows = [one for one in view.buttons if one.description.role in ("clickable", "link", "row")]
+    rows = [one for one in rows if holds_phrase(spoken(label_of(one)), spoken(focus.name))]
+    is_linked = any(one.href == focus.link for one in rows if one.href)
+    cells = [] if is_linked or not rows else actor.page.find_text(focus.name)
+    cells.sort(key=lambda cell: not same_text(label_of(cell), focus.name))
+    presses: list[Action] = [Click(target=actor.page.target(cell)) for cell in cells[:1]]
+    for action in (*presses, *[GoTo(value=spell(focus.link))] * bool(focus.link)):
+        yield from actor.attempt(action)
+        view = actor.look_when_loaded()
+        if view.address != focus.address and is_about(view, focus):
+            actor.focus = replace(focus, address=view.address, in_row=False, link="", listed_at=focus.address)
+            return True
         yield from actor.visit(focus.address)
-        return False
-    actor.focus = replace(focus, address=view.address, in_row=False, link="")
-    return True
+    return False
+
+
+def is_about(view: View, focus: Focus) -> bool:
+    """Whether the page names the record, or shows what its row did."""
+    is_titled = bool(fit_of(focus.name, view.observation.title))
+    return is_titled or is_page_of(view, focus.name) or is_page_of_row(view, focus.facts.values())
 
 
 def in_scope(actor: Actor, elements: Sequence[Element]) -> list[Element]:
@@ -45,7 +52,7 @@ def in_scope(actor: Actor, elements: Sequence[Element]) -> list[Element]:
 
     def is_own(element: Element) -> bool:
         cells = cells_of(element.description.row)
-        return any(fit_of(name, cell) >= Fit.PART for cell in (*cells, " ".join(cells[:2])))
+        return any(fit_of(name, cell) >= Fit.PART for cell in (*cells, *map(" ".join, pairwise(cells[:LEADING]))))
 
     return list(filter(is_own, elements))
 

@@ -1,6 +1,7 @@
 """Entering values into a form, sending it, and answering what the site then asks."""
 
 import math
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -20,7 +21,7 @@ from webhand.core.values import spell
 from webhand.policy.risks import risk_of
 from webhand.text import dates
 from webhand.text.matching import equal_texts, holds_phrase, nearest
-from webhand.text.numbers import COUNTING
+from webhand.text.numbers import COUNTING, decimal_mark
 from webhand.text.words import terms
 
 MOST_QUESTIONS = 3
@@ -48,7 +49,17 @@ def settled(actor: Actor, placement: Placement) -> Placement:
         spelled = [*map(dates.spell_date, days)]
         picked = actor.person.pick(tr("Which day is {value}?", value=value), spelled)
         value = value if picked is None else spelled[picked]
+    elif one.kind == "text" and one.element.description.input_type == "text":
+        value = _as_the_page_writes(value, one.value, actor.page.language())
     return Placement(one, value)
+
+
+def _as_the_page_writes(value: str, held: str, language: str) -> str:
+    """A site that writes 1,50 may read 1.50 as 150. One that shows a date as 2030-06-24 may read no other."""
+    if re.fullmatch(r"\d+\.\d\d?", value) and decimal_mark(language) == "comma" and not re.search(r"\.\d\d?$", held):
+        return value.replace(".", ",")
+    days = dates.possible_dates(value) if dates.looks_like_date(value) else []
+    return days[0].isoformat() if len(days) == 1 and re.fullmatch(r"\d{4}-\d\d-\d\d", held) else value
 
 
 def old_and_new(placements: Sequence[Placement]) -> list[str]:
@@ -114,11 +125,14 @@ def press(actor: Actor, button: Element, *, reply: str | None = None) -> Doing[b
     click = Click(target=actor.page.target(button))
     step = yield from actor.attempt(click, "write")
     for _ in range(MOST_QUESTIONS):
-        if step.outcome is not Outcome.REFUSED or not (missing := _missing_value(actor, step, button)):
+        if step.outcome is not Outcome.REFUSED:
             break
-        yield from enter(actor, missing)
+        if not (mended := _dates_in_figures(actor) or _missing_value(actor, step, button)):
+            break
+        for placement in mended:
+            yield from enter(actor, placement)
         step = yield from actor.attempt(click, "write")
-    if not step.success:
+    if not step.success and (step.changes or not _is_asked(actor, before, step, label)):
         raise StepFailedError(step)
     if step.outcome is Outcome.NO_CHANGE and not step.changes:
         raise StepError(tr("Nothing happened when I pressed “{label}”.", label=label))
@@ -176,7 +190,7 @@ def _action(actor: Actor, one: Field, value: str) -> Action:
             return Choose(target=target, value=value)
 
 
-def _missing_value(actor: Actor, refusal: Step, button: Element) -> Placement | None:
+def _missing_value(actor: Actor, refusal: Step, button: Element) -> list[Placement]:
     """Ask for the empty field that the page complains of."""
     empty = (one for one in fields_of(actor.look()) if one.kind in ("text", "list") and not one.value)
     named = (one for one in empty if holds_phrase(terms(refusal.message), terms(one.label)))
@@ -184,7 +198,24 @@ def _missing_value(actor: Actor, refusal: Step, button: Element) -> Placement | 
     said = one and actor.person.ask(
         tr("“{button}” needs “{label}”. What should I enter?", button=label_of(button), label=one.label)
     )
-    return settled(actor, Placement(one, spell(said))) if one and said else None
+    return [settled(actor, Placement(one, spell(said)))] if one and said else []
+
+
+def _dates_in_figures(actor: Actor) -> list[Placement]:
+    """A form that states no layout, and refuses a month's name, is given the one layout that has a single reading."""
+    typed = (one for one in fields_of(actor.look()) if one.kind == "text" and dates.looks_like_date(one.value))
+    named = ((one, dates.possible_dates(one.value)) for one in typed if any(map(str.isalpha, one.value)))
+    return [Placement(one, days[0].isoformat()) for one, days in named if len(days) == 1]
+
+
+def _is_asked(actor: Actor, before: View, step: Step, label: str) -> bool:
+    """Whether what looked like a refusal is a box that asks. It has a choice of buttons, where a complaint has one."""
+    view = actor.look()
+    new = [one.element for one in view.new_since(before)]
+    choices = [
+        one for one in new if one in view.buttons and one.description.region == "dialog" and len(label_of(one)) > 1
+    ]
+    return step.outcome is Outcome.REFUSED and len(choices) > 1 and bool(_agreeing(actor, before, view, step, label))
 
 
 def _takes_text(actor: Actor) -> bool:

@@ -1,5 +1,6 @@
 """The records of a kind that meet conditions, from every page of their list, and the figures over them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -9,10 +10,13 @@ from webhand.agent.actor import AbsentError, Actor, Doing
 from webhand.agent.matcher import SURE, clear_leader, likeness
 from webhand.agent.plan import Term
 from webhand.agent.procedures.conditions import ANYWHERE, cells_meant, meets
-from webhand.agent.procedures.exploring import Goal, explore
+from webhand.agent.procedures.exploring import WHOLE_SITE, explore
 from webhand.agent.procedures.facts import facts_of
+from webhand.agent.procedures.fields import VAGUE
+from webhand.agent.procedures.filters import filter_by, narrowing
 from webhand.agent.procedures.reading import Answer
 from webhand.agent.procedures.rows import Row, linked_records, lists_of_records, rows_of
+from webhand.agent.procedures.ways import Goal
 from webhand.agent.view import View, in_frame, label_of, leads_away, page_of
 from webhand.core.errors import StepError, TargetMissingError
 from webhand.core.i18n import tr
@@ -20,7 +24,6 @@ from webhand.core.steps import Source
 from webhand.core.tables import Listing
 from webhand.extraction import every_page
 from webhand.extraction.answering.columns import CURRENCY, UNNAMED, Column
-from webhand.grounding.candidates import Kind
 from webhand.text.matching import holds_phrase
 from webhand.text.words import terms
 
@@ -36,6 +39,9 @@ class Selection:
     language: str
     listed: int
     """How many rows the list had."""
+    has_headings: bool
+    default_filter: str = ""
+    """What the site left other records out by, though the plan did not ask for that."""
     is_opened: bool = False
     """The rows have the facts of their own pages too."""
 
@@ -46,6 +52,7 @@ class Selection:
         rows = self.rows if rows is None else rows
         names = "; ".join(row.name for row in rows[:MOST_QUOTED]) + "…" * (len(rows) > MOST_QUOTED)
         counted = tr("{count} of {listed} in the list", count=len(rows), listed=self.listed)
+        counted += f" ({self.default_filter})" * bool(self.default_filter)
         return Answer(text, Source(self.address, f"{counted}: {names}".rstrip(": ")))
 
 
@@ -56,15 +63,27 @@ def select(actor: Actor, kind: str, conditions: Sequence[Term], measure: str = "
         yield from ()
         return _lists(actor, view, kind, [*conditions, *[Term(measure, "", "")] * bool(measure)]) or None
 
-    if not (yield from explore(actor, Goal(f"the list of {kind}s", [kind]), arrive)):
+    if not (yield from explore(actor, Goal(f"the list of {kind}s", [kind], "list", WHOLE_SITE), arrive)):
         raise TargetMissingError(tr("I found no list of each {kind}.", kind=kind))
     remaining = []
     for condition in conditions:
-        remaining += [] if (yield from _by_filter(actor, condition)) else [condition]
+        _, rows = _main_list(actor.look())
+        needs_filter = (
+            condition.relation == "=" and condition.field != ANYWHERE and not _column_with(condition.value, rows)
+        )
+        if not (
+            needs_filter and (yield from filter_by(actor, condition, is_listed=bool(_listed_column(condition, rows))))
+        ):
+            remaining.append(condition)
     listing, rows = _main_list(view := actor.look())
+    asked = {_listed_column(condition, rows) for condition in conditions}
+    is_filtered = len(remaining) < len(conditions)
+    unasked = [f"{name}: {one.value}" for name, one in narrowing(view).items() if name not in asked and not is_filtered]
     language = actor.page.language()
     rows = rows_of((yield from every_page(actor.stepper, listing, actor.values))) if listing else rows
-    selection = Selection([*rows], view.observation.url, language, len(rows))
+    selection = Selection(
+        [*rows], view.observation.url, language, len(rows), bool(listing and listing.headings), ", ".join(unasked)
+    )
     if (telling := _column_with(kind, rows, whole=True)) is not None:
         remaining.insert(0, Term(telling, "=", kind))
     for condition in sorted(remaining, key=lambda each: _listed_column(each, rows) is None):
@@ -89,15 +108,22 @@ def column_for(actor: Actor, selection: Selection, field: str) -> Doing[str]:
     rows = selection.rows
     if name := _listed_column(Term(field, "", ""), rows):
         return name
+    if not selection.is_opened and selection.has_headings and (name := _column_named(actor, field, rows)):
+        return name
     if all(row.link for row in rows) and len(rows) <= MOST_OPENED and not selection.is_opened:
         selection.is_opened = True
         for at, row in enumerate(rows):
             actor.steps_left += 1  # Reading a list's records is one step of the plan, however long the list.
             rows[at] = replace(row, cells=facts_of((yield from actor.visit(row.link))) | row.cells)
-    names = list(dict.fromkeys(name for row in rows for name in row.cells))
-    if (index := actor.matcher.pick("field", field, names)) is None:
-        raise AbsentError(tr("These records show no “{field}”.", field=field))
-    return names[index]
+    if name := _column_named(actor, field, rows):
+        return name
+    raise AbsentError(tr("These records show no “{field}”.", field=field))
+
+
+def _column_named(actor: Actor, field: str, rows: Sequence[Row]) -> str | None:
+    names = [name for name in dict.fromkeys(name for row in rows for name in row.cells) if not UNNAMED.fullmatch(name)]
+    index = actor.matcher.pick("field", field, names)
+    return None if index is None else names[index]
 
 
 def total(actor: Actor, selection: Selection, field: str, *, mean: bool) -> Doing[Answer]:
@@ -148,8 +174,8 @@ def _lists(actor: Actor, view: View, kind: str, wanted: Sequence[Term]) -> bool:
     if listing and listing.headings and wanted and all(_listed_column(term, rows) for term in wanted):
         return True
     menu = [label_of(one) for one in view.buttons if in_frame(one) or one.description.role == "menuitem"]
-    index = actor.matcher.pick("option", f"kind: {kind}", [*names, *menu], wordings=[kind])
-    return index is not None and index < len(names)
+    index = actor.matcher.pick("option", f"kind: {kind}", [*names, *menu], wordings=[kind], doubt=-math.inf)
+    return index is not None and index < len(names) and actor.matcher.is_same(f"{kind}s", names[index])
 
 
 def _listed_column(term: Term, rows: Sequence[Row]) -> str | None:
@@ -166,8 +192,9 @@ def _column_meant(actor: Actor, term: Term, rows: Sequence[Row]) -> str | None:
     name = _listed_column(term, rows)
     is_meant = name and (
         UNNAMED.fullmatch(name)
+        or term.field in VAGUE
         or likeness(term.field, name) >= SURE
-        or actor.matcher.ask("field", term.field, [name], value=term.value) == 0
+        or actor.matcher.is_same(term.field, name)
     )
     return name if is_meant else None
 
@@ -181,22 +208,3 @@ def _column_with(value: str, rows: Sequence[Row], *, whole: bool = False) -> str
 
     found = [name for name in (rows[0].cells if rows and value else ()) if has_it(name)]
     return found[0] if len(found) == 1 else None
-
-
-def _by_filter(actor: Actor, condition: Term) -> Doing[bool]:
-    """Whether the page's own filter now stands for the condition, as "Open" does for several states."""
-    _, rows = _main_list(view := actor.look())
-    if condition.relation != "=" or condition.field == ANYWHERE or _column_with(condition.value, rows):
-        return False
-    path = view.address.partition("?")[0]
-    tabs = [one for one in view.buttons if one.href.startswith(f"{path}?") and not one.description.row]
-    tabs = [one for one in tabs if one.visibility != "hidden"]
-    named = (one for one in view.shown if holds_phrase(terms(f"{one.name} {one.details}"), terms(condition.field)))
-    chosen = [one.element.value for one in named if one.kind is Kind.LIST]
-    labels = [*chosen, *map(label_of, tabs)]
-    index = clear_leader([likeness(condition.value, label) for label in labels])
-    if index is None and _listed_column(condition, rows) is None and condition.field in ("status", "state"):
-        index = actor.matcher.pick("option", f"{condition.field}: {condition.value}", labels)
-    if index is not None and index >= len(chosen) and not tabs[index - len(chosen)].current:
-        return (yield from actor.open(tabs[index - len(chosen)])).success
-    return index is not None

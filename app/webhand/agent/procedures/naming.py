@@ -1,6 +1,7 @@
 """How well a text on a page is the name that the person gave for a record."""
 
 import re
+from collections.abc import Collection
 from enum import IntEnum
 
 from webhand.agent.view import View
@@ -50,9 +51,18 @@ def is_page_of(view: View, name: str, *, by_fields: bool = True) -> bool:
     return any(holds_phrase(terms(text), terms(name)) for text in (*view.headings, *(fields if by_fields else ())))
 
 
+def is_page_of_row(view: View, cells: Collection[str]) -> bool:
+    """Whether the page, which need have no heading, shows most of a row's cells outside any table of records."""
+    own = (one.text for one in view.passages if one.label or not view.is_table)
+    words = spoken(" ".join([*own, *(one.element.value for one in view.shown if not one.is_search)]))
+    shown = [holds_phrase(words, spoken(cell)) for cell in cells if cell]
+    return len(shown) > 1 and sum(shown) >= max(2, 0.6 * len(shown))
+
+
 def _is_name(name: str, text: str, kind: str) -> bool:
     """Stems would make one person of "William" and "Williams", so they count only for ordinary words."""
     if spoken(name) == spoken(text):
         return True
     one, other = ([term for term in terms(each) if term not in terms(kind)] for each in (name, text))
-    return bool(one) and one == other and not (is_name_like(text) and " " in text and not any(map(str.isdigit, text)))
+    is_person = is_name_like(text) and " " in text and not any(map(str.isdigit, text))
+    return spoken(name) == spoken(text)[::-1] and len(one) == 2 if is_person else bool(one) and one == other

@@ -6,16 +6,18 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from webhand.agent.actor import AbsentError, Actor, Doing
-from webhand.agent.matcher import clear_leader, likeness
-from webhand.agent.procedures.exploring import Goal, explore
+from webhand.agent.matcher import SURE, clear_leader, likeness
+from webhand.agent.procedures.exploring import explore
 from webhand.agent.procedures.facts import facts_of
 from webhand.agent.procedures.fields import fields_of
 from webhand.agent.procedures.focus import open_own_page
 from webhand.agent.procedures.rows import lists_of_records
+from webhand.agent.procedures.ways import Goal
 from webhand.agent.view import View
 from webhand.core.i18n import tr
 from webhand.core.prompts import load_prompt
 from webhand.core.steps import Source
+from webhand.extraction.answering.columns import UNNAMED
 from webhand.extraction.answering.passage_reader import asked_terms
 from webhand.extraction.answering.passages import Passage, outline
 from webhand.grounding.embeddings import closeness
@@ -46,12 +48,13 @@ def read(actor: Actor, wanted: str, request: str = "") -> Doing[Answer]:
     if focus is None:
         view = actor.look()
         answer = _by_label(actor, facts_of(view), wanted, view.address)
-        answer = answer or (yield from explore(actor, Goal(question, [question], True, most_pages=4), arrive))
+        answer = answer or (yield from explore(actor, Goal(question, [question], "answer", 4), arrive))
     elif not (answer := _by_label(actor, focus.facts, wanted, focus.address)):
         yield from open_own_page(actor)
         view = actor.look_when_loaded()
         is_shared = focus.is_mention or (actor.focus or focus).in_row
-        answer = None if is_shared else _by_label(actor, facts_of(view), wanted, view.address)
+        facts = {} if focus.is_mention else focus.facts if is_shared else focus.facts | facts_of(view)
+        answer = _by_label(actor, facts, wanted, view.address) or _by_meaning(actor, facts, wanted, view.address)
         answer = answer or _by_model(actor, view, wanted, question, 0)
     if answer is None:
         where = f"“{focus.name}”" if focus else tr("the pages that I read")
@@ -65,6 +68,15 @@ def _by_label(actor: Actor, facts: Mapping[str, str], wanted: str, address: str)
     if wanted.endswith("?") or (index := clear_leader([likeness(wanted, label) for label in labels])) is None:
         return None
     return _answer(actor, facts[labels[index]], f"{labels[index]}: {facts[labels[index]]}", address)
+
+
+def _by_meaning(actor: Actor, facts: Mapping[str, str], wanted: str, address: str) -> Answer | None:
+    """The fact whose label means what is wanted. A question is left to the reading of passages."""
+    labels = [label for label in facts if any(map(str.isalpha, label)) and not UNNAMED.fullmatch(label)]
+    if wanted.endswith("?") or (index := actor.matcher.ask("field", wanted, labels)) is None:
+        return None
+    text = facts[labels[index]]
+    return _answer(actor, text, f"{labels[index]}: {text}", address) if text else None
 
 
 def _by_model(actor: Actor, view: View, wanted: str, question: str, least: float) -> Answer | None:
@@ -86,8 +98,15 @@ def _by_model(actor: Actor, view: View, wanted: str, question: str, least: float
     source = next((one for one in best if span and span in one.text), None)
     if source is None or set(terms(span)) <= set(terms(question)):
         return None
+    label, _, value = source.text.partition(": ")
+    if span == value and len(label.split()) <= 3 and not wanted.endswith("?") and not _may_mean(actor, wanted, label):
+        return None  # It is the whole of another fact.
     outline(view.page, source)
     return _answer(actor, span, source.text, view.address)
+
+
+def _may_mean(actor: Actor, wanted: str, label: str) -> bool:
+    return not any(map(str.isalpha, label)) or likeness(wanted, label) >= SURE or actor.matcher.is_same(wanted, label)
 
 
 def _passages(actor: Actor, view: View) -> list[Passage]:
@@ -100,6 +119,8 @@ def _passages(actor: Actor, view: View) -> list[Passage]:
     plain = {" · ".join(filter(None, row.cells.values())) for row in rows}
     fields = [f"{one.label}: {one.value}" for one in fields_of(view) if one.value and one.kind != "tick"]
     own = [one for one in view.passages if one.region not in ("header", "nav") and one.text not in plain]
+    captions = {one.label for one in fields_of(view) if one.kind != "menu"}
+    own = [one for one in own if one.text.rstrip(":* ") not in captions]
     own = [_with_value(one, following) for one, following in zip_longest(own, own[1:])]
     return list(dict.fromkeys([*own, *(Passage("", text) for text in (*lines, *fields))]))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from webhand.agent.view import View, label_of
 from webhand.core.tables import Listing, Table
@@ -11,6 +12,8 @@ from webhand.extraction.answering.columns import Column, columns_of
 
 MOST_LISTS = 3
 MOST_UNLISTED = 2
+LEADING = 3
+"""The columns that may name a record."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +22,8 @@ class Row:
     cells: dict[str, str]
     link: str = ""
     """Of the record's own page, if the list gives every row one."""
+    aliases: tuple[str, ...] = ()
+    """What else it may go by: its other first cells, and two neighbours together, as a surname and a first name."""
 
 
 def rows_of(table: Table) -> list[Row]:
@@ -28,8 +33,16 @@ def rows_of(table: Table) -> list[Row]:
         return []
     links = next((column.cells for column in columns if column.name == "Link" and _are_own(column.cells)), None)
     names = max(shown, key=_naming_power).cells
+    leading = [column.cells for column in shown[:LEADING]]
+    halves = [[*map(" ".join, zip(*pair, strict=True))] for pair in pairwise(leading)]
+    others = [*(cells for cells in leading if len(set(cells)) == len(cells) > 1), *halves]
     return [
-        Row(names[at], {column.name: column.cells[at] for column in shown}, links[at] if links else "")
+        Row(
+            names[at],
+            {column.name: column.cells[at] for column in shown},
+            links[at] if links else "",
+            tuple(cells[at] for cells in others),
+        )
         for at in range(len(table.rows))
     ]
 

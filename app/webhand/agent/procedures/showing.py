@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from webhand.agent.actor import Actor, Doing
 from webhand.agent.matcher import SURE, likeness
-from webhand.agent.procedures.exploring import Goal, explore
+from webhand.agent.procedures.exploring import explore
+from webhand.agent.procedures.ways import Goal
 from webhand.agent.view import View, label_of, leads_away, page_of
 from webhand.core.actions import Type
 from webhand.core.errors import TargetMissingError

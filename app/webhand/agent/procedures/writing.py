@@ -17,21 +17,36 @@ from webhand.core.actions import Type
 from webhand.core.errors import AmbiguousStepError, StepError
 from webhand.core.i18n import tr
 from webhand.core.values import spell
+from webhand.text.matching import misspelled
+from webhand.text.words import spoken
+
+COMMENTING = ("comment", "note", "reply")
+"""What its box or its tab might say. They only spare the model a question."""
 
 
 def comment(actor: Actor, text: str) -> Doing[None]:
     def fit(fields: Sequence[Field], ask: bool) -> Field | None:
         boxes = [one for one in fields if one.is_long]
         labels = [one.label for one in boxes]
-        named = clear_leader([max(likeness(word, label) for word in ("comment", "note", "reply")) for label in labels])
-        if named is None and ask:  # A record that is one text, as a wiki's page is, takes a note at its end.
-            named = 0 if len(boxes) == 1 else actor.matcher.pick("field", "a comment or note", labels)
+        named = clear_leader([max(likeness(word, label) for word in COMMENTING) for label in labels])
+        if named is None and len(boxes) == 1 and not boxes[0].value and len(fields) == 1:
+            named = 0  # A form with nothing else, under a record, is for remarks on it.
+        elif named is None and ask:
+            named = actor.matcher.pick("field", "comment or note", labels)
+        if named is None and ask and len(boxes) == 1 and _is_one_text(actor, fields):
+            named = 0
         return None if named is None else boxes[named]
 
     read_back = ReadBack(actor)
-    if (box := (yield from in_editor(actor, "comment", fit))) is None:
+    if (box := (yield from in_editor(actor, COMMENTING, fit))) is None:
         raise AbsentError(tr("“{record}” has no place for a comment.", record=record_name(actor)))
     yield from read_back.after(add_to(actor, box, text, ["comment"]), [Placement(box, text)])
+
+
+def _is_one_text(actor: Actor, fields: Sequence[Field]) -> bool:
+    """As a wiki's page is, which takes a note at its end. A comment that is asked for by that name is no note."""
+    is_named = misspelled("comment", [word[:7] for word in spoken(actor.briefing.objective)])
+    return not is_named and sum(bool(one.value) for one in fields if one.kind in ("text", "list")) <= 1
 
 
 def append(actor: Actor, text: str) -> Doing[None]:
@@ -40,7 +55,7 @@ def append(actor: Actor, text: str) -> Doing[None]:
         return lengths[max(lengths)] if lengths and (max(lengths) or ask) else None
 
     read_back = ReadBack(actor)
-    if (box := (yield from in_editor(actor, "text", fit))) is None:
+    if (box := (yield from in_editor(actor, ["text"], fit))) is None:
         raise AbsentError(tr("“{record}” has no text to add to.", record=record_name(actor)))
     yield from read_back.after(add_to(actor, box, text), [Placement(box, text)])
 
@@ -53,7 +68,7 @@ def replace(actor: Actor, old: str, new: str) -> Doing[None]:
         return next((one for one in texts if wanted.search(whole_text(actor, one))), None)
 
     read_back = ReadBack(actor)
-    if (box := (yield from in_editor(actor, "text", fit))) is None:
+    if (box := (yield from in_editor(actor, ["text"], fit))) is None:
         raise AbsentError(tr("“{record}” does not say “{old}”.", record=record_name(actor), old=old))
     if box.element.description.tag not in ("input", "textarea") and _is_formatted(actor, box):
         raise StepError(tr("Retyping {label} would lose its formatting. Change it by hand.", label=box.label))

@@ -1,0 +1,90 @@
+"""A list's own filters: its tabs, and the dropdowns that are named after its columns."""
+
+from webhand.agent.actor import Actor, Doing
+from webhand.agent.matcher import SURE, clear_leader, likeness
+from webhand.agent.plan import Term
+from webhand.agent.procedures.fields import VAGUE
+from webhand.agent.view import View, in_frame, label_of, leads_away
+from webhand.core.actions import Choose
+from webhand.core.observations import Element
+from webhand.core.values import spell
+from webhand.grounding.candidates import Kind
+from webhand.text.matching import holds_phrase
+from webhand.text.words import terms
+
+EVERYTHING = ("all", "any")
+APPLYING = ("search", "filter", "apply")
+"""What the option and the button might say. They only spare the model a question."""
+
+
+def narrowing(view: View) -> dict[str, Element]:
+    """The dropdowns that leave some records out, by the column that each is for."""
+    return {
+        column: dropdown
+        for column, dropdown in _dropdowns(view).items()
+        if dropdown.value in dropdown.options and not _is_all(dropdown.value)
+        if dropdown.value != dropdown.options[0] or any(map(_is_all, dropdown.options))
+    }
+
+
+def widen(actor: Actor) -> Doing[bool]:
+    """Have the list show every record. False if it did so already, or cannot."""
+    for column, dropdown in narrowing(actor.look()).items():
+        options = dropdown.options
+        index = actor.matcher.pick("option", f"{column}: all of them", options, wordings=EVERYTHING)
+        if index is not None and options[index] != dropdown.value:
+            return (yield from _apply(actor, dropdown, options[index]))
+    return False
+
+
+def filter_by(actor: Actor, condition: Term, *, is_listed: bool) -> Doing[bool]:
+    """Whether a filter now stands for the condition, as "Open" does for several states."""
+    view = actor.look()
+    path = view.address.partition("?")[0]
+    tabs = [one for one in view.buttons if one.href.startswith(f"{path}?") and not one.description.row]
+    tabs = [one for one in tabs if one.visibility != "hidden"]
+    named = (one for one in view.shown if holds_phrase(terms(f"{one.name} {one.details}"), terms(condition.field)))
+    dropdowns = [one.element for one in named if one.kind is Kind.LIST]
+    options = [(one, option) for one in dropdowns if one in _dropdowns(view).values() for option in one.options]
+    choices = [*((one, one.value) for one in dropdowns), *((tab, label_of(tab)) for tab in tabs), *options]
+    labels = [label for _, label in choices]
+    distinct = [*dict.fromkeys(labels)]
+    if (index := clear_leader([likeness(condition.value, label) for label in distinct])) is not None:
+        index = labels.index(distinct[index])
+    elif not is_listed and condition.field in VAGUE:
+        index = actor.matcher.pick("option", f"{condition.field}: {condition.value}", labels)
+    if index is None:
+        return False
+    control, label = choices[index]
+    if control in tabs:
+        return control.current or (yield from actor.open(control)).success
+    return control.value == label or (yield from _apply(actor, control, label))
+
+
+def _dropdowns(view: View) -> dict[str, Element]:
+    lists = [one for one in view.shown if one.kind is Kind.LIST and one.element.options]
+    columns = view.lists[0].headings if view.is_table else ()
+    named = {
+        name: [one for one in lists if holds_phrase(terms(f"{one.name} {one.details}"), terms(name))]
+        for name in columns
+    }
+    return {name: found[0].element for name, found in named.items() if name and len(found) == 1}
+
+
+def _is_all(option: str) -> bool:
+    return max(likeness(word, option) for word in EVERYTHING) >= SURE
+
+
+def _apply(actor: Actor, dropdown: Element, option: str) -> Doing[bool]:
+    """Whatever the page tries to write meanwhile is held back, in case the dropdown is no filter."""
+    before = actor.look()
+    if not (yield from actor.attempt(Choose(target=actor.page.target(dropdown), value=spell(option)))).success:
+        return False
+    view = actor.look_when_loaded()
+    if view.address != before.address or view.passages != before.passages:
+        return True
+    following = [one for one in view.buttons if one.number > dropdown.number and not in_frame(one)]
+    buttons = [one for one in following if one.visibility != "hidden" and not leads_away(one)]
+    named = (one for one in buttons if max(likeness(word, label_of(one)) for word in APPLYING) == 1)
+    button = next(named, None) or next((one for one in buttons if one.submits and one.form == dropdown.form), None)
+    return button is not None and (yield from actor.open(button)).success
