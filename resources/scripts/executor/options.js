@@ -241,19 +241,24 @@ const isHeld = (words) =>
     ...listed.filter((row) => sight.shown(row) && (sight.chosen(row) || looksTicked(row))).map(sight.textOf),
   ].some((text) => text.toLowerCase().includes(words.toLowerCase()));
 
+/** Whether the list holds only a remark, such as that nothing was found. */
+const isNote = () =>
+  listed.length === 1 && !dom.matches(listed[0], `${OPTION}, li, a, button`) && dom.style(listed[0]).cursor !== "pointer";
+
 const isStillOpen = () => listed.some(sight.shown);
 
 return {
   awaitedButtons,
   isHeld,
+  isNote,
   isStillOpen,
   isTickList,
   isTicked,
-  unticked,
   labelParts,
   opened,
   result,
   standing,
   suggestsAlone,
   take,
+  unticked,
 };

@@ -4,6 +4,8 @@ const chips = use("chips");
 const codeBoxes = use("code_boxes");
 const codeEditors = use("code_editors");
 const eyes = use("eyes");
+const faces = use("faces");
+const scan = use("scan");
 const trees = use("executor/trees");
 const sight = use("executor/sight");
 const watch = use("executor/watch");
@@ -26,10 +28,12 @@ const KINDS = [
 ];
 const TICKS = "input[type=checkbox], input[type=radio], [role=checkbox], [role=radio], [role=switch]";
 const NOTE_PX = 24;
+const nativeOf = scan.look(faces.nativeOf);
 
 /** A painted word beside a bare field may be no more than its unit, so a chip counts with a cross, or in a list's box. */
 function isTagPicker(el) {
   const isList = dom.matches(el, "[role=combobox]");
+  if (nativeOf(el)?.multiple) return true;
   if (isList && dom.byId(el, dom.attr(el, "aria-controls"))?.ariaMultiSelectable === "true") return true;
   return chips.chipsOf(el).some(({ isInside, remover }) => isInside && (remover || isList));
 }

@@ -19,7 +19,7 @@ from webhand.executor.widgets import (
     ticks,
     tree,
 )
-from webhand.executor.widgets.option_matching import items_of
+from webhand.executor.widgets.option_matching import OptionError, items_of
 from webhand.executor.widgets.tags import TagPicker
 from webhand.executor.widgets.widget import Widget
 
@@ -45,7 +45,7 @@ def fill(gestures: Gestures, widget: Widget, wanted: Wanted, *, leave: bool) -> 
             return picker.add(wanted.text) if wanted.text else picker.clear()
         case "text" | "rich_text" | "tags" | "boxes":
             dated = calendar.fill_editable(gestures, widget, wanted) if widget.kind == "text" else None
-            return text_field.fill(gestures, widget, wanted, leave=leave) if dated is None else dated
+            return _type(gestures, widget, wanted, leave=leave) if dated is None else dated
         case "select":
             return native_select.choose(gestures, widget.node, wanted.text)
         case "tick" | "radio":
@@ -63,6 +63,16 @@ def fill(gestures: Gestures, widget: Widget, wanted: Wanted, *, leave: bool) -> 
             if may_slide and (parts := gestures.ask("slider", "parts", widget.node)):
                 return slider.Slider(gestures, widget, parts).set(wanted.text)
             return dropdown.choose(gestures, widget, wanted.text)
+
+
+def _type(gestures: Gestures, widget: Widget, wanted: Wanted, *, leave: bool) -> str:
+    try:
+        return text_field.fill(gestures, widget, wanted, leave=leave)
+    except OptionError:
+        # A tag picker with no chips yet shows what it is only by its open list.
+        if len(items_of(wanted.text)) < 2 or not gestures.ask("options", "isTickList"):
+            raise
+    return TagPicker(gestures, widget).add(wanted.text)
 
 
 def append(gestures: Gestures, widget: Widget, wanted: Wanted) -> str:

@@ -74,6 +74,8 @@ class TagPicker:
         listing = self._search(query)
         if (index := listing.find(item)) is not None:
             return options.take(gestures, field, listing, index)
+        if gestures.ask("options", "isNote"):
+            listing = Listing([], busy=False)
         if (maker := self._maker(item, listing)) is not None:
             gestures.click(gestures.part(gestures.ask("options", "take", maker, field)))
         elif not listing.options:  # Otherwise, Enter would take the nearest option.
