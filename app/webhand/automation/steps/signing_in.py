@@ -123,7 +123,7 @@ class SignIn:
 
     def _asks_for(self, target: Target) -> bool:
         """Waits for the page to show this step's target, or that of the first step after signing in."""
-        following = next((each for step in self._steps[self.length :] if (each := _acted_on(step))), None)
+        following = _acted_on(self._steps[self.length])
         is_code = not any(step_target(step) == target for step in self._steps[: self.length])
 
         def look() -> str:
