@@ -2,7 +2,6 @@ import re
 import socket
 
 import pytest
-from selenium.webdriver.support.wait import WebDriverWait
 
 from support.automations import target
 from support.school import HEADINGS, PASSWORD, enrolment
@@ -70,27 +69,34 @@ def test_refused_rows_have_failed_and_three_alike_stop_the_run(enter, school):
     assert school.pupils == []
 
 
-def test_a_sign_in_page_pauses_and_a_submission_that_met_one_is_not_called_done(enter, school, site, driver):
-    class SigningIn(Unattended):
-        def take_over(self, request):
-            asked.append(request)
-            fill = "user.value = 'office'; password.value = arguments[0]; enter.click()"
-            driver.execute_script(fill, PASSWORD)
-            WebDriverWait(driver, 60).until(lambda _: driver.find_elements("id", "next"))
-            return True
-
+def test_rows_sign_in_again_and_a_submission_that_met_a_sign_in_page_is_not_called_done(enter, school, site):
     def expire_before_enrolling(request):
         answer = second_page(request)
         if b"name=Bo" in request.body:
             school.sign_everyone_out()
         return answer
 
-    asked, second_page = [], site.routes["/second"]
+    second_page = site.routes["/second"]
     site.route("/second", expire_before_enrolling)
     school.on_enrol = lambda: school.names == ["Ada"] and school.sign_everyone_out()
-    assert statuses(enter("Ada,,,1,,", "Bo,,,2,,", "Cy,,,3,,", person=SigningIn())) == "done unsure done"
+    assert statuses(enter("Ada,,,1,,", "Bo,,,2,,", "Cy,,,3,,")) == "done unsure done"
     assert school.names == ["Ada", "Cy"]
-    assert asked == ["Paused. The site is asking you to sign in."] * 2
+    assert school.sign_ins == 3
+
+
+def test_rows_pause_if_signing_in_again_does_not_help(enter, school, site):
+    class Watching(Unattended):
+        def take_over(self, request):
+            asked.append(request)
+            return False
+
+    def lock_out():
+        school.sign_everyone_out()
+        site.route("/enter", site.routes["/"])
+
+    asked, school.on_enrol = [], lock_out
+    assert statuses(enter("Ada,,,1,,", "Bo,,,2,,", person=Watching())) == "done waiting"
+    assert asked == ["Paused. The site is asking you to sign in."]
 
 
 def test_an_alert_left_by_one_row_does_not_spoil_the_next(enter, school, site):

@@ -9,9 +9,9 @@ from typing import Annotated, NoReturn
 import typer
 
 from webhand.automation.files import load_automation
-from webhand.automation.format import Automation, Collect
+from webhand.automation.format import Automation, Collect, ForEach
 from webhand.automation.group_report import Verdict, write_report
-from webhand.automation.step_tree import walk
+from webhand.automation.step_tree import has_for_each, walk
 from webhand.automation.variables import values_for_group
 from webhand.cli import options, row_options, running
 from webhand.cli.output import finish, finish_group
@@ -45,14 +45,17 @@ def replay_files(files: Sequence[Path], out: Path | None, report: Path | None, o
 def _check_out(out: Path | None, files: Sequence[Path], first: Automation) -> None:
     if out and files[1:]:
         raise SetupError("--out takes the rows of one automation. Name one file.")
-    if out and not any(isinstance(step, Collect) for _, step in walk(first.steps)):
+    if out and not any(isinstance(step, Collect | ForEach) for _, step in walk(first.steps)):
         raise SetupError("--out has nothing to write: this collects no list. Add --data SHEET for each row's status.")
     running.check_out(out, *files)
 
 
 def _replay_file(file: Path, saved: Automation, values: Values, options: ReplayOptions) -> Verdict:
     started = datetime.now()
-    result = carry_out(ReplayRequest(options.started(saved), values, strict=options.strict), options.session)
+    request = ReplayRequest(
+        options.started(saved), values, strict=options.strict, rehearse=options.rehearse, start_over=options.start_over
+    )
+    result = carry_out(request, options.session)
     if not isinstance(result, ReplayResult):  # It was stopped before the browser had opened.
         return Verdict(saved.name, result)
     answer = "\n".join(f"{name}: {', '.join(texts)}" for name, texts in result.remembered.items())
@@ -127,14 +130,14 @@ def replay(
         workers=workers,
     )
     if data is None:
-        for_rows.refuse_any()
+        for_rows.refuse_any(but_for_each=all(has_for_each(load_automation(file)) for file in files))
     elif files[1:] or report:
         raise SetupError("--data runs one automation, and reports with --out. Name one file, and no --report.")
     start, given = url and normalise_address(url), options.variables_from(assignments)
     ask_for_secrets(secrets_of(files, start), given)
     chosen = ReplayOptions(start, given, strict, as_json, SessionOptions(browser, headless, yes, model, embedder))
     if data is None:
-        replay_files(files, out, report, chosen)
+        replay_files(files, out, report, replace(chosen, rehearse=rehearse, start_over=start_over))
     from webhand.cli.rows import replay_rows
 
     replay_rows(files[0], data, for_rows, chosen)

@@ -104,7 +104,7 @@ class RowOptions:
     start_over: bool
     workers: int | None
 
-    def refuse_any(self, *, but_for_each: bool = False) -> None:
+    def refuse_any(self, *, but_for_each: bool) -> None:
         """Without a sheet, only the options that a for-each has too make sense."""
         allowed = ("out", "rehearse", "start_over") if but_for_each else ("out",)
         for option in fields(self):

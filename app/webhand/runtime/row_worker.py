@@ -1,20 +1,21 @@
 """Rows carried out in one browser, or spread over several."""
 
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from typing import Protocol
 
 from webhand.automation.approval import approved_risks
+from webhand.automation.browser_reset import BrowserReset
 from webhand.automation.format import Automation
 from webhand.automation.replay import Replay
-from webhand.automation.rows.attempt import Attempt, BrowserReset, trouble
+from webhand.automation.rows.attempt import Attempt, trouble
 from webhand.automation.rows.batch import Batch
-from webhand.automation.rows.binding import once_automation, row_automation, row_values
+from webhand.automation.rows.binding import first_steps, once_automation, row_automation, row_values
 from webhand.automation.rows.plan import PlannedRow
-from webhand.automation.rows.stages import sign_in_length, types_password
 from webhand.automation.sign_in import SIGNED_OUT
-from webhand.automation.step_tree import step_target
+from webhand.automation.stages import sign_in_steps, types_password
 from webhand.core.errors import SetupError, StoppedError
 from webhand.core.i18n import tr
 from webhand.core.steps import RunResult, StepEvent
@@ -49,6 +50,7 @@ class RowWorker:
         self._session, self._batch, self._audience, self._strict = session.asking(batch), batch, audience, strict
         self._plan = batch.plan
         self._stepper = self._session.new_stepper(screenshots=screenshots)
+        self._signed_in_for: Counter[int] = Counter()
         self._carried: dict[str, str] = {}
         self._start: BrowserReset | None = None
 
@@ -58,7 +60,7 @@ class RowWorker:
             if self._batch.remaining and not self._start:
                 self._start = self._get_ready()
             while self._start and (row := self._batch.take()):
-                if self._enter(row, self._start).signed_out and self._batch.remaining:
+                if self._enter(row, self._start).signed_out and self._batch.remaining and not self._sign_in_again(row):
                     self._batch.pause(SIGNED_OUT)
                 after_a_row()
         except (StoppedError, KeyboardInterrupt):
@@ -70,7 +72,7 @@ class RowWorker:
             raise SetupError(trouble(result))
         place = self._place()
         while row := self._batch.take():
-            if self._enter(row, place).signed_out:
+            if self._enter(row, place).signed_out and not self._sign_in_again(row):
                 raise SetupError(SIGNED_OUT)
 
     def _get_ready(self) -> BrowserReset | None:
@@ -97,27 +99,29 @@ class RowWorker:
         automation = once_automation(self._plan, self._batch.automation)
         values, replay = row_values(self._plan, None, find_secret, {}), self._replay(automation)
         given = dict(values.variables)
-        if automation.start:
-            self._session.visit(automation.start, values)
-        yield from replay.run(values, (self._needless_steps(),))
+        yield from replay.run(values)
         self._carried = {name: text for name, text in values.variables.items() if given.get(name) != text}
         if replay.repaired:
             self._batch.succeeded(replay.repairs)
 
-    def _needless_steps(self) -> int:
-        """Those that sign in, if the browser is still signed in from another day."""
-        steps, page = self._plan.automation.steps, self._session.page
-        length = sign_in_length(steps)
-        targets = [step_target(step) for step in steps[:length]]
-        if not 0 < length <= self._plan.layout.once or targets[0] is None or self._place().asks_to_sign_in():
-            return 0
-        found = (page.locate(target) for target in targets if target)
-        return 0 if any(element and element.visibility != "hidden" for element in found) else length
+    def _sign_in_again(self, row: PlannedRow) -> bool:
+        """Twice at most for one row, if the steps that run once sign in. Returns whether the site took that."""
+        automation = self._batch.automation
+        length = sign_in_steps(automation.steps)
+        if not (0 < length <= self._plan.layout.once and automation.start) or self._signed_in_for[row.number] > 1:
+            return False
+        self._signed_in_for[row.number] += 1
+        values, replay = row_values(self._plan, None, find_secret, {}), self._replay(first_steps(automation, length))
+        result = self._audience.perform(self._session, None, CompositeRequest(lambda: replay.run(values)))
+        if result.status == "stopped":
+            raise StoppedError
+        return result.status == "done" and not self._place().asks_to_sign_in()
 
     def _enter(self, row: PlannedRow, place: BrowserReset) -> Attempt:
         batch = self._batch
         automation = row_automation(self._plan, batch.automation, row, place.start)
         replay = self._replay(automation)
+        replay.always_signs_in = True  # A row that signs in does so as its own user.
         attempt = Attempt(batch.ledger, row, replay, row_values(self._plan, row, find_secret, self._carried), place)
         self._stepper.access = "rehearse" if self._plan.choices.rehearse else "write"
         result = self._audience.perform(self._session, row.number, CompositeRequest(attempt.events))

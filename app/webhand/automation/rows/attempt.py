@@ -7,7 +7,7 @@ from http import HTTPStatus
 
 from selenium.common.exceptions import WebDriverException
 
-from webhand.automation.browser_reset import BrowserReset as BrowserReset
+from webhand.automation.browser_reset import BrowserReset
 from webhand.automation.labelled_values import LABELLED, labelled_values
 from webhand.automation.record_finder import RecordNotFoundError
 from webhand.automation.replay import Replay
