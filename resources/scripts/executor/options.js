@@ -180,7 +180,8 @@ function showing() {
     !sight.within(dom.parent(node), `${OPTION}, [aria-live]`);
   const value = dom.isConnected(owner) && dom.matches(owner, "input, textarea") ? widgets.valueOf(owner) : "";
   const texts = sight.texts(box).filter(outsideList);
-  return sight.tidy([value, ...texts.map(dom.rawText)].join(" "));
+  const beyond = dom.isConnected(owner) ? chips.chipsOf(owner).filter(({ chip }) => !dom.contains(box, chip)) : [];
+  return sight.tidy([value, ...texts.map(dom.rawText), ...beyond.map(({ text }) => text)].join(" "));
 }
 
 /** The option that was taken, or the one that the list drew in its place. */
