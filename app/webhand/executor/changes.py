@@ -45,6 +45,7 @@ class ChangeTracker:
 
     def enter(self, key: str, entry: Entry) -> None:
         """A second value for a field replaces the first, unless that has gone to the site already."""
+        key += entry.item
         if (first := self._entries.get(key)) and not first.is_sent:
             entry = replace(entry, old=first.old, serial=first.serial)
         self._entries[key] = entry

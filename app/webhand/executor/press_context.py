@@ -29,6 +29,8 @@ class Entry:
     is_typed: bool = False
     is_sent: bool = False
     """The field has sent it by itself."""
+    item: str = ""
+    """Which of the field's several choices it is about."""
     serial: int = field(default_factory=_serials.__next__)
 
 
@@ -47,12 +49,7 @@ def entry_for(action: actions.Action, element: Element, values: Values, page: fl
     if isinstance(action, actions.Upload):
         return Entry(control, None, PurePath(text).name, page)
     if isinstance(action, actions.Choose) and action.how != "set":
-        return Entry(
-            control,
-            None,
-            tr("with {item}", item=text) if action.how == "add" else tr("without {item}", item=text),
-            page,
-        )
+        return Entry(control, None, text if action.how == "add" else tr("without {item}", item=text), page, item=text)
     old = None if element.checked is not None else element.value
     return Entry(control, old, text, page, is_typed=control.role == "textbox")
 
