@@ -6,12 +6,19 @@ const scan = use("scan");
 const LONGEST_REQUEST = 5000;
 const LONGEST_LOAD = 3000;
 const LONGEST_ANIMATION = 1000;
+const FOR_GOOD = 3600;
 
+const ACTS_LATER = "iframe, frame, script[type=module], script[async], meta[http-equiv=refresh i], [autofocus]";
 const CHANGES = { subtree: true, childList: true, attributes: true, characterData: true };
 let lastChange = 0;
+let lastInput = 0;
 let idle = 0;
 let watching = false;
-const observer = new MutationObserver(() => (lastChange = performance.now()));
+const noteChange = () => (lastChange = performance.now());
+const observer = new MutationObserver(noteChange);
+for (const type of ["pointermove", "pointerup", "keyup", "input", "wheel"]) {
+  dom.listen(window, type, () => (lastInput = performance.now()), { capture: true, passive: true });
+}
 
 function watch() {
   if (!watching) {
@@ -52,11 +59,21 @@ const isAnimating = () =>
 // A button's colour fading under the pointer changes nothing that matters.
 const moves = (animation) => !/color|shadow|outline|border/.test(animation.transitionProperty ?? "");
 
-/** Whether it is waiting for the network, and for how many seconds nothing has changed. */
-function activity(isFirst) {
+/** It has loaded and had no input, and neither its scripts nor its markup have left anything for later. */
+const isFinished = () =>
+  !lastInput &&
+  document.readyState === "complete" &&
+  scan.ask("defers") === "false" &&
+  !dom.query(document, ACTS_LATER).length;
+
+/** Whether it is waiting for the network, and for how many seconds nothing has changed.
+ * `isUntouched` says that nothing has just been set off in it, so that an earlier rest counts too. */
+function activity(isFirst, isUntouched) {
   watch();
+  if (isFirst) lastChange = isUntouched ? Math.max(lastChange, lastInput) : performance.now();
   const waiting = isLoading() || Number(scan.ask("youngestRequest") ?? Infinity) < LONGEST_REQUEST;
-  if (isFirst || waiting || isAnimating()) lastChange = performance.now();
+  if (waiting || isAnimating()) noteChange();
+  else if (isUntouched && isFinished()) return [false, FOR_GOOD];
   return [waiting, (performance.now() - lastChange) / 1000];
 }
 

@@ -85,7 +85,12 @@ function overhead(field) {
   };
 }
 
-const rectOf = scan.memo((node) => (dom.isText(node) ? dom.textRect(node) : scan.rect(node)));
+const isFolded = (element) =>
+  scan.display(element) === "contents"
+    ? isFolded(scan.parent(element))
+    : !dom.checkVisibility(element) || dom.matches(element, "details:not([open])");
+const textRect = (node) => (isFolded(scan.parent(node)) ? new DOMRect() : dom.textRect(node));
+const rectOf = scan.memo((node) => (dom.isText(node) ? textRect(node) : scan.rect(node)));
 
 /** How far a text is from a field when it stands on its line to the left, just above it or over it. */
 function distance(text, field) {

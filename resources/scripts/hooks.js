@@ -30,6 +30,15 @@ const HANDLER_PROPERTIES = [
 ];
 
 const PROMPTS_FOR_MS = 1500;
+const SOON_MS = 200;
+const DEFERRING = [
+  ["IDBFactory", "open"],
+  ["IntersectionObserver", "observe"],
+  ["MessagePort", "postMessage"],
+  ["ResizeObserver", "observe"],
+  ["Scheduler", "postTask"],
+  ["Worker", "postMessage"],
+];
 const MOST_NOTED = 100;
 const ABANDONED = 204; // The page cancelled the request, or cannot read its answer. Neither is a failure.
 
@@ -58,6 +67,7 @@ function watch(owner, name, after) {
 
 function begin() {
   const request = {};
+  defers = true;
   requests.set(request, now());
   return () => requests.delete(request);
 }
@@ -77,6 +87,7 @@ function noteRequest(method, address) {
 
 for (const type of ["click", "scroll"]) dom.listen(window, type, () => (lastInput = now()), true);
 watch(EventTarget.prototype, "addEventListener", (target, [type]) => {
+  if (type === "message") defers = true;
   if (target && typeof type === "string" && KINDS[type]) listened.set(target, listened.get(target) | KINDS[type]);
 });
 watch(Element.prototype, "attachShadow", (host, options, root) => {
@@ -102,6 +113,14 @@ watch(XMLHttpRequest.prototype, "send", (request) => {
   dom.listen(request, "abort", () => note(ABANDONED), { once: true });
   dom.listen(request, "loadend", begin(), { once: true });
 });
+
+// Whether a script has arranged to be called again soon. If none has, a page that has loaded has nothing more to do.
+let defers = false;
+const noteDeferral = () => void (defers = true);
+watch(window, "setTimeout", (self, [, delay]) => void (defers ||= !(delay > SOON_MS)));
+for (const name of ["setInterval", "requestAnimationFrame", "requestIdleCallback"]) watch(window, name, noteDeferral);
+for (const [type, name] of DEFERRING) if (window[type]) watch(window[type].prototype, name, noteDeferral);
+if (window.navigation) dom.listen(navigation, "navigate", noteDeferral);
 
 /** Frameworks that listen once, at the root, leave each element's handlers in properties of its own. */
 function delegated(element) {
@@ -137,6 +156,7 @@ function revealClosedRoots() {
 }
 
 const ANSWERS = {
+  defers: () => defers,
   roots: revealClosedRoots,
   listeners: (limit) => dom.everyElement(Number(limit)).map(kindsOf).join(""),
   siteRequests: () => dom.json([...siteRequests.values()]),

@@ -149,3 +149,15 @@ def test_the_accessibility_tree(show, page):
         '    group "Extras"',
         '      [2] checkbox "\\"Gift\\"" unchecked disabled',
     ]
+
+
+@pytest.mark.parametrize("later", ["setTimeout(add, 25)", "requestAnimationFrame(() => requestAnimationFrame(add))"])
+def test_a_page_is_taken_to_be_finished_only_if_it_has_left_nothing_for_later(embedded, site, later):
+    def is_finished(script):
+        embedded.get(site.page(f"<script>const add = () => document.body.append('More'); {script}</script>"))
+        page.settle()
+        return page.call("activity", "activity", True, True)[1] > 600
+
+    page = Page(embedded, StopSignal())
+    assert is_finished("")
+    assert not is_finished(later)

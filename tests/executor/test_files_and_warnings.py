@@ -6,8 +6,10 @@ import pytest
 
 from support.browsers import borrow
 from support.following import Untouchable
-from support.stage import Approver
+from support.stage import Approver, Stage
+from webhand.automation.format import Act, Automation, Check, Presence, Repeat
 from webhand.browser.page import Page
+from webhand.core.actions import AnswerDialog, Click
 from webhand.core.interaction import StopSignal, Unattended
 from webhand.core.observations import LEAVE_WARNING
 from webhand.core.steps import Step
@@ -18,6 +20,9 @@ from webhand.executor.start_page import open_start_page
 from webhand.executor.stepper import Stepper
 from webhand.instructions.follower import Follower
 from webhand.policy.mandate import Mandate
+from webhand.runtime.models import Models
+from webhand.runtime.requests import ReplayRequest
+from webhand.runtime.session import open_session
 
 UPLOAD = (
     "<label>Receipt <input type=file "
@@ -90,6 +95,16 @@ def test_a_step_that_leaves_the_pdf_does_not_leave_the_page_too(run, browser, si
     assert (site.wait_for_reports(), len(browser.window_handles)) == ([1], 1)
 
 
+def test_a_replayed_loop_opens_every_pdf(stage, site):
+    site.file(base64.b64decode(stage.driver.print_page()), "/bill", {"Content-Type": "application/pdf"})
+    stage.open("<a href=/bill target=_blank onclick=report(1)>Bill</a> <p>Your bills")
+    steps = (Act(action=Click(target=stage.target("Bill"))), Check(condition=Presence(subject="Your bills")))
+    automation = Automation(name="Bills", start=stage.address, steps=(Repeat(name="n", items="1, 2, 3", steps=steps),))
+    session = open_session(stage.driver, Models(StopSignal()), Unattended())
+    assert session.run(ReplayRequest(automation)).status == "done"
+    assert (site.wait_for_reports(3), len(stage.driver.window_handles)) == ([1, 1, 1], 2)
+
+
 def test_each_download_takes_one_name_and_an_earlier_runs_file_is_not_used(run, site):
     site.file(b"1,2", "/a.csv", {"Content-Disposition": "attachment"})
     html = f"<a href=/a.csv>Figures</a>{UPLOAD}"
@@ -121,3 +136,15 @@ def test_a_page_with_nothing_unsaved_hears_once_that_it_is_left(run, browser, si
     html = "<a href=/away>Home</a><script>onbeforeunload = () => void (sessionStorage.heard += '.')</script>"
     assert not failures(run(f"{html}<script>sessionStorage.heard = ''</script>", "Click Home"))
     assert (browser.title, browser.execute_script("return sessionStorage.heard")) == ("Away", ".")
+
+
+def test_the_warning_of_another_sites_frame_is_shown_in_the_built_in_browser(embedded, site):
+    site.page("<title>Away</title>", "/away")
+    site.page(NOTES.replace("Home", "Elsewhere"), "/notes")
+    stage = Stage(embedded, site)
+    stage.open(f"<title>Outer</title><a href=/away>Home</a><iframe src={site.url('/notes', 'localhost')}></iframe>")
+    stage.do(stage.typing("Hi", "Note"))
+    for accept, title in ((False, "Outer"), (True, "Away")):
+        assert stage.click("Home").is_warned
+        stage.do(AnswerDialog(accept=accept))
+        assert embedded.title == title

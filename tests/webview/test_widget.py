@@ -18,6 +18,11 @@ from selenium.webdriver.remote.command import Command
 
 from support.user import PATIENCE_MS
 from webhand.browser.launcher import connect
+from webhand.browser.page import Page
+from webhand.core.errors import SetupError
+from webhand.core.interaction import StopSignal, Unattended
+from webhand.executor import Executor
+from webhand.executor.start_page import open_start_page
 from webhand.webview.commands import HANDLERS
 from webhand.webview.injection import page_script
 from webhand.webview.widget import BrowserWidget
@@ -214,3 +219,13 @@ def test_a_flood_of_pop_ups_is_capped(window, monkeypatch):
     monkeypatch.setattr("webhand.webview.tabs._MOST_TABS", 3)
     window.drive(lambda driver: driver.execute_script("for (let n = 0; n < 6; n++) open()"))
     assert len(window.drive(lambda driver: driver.window_handles)) == 3
+
+
+def test_a_run_does_not_open_its_start_page_over_the_persons_unsaved_work(window, site):
+    script = "<script>onbeforeunload = (event) => event.preventDefault(); onclick = () => report(1); report(0)</script>"
+    window.browser.open(address := site.page(script))
+    window.wait(lambda: site.reports)
+    window.wait(lambda: window.click_page(50, 50) or site.reports[1:])
+    with pytest.raises(SetupError, match="so I stayed"):
+        window.drive(lambda driver: open_start_page(Executor(Page(driver, StopSignal()), Unattended()), site.page("")))
+    assert window.drive(lambda driver: driver.current_url) == address

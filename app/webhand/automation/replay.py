@@ -10,7 +10,7 @@ from selenium.common.exceptions import WebDriverException
 
 from webhand.automation.approval import approved_risks, mandate_of, show_found
 from webhand.automation.calls import called_automations
-from webhand.automation.format import Act, Automation, Check, RunAutomation, SavedStep, references
+from webhand.automation.format import Act, Automation, Check, PageFact, RunAutomation, SavedStep, references
 from webhand.automation.healing.healer import PATIENCE, Healer
 from webhand.automation.healing.similarity import Meaning
 from webhand.automation.queries import Queries
@@ -25,7 +25,7 @@ from webhand.automation.targeting import Aim
 from webhand.automation.variables import check_values, made_names
 from webhand.automation.wording import step_words
 from webhand.browser.errors import why_failed
-from webhand.core.actions import Action, AnswerDialog, Choose, target_of
+from webhand.core.actions import Action, AnswerDialog, Choose, WaitForText, target_of
 from webhand.core.errors import NeedsApprovalError, StepError, outcome_of
 from webhand.core.i18n import tr
 from webhand.core.interaction import Person
@@ -185,6 +185,8 @@ class Replay:
         context = Context(self, path, first, step_words(step))
         yield Started(self.values.mask(context.words))
         try:
+            if _needs_the_page(step):
+                self.stepper.executor.leave_shown_file()
             if isinstance(step, Act):
                 yield from self._act(step, context)
             else:
@@ -268,3 +270,10 @@ class Replay:
 
 def _is_imported(step: SavedStep) -> bool:
     return bool(isinstance(step, Act) and (target := step_target(step)) and target.query)
+
+
+def _needs_the_page(step: SavedStep) -> bool:
+    """Any other step may be about a PDF that is on show: to close it, say, or to check its address."""
+    if isinstance(step, Act):
+        return target_of(step.action) is not None or isinstance(step.action, WaitForText)
+    return not (isinstance(step, Check) and isinstance(step.condition.subject, PageFact))

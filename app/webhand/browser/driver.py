@@ -2,6 +2,7 @@
 
 import threading
 from abc import abstractmethod
+from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, InvalidStateError
 from contextlib import suppress
 from pathlib import Path
@@ -63,6 +64,10 @@ class Driver(WebDriver):
 
     def give_up_waiting(self) -> None:
         """Make the browser drop an abandoned command, if it has a way to."""
+
+    def capture(self) -> Callable[[], bytes]:
+        picture = self.get_screenshot_as_png()
+        return lambda: picture
 
     def dialog_only_informs(self) -> bool:
         """Standard WebDriver cannot tell an alert from a confirm."""

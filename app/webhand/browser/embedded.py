@@ -1,5 +1,6 @@
 """The built-in browser, in this process or in a child. Nothing here imports Qt."""
 
+import base64
 import json
 import logging
 import os
@@ -7,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from itertools import count
@@ -45,6 +47,10 @@ class EmbeddedDriver(Driver):
 
     def add_page_script(self, source: str) -> None:
         self.execute("webhand:addPageScript", {"source": source})
+
+    def capture(self) -> Callable[[], bytes]:
+        number = self.execute("webhand:grab")["value"]
+        return lambda: base64.b64decode(self.send("webhand:encode", {"number": number})["value"])
 
     def dialog_only_informs(self) -> bool:
         return bool(self.execute("webhand:dialogOnlyInforms")["value"])

@@ -112,7 +112,7 @@ class Frames:
         self, reading: Reading, path: tuple[str, ...], visibility: str, function: str, arguments: tuple[Any, ...]
     ) -> None:
         answer = self._ask(reading, function, arguments)
-        self._remember(answer["document"], path)
+        self.remember(answer["document"], path)
         reading.documents.append(answer["document"])
         if not path:
             reading.url, reading.title = answer["url"], answer["title"]
@@ -147,7 +147,7 @@ class Frames:
         scripts.hook_document(self._driver)
         return ask()
 
-    def _remember(self, document: str, path: tuple[str, ...]) -> None:
+    def remember(self, document: str, path: tuple[str, ...]) -> None:
         self._paths.pop(document, None)
         self._paths[document] = path
         if len(self._paths) > REMEMBERED_DOCUMENTS:

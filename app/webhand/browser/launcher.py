@@ -1,5 +1,6 @@
 """Opening a browser, and what can be asked of any of them beyond standard WebDriver."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, cast
 
@@ -53,6 +54,11 @@ def downloaded_files(driver: WebDriver) -> list[Path]:
 def bytes_arriving(driver: WebDriver) -> int:
     """How much has come of the downloads that are under way. A Grid does not say."""
     return cast(Driver, driver).bytes_arriving()
+
+
+def capture(driver: WebDriver) -> Callable[[], bytes]:
+    """Take a screenshot now. The function that it returns gives the PNG, once, on any thread."""
+    return cast(Driver, driver).capture()
 
 
 def note_kept(driver: WebDriver, file: Path) -> None:

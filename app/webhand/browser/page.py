@@ -3,9 +3,9 @@
 import json
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from selenium.common import exceptions
 from selenium.webdriver.remote.webdriver import WebDriver
@@ -15,6 +15,7 @@ from webhand.browser import scripts
 from webhand.browser.errors import NOT_ANSWERING, UNREADABLE
 from webhand.browser.frames import FRAME_LOST, Entry, Frames, Reading, document_of
 from webhand.browser.identity import best_fit, fits
+from webhand.browser.launcher import capture
 from webhand.browser.records import cells_of
 from webhand.core.addresses import BLANK_PAGE
 from webhand.core.errors import StepError
@@ -24,9 +25,12 @@ from webhand.core.masking import Masker
 from webhand.core.observations import Box, Dialog, Element, Observation, Tab
 from webhand.core.targets import Description, Frame, Target
 
+T = TypeVar("T")
+
 QUIET = 0.04
 LONGEST_RESTLESSNESS = 1.0
 LONGEST_SETTLING = 8.0
+JUST_NOW = 0.03
 REMEMBERED_TARGETS = 200
 
 
@@ -41,6 +45,7 @@ class Page:
         """What no screenshot may show."""
         self._frames = Frames(driver, stop)
         self._origins: dict[Target, str] = {}
+        self._located: tuple[Target, Element, float] | None = None
         self._outlined: list[str] = []
         self._tabs: dict[str, Tab] = {}
         scripts.hook_new_documents(driver)
@@ -125,6 +130,17 @@ class Page:
             return self._original(target) or self._by_locators(target, to_read)
         return None
 
+    def note_located(self, target: Target, element: Element) -> None:
+        """The caller has just located it, and `locate_once_more` may take its word."""
+        self._located = None if target.frames else (target, element, time.monotonic())
+
+    def locate_once_more(self, target: Target) -> Element | None:
+        """As `locate`, with no trip to the browser if it was located a moment ago and nothing was done since."""
+        located, self._located = self._located, None
+        if located and located[0] == target and time.monotonic() - located[2] < JUST_NOW:
+            return located[1]
+        return self.locate(target)
+
     def enter(self, frames: Sequence[Frame]) -> bool:
         """Switch to the innermost of the frames, or with none to the top document. False if one is gone."""
         self.driver.switch_to.default_content()
@@ -155,18 +171,22 @@ class Page:
         marks: dict[str, list[tuple[str, str]]] = defaultdict(list, {document: [] for document in self._outlined})
         for number, element in enumerate(elements, 1):
             marks[document_of(element.key)].append((element.key, str(number) if len(elements) > 1 else ""))
+        in_order = sorted(marks.items(), key=lambda mark: bool(mark[1]))  # The driver ends where the new boxes are.
         with suppress(*FRAME_LOST, exceptions.UnexpectedAlertPresentException, exceptions.NoSuchWindowException):
-            for document, labelled in marks.items():
+            for document, labelled in in_order:
                 self._frames.call_in(document, "outline", "drawKeys", document, labelled)
             self._outlined = [document for document, labelled in marks.items() if labelled]
 
-    def settle(self) -> None:
-        """Wait until the current frame has loaded and stopped changing, but not for one that never rests."""
+    def settle(self, *, untouched: bool = False) -> None:
+        """Wait until the current frame has loaded and stopped changing, but not for one that never rests.
+
+        It is `untouched` just after loading and between steps. It then need not be watched if it has nothing to do.
+        """
         started = last_waiting = time.monotonic()
         first = True
         while (now := time.monotonic()) < min(started + LONGEST_SETTLING, last_waiting + LONGEST_RESTLESSNESS):
             try:
-                waiting, quiet_for = self.call("activity", "activity", first) or (True, 0)
+                waiting, quiet_for = self.call("activity", "activity", first, untouched) or (True, 0)
             except (exceptions.UnexpectedAlertPresentException, exceptions.NoSuchWindowException):
                 return
             except FRAME_LOST:
@@ -175,7 +195,7 @@ class Page:
             if quiet_for >= QUIET:
                 return
             first, last_waiting = False, now if waiting else last_waiting
-            self.stop.sleep(QUIET - quiet_for)
+            self.stop.sleep(min(QUIET - quiet_for, now - started + QUIET / 8) if waiting else QUIET - quiet_for)
 
     def address(self) -> str:
         """Empty if the browser cannot say, as while a dialog is open."""
@@ -189,10 +209,11 @@ class Page:
 
     def screenshot(self) -> bytes:
         """A PNG of the tab's viewport. Empty while a dialog is open, or while the page shows a secret."""
-        with suppress(exceptions.UnexpectedAlertPresentException):
-            picture = b"" if self._shows_a_secret() else self.driver.get_screenshot_as_png()
-            return b"" if picture and self._shows_a_secret() else picture
-        return b""
+        return self._without_secrets(self.driver.get_screenshot_as_png) or b""
+
+    def capture(self) -> Callable[[], bytes] | None:
+        """As `screenshot`, but the picture is encoded by a later call, from any thread."""
+        return self._without_secrets(lambda: capture(self.driver))
 
     def dom(self) -> str:
         """The top document's markup as it is now. Empty while a dialog is open."""
@@ -204,6 +225,12 @@ class Page:
     def dialog(self) -> Dialog | None:
         with suppress(exceptions.NoAlertPresentException, exceptions.NoSuchWindowException):
             return Dialog(self.driver.switch_to.alert.text)
+        return None
+
+    def _without_secrets(self, photograph: Callable[[], T]) -> T | None:
+        with suppress(exceptions.UnexpectedAlertPresentException):
+            picture = None if self._shows_a_secret() else photograph()
+            return None if picture and self._shows_a_secret() else picture
         return None
 
     def _shows_a_secret(self) -> bool:
@@ -253,6 +280,8 @@ class Page:
         if (found := self._candidates(target)) is None:
             return None
         answer = json.loads(found)
+        if answer["entries"] and not target.frames:
+            self._frames.remember(document_of(answer["entries"][0]["key"]), ())
         elements = {entry["key"]: _element(entry) for entry in answer["entries"]}
         picks = (
             best_fit(target.description, [elements[key] for key in keys], to_read=to_read) for keys in answer["found"]

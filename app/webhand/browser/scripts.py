@@ -20,6 +20,17 @@ const script = document[Symbol.for("webhand.modules")]?.use(arguments[0]);
 return script ? script[arguments[1]](...arguments[2]) : "{_MISSING}";
 """
 
+# Nearly every step needs these. As one unchanging text in every document, they are compiled once.
+_PRELOADED = (
+    "activity",
+    "eyes",
+    "outline",
+    "executor/evidence",
+    "executor/payment",
+    "executor/reach",
+    "executor/shown_file",
+)
+
 _added: WeakKeyDictionary[WebDriver, set[str]] = WeakKeyDictionary()
 
 
@@ -44,6 +55,7 @@ def hook_new_documents(driver: WebDriver) -> None:
     added = _added.setdefault(driver, set())
     if "hooks" not in added:
         add_page_script(driver, bundle("hooks"))
+        add_page_script(driver, ISOLATED + _definitions(*_PRELOADED))
         add_page_script(driver, _source("executor/consequences"))
         added.add("hooks")
 
@@ -55,10 +67,14 @@ def hook_document(driver: WebDriver) -> None:
 
 @cache
 def bundle(script: str) -> str:
-    """Source that defines the script and all that it uses. It is safe to run twice."""
-    names = scripts_needed_by(script)
+    """Source that runs the script and all that it uses. It is safe to run twice."""
+    return _definitions(script, then=f'use("{script}");')
+
+
+def _definitions(*wanted: str, then: str = "") -> str:
+    names = dict.fromkeys(name for script in wanted for name in scripts_needed_by(script))
     definitions = "".join(f'define("{name}", (use, {_GLOBALS}) => {{\n{_source(name)}}});\n' for name in names)
-    return f"(() => {{\n{_source('modules')}{definitions}}})();"
+    return f"(() => {{\n{_source('modules')}{definitions}{then}}})();"
 
 
 @cache

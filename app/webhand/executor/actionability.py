@@ -99,7 +99,7 @@ class Actionability:
 
     def _locate(self, target: Target) -> Element | None:
         """The driver is left in its frame."""
-        if element := self._page.locate(target):
+        if element := self._page.locate_once_more(target):
             self._gestures.work_in(target.frames)
             return element
         refuse_if_open(self._page)

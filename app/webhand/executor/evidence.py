@@ -123,7 +123,7 @@ def await_report(
     while True:
         waited = time.monotonic() - start
         try:
-            report = _ask(gestures, control, sending, values)
+            report = _report(gestures, gestures.ask("evidence", "report", control and asdict(control), sending, values))
         except FRAME_LOST:
             if waited > LONGEST_WORK:
                 raise
@@ -147,19 +147,14 @@ def await_report(
             return _with_faded(report, toasts)
         else:
             has_settled = True
-            gestures.page.settle()
+            gestures.page.settle(untouched=report.loaded)
 
 
 def await_requests(gestures: Gestures) -> Report:
-    """What an action that presses nothing has sent, such as a field that saves itself."""
-
-    def answered() -> Report | None:
-        report = _ask(gestures, None, "", [])
-        return None if any(request.awaited and request.carries for request in report.requests) else report
-
-    while (report := answered()) is None:
+    """What an action that presses nothing has sent, such as a field that saves itself. It closes the log."""
+    while (found := gestures.ask("evidence", "lastReport")) and found.get("is_open"):
         gestures.page.stop.sleep(POLL)
-    return report
+    return _report(gestures, found)
 
 
 def _with_faded(report: Report, toasts: dict[str, Message]) -> Report:
@@ -171,8 +166,7 @@ def _with_faded(report: Report, toasts: dict[str, Message]) -> Report:
     )
 
 
-def _ask(gestures: Gestures, control: Control | None, sending: Sending, values: Sequence[str]) -> Report:
-    found = gestures.ask("evidence", "report", control and asdict(control), sending, values)
+def _report(gestures: Gestures, found: dict[str, Any] | None) -> Report:
     if found is None:  # WebDriver gives no result for a script that a dialog interrupts.
         raise UnexpectedAlertPresentException
     if answer := found.get("answer"):

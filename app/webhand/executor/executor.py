@@ -138,6 +138,11 @@ class Executor:
             left = tr("The page warned that changes on it may not be saved. I left it, as you approved.")
             yield replace(effect, message=f"{left} {effect.message}".strip())
 
+    def leave_shown_file(self) -> None:
+        """If the last action opened a PDF, go back to the page that it came from."""
+        if self._files.may_be_shown:
+            self._files.step_off(self._gestures)
+
     def latest_file(self) -> Path:
         """What "the downloaded file" means now. Raises StepError if there is none."""
         return self._files.latest(self._gestures)

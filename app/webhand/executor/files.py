@@ -37,8 +37,12 @@ class Files:
         """How many of the browser's downloads are older than `_latest`, or are it."""
         self._latest: Path | _Shown | None = None
         self._is_used = self._is_named = False
+        self._was_pressed = False
+        """Since the file was last used, so another may be about to come."""
         self._viewer: str | None = None
         """The tab of the last file that was shown. It stays open until the next, so that it can be looked at."""
+        self.may_be_shown = False
+        """The last action may have opened one."""
         self.just_left: _Shown | None = None
         """The file that the person takes to be on show, since nothing has been done after leaving it."""
 
@@ -53,6 +57,7 @@ class Files:
 
     def step_off(self, gestures: Gestures) -> None:
         """A file that is on show has nothing to act on, so go back to the page that opened it."""
+        self.may_be_shown = False
         if not (address := self._ask("address")):
             return
         tab = self._driver.current_window_handle
@@ -71,6 +76,8 @@ class Files:
     def was_done_by_leaving(self, action: actions.Action) -> bool:
         """Whether the action only asks to leave the file that has just been left. Its tab is then closed."""
         shown = self.just_left
+        self.may_be_shown = isinstance(action, actions.Click | actions.Press)
+        self._was_pressed |= self.may_be_shown
         if not isinstance(action, actions.SaveAs | actions.SavePdf | actions.Wait):
             self.just_left = None
         if shown and action in (actions.CloseTab(), actions.Navigate(way="back")):
@@ -82,7 +89,7 @@ class Files:
         """Waits for one that is on its way. A file is named once: a second name is meant for a second file."""
         self.step_off(gestures)
         at_hand = None if to_name and self._is_named else self._latest
-        wait = self._patience if at_hand is None else SECOND_THOUGHTS if self._is_used else 0
+        wait = self._patience if at_hand is None else SECOND_THOUGHTS if self._is_used and self._was_pressed else 0
         if files := self._arrivals(wait):
             self.note(at_hand := files[-1])
         elif isinstance(at_hand, _Shown):
@@ -91,7 +98,7 @@ class Files:
             raise StepError(tr("No new file has been downloaded. Download one in an earlier step."))
         if not at_hand.is_file():
             raise StepError(tr("The downloaded file {file} has been moved or deleted.", file=at_hand))
-        self._is_used = True
+        self._is_used, self._was_pressed = True, False
         return at_hand
 
     def path_for(self, gestures: Gestures, written: str) -> str:

@@ -184,7 +184,6 @@ class Monitor:
 
     def _self_saved(self, gestures: Gestures) -> Verdict | None:
         report, press = await_requests(gestures), self._press
-        self.close_log(gestures)
         if verdict := self._held_back(report):
             return verdict
         sent = replace(report, requests=[replace(request, by="press") for request in report.requests])

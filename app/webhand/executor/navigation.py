@@ -89,7 +89,7 @@ def _load(gestures: Gestures, load: Callable[[], None], name: str) -> None:
             raise
         if "RESPONSE_CODE" not in str(error):
             raise _unreachable(name, str(error)) from error
-    gestures.page.settle()
+    gestures.page.settle(untouched=True)
     check_page(gestures, gestures.ask("evidence", "page"), name)
 
 

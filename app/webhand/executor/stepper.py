@@ -16,6 +16,7 @@ from webhand.core.errors import NeedsApprovalError, StepError, StoppedError
 from webhand.core.i18n import tr
 from webhand.core.observations import Element
 from webhand.core.outcomes import Confirmation, Outcome
+from webhand.core.pictures import when_written, write_later
 from webhand.core.steps import Aimed, Reasoning, Started, Step, StepEvent
 from webhand.core.values import Values
 from webhand.executor import Effect, Executor
@@ -33,6 +34,8 @@ class Stepper:
         """What the person asked of this run. See `Gate.mandate`."""
         self.access: Access = "write"
         """What its actions may send."""
+        self.awaits_pictures = True
+        """If not, whoever reads a step's screenshot during the run must ask `when_written`."""
         self.page = page
         self.executor = executor
         self._screenshots = screenshots
@@ -128,6 +131,8 @@ class Stepper:
         with suppress(WebDriverException, StepError):
             target = target_of(action)
             element = located or (self.page.locate(target) if target else None)
+            if target and element:
+                self.page.note_located(target, element)
             self.page.outline([element] if element else ())
 
     def _photograph(self) -> Path | None:
@@ -135,12 +140,13 @@ class Stepper:
             return None
         path = self._screenshots / f"{uuid.uuid4().hex}.png"
         try:
-            picture = self.page.screenshot()
+            if (encode := self.page.capture()) is None:
+                return None
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(picture)
         except (WebDriverException, StepError, StoppedError, OSError):
             return None  # An open dialog, Stop or a full disk costs the picture, not the step.
-        return path if picture else None
+        write_later(path, encode)
+        return when_written(path) if self.awaits_pictures else path
 
 
 def _completed(step: Step, effect: Effect, seconds: float) -> Step:

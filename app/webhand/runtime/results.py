@@ -9,6 +9,7 @@ from webhand.core.errors import NeedsApprovalError, SetupError, StoppedError, Wi
 from webhand.core.i18n import tr, translatable
 from webhand.core.masking import mask_every_secret
 from webhand.core.outcomes import Change, Outcome
+from webhand.core.pictures import when_written
 from webhand.core.steps import Ending, Plan, RunEvent, RunResult, Status, Step
 from webhand.core.values import Values
 from webhand.runtime.failures import explain
@@ -88,6 +89,7 @@ def conclude(events: Iterable[RunEvent], watch: Watcher, last_look: Iterable[Run
     if result.status == "done":
         after = _drain(last_look, watch)
         result = replace(result, status=after.status, steps=result.steps + after.steps)
+    result = replace(result, steps=tuple(replace(one, screenshot=when_written(one.screenshot)) for one in result.steps))
     is_in_doubt = any(change.outcome is Outcome.UNKNOWN for change in result.changes)
     ends_in_doubt = result.status == "failed" and bool(result.steps) and result.steps[-1].outcome is Outcome.UNKNOWN
     return (

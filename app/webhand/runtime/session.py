@@ -239,6 +239,7 @@ class Session:
 
     def _replay_for(self, request: ReplayRequest) -> Replay:
         stepper = self.new_stepper(screenshots=request.screenshots)
+        stepper.awaits_pictures = False
         stepper.access = "rehearse" if request.rehearse else "write"
         replay = self.new_replay(request.automation, stepper, strict=request.strict)
         replay.start_over = request.start_over

@@ -12,6 +12,7 @@ from webhand.core.change_report import change_from_json, change_json
 from webhand.core.errors import SetupError
 from webhand.core.i18n import tr
 from webhand.core.outcomes import Change, Outcome
+from webhand.core.pictures import when_written
 from webhand.core.steps import RunResult, Status, Step
 from webhand.storage.folders import home_folder
 from webhand.storage.private_profile import is_private
@@ -187,4 +188,4 @@ class History:
 
 
 def _picture(step: Step) -> bytes | None:
-    return step.screenshot.read_bytes() if step.screenshot and step.screenshot.is_file() else None
+    return path.read_bytes() if (path := when_written(step.screenshot)) else None

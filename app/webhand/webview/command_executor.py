@@ -1,5 +1,6 @@
 """Answers Selenium's commands in place of a driver program, so no port gives control of the browser."""
 
+import base64
 import logging
 import time
 from concurrent.futures import CancelledError, Future
@@ -50,6 +51,8 @@ class CommandExecutor:
             capabilities = params["capabilities"]["alwaysMatch"]
             self._session.timeouts.update(capabilities.get("timeouts", {}))
             return {"sessionId": "embedded", "capabilities": {**capabilities, "browserName": "webhand"}}
+        if command == "webhand:encode":  # on the caller's thread, so that Qt's can go on with the next step
+            return base64.b64encode(self._session.grabbed.pop(params["number"]).png()).decode()
         if command not in HANDLERS:
             raise CommandError("unknown command", f"the built-in browser has no command {command}")
         if command == "webhand:interrupt":

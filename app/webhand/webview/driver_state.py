@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from webhand.core.addresses import BLANK_PAGE
+from webhand.webview.bitmaps import Bitmap
 from webhand.webview.errors import CommandError, DialogOpenError
 from webhand.webview.frame_scripts import ELEMENT, Frame, Reference, watch
 from webhand.webview.keyboard import Keyboard
@@ -25,6 +26,7 @@ class DriverState:
         self.keyboard = Keyboard()
         self.mouse = Mouse(self.keyboard)
         self.timeouts = {"pageLoad": 300_000, "script": 30_000, "implicit": 0}
+        self.grabbed: dict[int, Bitmap] = {}
         self._frame: Frame | None = None
         self._frame_document = 0
 

@@ -29,7 +29,8 @@ _FROZEN = tr("This page is not answering.\n\nWait for it, or press Reload to ope
 _UNREACHABLE = tr("{site} cannot be reached.\n\nCheck the address and your connection, then press Reload.")
 _UNSAFE = tr("{site} could not prove that it is the real site, so it was not opened.\n\nCheck the address.")
 _BLOCKED = tr("{site} is not allowed by your privacy settings, or leads to a site that is not.\n\nSee Privacy, below.")
-_CAUSES = {"_CERT_": _UNSAFE, "ERR_ACCESS_DENIED": _BLOCKED}
+_UNIDENTIFIED = tr("{site} needs a certificate that says who you are, and got none that it accepts.\n\nAsk its owner.")
+_CAUSES = {"CLIENT_AUTH": _UNIDENTIFIED, "_CERT_": _UNSAFE, "ERR_ACCESS_DENIED": _BLOCKED}
 _PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.KeyPress, QEvent.Type.TouchBegin)
 _MENU_WAYS = {
     QWebEnginePage.WebAction.Back: "back",

@@ -120,4 +120,12 @@ function report(control, sending, texts) {
   return { ...found, answer };
 }
 
-return { before, page, report };
+/** The report on an action that presses nothing. Unless a request with its value is under way, the log is closed. */
+function lastReport() {
+  const found = report(null, "", []);
+  if (found.requests.some((request) => request.awaited && request.carries)) return { ...found, is_open: true };
+  watch.closeLog();
+  return found;
+}
+
+return { before, lastReport, page, report };

@@ -94,7 +94,7 @@ class Context:
 
     def conditions(self) -> Conditions:
         """For the page, once it has settled."""
-        self.run.stepper.page.settle()
+        self.run.stepper.page.settle(untouched=True)
         return Conditions(self.run.stepper.page, self.run.aim, self.run.values)
 
     def restart(self) -> None:

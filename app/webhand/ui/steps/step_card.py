@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
 from webhand.core.i18n import tr
+from webhand.core.pictures import when_written
 from webhand.core.steps import Aimed, Considered, Reasoning, Started, Step, StepEvent
 from webhand.ui.controllers.observable import Observed
 from webhand.ui.dialogs import inform
@@ -108,8 +109,8 @@ class StepCard(QFrame):
         if step.reasoning.summary or step.reasoning.candidates or step.reasoning.exchanges:
             self._why.clicked.connect(lambda: show_why(self, title, step.reasoning))
             self._why.show()
-        if step.screenshot:
-            slide = Slide(title, step.message, step.success, step.screenshot.read_bytes)
+        if picture := when_written(step.screenshot):
+            slide = Slide(title, step.message, step.success, picture.read_bytes)
             self.add_picture(slide.read, lambda: show_slides(self, tr("The page after this step"), [slide]))
 
     def _toggle_code(self) -> None:

@@ -1,9 +1,12 @@
 """Screenshots, and printing to PDF."""
 
+from itertools import count
+
 from PySide6.QtCore import QBuffer, QByteArray, QMarginsF, QRect, QRectF, QSizeF
 from PySide6.QtGui import QImage, QPageLayout, QPageRanges, QPageSize
 from selenium.webdriver.remote.command import Command
 
+from webhand.webview.bitmaps import Bitmap
 from webhand.webview.commands.gestures import centre_of, painted
 from webhand.webview.driver_state import DriverState, Handler, Params, element_of
 from webhand.webview.errors import CommandError
@@ -11,11 +14,22 @@ from webhand.webview.frame_scripts import Frame, watch
 
 _QUICK_COMPRESSION = 80
 _PRINT_SECONDS = 60
+_MOST_WAITING = 8
 _LETTER_CM = {"width": 21.59, "height": 27.94}
+_numbers = count()
 
 
 async def screenshot(session: DriverState, _: Params) -> str:
     return await _grab(session, await session.ready_frame(), None)
+
+
+async def grab(session: DriverState, _: Params) -> int:
+    """The number under which the picture waits for `webhand:encode`."""
+    await painted(Frame((await session.ready_frame()).page))
+    number = next(_numbers)
+    session.grabbed[number] = Bitmap.of(session.tab.view.grab().toImage())
+    session.grabbed.pop(number - _MOST_WAITING, None)
+    return number
 
 
 async def element_screenshot(session: DriverState, params: Params) -> str:
@@ -69,6 +83,7 @@ def _layout(params: Params) -> QPageLayout:
 
 HANDLERS: dict[str, Handler] = {
     Command.SCREENSHOT: screenshot,
+    "webhand:grab": grab,
     Command.ELEMENT_SCREENSHOT: element_screenshot,
     Command.PRINT_PAGE: print_to_pdf,
 }
