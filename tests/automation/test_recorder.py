@@ -11,7 +11,7 @@ from support.people import User
 from webhand.automation.format import Pause
 from webhand.automation.recorder import Recorder
 from webhand.automation.wording import step_words
-from webhand.browser.launcher import posted_messages
+from webhand.browser.launcher import downloaded_files, posted_messages
 from webhand.browser.page import Page
 from webhand.core.interaction import StopSignal, Unattended
 from webhand.executor import Executor
@@ -208,6 +208,19 @@ def test_uploads(studio, tmp_path):
     user = studio.record("<label>Photo <input id=photo type=file onchange='report(files[0].name)'></label>")
     user.find("#photo").send_keys(str(photo))
     assert studio.words() == [f'Upload "{photo}" with Photo']
+    studio.assert_replays()
+
+
+def test_a_file_that_was_just_downloaded_is_downloaded_anew_for_its_upload(studio):
+    studio.site.file(b"May", "/sums.csv", {"Content-Disposition": "attachment"})
+    field = "<label>Sums <input id=sums type=file onchange='files[0].text().then(report)'></label>"
+    user = studio.record(f"<a href=/sums.csv>Export</a>{field}")
+    before = len(downloaded_files(user.driver))
+    user.click("Export")
+    (file,) = StopSignal().until(lambda: downloaded_files(user.driver)[before:], 60, 0.05)
+    user.find("#sums").send_keys(str(file))
+    assert studio.words() == ["Download Export", "Upload the downloaded file with Sums"]
+    file.unlink()
     studio.assert_replays()
 
 

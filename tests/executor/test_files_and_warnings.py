@@ -111,7 +111,7 @@ def test_each_download_takes_one_name_and_an_earlier_runs_file_is_not_used(run, 
     steps = run(html, "Click Figures", "Save it as Q1/totals.csv", "Upload Q1-totals.csv with Receipt", "Save it as B")
     assert [step.success for step in steps] == [True, True, True, False]
     assert site.wait_for_reports() == [["Q1-totals.csv", "1,2"]]
-    assert "No new file" in failures(run(html, "Attach the file I just downloaded to Receipt"))[0]
+    assert "Nothing has been downloaded" in failures(run(html, "Attach the file I just downloaded to Receipt"))[0]
 
 
 @pytest.mark.parametrize("leave", ["Click Home", "Click Previous", "Click Onward", "Go back"])

@@ -79,7 +79,9 @@ class _Transcript:
                 if isinstance(click := self._last(), actions.Click) and isinstance(click.target, Target):
                     self._lines[-1] = _Line(actions.Download(target=click.target))
             case {"kind": "files", "paths": paths}:
-                self._paths = paths
+                # A replay downloads a file of its own, and must not send this one again.
+                has_downloaded = any(isinstance(line.step, actions.Download) for line in self._lines)
+                self._paths = [actions.DOWNLOADED_FILE] if has_downloaded and message.get("is_last_download") else paths
                 # A field that is not in the page announces nothing, so its button stands for it.
                 if not any(each["kind"] == "upload" for each in upcoming) and isinstance(self._last(), actions.Click):
                     self._upload(actions.target_of(self._lines.pop().step))  # type: ignore[arg-type]

@@ -12,7 +12,7 @@ from webhand.browser.launcher import bytes_arriving, downloaded_files, saved_fil
 from webhand.browser.page import Page
 from webhand.core import actions
 from webhand.core.addresses import BLANK_PAGE
-from webhand.core.errors import StepError
+from webhand.core.errors import StepError, TargetMissingError
 from webhand.core.i18n import tr
 from webhand.executor.gestures import POLL, SECOND_THOUGHTS, Gestures
 from webhand.executor.tabs import Tabs
@@ -94,6 +94,8 @@ class Files:
             self.note(at_hand := files[-1])
         elif isinstance(at_hand, _Shown):
             self.note(at_hand := self._fetch(at_hand))
+        if self._latest is None:
+            raise TargetMissingError(tr("Nothing has been downloaded yet. Put a download step before this one."))
         if at_hand is None:
             raise StepError(tr("No new file has been downloaded. Download one in an earlier step."))
         if not at_hand.is_file():

@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import os
 import time
 import uuid
 from collections import Counter
@@ -114,7 +115,8 @@ class Page(QWebEnginePage):
         files = self.files_to_choose if self.context.driven else super().chooseFiles(mode, old, types)
         self.files_to_choose = []
         if files:
-            self.post(kind="files", paths=files)
+            downloaded = [str(path) for path in self.context.downloads.finished[-1:]]
+            self.post(kind="files", paths=files, is_last_download=[*map(os.path.normpath, files)] == downloaded)
         return files
 
     def _make_up_for_scripts(self) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from webhand.automation.format import ReadValue
 from webhand.automation.steps.context import Context
-from webhand.browser.launcher import saved_files
 from webhand.core.errors import TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.steps import StepEvent
@@ -48,9 +47,7 @@ def _document(step: ReadValue, context: Context) -> tuple[str, list[list[Passage
     """Its name, and the passages of each of its pages."""
     run, page = context.run, context.run.stepper.page
     if step.source == "download":
-        if not (files := saved_files(page.driver)):
-            raise TargetMissingError(tr("Nothing has been downloaded yet. Put a download step before this one."))
-        file = files[-1]
+        file = run.stepper.executor.latest_file()
         return file.name, pdf_pages(file, page.stop)
     page.settle()
     if isinstance(step.source, Target):
