@@ -7,9 +7,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from support.automations import target
-from webhand.automation.format import Act, Automation
+from webhand.automation.format import Act, Automation, PageList, Repeat
 from webhand.automation.library import Library
 from webhand.core.actions import Click
+from webhand.core.targets import Locator
 from webhand.runtime.requests import StepsRequest
 from webhand.runtime.session import Session
 from webhand.storage.history import History
@@ -82,6 +83,26 @@ def test_f5_runs_the_chosen_automation_and_not_a_failed_instruction(launch, site
     assert (user.ending(), site.wait_for_reports(2)) == ("done", [1, {"town": ""}])
     press_keys(user, Qt.Key.Key_F5)
     user.see("Nothing to do yet.")
+
+
+def test_a_repeat_carries_on_from_the_item_at_which_it_stopped(launch, site):
+    def item(name, holder):
+        return f"<li id={name}>{name} {holder}<button onclick='report(`{name}`); this.after(1)'>Ring</button></li>"
+
+    address = site.page(f"<ul>{item('Ash', '')}{item('Elm', '<span>')}{item('Oak', '<span>')}</ul>")
+    ring = target("Ring", "button").model_copy(update={"locators": (Locator(by="xpath", value="./button"),)})
+    repeat = Repeat(items=PageList(selector="ul > li"), steps=(Act(action=Click(target=ring)),))
+    Library().add(Automation(name="Bells", start=address, steps=(repeat,)))
+    user = launch(address)
+    user.pick_row("Automations", "Bells")
+    user.press("Run automation")
+    assert (user.ending(), site.reports) == ("failed", ["Ash"])
+
+    user.press("Point at the right place")
+    user.see("It will not be pressed")
+    user.click_page("#Elm button")
+    user.press("Carry on from this step")
+    assert (user.ending(), site.wait_for_reports(3)) == ("done", ["Ash", "Elm", "Oak"])
 
 
 def test_code_keeps_to_two_lines_until_it_is_opened_and_the_choice_is_kept(launch, site):

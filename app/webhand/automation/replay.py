@@ -18,7 +18,7 @@ from webhand.automation.record_finder import RecordFinder
 from webhand.automation.repairs import Repair, rewritten
 from webhand.automation.stages import types_password
 from webhand.automation.step_tree import StepPath, splice, step_at, step_target, walk
-from webhand.automation.steps.context import Context, Events, RunPlan
+from webhand.automation.steps.context import Context, Events, Remaining, RunPlan
 from webhand.automation.steps.handlers import APP_HANDLERS, PORTABLE_HANDLERS
 from webhand.automation.steps.signing_in import SignIn
 from webhand.automation.targeting import Aim
@@ -101,6 +101,7 @@ class Replay:
         self.results: dict[str, list[str]] = {}
         self.memos: dict[StepPath, dict[str, Any]] = {}
         self.branches: dict[StepPath, bool] = {}
+        self.remaining: Remaining = {}
 
     @property
     def repairs(self) -> list[Repair]:
@@ -116,8 +117,14 @@ class Replay:
             steps = splice(steps, path, 1, self._saved[path].model_copy(update={"memo": memo}))
         return rewritten(self.automation.model_copy(update={"steps": steps}), self.aim.repairs)
 
-    def run(self, values: Values, first: StepPath | None = None) -> Iterator[StepEvent]:
-        """Open the start address and do every step, or carry on from `first` on the page that is open."""
+    def run(
+        self, values: Values, first: StepPath | None = None, remaining: Remaining | None = None
+    ) -> Iterator[StepEvent]:
+        """Open the start address and do every step, or carry on from `first` on the page that is open.
+
+        With what was `remaining` of an earlier run, the repeats around `first` leave out the rounds that it did.
+        """
+        self.remaining = dict(remaining or {})
         self.values, self._page.secrets = values, values.masker
         check_values(self.automation, values, first)
         self._called = called_automations(self.automation, self._folder)

@@ -186,7 +186,7 @@ class Aim:
         item = self._current_item(saved)
         if element := self.wait_for(lambda: item.part(saved)):
             return element
-        raise StepError(
+        raise TargetMissingError(
             tr(
                 'The item "{text}" is gone, or has nothing like "{label}". If only some items have it, put this '
                 "step under an only-if.",

@@ -11,6 +11,7 @@ from webhand.core.values import Values
 if TYPE_CHECKING:
     from webhand.automation.format import Automation
     from webhand.automation.step_tree import StepPath
+    from webhand.automation.steps.context import Remaining
 
 
 class CodeMode(NamedTuple):
@@ -68,6 +69,8 @@ class ReplayRequest(_Options):
     """Take each record of a for-each as far as the press that would save it, and send no change."""
     start_over: bool = False
     """Also do the records that earlier runs have done."""
+    remaining: "Remaining | None" = None
+    """With `first`: the items that an earlier run left in the repeats around it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from webhand.automation.repairs import Repair
     from webhand.automation.replay import Replay
     from webhand.automation.step_tree import StepPath
+    from webhand.automation.steps.context import Remaining
 
 Watcher: TypeAlias = Callable[[RunEvent], None]
 """Sees each event, and blocks to pause the run. At `Aimed`, it may raise `WithdrawnError` to cancel that action."""
@@ -34,6 +35,8 @@ class ReplayResult(RunResult):
     """The automation to keep in place of the old one, if the run proved any repairs."""
     position: "StepPath" = ()
     """The last step that was begun."""
+    remaining: "Remaining" = field(default_factory=dict)
+    """The items that are left in each repeat around it."""
     error: Exception | None = None
     """Why that step could not be tried."""
 
@@ -45,6 +48,7 @@ class ReplayResult(RunResult):
             repairs=tuple(replay.repairs),
             repaired=replay.repaired,
             position=replay.position,
+            remaining=replay.remaining,
             error=replay.error,
         )
 

@@ -123,7 +123,7 @@ class Session:
             if isinstance(request, ReplayRequest):
                 replay = self._replay_for(request)
                 return ReplayResult.of(
-                    self._conclude(request, replay.run(request.values, request.first), watch), replay
+                    self._conclude(request, replay.run(request.values, request.first, request.remaining), watch), replay
                 )
             return self._conclude(request, self.events(request), watch)
 
@@ -135,7 +135,7 @@ class Session:
             case ObjectiveRequest():
                 yield from self._pursue(request)
             case ReplayRequest():
-                yield from self._replay_for(request).run(request.values, request.first)
+                yield from self._replay_for(request).run(request.values, request.first, request.remaining)
             case QuestionRequest():
                 yield from self._answer(request)
             case PageCommandRequest():

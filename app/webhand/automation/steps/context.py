@@ -1,9 +1,9 @@
 """What a step's handler is given."""
 
 import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 from webhand.automation.conditions import Conditions
 from webhand.automation.format import Automation, PlanStep, RunAutomation, SavedStep, Setter
@@ -20,6 +20,9 @@ from webhand.executor.stepper import Stepper
 
 Events: TypeAlias = Generator[StepEvent, None, bool]
 """Returns whether every step worked."""
+Remaining: TypeAlias = dict[StepPath, Sequence[Any]]
+"""For each repeat, its items from that of the latest round on."""
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +53,7 @@ class Run(Protocol):
     branches: dict[StepPath, bool]
     """Whether each only-if held when it last ran."""
     position: StepPath
+    remaining: Remaining
     halted: bool
     start_over: bool
     always_signs_in: bool
@@ -96,6 +100,16 @@ class Context:
         """For the page, once it has settled."""
         self.run.stepper.page.settle(untouched=True)
         return Conditions(self.run.stepper.page, self.run.aim, self.run.values)
+
+    def left_over(self) -> Sequence[Any]:
+        """The items that an earlier run did not finish, if this run starts inside this repeat."""
+        return self.run.remaining.get(self.path, ()) if self.first else ()
+
+    def rounds(self, items: Sequence[T]) -> Iterator[tuple[T, StepPath]]:
+        """Each item, with the step at which its round begins."""
+        for number, item in enumerate(items):
+            self.run.remaining[self.path] = items[number:]
+            yield item, () if number else self.first
 
     def restart(self) -> None:
         """For a step that reports more than once: the next report has its own time and reasoning."""

@@ -15,12 +15,12 @@ EMPTY_LIST_PATIENCE = 3.0
 
 def for_each(step: Repeat, context: Context) -> Iterator[StepEvent]:
     run = context.run
-    items, outer = _items(step, run), run.aim.item
+    items, outer = context.left_over() or _items(step, run), run.aim.item
     yield context.finish(tr("%n item(s).", "", len(items)))
-    for number, item in enumerate(items):
+    for item, first in context.rounds(items):
         run.values.variables[step.name] = item if isinstance(item, str) else item.text
         run.aim.item = outer if isinstance(item, str) else item
-        if not (yield from run.run_steps(step.steps, context.path, () if number else context.first)):
+        if not (yield from run.run_steps(step.steps, context.path, first)):
             break
     run.aim.item = outer
 

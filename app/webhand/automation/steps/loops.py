@@ -21,9 +21,10 @@ def repeat_times(step: RepeatTimes, context: Context) -> Iterator[StepEvent]:
                 most=f"{MOST_ROUNDS:,}",
             )
         )
-    yield context.finish(tr("%n time(s).", "", int(text)))
-    for number in range(int(text)):
-        if not (yield from context.run.run_steps(step.steps, context.path, () if number else context.first)):
+    rounds = context.left_over() or range(int(text))
+    yield context.finish(tr("%n time(s).", "", len(rounds)))
+    for _, first in context.rounds(rounds):
+        if not (yield from context.run.run_steps(step.steps, context.path, first)):
             return
 
 

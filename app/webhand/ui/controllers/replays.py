@@ -25,8 +25,10 @@ from webhand.ui.controllers.library_model import LibraryModel, Saved
 from webhand.ui.controllers.observable import Notifier
 from webhand.ui.controllers.run_state import Heading, Notice, Offer, RunSummary
 from webhand.ui.controllers.runner import Runner
+from webhand.ui.controllers.step_placement import list_repeated_at
 
 if TYPE_CHECKING:
+    from webhand.automation.steps.context import Remaining
     from webhand.runtime.session import Session
 
 
@@ -54,15 +56,14 @@ class ReplayRecovery:
 
     def _point(self) -> None:
         self._show_step()
-        recording.point_at_element(self.runner, None, self._retarget)
+        recording.point_at_element(self.runner, list_repeated_at(self.saved.automation, self.step), self._retarget)
 
     def _retarget(self, target: Target) -> None:
         self.library_model.editor.retarget(self.step, target)
         mended = self.saved._replace(automation=self.library_model.editor.automation)
-        # Inside a repeat, carrying on would do the earlier items a second time.
         onward = Offer(translatable("Carry on from this step"), lambda: self._run(mended, self.step))
         text = tr("That step now uses “{label}”.", label=target.description.label)
-        self.runner.state.notice.send(Notice(text, onward if len(self.step) == 1 else None))
+        self.runner.state.notice.send(Notice(text, onward))
 
     def _run(self, saved: Saved, first: StepPath | None) -> None:
         self._open(saved)
@@ -114,16 +115,9 @@ class Replays:
             for number, saved in enumerate(members, 1):
                 asked = {name: secrets[name] for name in secrets_to_ask(saved.automation) if name in secrets}
                 values = values_for(saved.automation, asked, find_secret)
-                played.append(
-                    self._play(
-                        session,
-                        tr(
-                            "{number} of {total}: {name}", number=number, total=len(members), name=saved.automation.name
-                        ),
-                        saved,
-                        ReplayRequest(saved.automation, values, strict=self.strict),
-                    )
-                )
+                title = tr("{number} of {total}: {name}", number=number, total=len(members), name=saved.automation.name)
+                request = ReplayRequest(saved.automation, values, strict=self.strict)
+                played.append(self._play(session, title, saved, request))
                 if played[-1].outcome.result.status == "stopped":
                     break
             return self._summary(played)
@@ -131,9 +125,16 @@ class Replays:
         self._runner.run(job)
 
     def _run_with(
-        self, values: Values, saved: Saved, first: StepPath | None, *, rehearse: bool = False, start_over: bool = False
+        self,
+        values: Values,
+        saved: Saved,
+        first: StepPath | None,
+        *,
+        rehearse: bool = False,
+        start_over: bool = False,
+        remaining: "Remaining | None" = None,
     ) -> None:
-        request = ReplayRequest(saved.automation, values, first, self.strict, rehearse, start_over)
+        request = ReplayRequest(saved.automation, values, first, self.strict, rehearse, start_over, remaining)
         title = tr("Rehearsal: {run}", run=saved.automation.name) if rehearse else saved.automation.name
         self._runner.run(lambda session: self._play(session, title, saved, request).outcome)
 
@@ -153,7 +154,11 @@ class Replays:
             outcome = replace(outcome, offers=(for_real,) if result.status == "done" else ())
         elif result.status == "failed" and result.position:
             recovery = ReplayRecovery(
-                self._runner, self._library_model, saved, result.position, partial(self._run_with, values)
+                self._runner,
+                self._library_model,
+                saved,
+                result.position,
+                partial(self._run_with, values, remaining=result.remaining),
             )
             outcome = replace(outcome, offers=recovery.offers(result.error))
         self._runner.keep(saved.automation.name, outcome, saved.path)
