@@ -48,7 +48,7 @@ def test_a_job_is_done_by_keys_alone(launch, site):
     assert focused() == "Web page"
     for keys in ("Down", "Down", "Down", "Up", "Return"):
         press_keys(keys)
-    user.see("Give “42 kr” a name")
+    user.see("Give “Fare” a name")
     user.activate(QApplication.activeModalWidget())
     press_keys("Return")
     assert len(user.window.workspace.library_model.editor.automation.steps) == 2
