@@ -37,18 +37,15 @@ class Scripted:
 
 
 class Answering(Unattended):
-    def __init__(self, allows=False, says=None, picks=None):
-        self.questions, self._allows, self._says, self._picks = [], allows, says, picks
+    def __init__(self, picks, says=None):
+        self.questions, self._picks, self._says = [], picks, says
 
-    def approve(self, question):
+    def pick(self, question, choices):
         self.questions.append(question)
-        return self._allows
+        return self._picks
 
     def ask(self, question):
         return self._says
-
-    def pick(self, question, choices):
-        return self._picks
 
 
 def test_a_pdf_is_read_by_where_its_words_are(tmp_path):
@@ -124,9 +121,9 @@ def test_a_written_text_is_used_only_once_it_is_approved_or_that_is_waived(bench
         return bench.replay(bench.automation(step), model=Scripted(draft)).results["t"]
 
     bench.open("<p>Inbox")
-    assert written("Order 17 is late.", person := Answering(allows=True)) == ["Order 17 is late."]
+    assert written("Order 17 is late.", person := Answering(picks=0)) == ["Order 17 is late."]
     assert person.questions == ["Use this text? “Order 17 is late.”"]
-    assert written("Order 17 is late.", Answering(says="Sorry!")) == ["Sorry!"]
+    assert written("Order 17 is late.", Answering(picks=1, says="Sorry!")) == ["Sorry!"]
     assert written("Order 17 is late.", Unattended(), approval=False) == ["Order 17 is late."]
     with pytest.raises(NeedsApprovalError):
         written("Order 17 is late.", Unattended(approves=True))
@@ -150,7 +147,7 @@ def test_the_real_model_reads_a_download_chooses_a_category_and_writes(bench, mo
         ),
     )
     assert from_json(to_json(automation), "file") == automation
-    bench.person = Answering(allows=True)
+    bench.person = Answering(picks=0)
     replay = bench.replay(automation, model=model, embedder=embedder)
     assert bench.element("#sum").value == "1052.50"
     assert replay.results["due source"][0].endswith(".pdf, page 2: “To pay · £1,052.50”")

@@ -53,6 +53,7 @@ def ask(parent: QWidget, title: str, fields: list[Item], verb: str, submit: Call
             submit()
         except WebhandError as error:
             problem.say(str(error))
+            dialog.resize(dialog.width(), max(dialog.height(), dialog.heightForWidth(dialog.width())))
         else:
             dialog.accept()
 

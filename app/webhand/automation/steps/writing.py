@@ -13,6 +13,7 @@ from webhand.core.steps import StepEvent
 
 LONGEST_INSTRUCTION = 2000
 MOST_TOKENS = 160
+USE_IT = 0
 _DIGITS = re.compile(r"\d+")
 _ENDED = re.compile(r"[.!?…。！？][\"”’)»]?$")
 
@@ -27,9 +28,11 @@ def write_text(step: WriteText, context: Context) -> Iterator[StepEvent]:
         raise StepError(tr("The model wrote nothing. Give the text yourself."))
     doubt = _doubt(draft, instruction)
     question = " ".join([tr("Use this text? “{text}”", text=run.values.mask(draft)), doubt]).strip()
-    if not (step.approval or doubt) or run.person.approve(question):
+    # Not `approve`, whose answer may stand for every row of a sheet.
+    choice = run.person.pick(question, [tr("Use it"), tr("Type my own")]) if step.approval or doubt else USE_IT
+    if choice == USE_IT:
         yield context.assign(step, draft)
-    elif own := run.person.ask(tr("Type the text to use in its place, or skip to end the run.")):
+    elif choice is not None and (own := run.person.ask(tr("Type the text to use in its place."))):
         yield context.assign(step, own, tr("You wrote it."))
     else:
         message = " ".join([tr("This text was not approved: “{text}”", text=draft), doubt]).strip()

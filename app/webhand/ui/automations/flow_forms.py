@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QSpinBox
-
 from webhand.automation.calls import called_automations
 from webhand.automation.format import (
     MOST_ROUNDS,
@@ -42,13 +40,12 @@ def ask_how_often(form: StepForm, step: RepeatTimes) -> None:
 
 def ask_until_when(form: StepForm, step: RepeatUntil) -> None:
     def save(condition: Condition) -> None:
-        fields = {"condition": condition, "holds": holds(), "limit": limit.value(), "at_least_once": once()}
+        fields = {"condition": condition, "holds": holds(), "limit": limit(), "at_least_once": once()}
         form.submit(step.model_copy(update=fields))
 
     holds = form.choice(tr("Repeat"), {True: tr("until that is so"), False: tr("while that is so")}, step.holds)
-    limit = QSpinBox(minimum=1, maximum=MOST_ROUNDS, value=step.limit)
-    limit.setAccessibleName(tr("Most rounds"))
-    form.add(tr("Most rounds"), limit)
+    limits = {rounds: f"{rounds:,}" for rounds in sorted({3, 10, 30, 100, 1000, MOST_ROUNDS, step.limit})}
+    limit = form.choice(tr("Most rounds"), limits, step.limit)
     once = form.tick(tr("Do the steps once before looking"), ticked=step.at_least_once)
     ask_for_condition(form.parent, tr("Repeat"), step.condition, form.library_model.parse_freely, save, form.layout)
 

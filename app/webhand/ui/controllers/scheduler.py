@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from webhand.automation.approval import approved_risks, risks_of
 from webhand.automation.files import load_automation
-from webhand.automation.format import Automation, NotImported, Pause
+from webhand.automation.format import Automation, NotImported, Pause, WriteText
 from webhand.automation.schedules.differences import Snapshot
 from webhand.automation.schedules.schedule import (
     Alert,
@@ -196,6 +196,8 @@ def check_unattended(automation: Automation) -> None:
     for _, step in walk(automation.steps, enabled_only=True):
         if isinstance(step, NotImported):
             raise SetupError(not_imported_words(step))
+        if isinstance(step, WriteText) and step.approval:
+            raise SetupError(tr("Nobody is there during a scheduled run to approve a written text. Change that step."))
     if missing := missing_secrets(automation):
         name, site = missing[0]
         raise SetupError(
