@@ -1,4 +1,4 @@
-"""Totals from ten downloaded PDFs, entered into a form by one automation with the default model.
+"""Totals from downloaded PDFs, entered into a form by one automation with the default model.
 
     python benchmarks/pdf_totals.py [--wanted "the total to pay"]
 
@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 import tomllib
+from collections import Counter
 from pathlib import Path
 from urllib.parse import parse_qsl
 
@@ -59,7 +60,7 @@ def main():
     parser.add_argument("--wanted", default="the total to pay")
     arguments = parser.parse_args()
     invoices = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))["invoice"]
-    site, booked, right = Site(), {}, 0
+    site, booked, verdicts = Site(), {}, Counter()
 
     def book(request):
         sent = dict(parse_qsl(request.body.decode()))
@@ -76,13 +77,14 @@ def main():
         for number, invoice in enumerate(invoices):
             one, started = automation.model_copy(update={"start": forms[number]}), time.monotonic()
             result = session.run(ReplayRequest(one, values_for(one), screenshots=False))
-            right += (is_right := booked.get(number) == invoice["total"])
+            is_right = booked.get(number) == invoice.get("total")
             verdict = "right" if is_right else "WRONG" if number in booked else "stopped"
+            verdicts[verdict] += 1
             said = result.remembered.get("total source", [result.steps[-1].message])[0]
             print(f"{verdict:8}{result.status:8}{time.monotonic() - started:4.0f} s  {invoice['layout']}")
             print(f"{'':8}{booked.get(number, 'nothing')} from {said}", flush=True)
     site.close()
-    print(f"{right} of {len(invoices)} right, {len(booked) - right} wrong, with {result.model}")
+    print(f"{dict(verdicts)} with {result.model}")
 
 
 if __name__ == "__main__":

@@ -122,7 +122,7 @@ class EmbeddedDriver:
     """The script never runs in the built-in browser."""
 
 
-def called_automations(automation: Automation, folder: Path | None) -> dict[str, Automation]:
+def called_automations(automation: Automation) -> dict[str, Automation]:
     """A step that runs another automation is never exported."""
     return {}
 

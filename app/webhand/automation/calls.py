@@ -1,7 +1,5 @@
 """The automations that another one runs."""
 
-from pathlib import Path
-
 from webhand.automation.format import Automation, RunAutomation
 from webhand.automation.library import Library
 from webhand.automation.step_tree import walk
@@ -11,15 +9,14 @@ from webhand.core.i18n import tr
 MOST_CALL_LEVELS = 8
 
 
-def called_automations(automation: Automation, folder: Path | None = None) -> dict[str, Automation]:
-    """All that it runs, directly or not, by the names that the steps use. One in the folder hides one in the library.
+def called_automations(automation: Automation) -> dict[str, Automation]:
+    """All that it runs, directly or not, by the names that the steps use.
 
     Raises `SetupError` if one is missing, or if they run each other in a circle.
     """
     if not _calls(automation):
         return {}
-    entries = [entry for place in dict.fromkeys([None, folder]) for entry in Library(place).entries()]
-    known = {entry.name.casefold(): entry.automation for entry in entries if entry.automation}
+    known = {entry.name.casefold(): entry.automation for entry in Library().entries() if entry.automation}
     called: dict[str, Automation] = {}
     deepest: dict[str, int] = {}
 

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 from selenium.common.exceptions import WebDriverException
@@ -58,12 +57,8 @@ class Replay:
         patience: float = PATIENCE,
         approved: Collection[Risk] | None = None,
         run_plan: RunPlan | None = None,
-        folder: Path | None = None,
     ) -> None:
-        """`approved` is for an automation that was derived from the one that the person approved.
-
-        Automations that it runs are looked for in `folder`, then in the library.
-        """
+        """`approved` is for an automation that was derived from the one that the person approved."""
         self._approved = approved_risks(automation) if approved is None else approved
         self.automation = automation
         self.stepper = stepper
@@ -74,7 +69,7 @@ class Replay:
         self.embedder: Embedder = RedactingEmbedder(embedder, self._mask)
         self.model: LanguageModel = RedactingModel(model, self._mask)
         self.run_plan = run_plan
-        self._strict, self._patience, self._folder = strict, patience, folder
+        self._strict, self._patience = strict, patience
         self._called: dict[str, Automation] = {}
         self._read_by_caller: set[str] = set()
         """Variables whose text a calling automation took from a page."""
@@ -127,7 +122,7 @@ class Replay:
         self.remaining = dict(remaining or {})
         self.values, self._page.secrets = values, values.masker
         check_values(self.automation, values, first)
-        self._called = called_automations(self.automation, self._folder)
+        self._called = called_automations(self.automation)
         given = Values({name: text for name, text in values.variables.items() if name not in self._read_by_caller})
         address = self.automation.start or self._page.address()
         self.stepper.mandate = mandate_of(self.automation, given, address, self._approved)
@@ -170,7 +165,6 @@ class Replay:
             strict=self._strict,
             patience=self._patience,
             run_plan=self.run_plan,
-            folder=self._folder,
         )
         read = {Variable(variable=name) for name in [*made_names(self.automation), *self._read_by_caller]}
         other._read_by_caller = {given.name for given in step.inputs if read.intersection(references(given))}

@@ -76,6 +76,10 @@ def figures_in(text: str) -> list[str]:
     return figures
 
 
+def without_currency(figure: str) -> str:
+    return re.sub(rf"\s?{_CURRENCY}\s?", "", figure)
+
+
 def possible_numbers(text: str, mark: DecimalMark | None = None) -> list[Decimal]:
     """Every reading of the prices in the text or, if it has none, of its numbers."""
     mark = mark or ("point" if _POINT_PRICE.search(text) else None)

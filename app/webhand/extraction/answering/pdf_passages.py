@@ -10,6 +10,7 @@ from webhand.core.errors import StepError
 from webhand.core.i18n import tr
 from webhand.core.interaction import StopSignal
 from webhand.extraction.answering.passages import LONGEST, LONGEST_LABEL, Passage
+from webhand.text.dates import looks_like_date
 
 MOST_PAGES = 200
 COLUMN_GAP = 0.9
@@ -114,7 +115,8 @@ def _captioned(cell: _Cell, above: Sequence[_Cell]) -> str:
         if each.left < cell.right and cell.left < each.right
         if each.bottom - cell.top < CAPTION_GAP * max(each.height, cell.height)
     ]
-    is_bare_figure = _has_digit(cell.text) and ":" not in cell.text and len(cell.text) <= LONGEST_LABEL
+    digits, letters = (sum(map(test, cell.text)) for test in (str.isdecimal, str.isalpha))
+    is_bare_figure = digits >= max(letters, 1) or looks_like_date(cell.text)
     if is_bare_figure and len(captions) == 1 and len(captions[0]) <= LONGEST_LABEL and not _has_digit(captions[0]):
         return f"{captions[0]}: {cell.text}"
     return cell.text

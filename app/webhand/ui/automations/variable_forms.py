@@ -138,7 +138,7 @@ def ask_what_to_read(form: StepForm, step: ReadValue) -> None:
     way = form.choice(tr("Keep it as"), ways, (step.kind, step.spelling if step.kind == "number" else None))
     form.ask(
         tr("Read a value from the PDF") if step.source == "download" else tr("Read a value from the page"),
-        tr("The model finds it wherever it is, and shows the line that it came from. It can pick the wrong line."),
+        tr("The model finds it wherever it is, and shows the line that it came from. It can pick the wrong one."),
         step,
         wanted=wanted,
         kind=lambda: way()[0],
