@@ -3,20 +3,20 @@
 import time
 from collections.abc import Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias, TypeVar
 
 from webhand.agent.briefing import Briefing, Roles
 from webhand.agent.matcher import Matcher
 from webhand.agent.view import View, leads_away
-from webhand.core.actions import Action, Click, GoTo, target_of
+from webhand.core.actions import Action, Click, GoTo, Press, target_of
 from webhand.core.errors import NeedsApprovalError, StepError, TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.interaction import Person
 from webhand.core.models import Embedder
 from webhand.core.observations import Element
 from webhand.core.outcomes import Change, Outcome
-from webhand.core.steps import Reasoning, Started, Step, StepEvent
+from webhand.core.steps import Aimed, Reasoning, Started, Step, StepEvent
 from webhand.core.values import Values, spell
 from webhand.executor.read_only import Access
 from webhand.executor.stepper import Stepper
@@ -108,6 +108,8 @@ class Actor:
         """The request asks for no change, so whatever a step tries to write is held back."""
         self.is_approved = False
         """The person has agreed to the change that is under way."""
+        self.is_in_loop = False
+        """One approval covers all its calls."""
         self.asks_first = not person.approves_in_advance
         self.steps_left = briefing.max_steps
         self._since = time.monotonic()
@@ -143,6 +145,11 @@ class Actor:
         access, target = self.writing if access == "write" else access, target_of(action)
         press = f"{self.call}: {target.label}" if target and access == "write" and isinstance(action, Click) else ""
         yield Started(words := action.words())
+        if access == "rehearse" and isinstance(action, Click | Press):  # It might write in a way that is not held.
+            yield (
+                held := self.report(words, tr("The rehearsal ends here: this would save."), outcome=Outcome.HELD_BACK)
+            )
+            return held
         last = Step(words, Outcome.FAILED)
         events = self.stepper.perform(
             words,
@@ -155,7 +162,7 @@ class Actor:
         )
         with closing(events):  # Not `yield from`: a withdrawal that is thrown in here must end the procedure.
             for event in events:
-                yield event
+                yield replace(event, only_looks=access != "write") if isinstance(event, Aimed) else event
                 last = event if isinstance(event, Step) else last
         self.has_written |= access == "write"
         self.has_sent |= bool(last.changes)
@@ -208,9 +215,9 @@ class Actor:
         if self.stepper.mandate:
             self.stepper.mandate.approve_planned()
 
-    def end_call(self, *, keep_approval: bool) -> None:
+    def end_call(self) -> None:
         self.has_sent, self.entered = False, {}
-        if not keep_approval:
+        if not self.is_in_loop:
             self.is_approved = False
             if self.stepper.mandate:
                 self.stepper.mandate.approved = self._approved_before

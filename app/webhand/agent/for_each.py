@@ -17,7 +17,7 @@ from webhand.core.sites import site_of
 from webhand.core.tables import Table
 from webhand.storage.item_journal import ItemJournal, open_item_journal
 
-ONCE_ONLY = ("comment", "append", "create", "do", "step")
+ONCE_ONLY = ("comment", "append", "create", "line", "do", "step")
 """Calls that would do harm if they were repeated."""
 MOST_FAILURES = 3
 
@@ -66,7 +66,7 @@ class ForEach:
             raise
         except StepError as error:
             self._note_failure(journal, key, is_in_doubt, sent)
-            actor.end_call(keep_approval=True)
+            actor.end_call()
             self._failed.append(f"{row.name}: {error}")
             self._results.append((row.name, tr("Failed"), str(error)))
         else:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
+from itertools import takewhile
 
 from webhand.agent.actor import Actor, Doing, StepFailedError
 from webhand.agent.for_each import ForEach
-from webhand.agent.plan import Call, walk
+from webhand.agent.plan import Call, Term, walk
 from webhand.agent.plan_grammar import SLOT
 from webhand.agent.procedures import changing, creating, deeds, filters, finding, lists, reading, showing, writing
 from webhand.agent.procedures.conditions import meets
@@ -32,7 +33,6 @@ class Interpreter:
         self.answers: list[Answer] = []
         self.question = ""
         """The request, if all that it wants is one answer."""
-        self._is_in_loop = False
         self._last_find: Call | None = None
         self._slots: dict[str, str] = {}
 
@@ -41,6 +41,7 @@ class Interpreter:
         actor, call = self._actor, self._filled(call)
         first, second, *_ = (*call.arguments, "", "")
         confirmed, actor.confirmed = actor.confirmed, set()
+        before = actor.call.partition(" ")[0]
         actor.call = " ".join([call.name, *(term.field for term in call.terms)])
         match call.name:
             case "find":
@@ -55,7 +56,11 @@ class Interpreter:
             case "search":
                 yield from showing.search(actor, first)
             case "create":
-                yield from creating.create(actor, first, call.terms)
+                yield from creating.create(actor, first, call.terms, self._lines(later))
+            case "line" if before not in ("create", "line"):
+                yield from changing.add_lines_to(actor, [call.terms, *self._lines(later)])
+            case "line":
+                pass  # It went into the form with the call before.
             case "change" | "fill" if not call.terms:
                 pass  # Every value was blank.
             case "change" | "fill":
@@ -82,7 +87,10 @@ class Interpreter:
             case _:
                 yield from self._over_list(call, later)
         actor.focus = actor.focus and replace(actor.focus, is_fresh=False)
-        actor.end_call(keep_approval=self._is_in_loop)
+        actor.end_call()
+
+    def _lines(self, later: Sequence[Call]) -> list[Sequence[Term]]:
+        return [self._filled(call).terms for call in takewhile(lambda call: call.name == "line", later)]
 
     def _over_list(self, call: Call, later: Sequence[Call]) -> Doing[None]:
         actor, (kind, measure, *_) = self._actor, (*call.arguments, "")
@@ -131,11 +139,11 @@ class Interpreter:
             return "; ".join(answer.text for answer in self.answers[before:])
 
         body = tuple(filled(inner, actor.values.variables) for inner in call.body)
-        self._is_in_loop = True
+        actor.is_in_loop = True
         try:
             yield from ForEach(actor, replace(call, body=body), run_body).run(selection)
         finally:
-            actor.focus, self._is_in_loop = None, False
+            actor.focus, actor.is_in_loop = None, False
         if any(inner.signature.writes for inner in walk(body)):
             del self.answers[known:]  # They were only on the way to the changes.
 

@@ -13,6 +13,7 @@ from webhand.agent.page_brief import FORM, brief_of
 from webhand.agent.plan import Call, Term, parse, walk
 from webhand.agent.planner import Planner
 from webhand.agent.procedures.conditions import ANYWHERE
+from webhand.agent.procedures.finding import NoRecordError
 from webhand.agent.variables import with_variables
 from webhand.browser.errors import why_failed
 from webhand.core.errors import AmbiguousStepError, NeedsApprovalError, StepError, WithdrawnError, outcome_of
@@ -30,7 +31,7 @@ from webhand.instructions.understanding.literal import is_literal
 from webhand.policy.passwords import lift_secrets
 from webhand.storage.site_maps import Example, change_map, load_map
 
-STATIC = ("show", "search", "create", "change", "fill", "comment", "do", "step")
+STATIC = ("show", "search", "create", "change", "fill", "line", "comment", "do", "step")
 """Calls that do the same each time, so that their actions can stand for them."""
 
 
@@ -185,7 +186,8 @@ class _Pursuit:
         if isinstance(error, NeedsApprovalError):
             raise error
         is_absent = isinstance(error, AbsentError) and not actor.has_written
-        yield Ending("impossible", f"N/A: {error}") if is_absent else Ending("failed")
+        missing = error.name if isinstance(error, NoRecordError) else ""
+        yield Ending("impossible", f"N/A: {error}", missing_record=missing) if is_absent else Ending("failed")
 
     def _keep_as_example(self) -> None:
         """A plan that only a second try found, and that the site confirmed, is worth showing to the model."""
@@ -203,7 +205,9 @@ class _Pursuit:
         if actor.values.mask(request + source) != request + source:
             return None
         is_live = any(call.name not in STATIC for call in walk(calls))
-        return FollowedPlan(request, source, defaults, kept.model_dump(mode="json", exclude_defaults=True), is_live)
+        return FollowedPlan(
+            request, source, defaults, kept.model_dump(mode="json", exclude_defaults=True), is_live, actor.only_looks
+        )
 
     def _progress(self) -> Plan:
         done = [PlanItem(call.words(), "done") for call in self._done]

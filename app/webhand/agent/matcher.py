@@ -1,6 +1,6 @@
 """Which of the site's words the plan's words mean: by spelling where that settles it, else by a closed question."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Literal, TypeAlias
 
 from webhand.agent.memo import Memo
@@ -9,7 +9,7 @@ from webhand.core.models import Embedder, LanguageModel
 from webhand.core.prompts import load_prompt
 from webhand.core.steps import Considered, Reasoning
 from webhand.grounding.embeddings import closeness
-from webhand.text.words import spoken, terms
+from webhand.text.words import LABEL_FILLER, spoken, stems, terms
 
 Topic: TypeAlias = Literal["field", "option", "control"]
 
@@ -17,8 +17,8 @@ SURE = 0.75
 """The likeness from which one text holds all the words of the other. Meaning alone stays below it."""
 CLEAR_LEAD = 0.08
 MOST_OFFERED: dict[Topic, int] = {"field": 12, "option": 8, "control": 8}
-MOST_CONFIRMED = 2
-SAME, SURELY_SAME = -1.2, 0.0
+MOST_CONFIRMED = 3
+SAME, SAME_TO_OVERWRITE, SURELY_SAME = -0.8, 0.0, 0.5
 """The model's log-odds that two labels mean the same. It leans towards "different"."""
 MOST_EMBEDDED = 80
 LONGEST_LABEL = 8
@@ -27,6 +27,7 @@ NONE = "(none)"
 DOUBT = 0.0
 """The evidence that an answer needs: the nats by which the model prefers it to "none", plus its weighted score."""
 SCORE_WEIGHT = 4.0
+_FILLER = stems(LABEL_FILLER)
 
 
 def likeness(wanted: str, label: str) -> float:
@@ -38,6 +39,12 @@ def likeness(wanted: str, label: str) -> float:
         return 1.0
     share = len(common) / len(one | other)
     return SURE + 0.2 * share if common in (one, other) else 0.6 * share
+
+
+def field_likeness(wanted: str, label: str) -> float:
+    """As `likeness`, but "Customer" is not the "customer reference": a shorter label must have the last word."""
+    head = [term for term in terms(wanted) if term not in _FILLER][-1:]
+    return likeness(wanted, label) * (1 if set(head) <= set(terms(label)) else 0.5)
 
 
 def says(label: str, wording: str) -> bool:
@@ -77,8 +84,9 @@ class Matcher:
     ) -> int | None:
         """The first label that means what is wanted. `wordings` are compared with the labels in its place."""
         distinct = [label for label in dict.fromkeys(labels) if label]
+        compare = field_likeness if topic == "field" else likeness
         for wording in wordings or [wanted]:
-            if (leader := clear_leader([likeness(wording, label) for label in distinct])) is not None:
+            if (leader := clear_leader([compare(wording, label) for label in distinct])) is not None:
                 self.reasoning.summary = tr("The page uses the same words.")
                 return labels.index(distinct[leader])
         return self.ask(topic, wanted, labels, wordings=wordings, doubt=doubt)
@@ -99,9 +107,13 @@ class Matcher:
         value: str = "",
         wordings: Sequence[str] = (),
         scores: Sequence[float] = (),
+        filled: Collection[str] = (),
         doubt: float = DOUBT,
     ) -> int | None:
-        """Put the labels that score best to the model, in the page's order. A `value` is an example of the wanted."""
+        """Put the labels that score best to the model, in the page's order.
+
+        A `value` is an example of what is wanted. A field that is `filled` needs more evidence, to be overwritten.
+        """
         if (known := self.recall(topic, wanted, labels)) is not None:
             return known
         refused = {"", *self._memo.not_meant.get(question := f"{topic}: {wanted}", ())}
@@ -118,7 +130,7 @@ class Matcher:
         evidence = {index: odds[name] + SCORE_WEIGHT * scores[index] for name, index in offered.items()}
         ranked = sorted(evidence, key=lambda index: -evidence[index])
         if topic == "field":
-            best = self._confirmed(wanted, labels, ranked)
+            best = self._confirmed(wanted, labels, ranked, filled)
         else:
             best = ranked[0] if evidence[ranked[0]] > doubt else None
         self.reasoning.summary = tr("The model found this one likeliest.")
@@ -139,14 +151,16 @@ class Matcher:
 
     def _odds(self, topic: Topic, wanted: str, names: Sequence[str]) -> dict[str, float]:
         """The nats by which the model prefers each name to "none"."""
-        if topic == "field" and len(names) <= MOST_CONFIRMED:
+        if topic == "field" and len(names) < MOST_CONFIRMED:
             return dict.fromkeys(names, 0.0)
         text = f"{_short(wanted, 14)}\n{topic.title()}s: {' | '.join(names)}"
         answer = self._model.choose(load_prompt(topic), text, [*names, NONE])
         self.reasoning.exchanges.append(answer.exchange)
         return {name: odds - answer.values[-1] for name, odds in zip(names, answer.values, strict=False)}
 
-    def _confirmed(self, wanted: str, labels: Sequence[str], ranked: Sequence[int]) -> int | None:
+    def _confirmed(
+        self, wanted: str, labels: Sequence[str], ranked: Sequence[int], filled: Collection[str]
+    ) -> int | None:
         """The one of the likeliest that the model, asked of it alone, takes most surely for the same."""
         sameness: dict[int, float] = {}
         for index in ranked[:MOST_CONFIRMED]:
@@ -154,7 +168,7 @@ class Matcher:
             if sameness[index] > SURELY_SAME:
                 break
         best = max(sameness, key=sameness.__getitem__)
-        return best if sameness[best] > SAME else None
+        return best if sameness[best] > (SAME_TO_OVERWRITE if labels[best] in filled else SAME) else None
 
     def _sameness(self, wanted: str, label: str, prompt: str = "same") -> float:
         text = f'"{_short(wanted)}" and "{_short(label)}"'

@@ -27,7 +27,7 @@ CLEAR_MARGIN = 1.5
 """In nats, for looking and deleting. The model takes any request that is polite or brief for a question."""
 ALIKE = 0.6
 """The closeness above which a plan that was confirmed on this site is shown as an example."""
-ONLY_TO_CHANGE = {"change", "comment", "append", "replace", "compose", "do", "each", "when"}
+ONLY_TO_CHANGE = {"change", "line", "comment", "append", "replace", "compose", "do", "each", "when"}
 """A request that only looks may still fill in a form, such as a filter. What that tries to write is held back."""
 
 

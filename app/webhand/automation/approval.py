@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
-from webhand.automation.format import Act, Automation, Repeat
+from webhand.automation.format import Act, Automation, PlanStep, Repeat
 from webhand.automation.step_tree import walk
 from webhand.automation.variables import made_names
 from webhand.core import actions
@@ -31,6 +31,11 @@ def mandate_of(automation: Automation, values: Values, address: str, approved: C
     for _, step in walk(automation.steps):
         if isinstance(step, Repeat) and isinstance(step.items, Value):
             mandate.supply([_text(step.items, given)])
+        if isinstance(step, PlanStep) and step.enabled:
+            mandate.hear(step.request)
+            mandate.supply(given.variables.values())
+            for risk in step.risks:
+                mandate.expect(risk)
         if not isinstance(step, Act):
             continue
         action, text = step.action, _text(actions.value_of(step.action) or "", given)
@@ -80,8 +85,10 @@ def carry_approval(before: Automation, after: Automation) -> None:
     """Keep the approval over a repair or an edit that was made here, unless that adds or alters a risky action."""
 
     def risky(automation: Automation) -> Counter[tuple[str, Risk]]:
-        # Without their targets, which repairs change.
-        return Counter((each.model_dump_json(exclude={"target"}), risk) for each, risk in _risky_actions(automation))
+        # Without what a run changes.
+        return Counter(
+            (each.model_dump_json(exclude={"target", "memo"}), risk) for each, risk in _risky_actions(automation)
+        )
 
     if (approval := load_approvals().get(_digest(before))) and risky(after) <= risky(before):
         with changing_approvals() as approvals:
@@ -95,7 +102,7 @@ def _digest(automation: Automation) -> str:
     return hashlib.sha256(json.dumps([kinds, content], sort_keys=True).encode()).hexdigest()
 
 
-def _risky_actions(automation: Automation) -> Iterator[tuple[actions.Action, Risk]]:
+def _risky_actions(automation: Automation) -> Iterator[tuple[actions.Action | PlanStep, Risk]]:
     defaults = Values({name: text for name, text in automation.variables.items() if isinstance(text, str)})
     for _, step in walk(automation.steps, enabled_only=True):
         if isinstance(step, Act):
@@ -104,6 +111,8 @@ def _risky_actions(automation: Automation) -> Iterator[tuple[actions.Action, Ris
             if noted := "upload" if isinstance(action, actions.Upload) else _noted_risk(action):
                 risks.add(noted)
             yield from ((action, risk) for risk in risks)
+        elif isinstance(step, PlanStep):
+            yield from ((step, risk) for risk in step.risks)
 
 
 def _noted_risk(action: actions.Action) -> Risk | None:

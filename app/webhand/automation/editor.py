@@ -29,11 +29,11 @@ from webhand.automation.step_tree import (
     with_value,
 )
 from webhand.automation.steps.calculation import parse_formula
-from webhand.automation.variables import check_name, field_label, fresh_name, names_in_use
+from webhand.automation.variables import check_name, field_label, names_in_use
 from webhand.core.errors import SetupError, StepError
 from webhand.core.i18n import tr, translatable
 from webhand.core.targets import Target
-from webhand.core.values import PLACEHOLDER, Secret, Value, Values, Variable, parts_of
+from webhand.core.values import PLACEHOLDER, Secret, Value, Values, Variable, fresh_name, parts_of
 from webhand.text.relative_dates import parse_rule, patterns_of
 
 

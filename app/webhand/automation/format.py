@@ -8,6 +8,7 @@ from pydantic import Field, field_validator, model_validator
 from webhand.core.actions import LONGEST_WAIT, Action
 from webhand.core.outcomes import Confirmation
 from webhand.core.record import Record
+from webhand.core.risks import Risk
 from webhand.core.tables import Collection
 from webhand.core.targets import Frame, Target
 from webhand.core.values import PLACEHOLDER, Secret, Value, Variable, address_value
@@ -294,6 +295,9 @@ class PlanStep(_Step):
     name: str = ""
     """The variable that takes the answer, if there is one."""
     result: bool = False
+    only_looks: bool = False
+    risks: tuple[Risk, ...] = ()
+    """The kinds of risky action that it took when it was first carried out."""
     memo: dict[str, Any] = Field(default_factory=dict)
     """What the agent found and decided, so that it need not ask the model again."""
 

@@ -2,25 +2,45 @@
 
 from collections.abc import Iterable, Sequence
 
-from webhand.automation.format import Act, Automation, Collect, references
+from webhand.automation.format import Act, Automation, Collect, SavedStep, references
+from webhand.automation.from_plan import steps_for_plan, with_names_apart
 from webhand.automation.secrets import with_secrets_in_run
-from webhand.automation.variables import fresh_name
+from webhand.automation.variables import made_names
 from webhand.core.actions import Action, Type, target_of, value_of
 from webhand.core.errors import SetupError
 from webhand.core.i18n import tr
 from webhand.core.outcomes import Outcome
-from webhand.core.steps import Step, changes_in
+from webhand.core.steps import RunResult, Step, changes_in
 from webhand.core.tables import Collection
 from webhand.core.targets import Target
-from webhand.core.values import Joined, Secret, Value, Values, Variable, parts_of
+from webhand.core.values import Joined, Secret, Value, Values, Variable, fresh_name, parts_of
 
 
 def automation_from_run(name: str, start: str, steps: Iterable[Step], values: Values) -> Automation:
-    """Keep what the run did on purpose. The values that it used become defaults, except for secrets."""
-    steps = list(steps)
-    kept = list(filter(is_worth_keeping, steps))
-    if not kept:
+    return automation_from_runs(name, start, [RunResult("done", tuple(steps))], values)
+
+
+def automation_from_runs(name: str, start: str, runs: Iterable[RunResult], values: Values) -> Automation:
+    """Keep what the runs did on purpose. The values that they used become defaults, except for secrets."""
+    saved: list[SavedStep] = []
+    texts: dict[str, str] = {}
+    for run in runs:
+        steps = _saved_steps(run.steps, values)
+        if run.plan:
+            taken = {*texts, *made_names(Automation(name=name, start=start, steps=tuple(saved)))}
+            plan = with_names_apart(run.plan, taken)
+            steps, texts = steps_for_plan(plan, steps, run.answer, values, taken), texts | plan.defaults
+        saved += steps
+    if not saved:
         raise SetupError(tr("The run did nothing that could be saved. Run some steps first."))
+    texts |= values.variables
+    used = [found.variable for found in references(tuple(saved)) if isinstance(found, Variable)]
+    defaults = {variable: texts[variable] for variable in used if variable in texts}
+    return with_secrets_in_run(Automation(name=name, start=start, variables={**defaults}, steps=tuple(saved)), values)
+
+
+def _saved_steps(steps: Sequence[Step], values: Values) -> list[SavedStep]:
+    kept = list(filter(is_worth_keeping, steps))
     actions = iter(without_passwords([step.action for step in kept if step.action], values))
     doubtful = {change.serial for change in changes_in(steps) if change.outcome is Outcome.UNKNOWN}
 
@@ -28,10 +48,7 @@ def automation_from_run(name: str, start: str, steps: Iterable[Step], values: Va
         is_proven = doubtful.isdisjoint(change.serial for change in step.changes)
         return Act(action=next(actions), confirmation=step.confirmation if is_proven else None)
 
-    saved = tuple(_collect(step.collection, values) if step.collection else act(step) for step in kept)
-    used = [found.variable for found in references(saved) if isinstance(found, Variable)]
-    defaults = {variable: values.variables[variable] for variable in used if variable in values.variables}
-    return with_secrets_in_run(Automation(name=name, start=start, variables={**defaults}, steps=saved), values)
+    return [_collect(step.collection, values) if step.collection else act(step) for step in kept]
 
 
 def is_worth_keeping(step: Step) -> bool:

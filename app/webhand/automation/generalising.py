@@ -11,12 +11,13 @@ from webhand.automation.page_lists import item_path, list_around, within_item
 from webhand.automation.stages import looks_up, opens_record
 from webhand.automation.step_tree import step_target, with_target
 from webhand.automation.steps.for_each_record import journal_job
-from webhand.automation.variables import fresh_name, names_in_use, values_for
+from webhand.automation.variables import names_in_use, values_for
 from webhand.browser.page import Page
 from webhand.core.actions import Click
 from webhand.core.errors import SetupError
 from webhand.core.i18n import tr
 from webhand.core.observations import Element
+from webhand.core.values import fresh_name
 from webhand.storage.item_journal import open_item_journal
 
 

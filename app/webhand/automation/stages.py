@@ -128,6 +128,8 @@ def submitting_step(steps: Sequence[SavedStep], first: int) -> int | None:
 
 
 def _wrote(step: SavedStep) -> bool:
+    if isinstance(step, PlanStep):
+        return not step.only_looks
     return isinstance(step, Act) and step.confirmation is not None and step.confirmation.effect == "write"
 
 

@@ -1,7 +1,6 @@
 """An automation's variables: their names, and their values for one run."""
 
-import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from webhand.automation.format import (
@@ -24,7 +23,6 @@ from webhand.core.errors import SetupError
 from webhand.core.file_patterns import FACTS, ORIGINAL_NAME, Fact, NamePart
 from webhand.core.i18n import tr
 from webhand.core.sites import written_site
-from webhand.core.strings import numbered
 from webhand.core.targets import Target
 from webhand.core.values import PLACEHOLDER, FindSecret, Secret, Value, Values, Variable, address_value, parts_of
 from webhand.text.matching import nearest
@@ -150,13 +148,6 @@ def field_label(target: Target | None) -> str:
         return ""
     about = target.description
     return (about.role == "radio" and about.group) or about.label
-
-
-def fresh_name(label: str, taken: Collection[str]) -> str:
-    """A variable's name made from a field's label, such as `first_name` from "First name *"."""
-    words = re.findall(r"[^\W_]+", label.lower())[:4]
-    stem = "_".join(words if words and not words[0][0].isdecimal() else ["value", *words])
-    return next(name for name in numbered(stem, "_") if name not in taken)
 
 
 def check_name(name: str) -> None:

@@ -9,7 +9,7 @@ import typer
 
 from webhand.agent.briefing import DEFAULT_MAX_STEPS
 from webhand.automation.files import save_automation
-from webhand.automation.from_run import automation_from_run
+from webhand.automation.from_run import automation_from_runs
 from webhand.cli import options, row_options, running
 from webhand.cli.output import finish, note, print_answer, print_json, result_json
 from webhand.cli.running import SessionOptions, carry_out, keep_in_history
@@ -17,8 +17,7 @@ from webhand.cli.terminal import ask_for_secrets
 from webhand.core.addresses import normalise_address
 from webhand.core.errors import SetupError
 from webhand.core.sites import site_of
-from webhand.core.steps import RunResult
-from webhand.core.values import PLACEHOLDER, SECRET_NAME, Values
+from webhand.core.values import PLACEHOLDER, SECRET_NAME
 from webhand.runtime.models import check_model, vision_choice
 from webhand.runtime.requests import CodeMode, ObjectiveRequest, StepsRequest
 from webhand.runtime.results import title_of
@@ -77,7 +76,7 @@ def run(
     try:
         running.write_rows(result, out)
         if save and result.status == "done":
-            _save(result, save, url or "", values, request.text if isinstance(request, ObjectiveRequest) else "")
+            save_automation(automation_from_runs(save.stem, url or "", [result], values), save)
     except SetupError:
         if as_json:  # The steps were done all the same.
             print_json(result_json(result))
@@ -95,14 +94,6 @@ def _routed(objective: ObjectiveRequest) -> ObjectiveRequest | StepsRequest:
     for entry in quicker_for(request.text)[:1] if isinstance(request, ObjectiveRequest) else ():
         note(f"Your automation “{entry.name}” may do this sooner: webhand replay {shlex.quote(str(entry.path))}")
     return request
-
-
-def _save(result: RunResult, path: Path, start: str, values: Values, objective: str) -> None:
-    from webhand.runtime.routing import shortfall
-
-    save_automation(automation_from_run(path.stem, start, result.steps, values), path)
-    if warning := shortfall(objective, result):
-        note(f"Saved {path.name}. {warning}")
 
 
 def _instructions(objective: str | None, steps: list[str]) -> list[str]:

@@ -44,6 +44,7 @@ class FollowedPlan:
     memo: dict[str, Any]
     is_live: bool
     """It searches, compares, reads or writes a text, which its actions alone would not do again."""
+    only_looks: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +55,8 @@ class Ending:
     answer: str | None = None
     source: Source | None = None
     plan: FollowedPlan | None = None
+    missing_record: str = ""
+    """The name that the site has no record of, if that made it impossible."""
 
 
 @dataclass(frozen=True, slots=True)

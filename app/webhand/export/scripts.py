@@ -14,7 +14,7 @@ from webhand.automation.format import Automation, Collect
 from webhand.automation.sign_in import signs_in
 from webhand.automation.step_tree import walk
 from webhand.automation.steps.handlers import APP_HANDLERS
-from webhand.automation.variables import field_label, fresh_name
+from webhand.automation.variables import field_label
 from webhand.automation.wording import step_words
 from webhand.browser.scripts import scripts_needed_by
 from webhand.core.codegen import literal
@@ -25,6 +25,7 @@ from webhand.core.resources import resource_path, resource_text
 from webhand.core.sites import host_of, is_under, site_of
 from webhand.core.strings import one_line
 from webhand.core.targets import Target
+from webhand.core.values import fresh_name
 from webhand.export.linker import STAND_INS, Linked, Symbol, link
 from webhand.storage.atomic_files import write_atomically
 from webhand.storage.profiles import BROWSERS, cookie_hosts

@@ -1,21 +1,12 @@
 """What typed text becomes: steps to follow, an objective for the agent, or a saved automation that does the same."""
 
-from collections.abc import Sequence
-from itertools import dropwhile
-
 from webhand.automation.format import Automation, Collect, Setter
-from webhand.automation.from_run import is_worth_keeping
 from webhand.automation.library import Entry, Library
 from webhand.automation.library_search import resembling
 from webhand.automation.step_tree import walk
-from webhand.core.i18n import translatable
-from webhand.core.steps import RunResult, Step
 from webhand.instructions.understanding.literal import is_literal
 from webhand.policy.requested_risks import is_question
 from webhand.runtime.requests import ObjectiveRequest, Request, StepsRequest
-
-NO_ANSWER = translatable("It repeats the steps, but will not answer your question.")
-SAME_ITEM = translatable("It will always pick the same item as this time, and will not compare them again.")
 
 
 def route(request: ObjectiveRequest) -> ObjectiveRequest | StepsRequest:
@@ -45,20 +36,6 @@ def quicker_for(objective: str) -> list[Entry]:
     return alike
 
 
-def shortfall(objective: str, result: RunResult) -> str:
-    """How an automation saved from the run would fall short of the objective, if it would."""
-    if not objective or any(step.collection for step in result.steps):
-        return ""
-    if is_question(objective):
-        return NO_ANSWER
-    return SAME_ITEM if _acts_on_reading(result.steps) else ""
-
-
 def _reports(automation: Automation) -> bool:
     steps = (step for _, step in walk(automation.steps, enabled_only=True))
     return any(isinstance(step, Collect) or (isinstance(step, Setter) and step.result) for step in steps)
-
-
-def _acts_on_reading(steps: Sequence[Step]) -> bool:
-    since_reading = dropwhile(lambda step: step.action or step.incidental or not step.success, steps)
-    return any(map(is_worth_keeping, since_reading))

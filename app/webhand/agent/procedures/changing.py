@@ -11,18 +11,21 @@ from webhand.agent.procedures.facts import facts_of
 from webhand.agent.procedures.fields import Field, Placement, place
 from webhand.agent.procedures.focus import record_name
 from webhand.agent.procedures.forms import press
+from webhand.agent.procedures.lines import Line, add_lines, in_lines, line_adder
 from webhand.agent.procedures.reading_back import ReadBack
 from webhand.agent.procedures.writing import replace
+from webhand.core.errors import TargetMissingError
+from webhand.core.i18n import tr
 from webhand.core.values import spell
 
 
 def change(actor: Actor, terms: Sequence[Term], *, send: bool = True) -> Doing[None]:
-    missing = list(terms)
+    missing, start = list(terms), actor.look().address
 
     def fit(fields: Sequence[Field], ask: bool) -> list[Placement] | None:
         nonlocal missing
         placed = place(actor, terms, fields, ask=ask)
-        missing = min(missing, [term for term in terms if term not in placed], key=len)
+        missing = [term for term in missing if term not in placed]
         return [one for each in placed.values() for one in each] if len(placed) == len(terms) else None
 
     facts = facts_of(actor.look())
@@ -37,9 +40,27 @@ def change(actor: Actor, terms: Sequence[Term], *, send: bool = True) -> Doing[N
     old = [text for label, text in facts.items() if text and likeness(label, terms[0].field) == 1]
     if placements is None and len(terms) == 1 and old:  # The field is a line of the record's text.
         return (yield from replace(actor, spell(old[0]), terms[0].value))
+    if placements is None and send and len(terms) > 1 and not missing:  # Each has a form of its own.
+        for term in terms:
+            yield from actor.visit(actor.focus.address if actor.focus else start)
+            yield from change(actor, [term])
+            actor.end_call()
+        return None
     if placements is None:
-        raise no_field(missing)
+        raise no_field(missing or terms)
     yield from enter_all(actor, record_name(actor), placements := [*placements, *supplied(actor, placements)])
     if send and actor.entered:
         changed = [one for one in placements if one.field.value != one.value]
         yield from read_back.after(send_form(actor, placements, "save the changes"), changed)
+
+
+def add_lines_to(actor: Actor, lines: Sequence[Line]) -> Doing[None]:
+    """To the open record."""
+
+    def fit(fields: Sequence[Field], _: bool) -> bool | None:
+        view = actor.look()
+        return bool(fields and (in_lines(view) or (len(fields) > 1 and line_adder(actor, view)))) or None
+
+    if not (yield from in_editor(actor, ["lines"], fit)):
+        raise TargetMissingError(tr("I found no way to add a line to this form."))
+    yield from send_form(actor, (yield from add_lines(actor, record_name(actor), lines)), "save the changes")

@@ -10,6 +10,7 @@ from webhand.agent.procedures.entering import enter_all, no_field, send_form, su
 from webhand.agent.procedures.exploring import WHOLE_SITE, explore
 from webhand.agent.procedures.fields import Placement, fields_of, overlooked, place
 from webhand.agent.procedures.focus import open_own_page
+from webhand.agent.procedures.lines import Line, add_lines, in_lines
 from webhand.agent.procedures.naming import is_page_of
 from webhand.agent.procedures.ways import MAKING, Goal
 from webhand.agent.procedures.writing import add_to
@@ -25,7 +26,7 @@ MOST_STAGES = 6
 ONWARD = ("next", "continue")
 
 
-def create(actor: Actor, kind: str, terms: Sequence[Term]) -> Doing[None]:
+def create(actor: Actor, kind: str, terms: Sequence[Term], lines: Sequence[Line] = ()) -> Doing[None]:
     """Find the form for a new record, fill it in, stage by stage if it has several, and send it."""
     start, nearest = actor.look().address, list(terms)
     if actor.focus and actor.focus.in_row:
@@ -37,6 +38,7 @@ def create(actor: Actor, kind: str, terms: Sequence[Term]) -> Doing[None]:
             return None
         is_chosen = yield from _choose_kind(actor, view, kind)
         fields = fields_of(view := actor.look() if is_chosen else view)
+        fields = [one for one in fields if not lines or one.element not in in_lines(view)]
         is_given = view.address == start or (actor.focus is not None and view.address == actor.focus.address)
         is_given = is_given and not _has_own_section(view, kind)
         if not any(one.kind != "menu" for one in fields) or not (is_chosen or is_given or _is_for(actor, view, kind)):
@@ -62,6 +64,7 @@ def create(actor: Actor, kind: str, terms: Sequence[Term]) -> Doing[None]:
         if waiting and (placed := place(actor, waiting, fields_of(actor.look()), ask=False)):
             continue  # The values so far have brought more fields.
         if not waiting:
+            placements += yield from add_lines(actor, tr("New {kind}", kind=kind), lines)
             yield from send_form(actor, placements, f"send the {kind}", [kind])
             return
         if (onward := _onward(actor.look())) is None:

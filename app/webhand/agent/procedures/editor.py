@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from webhand.agent.actor import Actor, Doing
-from webhand.agent.matcher import SURE, likeness, says
+from webhand.agent.matcher import SURE, field_likeness, says
 from webhand.agent.procedures.exploring import explore
 from webhand.agent.procedures.fields import Field, fields_of
 from webhand.agent.procedures.focus import in_scope, is_about, open_own_page, record_name
 from webhand.agent.procedures.ways import MAKING, Goal
 from webhand.agent.view import View, in_frame, label_of, leads_away
+from webhand.browser.records import cells_of
 from webhand.core.errors import StepError, TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.observations import Element
@@ -18,7 +20,7 @@ from webhand.policy.risks import risk_of
 from webhand.text.words import spoken, terms
 
 T = TypeVar("T")
-MOST_OPENERS = 5
+MOST_MOVES = 8
 FEWEST_FIELDS = 3
 """In a form that is the record's own. A smaller one on its page is for something else, such as a comment."""
 
@@ -38,14 +40,15 @@ def in_editor(actor: Actor, about: Sequence[str], fit: Callable[[Sequence[Field]
     pressed: set[tuple[str, str, str]] = set()
     start = view = actor.look_when_loaded()
     fields, is_opened, has_seen_form = _own_fields(actor, view), False, False
-    for _ in range(MOST_OPENERS + 1):
+    for _ in range(MOST_MOVES):
         if (found := fit(fields, False)) is not None:
             return found
         is_form = bool(fields) and (is_opened or actor.focus is None or _is_form(fields))
         has_seen_form |= is_form
         openers = _Openers(actor, view, about, pressed)
-        opener = openers.named() if is_form else openers.named() or openers.meant()
-        if (is_opened or opener is None) and (found := fit(fields, True)) is not None:
+        has_own_page = actor.focus is not None and bool(actor.focus.link)
+        opener = openers.named() or (None if is_form or has_own_page else openers.meant())
+        if (is_opened or (opener is None and not has_own_page)) and (found := fit(fields, True)) is not None:
             return found
         before, is_opened = view, opener is not None
         if opener:
@@ -65,7 +68,9 @@ def in_editor(actor: Actor, about: Sequence[str], fit: Callable[[Sequence[Field]
         new = {one.element.key for one in view.new_since(before)} if is_opened else set()
         is_same_row = actor.focus is not None and actor.focus.in_row
         fields = [one for one in fields_of(view) if one.element.key in new or not is_same_row]
-        is_opened &= any(one.element.key in new for one in fields)
+        brought = [one for one in fields if one.element.key in new]
+        if (is_opened := bool(brought)) and opener and opener in openers.pencils and len(brought) == 1:
+            fields = [replace(brought[0], label=openers.pencils[opener])]
     if actor.focus and not has_seen_form:
         raise TargetMissingError(tr("I found no way to edit “{record}”.", record=record_name(actor)))
     return None if actor.focus else (yield from _elsewhere(actor, about[0], fit))
@@ -90,16 +95,22 @@ class _Openers:
         self._controls = in_scope(actor, [*usable])
         self._edits = [one for one in self._controls if says(label_of(one), "edit")]
         is_row = actor.focus is not None and actor.focus.in_row
-        self._pencils = [] if is_row else [one for one in self._edits if 0 < len(one.description.row.split()) <= 4]
+        labels = {one.label for one in view.passages} | {one.text for one in view.passages}
+        rows = ((one, cells_of(one.description.row)[:1]) for one in self._edits if not is_row)
+        self.pencils = {
+            one: cells[0]
+            for one, cells in rows
+            if cells and cells[0] in labels and cells[0] not in view.headings and len(cells[0].split()) <= 4
+        }
         """Each stands beside the label of one field."""
 
     def named(self) -> Element | None:
         """By its words: one that names the field, then "Edit" for this record, then any other."""
         own = set(terms(" ".join(["edit", *self._about, *self._view.names])))
-        general = [one for one in self._edits if len(self._pencils) < 2 or one not in self._pencils]
+        general = [one for one in self._edits if one not in self.pencils]
         shown = [one for one in general if one.visibility != "hidden"]
         in_order = (
-            [one for one in self._pencils if self._is_about(one.description.row)],
+            [one for one, label in self.pencils.items() if self._is_about(label)],
             self._saying(f"edit {self._about[0]}"),
             [one for one in self._controls if self._is_own_tab(one)],
             [one for one in shown if own.issuperset(terms(label_of(one)))],
@@ -113,15 +124,13 @@ class _Openers:
 
     def meant(self) -> Element | None:
         matcher, about = self._actor.matcher, self._about[0]
-        if (
-            self._actor.focus
-            and (index := matcher.pick("field", about, [one.description.row for one in self._pencils])) is not None
-        ):
-            return self._pencils[index]
-        shown = [one for one in self._controls if one.visibility != "hidden" and one not in self._pencils]
+        for wanted in self._about:
+            if (index := matcher.pick("field", wanted, [*self.pencils.values()])) is not None:
+                return [*self.pencils][index]
+        shown = [one for one in self._controls if one.visibility != "hidden" and one not in self.pencils]
         labels = [*map(label_of, shown)]
         index = matcher.pick("control", "edit", labels, wordings=["edit", about], doubt=-1.0)
-        return None if index is None else shown[index]
+        return shown[index] if index is not None and matcher.is_same("edit", labels[index], "deed") else None
 
     def _is_usable(self, control: Element) -> bool:
         """A hidden one counts if it is in a menu, which the executor opens."""
@@ -144,7 +153,7 @@ class _Openers:
         )
 
     def _is_about(self, text: str) -> bool:
-        return any(likeness(word, text) >= SURE for word in self._about)
+        return any(field_likeness(word, text) >= SURE for word in self._about)
 
     def _saying(self, wording: str) -> list[Element]:
         return [one for one in self._controls if says(label_of(one), wording)]

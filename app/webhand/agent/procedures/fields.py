@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from webhand.agent.actor import Actor
-from webhand.agent.matcher import CLEAR_LEAD, SURE, clear_leader, likeness
+from webhand.agent.matcher import CLEAR_LEAD, SURE, clear_leader, field_likeness, likeness
 from webhand.agent.plan import Term
 from webhand.agent.procedures.naming import Fit, fit_of
 from webhand.agent.view import View, in_frame, label_of
@@ -18,7 +18,7 @@ from webhand.text.dates import looks_like_date
 from webhand.text.words import terms as terms_of
 
 YES_OR_NO = ("yes", "no")
-NAMING, VAGUE = ("name", "title"), ("status", "state")
+NAMING, VAGUE = ("name", "title", "subject"), ("status", "state")
 """The plan's words for a record's name, and for any condition that a record is in."""
 OFFERS_IT = 0.5
 """Added to a field's score if the value is one of its options."""
@@ -97,13 +97,14 @@ def place(actor: Actor, terms: Sequence[Term], fields: Sequence[Field], *, ask: 
         if given := next((one for one in free(term) if _is_called(one, "first name", "given name")), None):
             settle(term, given)
     for term in (term for term in terms if ask and term not in placed):
-        labels = [one.label * _looks_right(one, term.value) for one in free(term)]
+        labels = [one.label * (_looks_right(one, term.value) and not _holds_name(actor, one)) for one in free(term)]
+        filled = [one.label for one in free(term) if one.value and one.kind == "text"]
         example = "" if term.value in YES_OR_NO else term.value
-        if (index := actor.matcher.ask("field", term.field, labels, value=example)) is not None:
+        if (index := actor.matcher.ask("field", term.field, labels, value=example, filled=filled)) is not None:
             settle(term, free(term)[index])
-    for term in (term for term in terms if ask and term not in placed and term.field in NAMING):
+    for term in (term for term in terms if ask and term not in placed and term.field in (*NAMING, "description")):
         lines = [one for one in fields if one.kind == "text" and not one.is_long and not one.element.readonly]
-        if lines and lines[0] in free(term) and lines[0] is fields[0] and not lines[0].value:
+        if actor.call.startswith("create") and lines and lines[0] in free(term) and not lines[0].value:
             settle(term, lines[0])  # A form for a new record starts with its name.
     taken = [each[0].field for each in placed.values()]
     return {term: _with_name_split(placed[term][0], fields, taken) for term in terms if term in placed}
@@ -129,9 +130,9 @@ def overlooked(actor: Actor, placements: Sequence[Placement], fields: Sequence[F
 def _score(actor: Actor, term: Term, one: Field) -> float:
     """From spelling alone, and 0 where that says too little."""
     names = [one.label]
-    if actor.focus and not (one.is_long or one.element.readonly) and fit_of(actor.focus.name, one.value) is Fit.WHOLE:
-        names += NAMING  # It holds the record's name, whatever its label.
-    by_name = max(likeness(term.field, name) for name in names)
+    if _holds_name(actor, one):
+        names += NAMING
+    by_name = max((likeness if is_flag(one) else field_likeness)(term.field, name) for name in names)
     by_name = by_name if by_name >= SURE else 0.0
     if _is_flag_for(one, term.value) and likeness(term.value, one.label) == 1 and term.field in VAGUE:
         return 1 + CLEAR_LEAD  # status = "paid", where Paid is a field of its own.
@@ -142,6 +143,12 @@ def _score(actor: Actor, term: Term, one: Field) -> float:
     if one.options and not is_offered and term.value not in YES_OR_NO:
         return min(by_name, OFFERS_IT)  # Another field may offer it.
     return by_name + (OFFERS_IT + 0.1) * is_offered
+
+
+def _holds_name(actor: Actor, one: Field) -> bool:
+    """The record's name, whatever its label."""
+    is_line = not (one.is_long or one.element.readonly)
+    return actor.focus is not None and is_line and fit_of(actor.focus.name, one.value) is Fit.WHOLE
 
 
 def is_flag(one: Field) -> bool:

@@ -35,6 +35,12 @@ AFTER_SITE_SEARCH = 3
 TYPING_PAUSE = 1.5
 
 
+class NoRecordError(AbsentError):
+    def __init__(self, name: str) -> None:
+        super().__init__(tr("I searched the site, and no record is called “{name}”.", name=name))
+        self.name = name
+
+
 @dataclass(frozen=True, slots=True)
 class _Hit:
     text: str
@@ -73,7 +79,7 @@ class Finder:
             if focus := (yield from self._open_best((yield from self._actor.visit(self._other_kind_at)), Fit.WORDS)):
                 return focus
         if self._has_looked_through:
-            raise self._absent()
+            raise NoRecordError(self._plain_name)
         raise TargetMissingError(tr("I found no search and no list in which to look for “{name}”.", name=name))
 
     def _from_page(self, view: View) -> Doing[Focus | None]:
@@ -92,7 +98,7 @@ class Finder:
             if (yield from widen(actor)) and (focus := (yield from self._in_list(actor.look_when_loaded()))):
                 return focus
         if self._pages_left < 0:
-            raise self._absent()
+            raise NoRecordError(self._plain_name)
         return None
 
     def _in_list(self, view: View) -> Doing[Focus | None]:
@@ -121,9 +127,6 @@ class Finder:
             terms(f"{hit.context} {view.lists[0].label} {' '.join(view.lists[0].headings)}"), terms(self._kind)
         )
         return not (is_said or self._actor.matcher.is_same(f"{self._kind}s", view.names[0]))
-
-    def _absent(self) -> AbsentError:
-        return AbsentError(tr("I searched the site, and no record is called “{name}”.", name=self._name))
 
     def _by_search(self, box: Element) -> Doing[Focus | None]:
         actor, before = self._actor, self._actor.look()

@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import compress
 
 from webhand.agent.actor import AbsentError, Actor, Doing
-from webhand.agent.matcher import SURE, clear_leader, likeness
+from webhand.agent.matcher import SURE, clear_leader, field_likeness, likeness
 from webhand.agent.plan import Term
 from webhand.agent.procedures.conditions import ANYWHERE, cells_meant, meets
 from webhand.agent.procedures.exploring import WHOLE_SITE, explore
@@ -181,7 +181,7 @@ def _lists(actor: Actor, view: View, kind: str, wanted: Sequence[Term]) -> bool:
 def _listed_column(term: Term, rows: Sequence[Row]) -> str | None:
     """By spelling alone: the column with the term's name, or else the one with its value."""
     names = [*rows[0].cells] if rows else []
-    index = clear_leader([likeness(term.field, name) for name in names])
+    index = clear_leader([field_likeness(term.field, name) for name in names])
     if index is not None:
         return names[index]
     return _column_with(term.value, rows) if term.relation in ("=", "!=") and term.value not in ("yes", "no") else None

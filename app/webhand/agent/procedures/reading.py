@@ -6,11 +6,12 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from webhand.agent.actor import AbsentError, Actor, Doing
-from webhand.agent.matcher import SURE, clear_leader, likeness
+from webhand.agent.matcher import SURE, clear_leader, field_likeness
 from webhand.agent.procedures.exploring import explore
 from webhand.agent.procedures.facts import facts_of
 from webhand.agent.procedures.fields import fields_of
 from webhand.agent.procedures.focus import open_own_page
+from webhand.agent.procedures.naming import Fit, fit_of
 from webhand.agent.procedures.rows import lists_of_records
 from webhand.agent.procedures.ways import Goal
 from webhand.agent.view import View
@@ -22,6 +23,7 @@ from webhand.extraction.answering.passage_reader import asked_terms
 from webhand.extraction.answering.passages import Passage, outline
 from webhand.grounding.embeddings import closeness
 from webhand.grounding.spans import copy_span
+from webhand.text.dates import dates_in
 from webhand.text.words import terms
 
 MOST_EMBEDDED = 60
@@ -65,7 +67,7 @@ def read(actor: Actor, wanted: str, request: str = "") -> Doing[Answer]:
 def _by_label(actor: Actor, facts: Mapping[str, str], wanted: str, address: str) -> Answer | None:
     """The label has to have the first word that is wanted: "Date" is not the "due date"."""
     labels = [label for label in facts if facts[label] and terms(wanted)[:1] and terms(wanted)[0] in terms(label)]
-    if wanted.endswith("?") or (index := clear_leader([likeness(wanted, label) for label in labels])) is None:
+    if wanted.endswith("?") or (index := clear_leader([field_likeness(wanted, label) for label in labels])) is None:
         return None
     return _answer(actor, facts[labels[index]], f"{labels[index]}: {facts[labels[index]]}", address)
 
@@ -73,7 +75,9 @@ def _by_label(actor: Actor, facts: Mapping[str, str], wanted: str, address: str)
 def _by_meaning(actor: Actor, facts: Mapping[str, str], wanted: str, address: str) -> Answer | None:
     """The fact whose label means what is wanted. A question is left to the reading of passages."""
     labels = [label for label in facts if any(map(str.isalpha, label)) and not UNNAMED.fullmatch(label)]
-    if wanted.endswith("?") or (index := actor.matcher.ask("field", wanted, labels)) is None:
+    labels = [label for label in labels if not (actor.focus and fit_of(actor.focus.name, facts[label]) is Fit.WHOLE)]
+    dated = [label for label in labels if "date" in terms(wanted) and dates_in(facts[label])]
+    if wanted.endswith("?") or (index := actor.matcher.ask("field", wanted, labels := dated or labels)) is None:
         return None
     text = facts[labels[index]]
     return _answer(actor, text, f"{labels[index]}: {text}", address) if text else None
@@ -106,7 +110,11 @@ def _by_model(actor: Actor, view: View, wanted: str, question: str, least: float
 
 
 def _may_mean(actor: Actor, wanted: str, label: str) -> bool:
-    return not any(map(str.isalpha, label)) or likeness(wanted, label) >= SURE or actor.matcher.is_same(wanted, label)
+    return (
+        not any(map(str.isalpha, label))
+        or field_likeness(wanted, label) >= SURE
+        or actor.matcher.is_same(wanted, label)
+    )
 
 
 def _passages(actor: Actor, view: View) -> list[Passage]:

@@ -63,7 +63,8 @@ class Attempt:
                 with suppress(StoppedError):  # The step must still be reported.
                     self._read_receipt()
             yield event
-            if isinstance(event, Aimed) and presses(event.action):  # It is done only when the next event is asked for.
+            # A press is done only when the next event is asked for.
+            if isinstance(event, Aimed) and presses(event.action) and not event.only_looks:
                 self._before_pressing(event.action)
                 new_page = True
             elif isinstance(event, Step) and not event.incidental:

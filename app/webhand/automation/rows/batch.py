@@ -3,13 +3,15 @@
 import re
 import threading
 from collections import deque
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
 
 from webhand.automation.format import Automation
 from webhand.automation.repairs import Repair, rewritten
 from webhand.automation.rows.plan import PlannedRow
 from webhand.automation.rows.progress import Ledger
 from webhand.automation.rows.status import LEFT, RowStatus
+from webhand.automation.step_tree import StepPath, splice, step_at
 from webhand.core.i18n import tr
 from webhand.core.interaction import Person
 from webhand.core.risks import Risk
@@ -75,11 +77,16 @@ class Batch:
         with self._turn:
             self.granted = self.granted.union(risks)
 
-    def succeeded(self, repairs: Iterable[Repair]) -> None:
+    def succeeded(self, repairs: Iterable[Repair], memos: Mapping[StepPath, dict[str, Any]]) -> None:
         with self._turn:
             self._failures.clear()
             if proved := {repair.before: repair for repair in repairs}:
                 self.automation = rewritten(self.automation, proved)
+            for path, memo in memos.items():
+                step = step_at(self.automation, path).model_copy(update={"memo": memo})
+                self.automation = self.automation.model_copy(
+                    update={"steps": splice(self.automation.steps, path, 1, step)}
+                )
 
     def failed(self, row: PlannedRow, step: Step) -> None:
         """Pause after three like failures. A row that fails again, or finds no record, says nothing about the site."""

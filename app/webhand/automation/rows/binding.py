@@ -1,8 +1,9 @@
 """The steps and values for the part that runs once, and for each row."""
 
+import re
 from collections.abc import Mapping
 
-from webhand.automation.format import Act, Automation, SavedStep
+from webhand.automation.format import Act, Automation, PlanStep, SavedStep
 from webhand.automation.rows.plan import Plan, PlannedRow
 from webhand.automation.step_tree import StepPath, change_step, walk
 from webhand.automation.variables import check_values, values_for
@@ -27,6 +28,7 @@ def row_automation(plan: Plan, automation: Automation, row: PlannedRow, start: s
     """Steps that this row does without are switched off, so that every step keeps its place."""
     layout = plan.layout
     end = layout.submits if plan.choices.rehearse and layout.submits is not None else len(automation.steps)
+    end += any(isinstance(step, PlanStep) for step in automation.steps[end : end + 1])  # It stops before its own press.
     ticks = {need.tick: row.values[need.name] for need in layout.supplied if need.tick}
     clears = plan.choices.blanks == "clear"
     for path, step in walk(automation.steps):
@@ -58,6 +60,14 @@ def _changed(automation: Automation, path: StepPath, **fields: object) -> Automa
 
 def _for_blank_cell(step: SavedStep, row: PlannedRow, *, clears: bool) -> dict[str, object]:
     """How a step changes so as to leave its field alone. Lists and files' fields are left alone in any case."""
+    if isinstance(step, PlanStep) and clears:
+        blank = re.compile(
+            "|".join(re.escape(f'="{{{name}}}"') for name, text in row.values.items() if not text) or "(?!)"
+        )
+        lines = (
+            blank.sub('=""', line) if line.lstrip().startswith("change(") else line for line in step.plan.splitlines()
+        )
+        return {"plan": "\n".join(lines)}
     if not (isinstance(step, Act) and isinstance(action := step.action, Type | Choose | Upload)):
         return {}
     if not (isinstance(action.value, Variable) and row.values.get(action.value.variable) == ""):

@@ -18,9 +18,9 @@ from webhand.automation.format import (
 )
 from webhand.automation.from_run import is_password
 from webhand.automation.step_tree import StepPath, step_target, step_value, walk
-from webhand.automation.variables import default_text, field_label, fresh_name, made_names, names_in_use, own_references
+from webhand.automation.variables import default_text, field_label, made_names, names_in_use, own_references
 from webhand.core.actions import Choose, Tick, Type, Upload
-from webhand.core.values import Variable
+from webhand.core.values import Variable, fresh_name
 from webhand.sheets.headings import heading_key
 from webhand.text.dates import date_readings
 from webhand.text.numbers import number_readings

@@ -109,7 +109,7 @@ class _Pages:
         self._view: dict[str, Any] = gestures.ask("calendar", "read", widget.node)
 
     def is_near(self) -> bool:
-        return bool(self._view["yearField"]) or abs(self._gap()) <= FEW_TURNS
+        return bool(self._view["yearField"]) or abs(self._gap()) <= FEW_TURNS * bool(self._view["arrows"])
 
     def turn_to_month(self) -> None:
         self._use_year_field()

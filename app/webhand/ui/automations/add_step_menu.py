@@ -28,11 +28,11 @@ from webhand.automation.format import (
 )
 from webhand.automation.from_run import is_password
 from webhand.automation.step_tree import StepPath, step_value, with_value
-from webhand.automation.variables import fresh_name, names_in_use
+from webhand.automation.variables import names_in_use
 from webhand.core.actions import Download, SavePdf, Type
 from webhand.core.i18n import tr
 from webhand.core.targets import Target
-from webhand.core.values import Secret, Variable
+from webhand.core.values import Secret, Variable, fresh_name
 from webhand.ui.automations.condition_form import ask_for_condition
 from webhand.ui.automations.forms_by_step import FORMS
 from webhand.ui.automations.step_forms import ask_for_filing, ask_for_text, ask_what_to_remember

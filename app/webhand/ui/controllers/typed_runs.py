@@ -6,13 +6,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from webhand.automation.format import Automation
-from webhand.automation.from_run import automation_from_run, is_worth_keeping
+from webhand.automation.from_run import automation_from_runs, is_worth_keeping
 from webhand.automation.library import Entry
 from webhand.automation.library_search import LONGEST_NAME
 from webhand.automation.naming import named_for_its_form
 from webhand.core.errors import SetupError, StoppedError
 from webhand.core.i18n import tr, translatable
-from webhand.core.steps import RunResult, Step
+from webhand.core.steps import RunResult
 from webhand.core.values import PLACEHOLDER, SECRET_NAME, Values
 from webhand.policy.passwords import without_possible_passwords
 from webhand.runtime.requests import ObjectiveRequest
@@ -20,7 +20,7 @@ from webhand.runtime.results import title_of
 from webhand.runtime.secrets import find_secret, run_values
 from webhand.ui.controllers.agent_steering import Steering
 from webhand.ui.controllers.observable import Notifier
-from webhand.ui.controllers.run_state import Heading, Notice, Offer, RunSummary
+from webhand.ui.controllers.run_state import Heading, Offer, RunSummary
 from webhand.ui.controllers.runner import Runner
 
 if TYPE_CHECKING:
@@ -35,24 +35,15 @@ class _Trail:
     values: Values = field(default_factory=lambda: run_values({}))
     """Shared by all its runs, so that two passwords never get the same name."""
     end: str = ""
-    steps: list[Step] = field(default_factory=list)
+    runs: list[RunResult] = field(default_factory=list)
     goal: str = ""
-    """The first objective that was reached, questions aside."""
-    worth_saving: bool = False
-    """It has a step that did more than find an answer."""
-    warning: str = ""
-    """What to say when it is saved."""
+    """The first objective that was reached."""
     learnt: tuple[str, ...] = ()
     """The agent's last notes and answer, for a follow-up request."""
 
-    def add(self, result: RunResult, objective: str, reached: str, end: str) -> None:
-        from webhand.runtime.routing import NO_ANSWER, shortfall  # kept out of the window's start-up
-
-        self.steps += result.steps  # A question's steps too, since later steps start on the page that they reached.
-        self.end = end
-        if (warning := shortfall(objective, result)) != NO_ANSWER:
-            self.goal, self.warning = self.goal or reached, self.warning or warning
-            self.worth_saving |= any(map(is_worth_keeping, result.steps))
+    def add(self, result: RunResult, reached: str, end: str) -> None:
+        self.runs.append(result)
+        self.goal, self.end = self.goal or reached, end
         self.learnt = result.learnt or self.learnt
 
 
@@ -107,7 +98,7 @@ class TypedRuns:
             steering.begin(objective)
         outcome = self._runner.perform(session, route(typed), partial(steering.check, session.person))
         reached = trail.values.mask(objective) if outcome.result.status == "done" else ""
-        trail.add(outcome.result, objective, reached, session.address())
+        trail.add(outcome.result, reached, session.address())
         self._runner.keep(_title(text, bool(objective), outcome.result, trail.values), outcome)
         return replace(outcome, offers=tuple(self._offers(trail, outcome)))
 
@@ -127,9 +118,8 @@ class TypedRuns:
         values.variables.update(self._variables)
 
     def _offers(self, trail: _Trail, outcome: RunSummary) -> Iterator[Offer]:
-        if trail.worth_saving:
-            worked = list(filter(is_worth_keeping, trail.steps))
-            yield Offer(translatable("Save as automation"), lambda: self._save_steps(trail, worked))
+        if any(run.plan or any(map(is_worth_keeping, run.steps)) for run in trail.runs):
+            yield Offer(translatable("Save as automation"), partial(self._save_runs, trail, [*trail.runs]))
         if (source := outcome.result.source) and source.address != trail.end:
             yield Offer(
                 translatable("Open its page"),
@@ -140,14 +130,11 @@ class TypedRuns:
         if outcome.result.status == "failed" and built_in and trail.end.startswith("http"):
             yield Offer(translatable("Try in Chrome"), lambda: self._runner.try_browser("chrome"))
 
-    def _save_steps(self, trail: _Trail, worked: list[Step]) -> None:
+    def _save_runs(self, trail: _Trail, runs: list[RunResult]) -> None:
+        worked = [step for run in runs for step in run.steps if is_worth_keeping(step)]
         name = (trail.goal or title_of(worked[:1], trail.values))[:LONGEST_NAME]
-        automation = automation_from_run(name, trail.start, worked, trail.values)
+        automation = automation_from_runs(name, trail.start, runs, trail.values)
         self._save(automation if trail.goal else named_for_its_form(automation))
-        if trail.warning:
-            notice = self._runner.state.notice
-            saved = notice.value or Notice(tr("Saved."))
-            notice.send(saved._replace(text=f"{saved.text} {tr(trail.warning)}"))
 
     def _forget_trail(self, heading: Heading | None) -> None:
         if heading is None or heading.kind != "typed":
