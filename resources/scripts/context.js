@@ -36,8 +36,9 @@ const REGION_NAMES = {
 const article = scan.nearest((element) =>
   ["article", "section", "main"].includes(ariaRole(element) || dom.tag(element)),
 );
-// Some frameworks put the whole page in a form, just below the body.
-const innerForm = scan.nearest((element) => dom.tag(element) === "form" && dom.tag(scan.parent(element)) !== "body");
+// Some frameworks put the whole page in a form.
+const isWholePage = (form) => dom.tag(scan.parent(form)) === "body" && dom.query(form, "a[href]").length > 2;
+const innerForm = scan.nearest((element) => dom.tag(element) === "form" && !isWholePage(element));
 const ownRegion = scan.memo((element) => {
   if (REGIONS[ariaRole(element)]) return REGIONS[ariaRole(element)];
   if (dom.attr(element, "aria-modal") === "true") return "dialog";

@@ -7,8 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from support.pursuing import Planning
-from webhand.core.outcomes import Outcome
-from webhand.core.steps import Ending, Plan, PlanItem, Source, Step
+from webhand.core.steps import Ending, Plan, PlanItem, Source
 from webhand.runtime.requests import StepsRequest
 from webhand.runtime.session import Session, brief
 from webhand.storage.settings import change_settings
@@ -80,21 +79,14 @@ def test_a_goal_is_planned_answered_followed_up_saved_and_offered_again(launch, 
     assert len(briefings) == 2
 
 
-def test_a_question_is_not_offered_for_saving_and_a_comparison_is_saved_with_a_warning(launch, site, agent):
-    def mind(session, briefing, do):
-        yield Step("Read the page", Outcome.WORKED)
-        yield from do("Click Red" if "?" in briefing.objective else "Click Blue")
-        yield Ending("done", "Blue")
-
-    agent(mind)
-    user = launch(site.page(FORM))
-    user.instruct("which colour is the cheapest?")
+def test_a_question_is_saved_as_its_plan_and_answered_anew(launch, desk, stand_in):
+    planning = Planning('count("job", type="quote")', intent="look")
+    stand_in.choose, stand_in.generate = planning.choose, planning.generate
+    user = launch(desk.address)
+    user.instruct("how many jobs are a quote?")
     assert user.ending() == "done"
-    assert user.window.workspace.state.outcome.value.offers == ()
-
-    user.instruct("order the cheapest colour")
     user.press("Save as automation")
-    user.see("always pick the same item")
+    user.see("how many jobs are a {type}?")
 
 
 def test_the_real_agent_takes_a_correction_and_carries_on_after_a_turn_by_hand(launch, site, stand_in):

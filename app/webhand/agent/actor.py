@@ -3,7 +3,7 @@
 import time
 from collections.abc import Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TypeAlias, TypeVar
 
 from webhand.agent.briefing import Briefing, Roles
@@ -16,7 +16,7 @@ from webhand.core.interaction import Person
 from webhand.core.models import Embedder
 from webhand.core.observations import Element
 from webhand.core.outcomes import Change, Outcome
-from webhand.core.steps import Aimed, Reasoning, Started, Step, StepEvent
+from webhand.core.steps import Reasoning, Started, Step, StepEvent
 from webhand.core.values import Values, spell
 from webhand.executor.read_only import Access
 from webhand.executor.stepper import Stepper
@@ -162,7 +162,7 @@ class Actor:
         )
         with closing(events):  # Not `yield from`: a withdrawal that is thrown in here must end the procedure.
             for event in events:
-                yield replace(event, only_looks=access != "write") if isinstance(event, Aimed) else event
+                yield event
                 last = event if isinstance(event, Step) else last
         self.has_written |= access == "write"
         self.has_sent |= bool(last.changes)

@@ -109,7 +109,7 @@ class Aimed:
     table: Table | None = None
     """While collecting, some events carry the rows so far."""
     only_looks: bool = False
-    """Whatever it tries to write will be held back."""
+    """It is only to show something, so that it cannot have changed a record."""
 
 
 @dataclass(frozen=True, slots=True)

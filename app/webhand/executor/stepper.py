@@ -73,7 +73,8 @@ class Stepper:
             reasoning=reasoning or Reasoning(),
         )
         try:
-            yield Aimed(values.mask(instruction), redacted_action(action, values.mask), values.mask(code))
+            shown, only_looks = redacted_action(action, values.mask), access in ("look", "browse")
+            yield Aimed(values.mask(instruction), shown, values.mask(code), only_looks=only_looks)
             since, worked = time.monotonic(), False
             for effect in self.executor.perform(action, values, self.mandate, access or self.access, expected):
                 if sets_value and effect.outcome is Outcome.NO_CHANGE:

@@ -111,7 +111,9 @@ def _drain(events: Iterable[RunEvent], watch: Watcher) -> RunResult:
             event = next(source, None)
             while event is not None:
                 if isinstance(event, Ending):
-                    return RunResult(event.status, tuple(steps), event.answer, source=event.source, notes=notes)
+                    return RunResult(
+                        event.status, tuple(steps), event.answer, source=event.source, notes=notes, plan=event.plan
+                    )
                 if isinstance(event, Plan):
                     notes = event.notes
                 else:

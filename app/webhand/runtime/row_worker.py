@@ -102,7 +102,7 @@ class RowWorker:
         yield from replay.run(values)
         self._carried = {name: text for name, text in values.variables.items() if given.get(name) != text}
         if replay.repaired:
-            self._batch.succeeded(replay.repairs)
+            self._batch.succeeded(replay.repairs, replay.memos)
 
     def _sign_in_again(self, row: PlannedRow) -> bool:
         """Twice at most for one row, if the steps that run once sign in. Returns whether the site took that."""
@@ -130,7 +130,7 @@ class RowWorker:
             batch.grant(mandate.granted)
         self._audience.ended(row.number, result)
         if result.status == "done":
-            batch.succeeded(replay.repairs)
+            batch.succeeded(replay.repairs, replay.memos)
         elif result.status not in ("failed", "unconfirmed"):
             batch.halt(result.status, trouble(result))
         elif status == "waiting":

@@ -2,7 +2,7 @@
 
 import copy
 import time
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Generator, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,8 +14,9 @@ from selenium.webdriver.remote.webdriver import WebDriver
 from webhand.agent.briefing import Briefing, Roles
 from webhand.agent.loop import Agent
 from webhand.agent.visual_grounding import VisualGrounder
-from webhand.automation.format import Automation
+from webhand.automation.format import Automation, PlanStep
 from webhand.automation.replay import Replay
+from webhand.automation.steps.context import PlanResult
 from webhand.browser.launcher import interrupt, open_driver, saved_files
 from webhand.browser.page import Page
 from webhand.core.errors import WebhandError
@@ -52,6 +53,7 @@ from webhand.runtime.requests import (
     StepsRequest,
 )
 from webhand.runtime.results import ReplayResult, Watcher, conclude
+from webhand.runtime.saved_plans import follow_saved_plan
 from webhand.runtime.user_data import downloads_folder, new_screenshots_folder, profiles_folder
 from webhand.storage.tips import Tips, usable_tips
 from webhand.text.instructions import plain
@@ -167,7 +169,11 @@ class Session:
         strict: bool = False,
         approved: Collection[Risk] | None = None,
     ) -> Replay:
-        return Replay(automation, stepper, self.embedder, self.language, self.person, strict=strict, approved=approved)
+        def run_plan(step: PlanStep, stepper: Stepper, values: Values) -> Generator[StepEvent, None, PlanResult]:
+            return follow_saved_plan(self._agent(stepper, Roles.played_by(self.language)), step, values)
+
+        parts = stepper, self.embedder, self.language, self.person
+        return Replay(automation, *parts, strict=strict, approved=approved, run_plan=run_plan)
 
     def asking(self, person: Person) -> Self:
         """The same browser and models, with questions put to another person."""
@@ -227,15 +233,12 @@ class Session:
     def _pursue(self, request: ObjectiveRequest) -> Iterator[RunEvent]:
         briefing, mandate = brief(request, request.start or self.address())
         roles = request.roles.wrapped(self._redacting) if request.roles else Roles.played_by(self.language)
-        agent = Agent(
-            self._begin(request, mandate),
-            roles,
-            self.embedder,
-            self.person,
-            retriever=self._retriever(),
-            visual_grounder=self._visual_grounder(),
-        )
+        agent = self._agent(self._begin(request, mandate), roles)
         yield from redacted_events(agent.pursue(briefing, request.values), request.values.mask)
+
+    def _agent(self, stepper: Stepper, roles: Roles) -> Agent:
+        retriever, visual_grounder = self._retriever(), self._visual_grounder()
+        return Agent(stepper, roles, self.embedder, self.person, retriever=retriever, visual_grounder=visual_grounder)
 
     def _replay_for(self, request: ReplayRequest) -> Replay:
         stepper = self.new_stepper(screenshots=request.screenshots)

@@ -39,6 +39,7 @@ def _learnt(address: str) -> list[Item]:
     site = load_map(address)
     lines = [
         *(f"{purpose}: {place}" for purpose, place in site.places.items()),
+        *(f"{page.name} ({', '.join(page.fields)}): {place}" for place, page in site.pages.items()),
         *(one.request for one in site.examples),
     ]
     if not lines:

@@ -97,7 +97,8 @@ class Finder:
             self._searched.clear()
             if (yield from widen(actor)) and (focus := (yield from self._in_list(actor.look_when_loaded()))):
                 return focus
-        if self._pages_left < 0:
+        is_its_list = self._is_of_kind and view.is_table and self._names_kind(view)
+        if self._pages_left < 0 or (is_its_list and self._has_looked_through):
             raise NoRecordError(self._plain_name)
         return None
 

@@ -1,0 +1,131 @@
+"""Plans on pages that are built otherwise than the help desk's."""
+
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+from support.pursuing import SENDS
+from webhand.core.errors import StoppedError
+from webhand.core.steps import Step
+from webhand.storage.site_maps import load_map
+
+MENU = "<table><tr><td><a href=/>Start</a><td><a href=/stores>Stores</a><td><a href=/people>People</a></table>"
+NOTE_EACH = 'each("job", type="repair"):\n  comment("Checked")'
+
+
+@pytest.fixture
+def register(site):
+    """Tables for layout, no headings, a list two levels down that hides some records, and a pencil for one field."""
+
+    def serve(path, render):
+        def respond(request):
+            body = render(dict(parse_qsl(urlsplit(request.path).query)), dict(parse_qsl(request.body.decode())))
+            if body.startswith("/"):
+                return 303, {"Location": body}, b""
+            return 200, {"Content-Type": "text/html"}, f"<!doctype html><title>{path}</title>{MENU}{body}".encode()
+
+        site.route(path, respond)
+
+    def listing(query, _):
+        state = query.get("state", "Current")
+        shown = [pair for pair in enumerate(people) if state in ("All", pair[1]["State"])]
+        head = "".join(f"<td><a href='?by={name}'>{name}</a>" for name in ("Surname", "Given", "Town", "State"))
+        options = "".join(f"<option{' selected' * (one == state)}>{one}" for one in ("All", "Current", "Left"))
+        boxes = f"<td><input><td><td><td><select name=state aria-label=State>{options}</select><button>Filter</button>"
+        cells = {at: "<td>".join(one[name] for name in names[:4]) for at, one in shown}
+        rows = "".join(f"<tr><td>{cells[at]}<td><a href=/card?id={at}>Open</a>" for at in cells)
+        return f"<form><table><tr>{head}<td><tr>{boxes}<td>{rows}</table></form>"
+
+    def card(query, form):
+        person, here = people[int(query["id"])], f"/card?id={query['id']}"
+        if form:
+            person |= form if form.get("Desk") != "13" else {}
+            return here
+        facts = "".join(f"<tr><td>{name}<td>{person[name]}" for name in ("Surname", "Given", "Town", "State"))
+        pencil = f"<table><tr><td>Desk<td><a href='{here}&edit=desk' title=Edit><img width=9 height=9></a></table>"
+        editor = f"<form method=post action={here}><input name=Desk value={person['Desk']}><button>OK</button></form>"
+        return f"<table>{facts}<tr><td>{pencil}<td>{editor if 'edit' in query else person['Desk']}</table>"
+
+    names = ("Surname", "Given", "Town", "State", "Desk")
+    rows = ["Lee Ann York Current 4", "Lee Bo York Current 5", "Ray Ann Hull Current 6", "Fox Cy York Left 7"]
+    people = [dict(zip(names, row.split(), strict=True)) for row in rows]
+    serve("/", lambda *_: "<p>Welcome")
+    serve("/stores", lambda *_: "<a href=/stores/new>New shelf</a> <a href=/stores?purge=1&token=ab12>Tidy up</a>")
+    serve("/people", lambda *_: "<a href=/staff/list>List</a>")
+    serve("/staff/list", listing)
+    serve("/card", card)
+    return people
+
+
+@pytest.mark.parametrize(("name", "at"), [("Bo Lee", 1), ("Cy Fox", 3)])
+def test_a_record_is_found_two_levels_down_even_if_its_list_hides_it(carry_out, register, site, name, at):
+    result = carry_out(site.url("/"), f'find("{name}")\nchange(desk="9")')
+    assert (result.status, [number for number, one in enumerate(register) if one["Desk"] == "9"]) == ("done", [at])
+    assert not [step for step in result.steps if "Tidy" in step.instruction or "shelf" in step.instruction]
+    assert load_map(site.url("/")).pages[site.url("/staff/list")].fields == ("Surname", "Given", "Town", "State")
+
+
+def test_a_change_that_the_record_does_not_show_afterwards_is_not_done(carry_out, register, site):
+    result = carry_out(site.url("/staff/list"), 'find("Bo Lee")\nchange(desk="13")')
+    assert (result.status, register[1]["Desk"]) == ("unconfirmed", "5")
+
+
+@pytest.mark.parametrize(
+    ("plan", "answer"),
+    [('count("staff", town="York")', "3 in all; 2 with State: Current"), ('count("staff", state="left")', "1")],
+)
+def test_a_count_takes_in_what_the_list_hides_at_first(carry_out, register, site, plan, answer):
+    assert carry_out(site.url("/staff/list"), plan, intent="look").answer == answer
+
+
+def test_a_menu_that_saves_unseen_is_confirmed_by_the_record(carry_out, site):
+    def respond(request):
+        owner[:] = dict(parse_qsl(urlsplit(request.path).query)).values() or owner
+        items = "".join(f"<li><button onclick=\"new Image().src = '?to={to}'\">{to}</button>" for to in ("Ann", "Bo"))
+        menu = f"<button onclick='list.hidden ^= 1'>Owner</button><ul id=list hidden aria-label=Owner>{items}</ul>"
+        return 200, {"Content-Type": "text/html"}, f"<h1>Flag pole</h1>{menu}<p>With {owner[0]}</p>".encode()
+
+    owner = ["Ann"]
+    site.route("/job", respond)
+    result = carry_out(site.url("/job"), 'find("Flag pole")\nchange(owner="Bo")')
+    assert (result.status, [(change.field, change.new) for change in result.changes]) == ("done", [("Owner", "Bo")])
+
+
+def test_lines_go_into_a_blank_row_and_then_into_added_ones(carry_out, site):
+    row = "<tr><td><input name=item aria-label=Item><td><input name=count aria-label=Quantity value=1>"
+    html = f"""<form onsubmit="event.preventDefault(); report([...new FormData(this).values()]); this.remove()">
+    <label>Customer <input name=customer></label><table><tbody id=lines>{row}</table><div class=footer>
+    <button type=button onclick="lines.insertAdjacentHTML('beforeend', '{row}')">Add a line</button>
+    <button>Save</button></div></form>"""
+    plan = 'create("order", customer="Birch")\nline(item="Mop", quantity="2")\nline(item="Pail", quantity="2")'
+    assert (result := carry_out(html, plan)).status == "done", result.steps[-1].message
+    assert site.wait_for_reports() == [["Birch", "Mop", "2", "Pail", "2"]]
+
+
+def test_figures_and_dates_are_written_as_the_form_has_them(carry_out, site):
+    fields = "<label>Preis <input name=price value=1,00></label><label>Tag <input name=day value=2030-01-02></label>"
+    address = site.page(
+        f"<script>document.documentElement.lang = 'de'</script><form {SENDS}>{fields}<button>OK</button>"
+    )
+    assert carry_out(address, 'change(preis="12.50", tag="3 May 2031")').status == "done"
+    assert site.wait_for_reports() == [{"price": "12,50", "day": "2031-05-03"}]
+
+
+@pytest.mark.parametrize("cut_at", ["Type", "Click Save"])
+def test_each_record_gets_its_note_once_however_often_the_run_is_cut_off(carry_out, desk, cut_at):
+    def cut(event):
+        if isinstance(event, Step) and event.instruction.startswith(cut_at):
+            seen.append(event)
+            if len(seen) == 2:
+                raise StoppedError
+
+    seen = []
+    assert carry_out(desk.address, NOTE_EACH, watch=cut).status == "stopped"
+    assert [carry_out(desk.address, NOTE_EACH).status for _ in range(2)] == ["done", "done"]
+    assert desk.changed() == {number: {"comments": ["Checked"]} for number in (0, 1, 2, 4)}
+
+
+def test_a_loop_goes_on_past_a_record_that_fails_and_lists_every_one(carry_out, desk):
+    result = carry_out(desk.address, 'each("job", owner="mary fox"):\n  replace("key is", "code is")')
+    assert (result.status, desk.changed()) == ("failed", {5: {"details": "The code is {key}."}})
+    assert [row[:2] for row in result.table.rows] == [("Loose tile", "Failed"), ("Flag pole", "Done")]
