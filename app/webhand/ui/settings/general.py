@@ -57,7 +57,7 @@ class AppearancePage(Page):
             tr("Language"),
             tr(
                 "It takes effect when webhand next starts. A language model made the translations, and no native "
-                "speaker has checked them. Steps such as “Click Search” are still typed in English."
+                "speaker has checked them."
             ),
             {"": tr("As the system is")} | {code: _language_name(code) for code in languages()},
             settings.language,
