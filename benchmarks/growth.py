@@ -95,7 +95,7 @@ def feature(folder, scenarios):
 def instruction(piece, characters):
     for sentence in checked([f"Type {piece * (characters // len(piece))}x"], Values()):
         first_clause(sentence, Observation("", "", ()), lambda *_: False)
-        commands.readings(commands.plain(sentence))
+        commands.plain_command(sentence)
         page_command(sentence)
         collect_request(sentence)
 

@@ -27,8 +27,8 @@ from webhand.grounding.candidates import Recent, candidates_of
 from webhand.grounding.features import WEIGHTS_FILE, Weights
 from webhand.grounding.grounder import Grounder, close_calls, leaders, ranked, stage_of
 from webhand.grounding.retriever import Match, Retriever
-from webhand.instructions.understanding.free_wording import PAGE_CANDIDATES
 from webhand.instructions.understanding.interpreter import intent_of
+from webhand.instructions.understanding.reader import Clause
 from webhand.text.instructions import plain
 
 FOLDS = 5
@@ -60,10 +60,9 @@ def gather(files: Sequence[Path], bench: Bench, grounder: Grounder) -> Iterator[
     def both(
         source: str, site: str, said: str, seen: Observation, right: set[str], recent: Recent
     ) -> Iterator[Example]:
-        intent = intent_of(plain(said))
+        intent = intent_of(Clause(said))
         for gone in (set(), right):
             candidates = candidates_of(tuple(element for element in seen.elements if element.key not in gone))
-            candidates += [one for one in PAGE_CANDIDATES if one.element.key not in gone]
             matches = grounder.retrieve(intent, candidates, recent)
             yield Example(source, site, plain(said), stage_of(intent), matches, frozenset(right - gone))
 
@@ -76,10 +75,11 @@ def gather(files: Sequence[Path], bench: Bench, grounder: Grounder) -> Iterator[
         for errand in page.errands:
             recent = Recent()
             for said, meant in errand:
-                elements = [element_meant(one, seen) for one in meant]
-                if len(elements) == 1:
+                elements = [element_meant(one, seen) for one in meant if one.has_element]
+                if len(elements) == len(meant) == 1:
                     yield from both("wording", seen.title, said, seen, {elements[0].key}, recent)
-                recent.add(elements[-1])
+                for element in elements:
+                    recent.add(element)
 
 
 def fit(examples: Sequence[Example], prior: Weights, shrinkage: float) -> Weights:

@@ -2,7 +2,7 @@
 
 A control is `KIND Label`, with `: a, b, c` for its options or rows. An errand is a run of `said -> meant`.
 `meant` is `Label` (click or tick), `!Label` (untick), `Label = value`, `Label @ row` or `(a step with no element)`,
-and ` + ` joins the actions of one sentence.
+and ` + ` joins the actions of one sentence. `(nothing)` means that declining is right.
 """
 
 import tomllib
@@ -11,7 +11,6 @@ from html import escape
 from pathlib import Path
 
 from webhand.core.observations import Element, Observation
-from webhand.instructions.understanding.free_wording import PAGE_CANDIDATES
 
 FRAME = """<!doctype html><title>{title} | {site}</title>
 <header><a href="/">{site}</a> <nav><a href="/news">News</a> <a href="/help">Help</a> <a href="/us">Who we are</a></nav>
@@ -26,6 +25,7 @@ class Meant:
     value: str | None
     row: str
     on: bool
+    has_element: bool
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def _case(line: str) -> tuple[str, list[Meant]]:
 def _meant(text: str) -> Meant:
     text, _, value = text.partition(" = ")
     label, _, row = text.partition(" @ ")
-    return Meant(label.strip("!()"), value or None, row, not label.startswith("!"))
+    return Meant(label.strip("!()"), value or None, row, not label.startswith("!"), not label.startswith("("))
 
 
 def _control(description: str) -> str:
@@ -86,6 +86,6 @@ def _control(description: str) -> str:
 
 
 def element_meant(meant: Meant, observation: Observation) -> Element:
-    elements = [*observation.elements, *(candidate.element for candidate in PAGE_CANDIDATES)]
+    elements = observation.elements
     (element,) = (one for one in elements if one.description.name == meant.label and meant.row in one.description.row)
     return element

@@ -10,6 +10,7 @@ from webhand.core.values import Values
 from webhand.executor import Executor
 from webhand.executor.stepper import Stepper
 from webhand.instructions.follower import Follower
+from webhand.instructions.understanding.reader import Clause
 
 BUTTON = "<button onclick='report(this.id); this.remove()' id={0}>{0}</button>"
 FAR = "<p style='height: 300vh'></p><a href=#>Far</a>"
@@ -53,7 +54,9 @@ def test_the_label_that_the_model_gives_is_used_and_only_usable_things_have_one(
 
 def test_the_picture_has_the_labels_and_the_page_does_not_keep_them(page, show):
     show(BUTTONS)
-    assert VisualGrounder(page, eyes := Eyes([0]), None).action("Click Yew", page.observe(), Reasoning()) is None
+    assert (
+        VisualGrounder(page, eyes := Eyes([0]), None).action(Clause("Click Yew"), page.observe(), Reasoning()) is None
+    )
     assert eyes.pictures[0] != page.screenshot()
     assert "webhand-overlay" not in page.driver.page_source
 
@@ -78,13 +81,16 @@ def test_a_canvas_is_clicked_at_the_place_given(do, site):
 
 def test_a_place_off_the_canvas_is_not_clicked(page, show):
     show(CANVAS)
-    assert VisualGrounder(page, Eyes([100, 100]), None).action("Click the red dot", page.observe(), Reasoning()) is None
+    assert (
+        VisualGrounder(page, Eyes([100, 100]), None).action(Clause("Click the red dot"), page.observe(), Reasoning())
+        is None
+    )
 
 
 def test_both_ends_of_a_drag_are_looked_for(page, show):
     show(CANVAS)
     drag = VisualGrounder(page, Eyes([600, 100], [900, 400]), None).action(
-        "Drag the dot to the box", page.observe(), Reasoning()
+        Clause("Drag the dot to the box"), page.observe(), Reasoning()
     )
     assert drag.target.x < drag.to.x
     assert drag.target.y < drag.to.y

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from support.automations import Absent
+from support.following import Scripted
 from webhand.automation.format import Check
 from webhand.automation.wording import condition_words
 from webhand.cli.main import main
@@ -106,8 +107,8 @@ def test_an_opening_line_is_skipped_only_if_it_means_the_start_page(text, instru
         ('I see "a" with no "b"', {"a": True, "b": False}),
         ('I don\'t see "a" or "b"', {"a": False, "b": False}),
         ('"a", "b" and "c" are no longer shown', {"a": False, "b": False, "c": False}),
-        ('I should see an error message saying "No, and no"', {"No, and no": True}),
-        ('the order summary should show "a"', {"a": True}),
+        ('I should see the message "No, and no"', {"No, and no": True}),
+        ('the page should show "a"', {"a": True}),
         ('the "a" button is not visible', {"a": False}),
         ('I see "a" with no errors', {}),
         ('I see "a" before "b"', {}),
@@ -141,10 +142,41 @@ THENS = {
 def test_each_then_becomes_the_check_that_it_states(bench):
     bench.serve(RECEIPT)
     bench.page.driver.get(bench.start)
-    outcomes = Outcomes(bench.page, Absent(), Values())
+    outcomes = Outcomes(bench.page, Absent(), Absent(), Values())
     for then, expected in THENS.items():
         [condition] = outcomes.conditions(Line("Then", then, True), ())
         replay = bench.replay(bench.automation(Check(condition=condition)), first=(0,), patience=0)
         assert (condition_words(condition), replay.passed) == expected
     with pytest.raises(StepError, match="cannot tell"):
         outcomes.conditions(Line("Then", 'I see 3 rows that say "Total"', True), ())
+
+
+@pytest.mark.parametrize(
+    ("then", "call"),
+    [
+        ('steht "Total" über "Status"', 'see("Total")'),
+        ("gibt es keine Fehler", 'not_see("Fehler")'),
+        ("egal", "other()"),
+    ],
+)
+def test_a_reading_that_would_check_less_than_was_said_is_refused(page, show, then, call):
+    show(RECEIPT)
+    with pytest.raises(StepError, match="cannot tell"):
+        Outcomes(page, Scripted(call), Absent(), Values()).conditions(Line("Dann", then, True), ())
+
+
+@pytest.mark.model
+def test_the_model_reads_lines_in_other_languages(page, show, model):
+    show(RECEIPT)
+    outcomes = Outcomes(page, model, Absent(), Values())
+    thens = {
+        'sehe ich "Seats left"': '"Seats left" is there',
+        'je ne vois plus "Error"': '"Error" is absent',
+        "el total es menor que 50": 'the text after "Total" is below 50',
+    }
+    assert {then: condition_words(*outcomes.conditions(Line("*", then, True), ())) for then in thens} == thens
+    givens = {"je suis sur la page de réservation": [], "ich klicke auf Buchen": ["ich klicke auf Buchen"]}
+    read = {
+        text: instructions_for(Line("*", text, False), "http://a.test", opening=True, model=model) for text in givens
+    }
+    assert read == givens

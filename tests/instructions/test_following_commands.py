@@ -54,7 +54,7 @@ def test_a_form_is_filled_in(follow, site):
         ("Click Visit in the row for Oslo West", "Oslo West"),
         ("Click Visit next to Oslo", "Oslo"),
         ("Click the last Visit button", "Bergen"),
-        ("Visit the second item", "Oslo"),
+        ("Click Visit for the second item", "Oslo"),
         ("Click Visit for the third to last result", "Oslo West"),
     ],
 )
@@ -164,9 +164,12 @@ def test_it_may_be_plain_text_that_was_scrolled_to(follow, site):
     assert site.wait_for_reports() == ["Moss"]
 
 
-def test_a_tick_box_is_cleared_and_a_numbered_item_is_picked_from_the_list(follow, site):
-    box = "<label><input type=checkbox checked onchange='report(this.checked)'> Gift wrap</label>"
-    items = "".join(f"<li onclick='report({number}); this.className = `on`'>T-{number}" for number in (11, 12))
-    steps = follow(f"{box}<ul>{items}</ul>", "Clear the Gift wrap checkbox", "Select ticket T-12 in the list")
-    assert [step.success for step in steps] == [True, True]
-    assert site.wait_for_reports(2) == [False, 12]
+def test_one_verb_serves_several_tick_boxes(follow, site):
+    boxes = (f"<label><input type=checkbox checked onchange='report(`{n}`)'> {n}</label>" for n in ("Wrap", "Card"))
+    assert [step.success for step in follow("".join(boxes), "Untick Wrap and Card")] == [True, True]
+    assert sorted(site.wait_for_reports(2)) == ["Card", "Wrap"]
+
+
+def test_a_value_ends_with_its_quotation_marks(follow, site):
+    follow("<label>Reference <input onchange='report(this.value)'></label>", 'Type "AB-12" next to Reference')
+    assert site.wait_for_reports() == ["AB-12"]

@@ -29,6 +29,12 @@ def test_statements_fill_in_a_form(say, site):
     assert any(candidate.chosen and "Surname" in candidate.label for candidate in steps[0].reasoning.candidates)
 
 
+def test_steps_may_be_in_other_languages(say, site):
+    steps = say(FORM, "Mein Nachname ist Okoro", "For the voice, go with Alto", "envoie la candidature")
+    assert [step.success for step in steps] == [True] * 3
+    assert site.wait_for_reports() == [{"surname": "Okoro", "phone": "", "voice": "Alto", "news": "on"}]
+
+
 @pytest.mark.parametrize("instruction", ["Click the shopping basket", 'Type "4" into Shoe size'])
 def test_nothing_is_touched_when_nothing_fits(say, site, instruction):
     (step,) = say(FORM + "<script>onclick = oninput = () => report('touched')</script>", instruction)

@@ -9,7 +9,7 @@ from webhand.core.observations import Tab
 from webhand.core.targets import Point
 from webhand.grounding.intents import Intent
 from webhand.instructions.understanding.clauses import sentences
-from webhand.instructions.understanding.commands import readings
+from webhand.instructions.understanding.commands import plain_command, readings
 from webhand.instructions.understanding.page_commands import page_command
 from webhand.text.instructions import plain
 
@@ -61,6 +61,19 @@ def test_commands_with_no_element(text, action):
 )
 def test_commands_with_an_element(text, intent):
     assert readings(text)[0] == intent
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Type "AB-12" right into Reference',
+        "Enter 3 people as guests",
+        "Click Save, it is at the bottom",
+        "Open the bill",
+    ],
+)
+def test_wording_that_a_command_does_not_account_for_is_left_to_the_model(text):
+    assert plain_command(text) is None
 
 
 def test_lines_and_then_divide_steps():

@@ -22,11 +22,11 @@ class Absent:
     def __init__(self):
         self.asked = 0
 
-    def choose(self, *_):
+    def choose(self, *_, **__):
         self.asked += 1
         raise SetupError("It is not installed.")
 
-    embed = choose
+    embed = generate = choose
 
 
 class Thesaurus:

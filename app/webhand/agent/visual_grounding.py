@@ -19,6 +19,7 @@ from webhand.grounding.intents import Intent
 from webhand.grounding.retriever import Match
 from webhand.instructions.understanding.interpreter import Interpreter, intent_of
 from webhand.instructions.understanding.page_commands import page_command
+from webhand.instructions.understanding.reader import Clause
 from webhand.text.instructions import plain
 
 MOST_LABELS = 120
@@ -75,35 +76,37 @@ def _is_usable(element: Element) -> bool:
 
 class VisualGrounder:
     def __init__(self, page: Page, vision: VisionModel, interpreter: Interpreter) -> None:
-        """The interpreter only reads values out of free wording, such as the city in “we live in Oslo”."""
+        """The interpreter fits the verb and value of free wording to the control that was seen."""
         self._page = page
         self._vision = vision
         self._interpreter = interpreter
 
-    def action(self, instruction: str, observation: Observation, reasoning: Reasoning) -> Action | None:
+    def action(self, clause: Clause, observation: Observation, reasoning: Reasoning) -> Action | None:
         """None, with nothing touched, if the instruction needs no element or the model sees none that fits."""
-        said = plain(instruction)
-        if observation.dialog or page_command(said, observation.tabs):
+        needs_no_element = clause.meaning and not isinstance(clause.meaning, Intent)
+        if observation.dialog or needs_no_element or page_command(plain(clause.words), observation.tabs):
             return None
-        intent, began = intent_of(said), time.monotonic()
-        scene = photograph(self._page, observation, intent.kinds)
+        intent, began = intent_of(clause), time.monotonic()
+        scene = photograph(self._page, observation, frozenset(Kind) if intent.label else intent.kinds)
         # A command's value is left out: it does not say where, and it may be private.
-        found = self._find(f"{intent.verb or ''} {intent.words}".strip(), scene, reasoning)
-        action = self._aimed(intent, found, scene, reasoning) if found else None
+        step = intent.words if intent.label else f"{intent.verb or ''} {intent.words}".strip()
+        found = self._find(step, scene, reasoning)
+        action = self._aimed(clause, found, scene, reasoning) if found else None
         reasoning.timings["looking"] = time.monotonic() - began
         if action:
             reasoning.summary = tr("The model picked it out on a picture of the page.")
         return action
 
-    def _aimed(self, intent: Intent, found: Candidate | Point, scene: Scene, reasoning: Reasoning) -> Action | None:
+    def _aimed(self, clause: Clause, found: Candidate | Point, scene: Scene, reasoning: Reasoning) -> Action | None:
+        intent = intent_of(clause)
         is_slider = isinstance(found, Candidate) and found.element.description.role == "slider"
         if intent.verb == "drag" and not is_slider:
             goal = self._find(f"drop it on {intent.value}", scene, reasoning)
             return actions.Drag(target=self._spot(found), to=self._spot(goal)) if goal else None
         if isinstance(found, Point):
             return _at_point(intent, found)
-        if intent.lacks_value:
-            intent = self._interpreter.complete(intent, Match(found, {}), reasoning)
+        if intent.lacks_value or intent.label:
+            intent = self._interpreter.complete(clause, intent, Match(found, {}), reasoning)
         reasoning.candidates = [Considered(scene.words_for(found), 1.0, chosen=True)]
         return intent.action(self._page.target(found.element))
 

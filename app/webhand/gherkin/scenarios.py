@@ -32,7 +32,7 @@ class ScenarioRun:
         self._session = session
         self._values = values
         self._stepper = session.new_stepper()
-        self._outcomes = Outcomes(session.page, session.embedder, values)
+        self._outcomes = Outcomes(session.page, session.language, session.embedder, values)
         self._done: list[SavedStep] = []
         self._shown_before: set[str] = set()
 
@@ -56,7 +56,7 @@ class ScenarioRun:
 
     def _act(self, line: Line, *, judged: bool) -> Iterator[RunEvent]:
         """If a Then follows, it decides whether the page was right to refuse a form."""
-        if instructions := instructions_for(line, self._start, opening=not self._done):
+        if instructions := instructions_for(line, self._start, opening=not self._done, model=self._session.language):
             self._shown_before = set(self._outcomes.lines_shown())
             for event in self._session.events(StepsRequest(instructions, self._values)):
                 if (

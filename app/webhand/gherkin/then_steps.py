@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Collection
+from functools import cache, partial
 
 from webhand.automation.format import Comparison, Condition, Kind, PageFact, Presence, Relation
 from webhand.automation.healing.labels import contradict, same_words
 from webhand.automation.page_text import text_after, visible_text
 from webhand.browser.page import Page
 from webhand.core.errors import StepError
-from webhand.core.models import Embedder
+from webhand.core.models import Embedder, LanguageModel
 from webhand.core.observations import Element
 from webhand.core.values import Values
 from webhand.gherkin.features import Line
+from webhand.gherkin.then_reader import literal_form
 from webhand.gherkin.when_steps import table_pairs
 from webhand.grounding.embeddings import similarities
 from webhand.text.dates import possible_dates
@@ -28,21 +30,7 @@ FRAMING = frozenset(
         "message text say told has have been get user successfully not no longer"
     )
 )
-_AROUND_QUOTATIONS = FRAMING | frozenset(
-    terms(
-        "do does can able now still also then any anymore anywhere somewhere both following show contain include read "
-        "mention present listed exist receive find tell stating word visitor customer site "
-        "button link field label tab item entry row list table result form"
-    )
-)
-_KINDS_OF_TEXT = "message|text|error|warning|notice|notification|alert|banner|confirmation|greeting|heading|headline"
-# "a welcome message" and "the summary says" only introduce the words.
-_INTRODUCTION = re.compile(
-    rf"\b(?:(?:an?|the) (?:[a-z]+ )?|success )?(?:{_KINDS_OF_TEXT})\b"
-    r"|^the (?:[a-z]+ ){1,2}?(?=\s*(?:should +|must +|does +)?(?:say|show|read|display)s?\b)",
-    re.IGNORECASE,
-)
-_MORE_THAN_PRESENCE = frozenset(["under", "next", "first", "last", "second", "only", "same", "red", "green"])
+_AROUND_QUOTATIONS = FRAMING | frozenset(terms("do does can show contain button link"))
 _JOINT = re.compile(r"(?:,? (?:(and|but|or)\b|(?=(?:nor|without|with no)\b))|,)", re.IGNORECASE)
 ALIKE_ENOUGH = 0.6
 MOST_LINES = 200
@@ -106,17 +94,18 @@ def sightings(text: str) -> list[tuple[str, bool]]:
 
 def _only_frames(clause: str) -> bool:
     wording = masked(clause).replace(FILLER, " ").strip()
-    if len(quotations(clause)) != 1 or len(NEGATION.findall(wording)) > 1 or _MORE_THAN_PRESENCE & set(spoken(wording)):
+    if len(quotations(clause)) != 1 or len(NEGATION.findall(wording)) > 1:
         return False
-    rest = spoken(_INTRODUCTION.sub(" ", NEGATION.sub(" ", wording)))
+    rest = spoken(NEGATION.sub(" ", wording))
     return all(word in FUNCTION_WORDS or set(terms(word)) <= _AROUND_QUOTATIONS for word in rest if word.isalnum())
 
 
 class Outcomes:
-    def __init__(self, page: Page, embedder: Embedder, values: Values) -> None:
+    def __init__(self, page: Page, model: LanguageModel, embedder: Embedder, values: Values) -> None:
         self._page = page
         self._embedder = embedder
         self._values = values
+        self._literal_form = cache(partial(literal_form, model=model))
 
     def lines_shown(self) -> list[str]:
         if self._page.dialog():
@@ -130,18 +119,27 @@ class Outcomes:
         there = not NEGATION.search(masked(text))
         if line.table or line.passage is not None:
             return self._listed(line, there)
-        if comparison := self._comparison(text):
-            return [comparison]
-        if there and not quotations(text) and not _UNCHECKABLE.search(text):
-            seen = [(words, True) for words in self._told(text, shown_before)]
+        if found := self._literal(text):
+            return found
+        is_told = there and not quotations(text) and not _UNCHECKABLE.search(text)
+        if is_told and (told := self._told(text, shown_before, roughly=False)):
+            return told
+        read = self._literal_form(text)
+        if read.startswith("I see ") and not quotations(text):
+            found = self._told(text, shown_before, roughly=True) if is_told else []
         else:
-            seen = sightings(text)
-        if seen:
-            return [Presence(subject=self._values.parse(words), there=shown) for words, shown in seen]
+            found = self._literal(read)
+        if found:
+            return found
         raise StepError(
             "I cannot tell what to look for on the page. Quote the page's own words and add nothing else, "
             'as in: Then I see "Thank you", or: Then the total is below 50.'
         )
+
+    def _literal(self, text: str) -> list[Condition]:
+        if comparison := self._comparison(text):
+            return [comparison]
+        return [Presence(subject=self._values.parse(words), there=there) for words, there in sightings(text)]
 
     def _listed(self, line: Line, there: bool) -> list[Condition]:
         pairs = table_pairs(line.table) if there and line.table and len(line.table[0]) == 2 else []
@@ -202,7 +200,7 @@ class Outcomes:
         starting = [each for each in holders if each.value.casefold().startswith(label.casefold())]
         return starting[0] if len(starting) == 1 and not captions else None
 
-    def _told(self, text: str, shown_before: Collection[str]) -> list[str]:
+    def _told(self, text: str, shown_before: Collection[str], *, roughly: bool) -> list[Condition]:
         """The page's own words for what the step says, from what the last action brought up."""
         lines = [line for line in self.lines_shown() if line not in shown_before][:MOST_LINES]
         sentences = [part for line in lines for part in re.split(r"(?<=[.!?]) ", line)]
@@ -211,12 +209,13 @@ class Outcomes:
         ]
         wanted = set(terms(text)) - FRAMING
         fitting = [each for each in sentences if wanted and wanted <= set(terms(each))]
-        if not fitting and sentences:
+        if roughly and not fitting and sentences:
             [likeness] = similarities([text], sentences, self._embedder)
             best, sentence = max(zip(likeness, sentences, strict=True))
             fitting = [sentence] if best >= ALIKE_ENOUGH else []
         # Numbers such as an order's differ from run to run.
-        return [max(re.split(r"(?<!\S)\S*\d\S*|[{}]", each), key=len).strip() for each in fitting[:1]]
+        steady = [max(re.split(r"(?<!\S)\S*\d\S*|[{}]", each), key=len).strip() for each in fitting[:1]]
+        return [Presence(subject=self._values.parse(words)) for words in steady]
 
 
 def _kind_of(value: str, relation: Relation, *, quoted: bool) -> Kind:

@@ -1,9 +1,15 @@
 """A Given or a When as instructions that the engine can follow."""
 
 import re
+from contextlib import suppress
 from urllib.parse import urljoin
 
+from webhand.core.errors import SetupError
+from webhand.core.models import LanguageModel
+from webhand.core.prompts import load_prompt
 from webhand.gherkin.features import Line
+from webhand.instructions.understanding.commands import readings
+from webhand.instructions.understanding.literal import is_literal
 from webhand.text.instructions import masked, quotations
 
 _FIRST_PERSON = re.compile(r"(?:I|we|they) (?!am\b|are\b|have\b|do\b|don't\b)", re.IGNORECASE)
@@ -22,18 +28,20 @@ _FILL_WITH = re.compile(r'fill(?: in)? (?P<field>(?>.+?(?= with "))) with (?P<va
 _HEADINGS = {"field", "label", "name", "key"}, {"value", "text"}
 
 
-def instructions_for(line: Line, start: str, *, opening: bool) -> list[str]:
+def instructions_for(line: Line, start: str, *, opening: bool, model: LanguageModel | None = None) -> list[str]:
     """Empty for an opening line that only says that the start page is open."""
     text = line.text.strip().removesuffix(".")
     if line.table:
         return [f"Set {_quoted(field)} to {_quoted(value)}" for field, value in table_pairs(line.table)]
-    if _ARRIVAL.search(masked(text)):
-        places = [*quotations(text), text.rpartition(" ")[2]]
-        if address := next(filter(_ADDRESS.fullmatch, places), None):
-            return [f"Go to {urljoin(start, address)}"]
-        if opening and _THE_SITE.search(masked(text)):
-            return []
     command = _as_command(text)
+    address = next(filter(_ADDRESS.fullmatch, [*quotations(text), text.rpartition(" ")[2]]), None)
+    if _ARRIVAL.search(masked(text)):
+        is_place = bool(address or (opening and _THE_SITE.search(masked(text))))
+    else:
+        is_in_doubt = (address or opening) and not (readings(command) or is_literal(command))
+        is_place = bool(is_in_doubt and model and _says_where(text, model))
+    if is_place:
+        return [f"Go to {urljoin(start, address)}"] if address else []
     if line.passage is not None:
         command = f"{command.removesuffix(':')} {_quoted(line.passage)}"
     if filling := _FILL_WITH.fullmatch(command):
@@ -47,6 +55,13 @@ def table_pairs(table: tuple[tuple[str, ...], ...]) -> list[tuple[str, str]]:
         return [pair for row in table[1:] for pair in zip(table[0], row, strict=True)]
     headed = all(cell.lower() in words for cell, words in zip(table[0], _HEADINGS, strict=True))
     return [(label, value) for label, value in table[headed:]]
+
+
+def _says_where(text: str, model: LanguageModel) -> bool:
+    """With no model, the line is left to fail as a step, which says what is missing."""
+    with suppress(SetupError):
+        return model.choose(load_prompt("given"), text, ("place", "action")).best == 0
+    return False
 
 
 def _as_command(text: str) -> str:

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
-from webhand.core.actions import Action
 from webhand.core.observations import Element
 from webhand.grounding.forms import FormFacts, read_forms
-from webhand.text.matching import holds_roughly
+from webhand.text.matching import holds_phrase, holds_roughly
 from webhand.text.words import FUNCTION_WORDS, naming_terms, spoken, terms
 
 FIELD_ROLES = frozenset({"textbox", "searchbox", "spinbutton", "slider"})
@@ -28,8 +27,6 @@ class Kind(StrEnum):
     RADIO = auto()
     FILE = auto()
     BUTTON = auto()
-    PAGE = auto()
-    """Not an element: something done to the page as a whole, such as scrolling."""
 
 
 def kind_of(element: Element) -> Kind:
@@ -58,8 +55,6 @@ class Candidate:
     """What its form is for."""
     look_alikes: int = 0
     """How many other elements are built the same and named the same, numbers aside."""
-    action: Action | None = None
-    """What to do, for a candidate of the page as a whole."""
 
     @property
     def name(self) -> str:
@@ -72,6 +67,10 @@ class Candidate:
         described = self.element.description
         stands_alone = self.purpose == "search" or not self.element.form
         return "search" in f"{described.role} {self.name} {described.hints * stands_alone}".lower()
+
+    def shows(self, value: str) -> bool:
+        """Whether the value is in its name or its row, so that pressing it is the way to choose that."""
+        return holds_phrase(spoken(f"{self.name} {self.element.description.row}"), spoken(value))
 
     def is_another_item(self, mentions: Sequence[str]) -> bool:
         """Whether it is one of several look-alikes, and lacks a name or number that was given."""

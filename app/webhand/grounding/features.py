@@ -95,10 +95,7 @@ def standing(candidate: Candidate, recent: Recent) -> Features:
         "hidden": element.visibility == "hidden",
         "in page frame": element.description.region in ("header", "nav", "footer"),
         "in same form": in_same_form,
-        "leaves the form": last is not None
-        and bool(last.form)
-        and not in_same_form
-        and candidate.kind is not Kind.PAGE,
+        "leaves the form": last is not None and bool(last.form) and not in_same_form,
         "comes next": in_same_form and last is not None and 0 < element.number - last.number <= 2,
         "already done": element.key in recent.keys,
     }

@@ -3,8 +3,8 @@
 import math
 import re
 import time
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from webhand.core.i18n import tr
 from webhand.core.models import LanguageModel
@@ -14,7 +14,7 @@ from webhand.core.steps import Considered, Reasoning
 from webhand.grounding.candidates import Candidate, Kind, Query, Recent
 from webhand.grounding.exact_names import exact_matches
 from webhand.grounding.features import Weights, fitted_weights
-from webhand.grounding.intents import Intent
+from webhand.grounding.intents import SETTING, Intent
 from webhand.grounding.ordinals import ordinal_in, series_for
 from webhand.grounding.pager import pager_scores, way_asked
 from webhand.grounding.retriever import Match, Retriever
@@ -27,8 +27,11 @@ SURE = 0.9
 HOPELESS = 0.02
 """A candidate below this share of the leader's probability is not worth the model's time."""
 MOST_JUDGED = 5
+MOST_RIVALS = 3
 WORTH_ASKING = 0.08
 TIE = 0.02
+READING = 1.0
+"""In log-odds: for the elements that the reader named, and against the others. It is not fitted."""
 PAGER_EVIDENCE = 0.85
 PRONOUNS = {("it",), ("that",), ("this",), ("them",), ("there",), ("that", "one"), ("it", "again")}
 STEP_VERBS = {
@@ -64,7 +67,10 @@ class Grounder:
     ) -> None:
         self._retriever = retriever
         self._model = model
-        self._weights = weights or fitted_weights()
+        self._weights = {
+            stage: Weights({**fitted.by_feature, "read": READING * stage.endswith("judged")})
+            for stage, fitted in (weights or fitted_weights()).items()
+        }
 
     def by_name(
         self, intent: Intent, candidates: Sequence[Candidate], recent: Recent, reasoning: Reasoning
@@ -84,13 +90,17 @@ class Grounder:
             return _settled(_likeliest(shown, intent, recent)[:1], tr("It is the page's search box."), reasoning)
         if intent.verb and (only := _only_of_its_kind(intent.words, fitting)):
             return _settled([only], tr("It is the only one of its kind."), reasoning)
-        if intent.verb in ("click", None) and (way := way_asked(intent.words)):
+        return self.by_place(intent, fitting, reasoning)
+
+    def by_place(self, intent: Intent, fitting: Sequence[Candidate], reasoning: Reasoning) -> Grounding | None:
+        """The link to the next or previous page, or the item at a place in a list."""
+        if intent.verb == "click" and (way := way_asked(intent.words)):
             scored = pager_scores(way, fitting)[:10]
             reasoning.summary = tr("It is the link most like one to that page.")
             reasoning.candidates = [Considered(link.name, score, link is scored[0][0]) for link, score in scored]
             links = tuple(Match(link, {}) for link, _ in scored)
             return Grounding(links[:1] if scored and scored[0][1] >= PAGER_EVIDENCE else (), links)
-        return _by_place(intent, fitting, reasoning)
+        return _by_ordinal(intent, fitting, reasoning)
 
     def by_meaning(
         self, said: str, intent: Intent, candidates: Sequence[Candidate], recent: Recent, reasoning: Reasoning
@@ -98,12 +108,12 @@ class Grounder:
         """The element that the words most likely mean, unless it is likelier that they mean none."""
         started = time.monotonic()
         stage = stage_of(intent)
-        retrieved = self.retrieve(intent, candidates, recent)
+        retrieved = (self._retrieve_as_read if intent.label else self.retrieve)(intent, candidates, recent)
         ranking = ranked(retrieved, self._weights[stage])
         reasoning.timings["retrieval"] = time.monotonic() - started
         reasoning.summary = tr("Its words and surroundings fit best.")
         retrieval_order = tuple(match for match, _ in ranking)
-        if self._model and (close := close_calls(ranking)):
+        if self._model and (close := _second_opinions(ranking) if intent.label else close_calls(ranking)):
             ranking = ranked(self.judge(said, close, reasoning), self._weights[f"{stage}, judged"])
             reasoning.summary = tr("Several were close, and the model found this one likeliest.")
         best = leaders(ranking)
@@ -111,19 +121,37 @@ class Grounder:
         reasoning.candidates = [Considered(describe(match), share, match in best) for match, share in odds]
         return Grounding(best, retrieval_order, tuple(match for match, share in odds if share >= WORTH_ASKING))
 
-    def guess(self, intent: Intent, candidates: Sequence[Candidate], recent: Recent) -> Match | None:
-        """Retrieval's first choice, if that is more likely right than not."""
-        ranking = ranked(self.retrieve(intent, candidates, recent), self._weights[stage_of(intent)])
-        return ranking[0][0] if ranking and _probabilities(ranking)[0] > 0.5 else None
+    def likeliest(self, words: str, candidates: Sequence[Candidate], recent: Recent) -> list[tuple[Match, float]]:
+        """Retrieval's ranking, with probabilities, for words that have not been read yet."""
+        ranking = ranked(self.retrieve(Intent(None, words), candidates, recent), self._weights["free"])
+        return [(match, share) for (match, _), share in zip(ranking, _probabilities(ranking), strict=True)]
 
     def retrieve(self, intent: Intent, candidates: Sequence[Candidate], recent: Recent) -> list[Match]:
-        fitting = [candidate for candidate in candidates if candidate.kind in intent.kinds]
+        fitting = [*filter(intent.admits, candidates)]
         query = _query(intent, fitting)
         fitting = [candidate for candidate in fitting if not candidate.is_another_item(query.mentions)]
         matches = self._retriever.retrieve(query, fitting, recent)
         for match in matches:
             match.features["any"] = 1.0
-            match.features["kind unlike verb"] = match.candidate.kind not in USUAL_KINDS.get(intent.verb, Kind)
+            match.features["kind unlike verb"] = match.candidate.kind not in _usual_kinds(intent)
+        return matches
+
+    def _retrieve_as_read(self, intent: Intent, candidates: Sequence[Candidate], recent: Recent) -> list[Match]:
+        """Evidence from the person's words, joined with the model's name for the element.
+
+        A small model names some listed control even when none is meant, so that name alone settles nothing.
+        """
+        matches = self.retrieve(intent, candidates, recent)
+        if not (named := _named(intent, [*filter(intent.admits, candidates)])):
+            renamed = self.retrieve(replace(intent, words=intent.label), [one.candidate for one in matches], recent)
+            worst_first = reversed(ranked([*matches, *renamed], self._weights["free"]))
+            return [*{match.candidate: match for match, _ in worst_first}.values()]
+        if not any(match.candidate in named for match in matches):
+            matches += self.retrieve(intent, named, recent)
+        for match in matches:
+            match.features["read"] = 1.0 if match.candidate in named else -1.0
+            if match.candidate in named:
+                match.features["value for no field"] = 0.0  # Retrieval takes any capital for a value's.
         return matches
 
     def judge(self, said: str, matches: Sequence[Match], reasoning: Reasoning) -> list[Match]:
@@ -152,15 +180,28 @@ USUAL_KINDS: dict[str | None, tuple[Kind, ...]] = {
 }
 
 
+def _usual_kinds(intent: Intent) -> Iterable[Kind]:
+    if intent.label and intent.verb in SETTING:
+        return (Kind.FIELD, Kind.LIST, Kind.RADIO)
+    if intent.label and intent.verb == "tick":
+        return (Kind.TICK, Kind.RADIO)
+    return USUAL_KINDS.get(intent.verb, Kind)
+
+
+def _named(intent: Intent, candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Those with the model's name for the element or, where it chose among buttons, with its value for a name."""
+    chosen = [one for one in candidates if intent.verb == "choose" and spoken(one.name) == spoken(intent.value or "")]
+    labelled = [one for one in candidates if spoken(one.name or one.details) == spoken(intent.label)]
+    return chosen or labelled or exact_matches(intent.label, candidates)
+
+
 def stage_of(intent: Intent) -> str:
-    return "command" if intent.verb else "free"
+    return "command" if intent.verb and not intent.label else "free"
 
 
 def describe(match: Match) -> str:
     """The step that a match stands for, in few words, for the model and for the person."""
     candidate, described = match.candidate, match.candidate.element.description
-    if candidate.kind is Kind.PAGE:
-        return candidate.name
     name = _shortened(candidate.name or candidate.details, 8)
     step = (
         f'{STEP_VERBS[candidate.kind]} "{match.option}" for "{name}"'
@@ -180,6 +221,18 @@ def close_calls(ranking: Sequence[tuple[Match, float]]) -> list[Match]:
     return [match for (match, _), probability in leading if probability >= HOPELESS * probabilities[0]]
 
 
+def _second_opinions(ranking: Sequence[tuple[Match, float]]) -> list[Match]:
+    """The close calls and the reader's choice; none when retrieval is sure of what the reader named."""
+    named = [match for match, _ in ranking if match.features.get("read", 0) > 0][:MOST_RIVALS]
+    close = close_calls(ranking)
+    if not named:
+        return close
+    if named[0] is ranking[0][0] and _probabilities(ranking)[0] >= SURE:
+        return []
+    rivals = (close or [ranking[0][0]])[:MOST_RIVALS]
+    return [*{match.candidate: match for match in (*rivals, *named)}.values()]
+
+
 def _without_long_values(said: str) -> str:
     """A long quotation is read again for every candidate, and tells them apart no better than its first words."""
     return QUOTED.sub(lambda found: found[0] if len(found[0]) < 24 else f'"{_shortened(found[0][1:-1], 3)}"', said)
@@ -191,7 +244,7 @@ def _shortened(text: str, words: int) -> str:
 
 def _query(intent: Intent, candidates: Sequence[Candidate]) -> Query:
     """Where no value was parsed, a quotation that is on no control is the value, and says nothing of where it goes."""
-    if not intent.lacks_value:
+    if not (intent.lacks_value or intent.label):
         return Query.of(intent.words)
     labels = {spoken(text) for one in candidates for text in (one.name, *one.element.options)}
     blanked = masked(intent.words)
@@ -257,7 +310,7 @@ def _only_of_its_kind(words: str, candidates: Sequence[Candidate]) -> Candidate 
     return shown[0] if len(shown) == 1 else None
 
 
-def _by_place(intent: Intent, candidates: Sequence[Candidate], reasoning: Reasoning) -> Grounding | None:
+def _by_ordinal(intent: Intent, candidates: Sequence[Candidate], reasoning: Reasoning) -> Grounding | None:
     ordinal = ordinal_in(masked(intent.words))
     if ordinal is None or any(holds_phrase(spoken(one.name), ordinal.phrase) for one in candidates):
         return None

@@ -8,7 +8,7 @@ from webhand.core.actions import Action, Direction
 from webhand.core.errors import StepError
 from webhand.core.i18n import tr
 from webhand.core.targets import Target
-from webhand.grounding.candidates import Kind
+from webhand.grounding.candidates import Candidate, Kind
 from webhand.text.key_names import parse_keys
 
 Verb: TypeAlias = Literal[
@@ -28,6 +28,7 @@ Verb: TypeAlias = Literal[
     "download",
 ]
 
+SETTING = ("type", "search", "choose")
 _SETTABLE = frozenset({Kind.FIELD, Kind.LIST})
 KINDS: dict[Verb | None, frozenset[Kind]] = {
     "type": _SETTABLE,
@@ -36,24 +37,33 @@ KINDS: dict[Verb | None, frozenset[Kind]] = {
     "tick": frozenset({Kind.TICK, Kind.RADIO}),
     "untick": frozenset({Kind.TICK}),
     "upload": frozenset({Kind.FILE, Kind.BUTTON}),
-    None: frozenset(Kind),
 }
 
 
 @dataclass(frozen=True, slots=True)
 class Intent:
     verb: Verb | None
-    """None for free wording, where the element decides the verb."""
+    """None for words that have not been read."""
     words: str
     """What the person called the element."""
     value: str | None = None
     """What to type, choose or upload, the keys to press, the way to scroll, or where to drag to."""
     loose: bool = False
     """The verb has everyday meanings too, so this reading holds only if the page bears it out exactly."""
+    label: str = ""
+    """What the model called the element, if this is the model's reading. Its verb is then only a leaning."""
 
     @property
     def kinds(self) -> frozenset[Kind]:
-        return KINDS.get(self.verb, frozenset(Kind) - {Kind.PAGE})
+        return KINDS.get(self.verb, frozenset(Kind))
+
+    def admits(self, candidate: Candidate) -> bool:
+        """Whether the action could be meant for it. A value is never given to a link or to a form's own button."""
+        if not self.label or self.verb == "upload":
+            return candidate.kind in self.kinds
+        if candidate.kind is not Kind.BUTTON or self.verb not in SETTING or candidate.shows(self.value or ""):
+            return True
+        return candidate.name == self.label and not (candidate.element.submits or candidate.element.href)
 
     @property
     def lacks_value(self) -> bool:

@@ -11,7 +11,7 @@ from webhand.inference.local import LocalModel
 from webhand.storage.folders import models_folder
 from webhand.storage.versioned_json import load_document, save_document
 
-EVERYDAY_PROMPTS = ("ground", "refusal", "value", "split", "tick", "intent", "plan.look", "plan.change")
+EVERYDAY_PROMPTS = ("ground", "refusal", "value", "step", "split", "tick", "intent", "plan.look", "plan.change")
 _FEWEST_TIMED_TOKENS = 100
 _SMALLEST_TIMED_GB = 0.5  # a smaller model's time goes on other things than its weights
 _VERSION = 1

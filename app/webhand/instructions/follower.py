@@ -8,7 +8,7 @@ from typing import Protocol
 from selenium.common.exceptions import WebDriverException
 
 from webhand.browser.errors import why_failed
-from webhand.core.actions import Action, Click, GoTo, Navigate, target_of, value_of
+from webhand.core.actions import Action, AnswerDialog, Click, GoTo, Navigate, target_of, value_of
 from webhand.core.errors import NeedsApprovalError, SetupError, StepError, outcome_of
 from webhand.core.i18n import tr
 from webhand.core.interaction import Person
@@ -18,23 +18,26 @@ from webhand.core.steps import Reasoning, Started, Step, StepEvent
 from webhand.core.values import Values
 from webhand.executor.stepper import Stepper
 from webhand.grounding.grounder import Grounder
+from webhand.grounding.intents import SETTING
 from webhand.grounding.retriever import Retriever
 from webhand.instructions.code_mode.writer import CodeWriter
 from webhand.instructions.collecting import asks_to_collect, collect
 from webhand.instructions.target_finder import TargetFinder
 from webhand.instructions.understanding.clauses import sentences
 from webhand.instructions.understanding.commands import readings
-from webhand.instructions.understanding.interpreter import Interpreter
+from webhand.instructions.understanding.interpreter import Interpreter, intent_of
 from webhand.instructions.understanding.page_commands import page_command
+from webhand.instructions.understanding.reader import Clause
 from webhand.instructions.understanding.warning_answers import warning_answer
 from webhand.policy.passwords import lift_secrets
+from webhand.policy.risks import risk_of, risk_of_agreeing
 from webhand.text.instructions import check_length, plain
 
 PASSWORD = re.compile(r"^(?:the |my )?(?:\w+ )?(?:pass(?:word|code|phrase)|pin)(?: field| box)?$", re.IGNORECASE)
 
 
 class Sight(Protocol):
-    def action(self, instruction: str, observation: Observation, reasoning: Reasoning) -> Action | None:
+    def action(self, clause: Clause, observation: Observation, reasoning: Reasoning) -> Action | None:
         """The action as decided from a picture of the page. None leaves it to the page's text."""
 
 
@@ -54,9 +57,8 @@ class Follower:
         self._writer = writer
         self._visual_grounder = visual_grounder
         self._stepper = stepper
-        self._finder = TargetFinder(
-            stepper, Interpreter(Grounder(retriever or Retriever(embedder), model), model), person
-        )
+        self._interpreter = Interpreter(Grounder(retriever or Retriever(embedder), model), model)
+        self._finder = TargetFinder(stepper, self._interpreter, person)
 
     def follow(self, instructions: Sequence[str], values: Values) -> Generator[StepEvent, None, None]:
         """Ends after the first step that fails."""
@@ -66,26 +68,29 @@ class Follower:
 
     def _first_step(self, pending: list[str], values: Values) -> Generator[StepEvent, None, bool]:
         """Take one clause off the list and do it. Later clauses wait for the page that they are about."""
-        clause, since, reasoning = pending.pop(0), time.monotonic(), Reasoning()
-        yield Started(values.mask(clause))
+        clause, since, reasoning = Clause(pending.pop(0)), time.monotonic(), Reasoning()
+        yield Started(values.mask(clause.words))
         try:
             self._stepper.executor.follow_tabs()
             if self._writer:
-                decided = self._writer.actions(clause, self._stepper.page, reasoning)
+                decided = self._writer.actions(clause.words, self._stepper.page, reasoning)
             else:
-                observation = self._observe(clause)
+                observation = self._observe(clause.words)
                 reasoning.timings["observing"] = time.monotonic() - since
-                clause, rest = self._finder.first_clause(clause, observation, reasoning)
+                words, rest = self._finder.first_clause(clause.words, observation, reasoning)
                 pending[:0] = [rest] if rest else []
-                if request := asks_to_collect(clause, observation):
-                    return (yield from collect(self._stepper, clause, request, values, since))
+                clause, observation = self._finder.clause(words, observation, reasoning)
+                if request := asks_to_collect(clause.words, observation):
+                    return (yield from collect(self._stepper, clause.words, request, values, since))
                 seen = self._visual_grounder.action(clause, observation, reasoning) if self._visual_grounder else None
-                decided = iter([seen or self._finder.action(clause, observation, values, reasoning)])
+                action = seen or self._finder.action(clause, observation, values, reasoning)
+                self._hear_risk(clause, action, observation, reasoning)
+                decided = iter([action])
             for action in decided:
                 action = with_references(action, values)
                 sets_value = isinstance(action, Click) and _gives_a_value(clause)
                 step = self._stepper.perform(
-                    clause,
+                    clause.words,
                     action,
                     values,
                     since=since,
@@ -100,7 +105,7 @@ class Follower:
             raise
         except (StepError, WebDriverException) as error:
             failure = Step(
-                clause,
+                clause.words,
                 outcome_of(error),
                 seconds=time.monotonic() - since,
                 message=why_failed(error),
@@ -109,6 +114,21 @@ class Follower:
             yield self._stepper.finish(failure, values)
             return False
         return True
+
+    def _hear_risk(self, clause: Clause, action: Action, observation: Observation, reasoning: Reasoning) -> None:
+        """Tell the gate whether words that only the model could read ask for a risky press, or rule it out.
+
+        A planner's steps are not heard: it saw the page, and may have cut them out of "don't send it".
+        """
+        mandate = self._stepper.mandate
+        if clause.meaning is None or mandate is None or not mandate.spelled_out:
+            return
+        target = target_of(action)
+        risk = risk_of(target.description) if target and isinstance(action, Click) else None
+        if isinstance(action, AnswerDialog) and action.accept and observation.dialog:
+            risk = risk_of_agreeing(observation.dialog.text)
+        if risk and (is_asked := self._interpreter.reader.asks_for(clause.words, risk, reasoning)) is not None:
+            mandate.hear_reading(intent_of(clause).words, risk, is_asked=is_asked)
 
     def _observe(self, clause: str) -> Observation:
         """A page that has crashed or frozen can still be left."""
@@ -120,8 +140,9 @@ class Follower:
             raise
 
 
-def _gives_a_value(clause: str) -> bool:
-    return any(intent.verb in ("type", "choose") and intent.value for intent in readings(plain(clause)))
+def _gives_a_value(clause: Clause) -> bool:
+    intents = [intent_of(clause)] if clause.meaning else readings(plain(clause.words))
+    return any(intent.verb in SETTING and intent.value for intent in intents)
 
 
 def with_references(action: Action, values: Values) -> Action:

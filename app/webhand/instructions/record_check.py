@@ -72,7 +72,7 @@ class RecordCheck:
     def narrow(self, intent: Intent, chosen: Sequence[Candidate], elements: tuple[Element, ...]) -> Narrowed:
         """Of the grounder's choices and their look-alikes, those in the right record."""
         self._rows = {}
-        if not chosen or chosen[0].kind is Kind.PAGE or chosen[0].element.description.region in AROUND_THE_CONTENT:
+        if not chosen or chosen[0].element.description.region in AROUND_THE_CONTENT:
             return Narrowed(chosen)
         if not _may_be_in_a_list(chosen[0], intent, elements):
             return self._after_search(chosen[:1], chosen)
@@ -80,7 +80,7 @@ class RecordCheck:
         own_name = words.may_name_link(chosen[0], candidates)
         alike = [*chosen, *_look_alikes(chosen, candidates, any_name=own_name)]
         self._rows = rows = {one.element.key: _cells(one, own_name) for one in alike}
-        if len(alike) == 1 and not own_name and intent.verb and words.says_where:
+        if len(alike) == 1 and not own_name and intent.verb and not intent.label and words.says_where:
             rows[chosen[0].element.key] = self._page.cells_around(chosen[0].element)
         punctuation = 2 * sum(map(is_punctuated, rows.values())) >= len(rows)
         scored = ((one, words.score(one, rows[one.element.key], own_name, punctuation)) for one in alike)

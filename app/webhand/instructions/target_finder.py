@@ -20,8 +20,9 @@ from webhand.grounding.grounder import PRONOUNS, Grounding, describe
 from webhand.grounding.intents import Intent
 from webhand.grounding.retriever import Match
 from webhand.instructions.record_check import Given, RecordCheck
-from webhand.instructions.understanding.commands import NUMBERED_ITEM, readings
+from webhand.instructions.understanding.commands import whole_readings
 from webhand.instructions.understanding.interpreter import Interpreter, Reading, intent_of
+from webhand.instructions.understanding.reader import Clause
 from webhand.text.instructions import plain, quotations, unquoted
 from webhand.text.words import spoken
 
@@ -46,19 +47,30 @@ class TargetFinder:
     def first_clause(self, sentence: str, observation: Observation, reasoning: Reasoning) -> tuple[str, str]:
         return self._interpreter.first_clause(sentence, observation, self._recent, reasoning)
 
-    def action(self, clause: str, observation: Observation, values: Values, reasoning: Reasoning) -> Action:
-        """Raises `StepError`, with nothing touched, when the page holds nothing that fits."""
-        if ANSWERS_DIALOG.match(plain(clause)):
+    def clause(self, words: str, observation: Observation, reasoning: Reasoning) -> tuple[Clause, Observation]:
+        """The words, with the model's reading if they are no literal command, and the page as it is by then."""
+        if ANSWERS_DIALOG.match(plain(words)):
             observation = self._with_dialog(observation)
-        if action := self._interpreter.untargeted(clause, observation, reasoning):
+        clause = Clause(words)
+        if self._interpreter.needs_no_reading(words, observation):
+            return clause, observation
+        if not observation.dialog:
+            reading, observation = self._outright_once_loaded(clause, observation, Reasoning())
+            if reading:
+                return clause, observation
+        return self._interpreter.read(words, observation, self._recent, reasoning), observation
+
+    def action(self, clause: Clause, observation: Observation, values: Values, reasoning: Reasoning) -> Action:
+        """Raises `StepError`, with nothing touched, when the page holds nothing that fits."""
+        if action := self._interpreter.untargeted(clause, observation):
+            if observation.dialog:
+                reasoning.summary = tr("The page was waiting for an answer.")
             return action
         clause, variables = _with_values_in_target(clause, values)
         reading = self._read(clause, observation, reasoning)
-        match = self._one_of(reading, plain(clause))
-        if match.candidate.action:
-            return match.candidate.action
+        match = self._one_of(reading, plain(clause.words))
         element = match.candidate.element
-        intent = self._interpreter.complete(reading.intent, match, reasoning)
+        intent = self._interpreter.complete(clause, reading.intent, match, reasoning)
         self._recent.add(element)
         target = self._records.bind(self._page.target(element), element, reading.intent.words, variables)
         if intent.verb in ("type", "search") and intent.value and element.description.input_type != "password":
@@ -66,26 +78,32 @@ class TargetFinder:
             if not holds_secret(value):
                 self._records.note_typing(match.candidate, Given(value, values.resolve(value)), observation.elements)
         if intent.verb == "drag" and element.description.role != "slider":
-            destination = f'hover over "{intent.value}"'
+            destination = Clause(f'hover over "{intent.value}"')
             place = self._one_of(self._read(destination, observation, Reasoning()), str(intent.value))
             return actions.Drag(target=target, to=self._page.target(place.candidate.element))
         return intent.action(target)
 
-    def _read(self, clause: str, observation: Observation, reasoning: Reasoning) -> Reading:
-        """Read the clause, and again whenever new controls appear before something is found."""
+    def _outright_once_loaded(
+        self, clause: Clause, observation: Observation, reasoning: Reasoning
+    ) -> tuple[Reading | None, Observation]:
         deadline = time.monotonic() + PATIENCE
         reading = self._outright(clause, observation, reasoning)
         while reading is None and time.monotonic() < deadline and says_it_is_loading(self._page):
             self._page.stop.sleep(POLL)
             reading = self._outright(clause, observation := self._page.observe(), reasoning)
+        return reading, observation
+
+    def _read(self, clause: Clause, observation: Observation, reasoning: Reasoning) -> Reading:
+        """Find the element, and again whenever new controls appear before something is found."""
+        deadline = time.monotonic() + PATIENCE
+        reading, observation = self._outright_once_loaded(clause, observation, reasoning)
         if reading and reading.elements:
             return reading
         if self._seek(clause):
             observation = self._page.observe()
         reading = self._in_any_way(clause, observation, reasoning)
-        if not reading.elements and (
-            match := self._ask(tr("Did you mean one of these by “{clause}”?", clause=clause), reading.grounding.near)
-        ):
+        question = tr("Did you mean one of these by “{clause}”?", clause=clause.words)
+        if not reading.elements and (match := self._ask(question, reading.grounding.near)):
             return Reading(reading.intent, Grounding((match,)))
         while True:
             # The models take a while, so even a good choice may be out of date by now.
@@ -105,10 +123,10 @@ class TargetFinder:
             observation = self._page.observe()
         return observation
 
-    def _outright(self, clause: str, observation: Observation, reasoning: Reasoning) -> Reading | None:
+    def _outright(self, clause: Clause, observation: Observation, reasoning: Reasoning) -> Reading | None:
         last = self._recent.last
-        if last and last.description.role == "text" and any(map(_clicks_it, readings(plain(clause)))):
-            return self._as_text(f'click "{last.description.name}"', ("click",), reasoning)
+        if last and last.description.role == "text" and any(map(_clicks_it, _readings(clause))):
+            return self._as_text(Clause(f'click "{last.description.name}"'), ("click",), reasoning)
         reading = self._interpreter.literally(clause, observation, self._recent, reasoning) or self._as_text(
             clause, ("hover", "scroll", "drag", "double-click", "right-click"), reasoning
         )
@@ -121,19 +139,17 @@ class TargetFinder:
         offered = tuple(matches[one] for one in near) or reading.grounding.near
         return Reading(reading.intent, replace(reading.grounding, best=best, near=offered))
 
-    def _in_any_way(self, clause: str, observation: Observation, reasoning: Reasoning) -> Reading:
+    def _in_any_way(self, clause: Clause, observation: Observation, reasoning: Reasoning) -> Reading:
         if reading := self._outright(clause, observation, reasoning):
             return reading
         reading = self._interpreter.by_meaning(clause, observation, self._recent, reasoning)
         reading = self._in_named_record(reading, observation)
-        if not reading.elements and (item := NUMBERED_ITEM.fullmatch(plain(clause))):
-            return self._in_any_way(f"click {item[1]}", observation, reasoning)
         as_text = None if reading.elements else self._as_text(clause, ("click",), reasoning)
         return self._in_named_record(as_text, observation) if as_text else reading
 
-    def _as_text(self, clause: str, verbs: tuple[str, ...], reasoning: Reasoning) -> Reading | None:
+    def _as_text(self, clause: Clause, verbs: tuple[str, ...], reasoning: Reasoning) -> Reading | None:
         """Text that shows no sign of being a control may still be pointed at, by its exact words."""
-        for intent in readings(plain(clause)):
+        for intent in _readings(clause):
             if intent.verb not in verbs:
                 continue
             words = unquoted(re.sub(r"^the ", "", Query.of(intent.words).head))
@@ -144,10 +160,10 @@ class TargetFinder:
                 return Reading(intent, Grounding(matches, matches))
         return None
 
-    def _seek(self, clause: str) -> bool:
+    def _seek(self, clause: Clause) -> bool:
         """Scroll to a name or number that the clause gives, in lists that hold only the rows on screen."""
-        said = plain(clause)
-        if any(intent.verb in ("type", "search", "upload") for intent in readings(said)):
+        said = plain(clause.words)
+        if any(intent.verb in ("type", "search", "upload") for intent in _readings(clause)):
             return False
         wanted = max(quotations(said) or Query.of(said).mentions, key=len, default="")
         return bool(wanted) and not self._page.find_text(wanted) and self._executor.seek(wanted)
@@ -180,7 +196,7 @@ class TargetFinder:
         )
 
     def _ask(self, question: str, matches: Sequence[Match]) -> Match | None:
-        choices = [match for match in matches if match.candidate.kind is not Kind.PAGE][:MOST_CHOICES]
+        choices = matches[:MOST_CHOICES]
         if not choices:
             return None
         self._page.outline([match.candidate.element for match in choices])
@@ -195,16 +211,26 @@ def says_it_is_loading(page: Page) -> bool:
     return any(page.call_in_every_frame("busy", "saysSo"))
 
 
-def _with_values_in_target(clause: str, values: Values) -> tuple[str, list[Given]]:
+def _with_values_in_target(clause: Clause, values: Values) -> tuple[Clause, list[Given]]:
     """`Click Edit for {name}` with the variable's text in quotation marks, and the variables that it had."""
-    intent = intent_of(plain(clause))
+    intent = intent_of(clause)
     names = [] if intent.lacks_value else PLACEHOLDER.findall(intent.words)
+    names = [name for name in names if not (intent.label and f"{{{name}}}" in (intent.value or ""))]
     given = {name: Given(Variable(variable=name), values.variables[name]) for name in names if name in values.variables}
     words = intent.words
     for name, variable in given.items():
         words = re.sub(rf"[\"'“‘]?\{{{name}\}}[\"'”’]?", f"“{variable.text}”".replace("\\", r"\\"), words)
-    before, found, after = clause.rpartition(intent.words) if given else ("", "", clause)
-    return (before + words + after, [*given.values()]) if found else (clause, [])
+    if intent.label:
+        return Clause(clause.words, replace(intent, words=words)), [*given.values()]
+    before, found, after = clause.words.rpartition(intent.words) if given else ("", "", "")
+    return (Clause(before + words + after), [*given.values()]) if found else (clause, [])
+
+
+def _readings(clause: Clause) -> list[Intent]:
+    """The literal readings, or else the model's as if it had been said so."""
+    if isinstance(read := clause.meaning, Intent):
+        return [replace(read, words=read.label)]
+    return whole_readings(plain(clause.words))
 
 
 def _clicks_it(intent: Intent) -> bool:

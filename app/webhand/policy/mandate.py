@@ -87,6 +87,16 @@ class Mandate:
             self._requested.asked.add(risk)
             self._requested.requests += [(risk, words)] * (risk == "delete")
 
+    def hear_reading(self, words: str, risk: Risk, *, is_asked: bool) -> None:
+        """Add what the model, shown no page, read in a step of the person's: that it asks for this, or forbids it."""
+        requested = self._requested
+        if not is_asked:
+            requested.asked.discard(risk)
+            requested.refused.add(risk)
+        elif risk not in requested.refused:
+            requested.asked.add(risk)
+            requested.requests.append((risk, words))
+
     def approve_planned(self) -> None:
         """The person has seen a planned change and agreed. A payment still gets its own question, with its sum."""
         agreed = self._requested.asked & {"send", "delete"}

@@ -34,7 +34,12 @@ def product_chooser(model: LanguageModel, embedder: Embedder) -> Chooser:
     interpreter = Interpreter(Grounder(Retriever(embedder), model), model)
 
     def choose(instruction: str, page: Page, reasoning: Reasoning) -> Choice:
-        arguments = (instruction, page.observe(), Recent(), reasoning)
+        seen = page.observe()
+        try:
+            clause = interpreter.clause(instruction, seen, Recent(), reasoning)
+        except StepError:
+            return Choice([], [])
+        arguments = (clause, seen, Recent(), reasoning)
         grounding = (interpreter.literally(*arguments) or interpreter.by_meaning(*arguments)).grounding
         return Choice(_xpaths(grounding.best), _xpaths(grounding.retrieved))
 

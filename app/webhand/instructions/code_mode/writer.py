@@ -21,6 +21,7 @@ from webhand.grounding.grounder import Grounder
 from webhand.grounding.retriever import Match, Retriever
 from webhand.instructions.code_mode.parser import CodeParser, extract_code
 from webhand.instructions.understanding.interpreter import intent_of
+from webhand.instructions.understanding.reader import Clause
 from webhand.text.instructions import plain
 
 CHUNKS = 5
@@ -50,7 +51,7 @@ class CodeWriter:
 
     def retrieve(self, instruction: str, page: Page) -> Sequence[Match]:
         said, candidates = plain(instruction), candidates_of(page.observe().elements)
-        intent, recent, reasoning = intent_of(said), Recent(), Reasoning()
+        intent, recent, reasoning = intent_of(Clause(said)), Recent(), Reasoning()
         named = self._grounder.by_name(intent, candidates, recent, reasoning)
         return (named or self._grounder.by_meaning(said, intent, candidates, recent, reasoning)).retrieved
 

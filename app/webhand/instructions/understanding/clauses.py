@@ -7,7 +7,7 @@ from itertools import islice
 from webhand.core.observations import Observation
 from webhand.grounding.ordinals import ordinal_in
 from webhand.instructions.understanding.collect_commands import collect_request
-from webhand.instructions.understanding.commands import FILE, MOST_JOINTS, readings
+from webhand.instructions.understanding.commands import JOINT, MOST_JOINTS, readings
 from webhand.instructions.understanding.page_commands import page_command
 from webhand.text.instructions import masked, plain
 from webhand.text.matching import holds_phrase
@@ -16,12 +16,13 @@ from webhand.text.words import naming_terms, spoken, terms
 CERTAIN_BREAK = re.compile(
     r"(?<!\s)\s*[\n;]\s*|[\n;]\s*|[,.]? (?:and then|then|after that,?|and finally,?) ", re.IGNORECASE
 )
-POSSIBLE_BREAK = re.compile(r",? and |, |(?<=\w{3})[.!] (?=\S)", re.IGNORECASE)
-SAYS_WHERE = re.compile(r"(in|on|at|under|from|next to|near|inside) ", re.IGNORECASE)
+ANY_JOINT = re.compile(rf"{JOINT.pattern}|,? (?:und|dann|et|puis|y|luego|e|poi) ", re.IGNORECASE)
+"""Where the model is asked whether a second step begins."""
 _ITEM = r"(?:go to|open|click(?: on)?) (?:the )?(?P<item>[\w ]{1,60}?)"
 _MENU = r"(?:under|in|from) (?:the )?(?P<menu>[\w ]{1,40}?)(?: menu)?"
 IN_A_MENU = tuple(re.compile(form, re.IGNORECASE) for form in (f"{_ITEM},? {_MENU}", f"{_MENU}, {_ITEM}"))
 MENU_PATH = re.compile(r"((?:go to|open|click|choose) [^>›→]*[^>›→ ]) -?[>›→] (\S.*)", re.IGNORECASE)
+TICKING = re.compile(r"(?:un)?(?:tick|check) ", re.IGNORECASE)
 Words = tuple[str, ...]
 LIST_MARK = re.compile(r"^(?:\d+[.)]|[-•*]) +")
 
@@ -42,7 +43,8 @@ def first_clause(sentence: str, observation: Observation, are_two_steps: Callabl
     labels = [spoken(text) for one in observation.elements for text in (one.description.name, *one.options)]
     if way := _through_a_menu(plain(sentence), labels):
         return way
-    for joint in islice(POSSIBLE_BREAK.finditer(masked(sentence)), MOST_JOINTS):
+    is_command = _is_command(sentence, observation)
+    for joint in islice((JOINT if is_command else ANY_JOINT).finditer(masked(sentence)), MOST_JOINTS):
         before, after = sentence[: joint.start()], sentence[joint.end() :]
         if len(plain(sentence)) <= len(after) or not re.search(r"\w", plain(before)):
             continue
@@ -50,7 +52,9 @@ def first_clause(sentence: str, observation: Observation, are_two_steps: Callabl
             continue
         if _is_command(before, observation) and _is_command(after, observation):
             return before, after
-        if _is_command(sentence, observation) and not _is_command(before, observation):
+        if (verb := TICKING.match(plain(before))) and spoken(JOINT.split(after)[0]) in labels:
+            return before, verb[0] + after
+        if is_command and not _is_command(before, observation):
             continue
         if _could_be_step(after) and _could_be_step(before) and are_two_steps(before, after):
             return before, after
@@ -78,10 +82,9 @@ def _is_command(text: str, observation: Observation) -> bool:
     text = plain(text)
     if collect_request(text):
         return True
-    return bool(page_command(text, observation.tabs) or any(one.verb != "upload" for one in readings(text)))
+    return bool(page_command(text, observation.tabs) or any(not one.lacks_value for one in readings(text)))
 
 
 def _could_be_step(text: str) -> bool:
-    """Names and numbers alone, as in "Lyon, France", are parts of a value, and "in the menu" only says where."""
-    words = masked(FILE.sub("", plain(text)))
-    return any(word.islower() for word in words.split()) and not SAYS_WHERE.match(words)
+    """Names and numbers alone, as in "Lyon, France", are parts of a value."""
+    return any(word.islower() for word in masked(plain(text)).split())

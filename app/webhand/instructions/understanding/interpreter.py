@@ -4,28 +4,29 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from webhand.core.actions import Action, SaveAs
+from webhand.core.actions import Action, AnswerDialog, SaveAs
+from webhand.core.errors import StepError
 from webhand.core.i18n import tr
 from webhand.core.models import LanguageModel
 from webhand.core.observations import LEAVE_WARNING, Element, Observation
-from webhand.core.prompts import load_prompt
 from webhand.core.steps import Reasoning
-from webhand.extraction.answering.answer_types import DATE
 from webhand.grounding.candidates import Candidate, Kind, Recent, candidates_of
 from webhand.grounding.grounder import Grounder, Grounding
-from webhand.grounding.intents import Intent
+from webhand.grounding.intents import SETTING, Intent
 from webhand.grounding.retriever import Match
 from webhand.instructions.understanding import clauses
-from webhand.instructions.understanding.commands import readings
+from webhand.instructions.understanding.collect_commands import collect_request
+from webhand.instructions.understanding.commands import plain_command, whole_readings
+from webhand.instructions.understanding.completion import Completion
 from webhand.instructions.understanding.file_commands import is_a_button
-from webhand.instructions.understanding.free_wording import PAGE_CANDIDATES, FreeWording
-from webhand.instructions.understanding.page_commands import page_command
+from webhand.instructions.understanding.page_commands import dialog_command, page_command
+from webhand.instructions.understanding.reader import Clause, Reader
 from webhand.instructions.understanding.warning_answers import warning_answer
-from webhand.text.instructions import masked, plain, quotations
-from webhand.text.matching import holds_phrase
+from webhand.text.instructions import plain, quotations
 from webhand.text.words import spoken, terms
 
-FOR_A_DATE = re.compile(r"\b(date|calendar|datepicker)\b", re.IGNORECASE)
+RETRIEVAL_LEANING = 3.0
+"""In log-odds: for two steps where the parts plainly mean different controls, and against where they mean one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,7 @@ class Interpreter:
     def __init__(self, grounder: Grounder, model: LanguageModel) -> None:
         self._grounder = grounder
         self._model = model
+        self.reader = Reader(model)
 
     def first_clause(
         self, sentence: str, observation: Observation, recent: Recent, reasoning: Reasoning
@@ -50,31 +52,57 @@ class Interpreter:
 
         def are_two_steps(before: str, after: str) -> bool:
             first, second = (self._plainly_about(part, observation, recent) for part in (before, after))
-            if first and second:
-                return first != second
-            if ", and " in masked(sentence):  # a series: "do this, do that, and do the other"
-                return True
-            scores = self._model.choose(load_prompt("split"), f"{before} | {after}", ("one", "two"))
-            reasoning.exchanges.append(scores.exchange)
-            return scores.best == 1
+            leaning = RETRIEVAL_LEANING * (1 if first != second else -1) if first and second else 0
+            return self.reader.two_steps(before, after, reasoning) + leaning > 0
 
         return clauses.first_clause(sentence, observation, are_two_steps)
 
-    def untargeted(self, clause: str, observation: Observation, reasoning: Reasoning) -> Action | None:
-        """The action, when the clause answers an open dialog or needs no element."""
-        said = plain(clause)
-        if observation.dialog:
-            reasoning.summary = tr("The page was waiting for an answer.")
-            plain_answer = warning_answer(said) if observation.dialog.text == LEAVE_WARNING else None
-            return plain_answer or FreeWording(self._model, reasoning).answer(said, observation.dialog)
-        action = page_command(said, observation.tabs)
-        return None if isinstance(action, SaveAs) and is_a_button(action, observation) else action
+    def needs_no_reading(self, words: str, observation: Observation) -> bool:
+        """Whether it is a literal command whatever controls the page has."""
+        said = plain(words)
+        return bool(self.untargeted(Clause(words), observation) or collect_request(said) or plain_command(said))
 
-    def literally(self, clause: str, observation: Observation, recent: Recent, reasoning: Reasoning) -> Reading | None:
-        """The reading as a command that names its element outright, if there is one. It uses neither model."""
+    def clause(self, words: str, observation: Observation, recent: Recent, reasoning: Reasoning) -> Clause:
+        """The words as they are understood on a page that will not change."""
+        clause = Clause(words)
+        if self.needs_no_reading(words, observation) or self.literally(clause, observation, recent, Reasoning()):
+            return clause
+        return self.read(words, observation, recent, reasoning)
+
+    def read(self, words: str, observation: Observation, recent: Recent, reasoning: Reasoning) -> Clause:
+        said = plain(words)
+        if observation.dialog:
+            return self.reader.on_dialog(said, observation.dialog, reasoning)
+        likeliest = self._grounder.likeliest(said, candidates_of(observation.elements), recent)
+        return self.reader.on_page(said, [match for match, _ in likeliest], reasoning)
+
+    def untargeted(self, clause: Clause, observation: Observation) -> Action | None:
+        """The action, when the clause answers an open dialog or needs no element."""
+        said = plain(clause.words)
+        as_read = None if isinstance(clause.meaning, Intent) else clause.meaning
+        if not observation.dialog:
+            action = as_read or page_command(said, observation.tabs)
+            return None if isinstance(action, SaveAs) and is_a_button(action, observation) else action
+        to_a_warning = warning_answer(said) if observation.dialog.text == LEAVE_WARNING else None
+        if answer := to_a_warning or dialog_command(said) or as_read:
+            return answer
+        command = clause.meaning or plain_command(said) or page_command(said, observation.tabs)
+        if not command:
+            return None
+        asked = observation.dialog.text
+        if isinstance(command, Intent) and command.verb == "type" and set(terms(command.words)) & set(terms(asked)):
+            return AnswerDialog(value=command.value)
+        raise StepError(tr("The page is waiting for an answer to “{asked}”. Answer OK or Cancel first.", asked=asked))
+
+    def literally(
+        self, clause: Clause, observation: Observation, recent: Recent, reasoning: Reasoning
+    ) -> Reading | None:
+        """The reading that names its element outright, if there is one. It uses neither model."""
         candidates = candidates_of(observation.elements)
-        said = plain(clause)
-        for intent in [*_as_label(said, candidates), *readings(said), Intent(None, said)]:
+        if isinstance(clause.meaning, Intent):
+            return self._by_place(clause.meaning, candidates, recent, reasoning)
+        said = plain(clause.words)
+        for intent in [*_as_label(said, candidates), *whole_readings(said)]:
             if reading := _as_option(intent, candidates, reasoning):
                 return reading
             if (grounding := self._grounder.by_name(intent, candidates, recent, reasoning)) and _fits(
@@ -83,31 +111,41 @@ class Interpreter:
                 return Reading(intent, grounding)
         return None
 
-    def by_meaning(self, clause: str, observation: Observation, recent: Recent, reasoning: Reasoning) -> Reading:
-        said = plain(clause)
-        intent = intent_of(said)
-        candidates = [*candidates_of(observation.elements), *PAGE_CANDIDATES]
-        reading = Reading(intent, self._grounder.by_meaning(said, intent, candidates, recent, reasoning))
-        is_placed = any(match.candidate.kind is not Kind.BUTTON for match in reading.grounding.best)
-        return reading if is_placed or intent.verb else _as_date(said, candidates, reasoning) or reading
+    def by_meaning(self, clause: Clause, observation: Observation, recent: Recent, reasoning: Reasoning) -> Reading:
+        said, intent, candidates = plain(clause.words), intent_of(clause), candidates_of(observation.elements)
+        return Reading(intent, self._grounder.by_meaning(said, intent, candidates, recent, reasoning))
 
-    def complete(self, intent: Intent, match: Match, reasoning: Reasoning) -> Intent:
-        """The intent with its verb and value, which free wording has only once its element is known."""
-        if not intent.lacks_value:
-            return intent
-        read = FreeWording(self._model, reasoning).intent(intent.words, match)
-        return replace(intent, value=read.value) if intent.verb and match.candidate.kind is not Kind.RADIO else read
+    def complete(self, clause: Clause, intent: Intent, match: Match, reasoning: Reasoning) -> Intent:
+        """The intent with the verb and value that suit its element."""
+        return Completion(self._model, plain(clause.words), reasoning).intent(intent, match)
 
-    def _plainly_about(self, clause: str, observation: Observation, recent: Recent) -> str | None:
-        """The key of the element that retrieval alone takes the clause to mean."""
-        intent = intent_of(plain(clause))
-        match = self._grounder.guess(intent, candidates_of(observation.elements), recent)
-        return match.candidate.element.key if match else None
+    def _plainly_about(self, words: str, observation: Observation, recent: Recent) -> str | None:
+        """The control, or the group of radio buttons, that retrieval alone takes the words to mean."""
+        likeliest = self._grounder.likeliest(plain(words), candidates_of(observation.elements), recent)
+        found = next((match.candidate for match, probability in likeliest if probability > 0.5), None)
+        if found is None:
+            return None
+        return (found.kind is Kind.RADIO and found.element.description.group) or found.element.key
+
+    def _by_place(
+        self, intent: Intent, candidates: Sequence[Candidate], recent: Recent, reasoning: Reasoning
+    ) -> Reading | None:
+        """The model's "second result" or "next page" is counted out in code, as are those words of the person's."""
+        if intent.verb == "search":
+            grounding = self._grounder.by_name(Intent("search", "search"), candidates, recent, reasoning)
+            return Reading(intent, grounding) if grounding else None
+        is_listed = any(one.name == intent.label for one in candidates)
+        for words in () if intent.verb in SETTING else (intent.words, *[intent.label] * (not is_listed)):
+            placed = replace(intent, words=words)
+            if grounding := self._grounder.by_place(placed, [*filter(intent.admits, candidates)], reasoning):
+                return Reading(placed, grounding)
+        return None
 
 
-def intent_of(said: str) -> Intent:
-    """The first reading whose verb can mean nothing else, or else free wording."""
-    return next((intent for intent in readings(said) if not intent.loose), Intent(None, said))
+def intent_of(clause: Clause) -> Intent:
+    """The model's reading or the literal one. With neither, the element decides the verb."""
+    said = plain(clause.words)
+    return clause.meaning if isinstance(clause.meaning, Intent) else plain_command(said) or Intent(None, said)
 
 
 def _as_label(said: str, candidates: Sequence[Candidate]) -> list[Intent]:
@@ -118,13 +156,9 @@ def _as_label(said: str, candidates: Sequence[Candidate]) -> list[Intent]:
 
 
 def _fits(intent: Intent, grounding: Grounding) -> bool:
-    """A loose "open X" is no click on a field, nor "move X to Y" a drag of anything but a slider."""
-    if not intent.loose:
-        return True
-    candidates = [match.candidate for match in grounding.best]
-    if intent.verb == "click":
-        return all(candidate.kind not in (Kind.FIELD, Kind.LIST) for candidate in candidates)
-    return intent.verb != "drag" or all(candidate.element.description.role == "slider" for candidate in candidates)
+    """A loose "open X" is no click on a field."""
+    kinds = {match.candidate.kind for match in grounding.best}
+    return not (intent.loose and intent.verb == "click" and kinds & {Kind.FIELD, Kind.LIST})
 
 
 def _answers_another_question(intent: Intent, radio: Candidate) -> bool:
@@ -152,18 +186,3 @@ def _as_option(intent: Intent, candidates: Sequence[Candidate], reasoning: Reaso
     matches = (Match(offering[0], {}),)
     chosen = replace(intent, verb="choose", value=intent.value or intent.words.strip("\"'“”"))
     return Reading(chosen, Grounding(matches, matches))
-
-
-def _as_date(said: str, candidates: Sequence[Candidate], reasoning: Reasoning) -> Reading | None:
-    """A whole date that no label accounts for belongs in the page's one calendar."""
-    day = re.search(DATE, said, re.IGNORECASE)
-    shown = [one for one in candidates if one.element.visibility != "hidden" and not one.element.submits]
-    pickers = [one for one in shown if not one.element.href and FOR_A_DATE.search(f"{one.name} {one.details}")]
-    pickers = [one for one in pickers if one.kind is Kind.FIELD] or [one for one in pickers if one.kind is Kind.BUTTON]
-    if day is None or not re.search(r"\d{4}", day[0]) or len(pickers) != 1:
-        return None
-    if any(holds_phrase(spoken(f"{one.name} {one.element.description.row}"), spoken(day[0])) for one in candidates):
-        return None
-    reasoning.summary = tr("It is the only place for a date.")
-    matches = (Match(pickers[0], {}),)
-    return Reading(Intent("choose", said, day[0]), Grounding(matches, matches))

@@ -4,14 +4,12 @@ from webhand.core.errors import StepError
 from webhand.core.observations import Tab
 from webhand.grounding.intents import Intent
 from webhand.grounding.ordinals import ordinal_in
-from webhand.instructions.understanding.clauses import POSSIBLE_BREAK, sentences
+from webhand.instructions.understanding.clauses import sentences
 from webhand.instructions.understanding.collect_commands import collect_request
-from webhand.instructions.understanding.commands import readings
+from webhand.instructions.understanding.commands import JOINT, readings
 from webhand.instructions.understanding.page_commands import page_command
 from webhand.text.instructions import masked, plain
 
-LONGEST_LABEL = 5
-"""In words."""
 ANY_TAB = (Tab("", "", current=True),)
 
 
@@ -23,7 +21,7 @@ def is_literal(text: str) -> bool:
 
 def _parts(sentence: str) -> list[str]:
     """The sentence's clauses. In “Search for mugs and buy the cheapest”, only the first is a command."""
-    edges = [0, *(edge for joint in POSSIBLE_BREAK.finditer(masked(sentence)) for edge in joint.span()), None]
+    edges = [0, *(edge for joint in JOINT.finditer(masked(sentence)) for edge in joint.span()), None]
     return [plain(sentence[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
 
@@ -37,6 +35,4 @@ def _is_command(part: str) -> bool:
 
 
 def _is_whole(intent: Intent) -> bool:
-    """Any sentence that has a file's path reads as an upload, though it may ask for much else."""
-    says_more = intent.verb == "upload" and len(intent.words.split()) > LONGEST_LABEL
-    return not (intent.lacks_value or says_more) and (not intent.loose or bool(ordinal_in(intent.words)))
+    return not intent.lacks_value and (not intent.loose or bool(ordinal_in(intent.words)))

@@ -16,7 +16,7 @@ from webhand.core.targets import Point
 from webhand.grounding.ordinals import ordinal_in
 from webhand.instructions.understanding.file_commands import naming
 from webhand.storage.settings import usable_settings
-from webhand.text.instructions import unquoted
+from webhand.text.instructions import FILLER, is_marked, masked, unquoted
 from webhand.text.key_names import parse_keys
 from webhand.text.numbers import COUNTING
 
@@ -35,6 +35,15 @@ NUMBERS = {
 }
 UNITS = {"ms": 0.001, "mil": 0.001, "min": 60.0}
 SIMILAR_TITLE = 80
+BUTTONS = {
+    **dict.fromkeys(("ok", "yes", "accept", "confirm", "enter"), True),
+    **dict.fromkeys(("cancel", "no", "dismiss", "escape"), False),
+}
+_ANSWER = re.compile(
+    rf"(?:(?P<verb>answer|type|enter) |(?:click|press)(?: on)?(?: the)? )?(?P<answer>\w+|{FILLER}+)(?: button)?"
+    r"(?: (?:(?:in|into|to) )?the (?:alert|dialog|prompt)| when asked(?:(?! and |, ).)*)?",
+    re.IGNORECASE,
+)
 
 Reader = Callable[[re.Match[str], Sequence[Tab]], Action | None]
 
@@ -48,6 +57,16 @@ def page_command(text: str, tabs: Sequence[Tab] = ()) -> Action | None:
         if (match := re.fullmatch(pattern, text, re.IGNORECASE)) and (action := read(match, tabs)):
             return action
     return None
+
+
+def dialog_command(text: str) -> Action | None:
+    """The answer to a box that the page has opened, such as `Answer OK` or `Answer "Oslo" when asked for the town`."""
+    if (found := _ANSWER.fullmatch(masked(text))) is None:
+        return None
+    given = text[slice(*found.span("answer"))]
+    if (button := unquoted(given).lower()) in BUTTONS:
+        return actions.AnswerDialog(accept=BUTTONS[button])
+    return actions.AnswerDialog(value=unquoted(given)) if is_marked(given) and found["verb"] else None
 
 
 def _open(match: re.Match[str], _: Sequence[Tab]) -> Action | None:
