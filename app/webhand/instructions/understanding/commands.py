@@ -69,7 +69,8 @@ def whole_readings(text: str) -> list[Intent]:
 
 def plain_command(text: str) -> Intent | None:
     """The reading, if its verb and value are beyond doubt on any page, and only its element remains to be found."""
-    for intent in whole_readings(text):
+    has_value = any(intent.value for intent in readings(text))
+    for intent in (one for one in whole_readings(text) if not (has_value and one.lacks_value)):
         value = intent.value or ""
         is_set_apart = value in quotations(text) or not any(word.islower() for word in masked(value).split())
         if not intent.loose and (is_set_apart or intent.verb in ("upload", "scroll", "press", "drag", "search")):

@@ -145,7 +145,9 @@ class Interpreter:
 def intent_of(clause: Clause) -> Intent:
     """The model's reading or the literal one. With neither, the element decides the verb."""
     said = plain(clause.words)
-    return clause.meaning if isinstance(clause.meaning, Intent) else plain_command(said) or Intent(None, said)
+    if isinstance(clause.meaning, Intent):
+        return clause.meaning
+    return plain_command(said) or next((one for one in whole_readings(said) if not one.loose), Intent(None, said))
 
 
 def _as_label(said: str, candidates: Sequence[Candidate]) -> list[Intent]:
