@@ -11,7 +11,7 @@ from webhand.grounding.forms import FormFacts, read_forms
 from webhand.text.matching import holds_phrase, holds_roughly
 from webhand.text.words import FUNCTION_WORDS, naming_terms, spoken, terms
 
-FIELD_ROLES = frozenset({"textbox", "searchbox", "spinbutton", "slider"})
+FIELD_ROLES = frozenset({"textbox", "searchbox", "spinbutton", "slider", "gridcell"})
 TICK_ROLES = frozenset({"checkbox", "switch", "menuitemcheckbox"})
 RADIO_ROLES = frozenset({"radio", "menuitemradio"})
 LONGEST_TEXT = 120
@@ -33,7 +33,9 @@ def kind_of(element: Element) -> Kind:
     described = element.description
     if described.input_type == "file":
         return Kind.FILE
-    if described.role in TICK_ROLES or (described.role == "button" and element.checked is not None):
+    if described.role in TICK_ROLES or (
+        described.role in ("button", "option", "treeitem") and element.checked is not None
+    ):
         return Kind.TICK
     if described.role in RADIO_ROLES:
         return Kind.RADIO

@@ -21,6 +21,10 @@ Verb: TypeAlias = Literal[
     "choose",
     "tick",
     "untick",
+    "add",
+    "remove",
+    "expand",
+    "collapse",
     "press",
     "drag",
     "scroll",
@@ -80,6 +84,10 @@ class Intent:
                 return actions.Hover(target=target)
             case "tick" | "untick":
                 return actions.Tick(target=target, on=self.verb == "tick")
+            case "add" | "remove":
+                return actions.Choose(target=target, value=self.value or "", how=self.verb)
+            case "expand" | "collapse":
+                return actions.Expand(target=target, on=self.verb == "expand")
             case "download":
                 return actions.Download(target=target)
             case "scroll":

@@ -223,6 +223,8 @@ class _Words:
 def _may_be_in_a_list(candidate: Candidate, intent: Intent, elements: Sequence[Element]) -> bool:
     """Controls that repeat in several forms have rows too, but those are forms and no records."""
     element = candidate.element
+    if element.description.role == "gridcell":
+        return True
     in_row = bool(re.search(r"/(tr|li)\[", element.xpath) and element.description.row)
     if candidate.kind in (Kind.BUTTON, Kind.TICK):
         twins = sum(one.form == element.form and one.description.name == element.description.name for one in elements)

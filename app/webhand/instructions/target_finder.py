@@ -15,7 +15,7 @@ from webhand.core.observations import Element, Observation
 from webhand.core.steps import Reasoning
 from webhand.core.values import PLACEHOLDER, Values, Variable, holds_secret
 from webhand.executor.stepper import Stepper
-from webhand.grounding.candidates import Candidate, Kind, Query, Recent
+from webhand.grounding.candidates import Candidate, Kind, Query, Recent, candidates_of
 from webhand.grounding.grounder import PRONOUNS, Grounding, describe
 from webhand.grounding.intents import Intent
 from webhand.grounding.retriever import Match
@@ -23,6 +23,7 @@ from webhand.instructions.record_check import Given, RecordCheck
 from webhand.instructions.understanding.commands import whole_readings
 from webhand.instructions.understanding.interpreter import Interpreter, Reading, intent_of
 from webhand.instructions.understanding.reader import Clause
+from webhand.instructions.understanding.widget_commands import row_out_of_sight, titles_named
 from webhand.text.instructions import plain, quotations, unquoted
 from webhand.text.words import spoken
 
@@ -51,6 +52,8 @@ class TargetFinder:
         """The words, with the model's reading if they are no literal command, and the page as it is by then."""
         if ANSWERS_DIALOG.match(plain(words)):
             observation = self._with_dialog(observation)
+        if (row := row_out_of_sight(plain(words), candidates_of(observation.elements))) and self._executor.seek(row):
+            observation = self._page.observe()
         clause = Clause(words)
         if self._interpreter.needs_no_reading(words, observation):
             return clause, observation
@@ -78,10 +81,14 @@ class TargetFinder:
             if not holds_secret(value):
                 self._records.note_typing(match.candidate, Given(value, values.resolve(value)), observation.elements)
         if intent.verb == "drag" and element.description.role != "slider":
-            destination = Clause(f'hover over "{intent.value}"')
-            place = self._one_of(self._read(destination, observation, Reasoning()), str(intent.value))
-            return actions.Drag(target=target, to=self._page.target(place.candidate.element))
+            return actions.Drag(target=target, to=self._page.target(self._destination(str(intent.value), observation)))
         return intent.action(target)
+
+    def _destination(self, words: str, observation: Observation) -> Element:
+        if len(titles := titles_named(words, self._page.find_text)) == 1:
+            return titles[0]
+        reading = self._read(Clause(f'hover over "{words}"'), observation, Reasoning())
+        return self._one_of(reading, words).candidate.element
 
     def _outright_once_loaded(
         self, clause: Clause, observation: Observation, reasoning: Reasoning

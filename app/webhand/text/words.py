@@ -18,7 +18,8 @@ FUNCTION_WORDS = word_set(
 )
 # What people call any control: "the Save button" says no more than "Save".
 CONTROL_WORDS = word_set(
-    "button link field box checkbox textbox input icon option dropdown slider tab menu list row form entry next"
+    "button link field box checkbox textbox input icon option dropdown slider tab menu list row form entry next "
+    "editor cell column tree"
 )
 PLACE_WORDS = word_set("beside near inside within below")
 # Words that can come and go without changing what a label asks for.

@@ -89,6 +89,10 @@ def _without_target(text: str) -> Iterator[Intent]:
         yield Intent("type", "it", unquoted(match[1]))
 
 
+def read_form(form: Form, text: str) -> Iterator[Intent]:
+    return _read(form, text, masked(text))
+
+
 def _read(form: Form, text: str, blanked: str) -> Iterator[Intent]:
     opening = re.match(rf"(?:{form.opening}) +", blanked, re.IGNORECASE)
     if opening is None:

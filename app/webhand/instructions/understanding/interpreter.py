@@ -22,6 +22,7 @@ from webhand.instructions.understanding.file_commands import is_a_button
 from webhand.instructions.understanding.page_commands import dialog_command, page_command
 from webhand.instructions.understanding.reader import Clause, Reader
 from webhand.instructions.understanding.warning_answers import warning_answer
+from webhand.instructions.understanding.widget_commands import widget_command
 from webhand.text.instructions import plain, quotations
 from webhand.text.words import spoken, terms
 
@@ -55,6 +56,9 @@ class Interpreter:
             leaning = RETRIEVAL_LEANING * (1 if first != second else -1) if first and second else 0
             return self.reader.two_steps(before, after, reasoning) + leaning > 0
 
+        whole = widget_command(plain(sentence), candidates_of(observation.elements), recent)
+        if whole and whole[0].verb in ("choose", "add", "remove"):  # Its commas part items, not steps.
+            return sentence, ""
         return clauses.first_clause(sentence, observation, are_two_steps)
 
     def needs_no_reading(self, words: str, observation: Observation) -> bool:
@@ -102,7 +106,12 @@ class Interpreter:
         if isinstance(clause.meaning, Intent):
             return self._by_place(clause.meaning, candidates, recent, reasoning)
         said = plain(clause.words)
-        for intent in [*_as_label(said, candidates), *whole_readings(said)]:
+        labels = _as_label(said, candidates)
+        if not labels and (found := widget_command(said, candidates, recent)):
+            reasoning.summary = tr("You called it by its name.")
+            matches = tuple(Match(candidate, {}) for candidate in found[1])
+            return Reading(found[0], Grounding(matches, matches))
+        for intent in [*labels, *whole_readings(said)]:
             if reading := _as_option(intent, candidates, reasoning):
                 return reading
             if (grounding := self._grounder.by_name(intent, candidates, recent, reasoning)) and _fits(
