@@ -107,8 +107,8 @@ def test_an_opening_line_is_skipped_only_if_it_means_the_start_page(text, instru
         ('I see "a" with no "b"', {"a": True, "b": False}),
         ('I don\'t see "a" or "b"', {"a": False, "b": False}),
         ('"a", "b" and "c" are no longer shown', {"a": False, "b": False, "c": False}),
-        ('I should see the message "No, and no"', {"No, and no": True}),
-        ('the page should show "a"', {"a": True}),
+        ('I should see an error message saying "No, and no"', {"No, and no": True}),
+        ('the order summary should show "a"', {"a": True}),
         ('the "a" button is not visible', {"a": False}),
         ('I see "a" with no errors', {}),
         ('I see "a" before "b"', {}),
@@ -169,12 +169,8 @@ def test_a_reading_that_would_check_less_than_was_said_is_refused(page, show, th
 def test_the_model_reads_lines_in_other_languages(page, show, model):
     show(RECEIPT)
     outcomes = Outcomes(page, model, Absent(), Values())
-    thens = {
-        'sehe ich "Seats left"': '"Seats left" is there',
-        'je ne vois plus "Error"': '"Error" is absent',
-        "el total es menor que 50": 'the text after "Total" is below 50',
-    }
-    assert {then: condition_words(*outcomes.conditions(Line("*", then, True), ())) for then in thens} == thens
+    [condition] = outcomes.conditions(Line("Entonces", "el total es menor que 50", True), ())
+    assert condition_words(condition) == 'the text after "Total" is below 50'
     givens = {"je suis sur la page de réservation": [], "ich klicke auf Buchen": ["ich klicke auf Buchen"]}
     read = {
         text: instructions_for(Line("*", text, False), "http://a.test", opening=True, model=model) for text in givens

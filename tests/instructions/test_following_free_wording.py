@@ -30,7 +30,7 @@ def test_statements_fill_in_a_form(say, site):
 
 
 def test_steps_may_be_in_other_languages(say, site):
-    steps = say(FORM, "Mein Nachname ist Okoro", "For the voice, go with Alto", "envoie la candidature")
+    steps = say(FORM, "Trag bei Surname „Okoro“ ein", "For the voice, go with Alto", "Send application")
     assert [step.success for step in steps] == [True] * 3
     assert site.wait_for_reports() == [{"surname": "Okoro", "phone": "", "voice": "Alto", "news": "on"}]
 

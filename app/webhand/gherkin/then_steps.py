@@ -30,7 +30,21 @@ FRAMING = frozenset(
         "message text say told has have been get user successfully not no longer"
     )
 )
-_AROUND_QUOTATIONS = FRAMING | frozenset(terms("do does can show contain button link"))
+_AROUND_QUOTATIONS = FRAMING | frozenset(
+    terms(
+        "do does can able now still also then any anymore anywhere somewhere both following show contain include read "
+        "mention present listed exist receive find tell stating word visitor customer site "
+        "button link field label tab item entry row list table result form"
+    )
+)
+_KINDS_OF_TEXT = "message|text|error|warning|notice|notification|alert|banner|confirmation|greeting|heading|headline"
+# "a welcome message" and "the summary says" only introduce the words.
+_INTRODUCTION = re.compile(
+    rf"\b(?:(?:an?|the) (?:[a-z]+ )?|success )?(?:{_KINDS_OF_TEXT})\b"
+    r"|^the (?:[a-z]+ ){1,2}?(?=\s*(?:should +|must +|does +)?(?:say|show|read|display)s?\b)",
+    re.IGNORECASE,
+)
+_MORE_THAN_PRESENCE = frozenset(["under", "next", "first", "last", "second", "only", "same", "red", "green"])
 _JOINT = re.compile(r"(?:,? (?:(and|but|or)\b|(?=(?:nor|without|with no)\b))|,)", re.IGNORECASE)
 ALIKE_ENOUGH = 0.6
 MOST_LINES = 200
@@ -94,9 +108,9 @@ def sightings(text: str) -> list[tuple[str, bool]]:
 
 def _only_frames(clause: str) -> bool:
     wording = masked(clause).replace(FILLER, " ").strip()
-    if len(quotations(clause)) != 1 or len(NEGATION.findall(wording)) > 1:
+    if len(quotations(clause)) != 1 or len(NEGATION.findall(wording)) > 1 or _MORE_THAN_PRESENCE & set(spoken(wording)):
         return False
-    rest = spoken(NEGATION.sub(" ", wording))
+    rest = spoken(_INTRODUCTION.sub(" ", NEGATION.sub(" ", wording)))
     return all(word in FUNCTION_WORDS or set(terms(word)) <= _AROUND_QUOTATIONS for word in rest if word.isalnum())
 
 

@@ -18,8 +18,8 @@ from webhand.text.instructions import quotations
 from webhand.text.words import naming_terms, spoken, terms
 
 MOST_OPTIONS_JUDGED = 12
-READING = 2.0
-"""In log-odds: how much the reader's `tick` or `untick` counts beside the answer about the box that was found."""
+UNTICK = 2.0
+"""In log-odds: how much the reader's `untick` counts. Its `tick` does not: small models write that for a no too."""
 
 
 class Completion:
@@ -57,7 +57,7 @@ class Completion:
 
     def _wants(self, intent: Intent, box: Candidate) -> bool:
         yes, no = self._choose("tick", f"{self._said}\nTick box: {box.name}", ("yes", "no")).values
-        return yes - no + READING * ((intent.verb == "tick") - (intent.verb == "untick")) > 0
+        return yes - no > UNTICK * (intent.verb == "untick")
 
     def _value(self, intent: Intent, field: Candidate) -> str | None:
         """None when the words only name the field, as "Enter the password" does."""
@@ -65,7 +65,7 @@ class Completion:
         marked = [value for value in self._marked if spoken(value) != spoken(name)]
         if marked and not any(value in (intent.value or "") for value in marked):
             return marked[-1]
-        if not marked and set(naming_terms(self._said)) <= set(field.all_terms) and intent.value is None:
+        if not marked and set(naming_terms(intent.words)) <= set(field.all_terms) and intent.value is None:
             return None
         value = intent.value or copy_span(
             self._model, load_prompt("value"), self._said, f"Field: {name}", self._reasoning
