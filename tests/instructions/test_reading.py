@@ -9,6 +9,7 @@ from webhand.core.interaction import StopSignal, Unattended
 from webhand.core.models import Scores
 from webhand.core.steps import Exchange, Reasoning
 from webhand.core.values import Values
+from webhand.grounding.intents import Intent
 from webhand.instructions.follower import Follower
 from webhand.instructions.understanding.reader import Reader
 from webhand.runtime.models import Models
@@ -51,6 +52,10 @@ def test_a_value_is_spelled_as_the_person_spelled_it(said, copied, value):
 def test_a_reply_that_ignores_the_grammar_is_refused(reply):
     with pytest.raises(StepError, match="no answer of the form"):
         read("ich wohne in Kiel", reply)
+
+
+def test_a_reading_that_drops_a_quotation_is_set_aside():
+    assert read("Trag „Okoro“ ein", 'tick("News")') == Intent(None, "Trag „Okoro“ ein")
 
 
 def test_a_no_is_never_a_click(follow, site):

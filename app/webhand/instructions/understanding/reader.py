@@ -19,6 +19,7 @@ from webhand.grounding.retriever import Match
 from webhand.instructions.understanding.calls import NUMBER, Call, Signatures, read_call
 from webhand.instructions.understanding.file_commands import file_meant
 from webhand.instructions.understanding.page_commands import page_command
+from webhand.text.instructions import quotations
 
 ON_CONTROLS = {
     **dict.fromkeys(("type", "choose", "drag", "upload"), ("free", "said")),
@@ -102,6 +103,9 @@ class Reader:
         call = read_call(self._model, load_prompt("step"), said, calls, reasoning, f"{page}\nSaid: ")
         if call.name == "nothing":
             raise StepError(tr("I read no action in “{words}”, so I did nothing. Say what to do.", words=said))
+        written = " ".join([*call.arguments, call.row]).casefold()
+        if calls is SIGNATURES and not all(quotation.casefold() in written for quotation in quotations(said)):
+            return Clause(said, Intent(None, said))  # A reading that drops a quotation is wrong. Retrieval decides.
         return Clause(said, _meaning(call, said, names))
 
 
