@@ -43,6 +43,10 @@ class StepFailedError(StepError):
         self.step = step
 
 
+class NoSuchKindError(TargetMissingError):
+    """No list or form was found for a kind of record. The site may have another word for it."""
+
+
 class UnsentError(TargetMissingError):
     """Values were entered, and nothing was seen to send them."""
 

@@ -5,12 +5,21 @@ from dataclasses import replace
 
 from selenium.common.exceptions import WebDriverException
 
-from webhand.agent.actor import AbsentError, Actor, CorrectedError, Doing, StepFailedError, StepLimitError
+from webhand.agent.actor import (
+    AbsentError,
+    Actor,
+    CorrectedError,
+    Doing,
+    NoSuchKindError,
+    StepFailedError,
+    StepLimitError,
+)
 from webhand.agent.briefing import Briefing, Roles
 from webhand.agent.interpreter import Interpreter
 from webhand.agent.memo import Memo
 from webhand.agent.page_brief import FORM, brief_of
 from webhand.agent.plan import Call, Term, parse, walk
+from webhand.agent.plan_repairs import left_out
 from webhand.agent.planner import Planner
 from webhand.agent.procedures.conditions import ANYWHERE
 from webhand.agent.procedures.finding import NoRecordError
@@ -101,7 +110,7 @@ class _Pursuit:
         else:
             self._done.append(self._waiting.pop(0))
 
-    def _plan(self, request: str) -> list[Call]:
+    def _plan(self, request: str, latest: str = "") -> list[Call]:
         actor = self._actor
         if is_literal(request):
             return [Call("step", (words,)) for words in sentences(request)]
@@ -111,7 +120,12 @@ class _Pursuit:
         )
         actor.memo.intent = planner.intent(reasoning := actor.matcher.reasoning)
         self._brief = brief_of(actor.look_when_loaded())
-        return self._taken_up(request, planner.plan(self._brief, load_map(actor.home).examples, reasoning))
+        calls = planner.plan(self._brief, load_map(actor.home).examples, reasoning, latest)
+        if unused := left_out(calls, latest or request):
+            question = tr("My plan has no use for {words}.", words=", ".join(f"“{text}”" for text in unused))
+            if actor.person.pick(question, [tr("Go on without")]) is None:
+                raise StepError(tr("{why} Say what it is for, or leave it out.", why=question))
+        return self._taken_up(request, calls)
 
     def _saved_plan(self) -> list[Call]:
         """The person agreed to it when they saved it, but not to a text that the model is yet to write."""
@@ -143,7 +157,7 @@ class _Pursuit:
             else:
                 self._request = f"{self._request} - {words}"
                 made = [call for call in self._done if call.signature.writes]
-                self._waiting = [call for call in self._plan(self._request) if call not in made]
+                self._waiting = [call for call in self._plan(self._request, words) if call not in made]
                 self._actor.is_approved = False
                 if all(any(call.name == "create" for call in calls) for calls in (made, self._waiting)):
                     raise StepError(tr("The record is already made. Ask for the change to it as a new goal."))
@@ -165,6 +179,8 @@ class _Pursuit:
         is_name = failed.name == "find"
         if is_name and actor.only_looks and len(later) == 1 and later[0].signature.terms == "conditions":
             return [replace(later[0], terms=(*later[0].terms, Term(ANYWHERE, "=", failed.arguments[0])))]
+        if isinstance(error, NoSuchKindError) and (kind := self._own_word_for(failed.arguments[0])):
+            return [*self._done, replace(failed, arguments=(kind, *failed.arguments[1:])), *later]
         is_for_form = is_name and self._brief.startswith(FORM)
         is_topic = (
             is_name and self._interpreter.question and failed.arguments[0].isalpha() and failed.arguments[0].islower()
@@ -173,7 +189,17 @@ class _Pursuit:
             return []
         if self._interpreter.question and first[0].name != "read" and not is_for_form:
             return [Call("read", (self._request,))]
+        if not self._brief:
+            return []  # With nothing more to go on, a small model only writes a worse plan.
         return self._planner.replan(self._brief, first, failed, in_english(error), actor.matcher.reasoning)
+
+    def _own_word_for(self, kind: str) -> str:
+        """The name of the list in the site's map that is for that kind of record, if one is."""
+        actor = self._actor
+        names = [page.name for page in load_map(actor.home).pages.values() if page.holds == "list"]
+        index = actor.matcher.ask("option", f"kind: {kind}", names, wordings=[kind])
+        shared = set.intersection(*(set(name.split()) for name in names)) if len(names) > 1 else set()
+        return "" if index is None else " ".join(word for word in names[index].split() if word not in shared)
 
     def _end_with(self, error: StepError | WebDriverException) -> Iterator[RunEvent]:
         """The site is said to lack something only if that is what a search found, and nothing was changed."""

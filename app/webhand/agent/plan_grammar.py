@@ -13,7 +13,9 @@ FIXED_VALUES = ("yes", "no", "today", "")
 SLOT = re.compile(r"\{(answer|text)\}")
 """Stands for what the plan last read, or last wrote."""
 SETS_A_SLOT = ("read", "compose", "count", "names", "total", "average", "most", "least")
-_PIECE = re.compile(r'(\{[^{}"]+\}|\w+|[^\w\s"“”„«»])( ?)')
+_WHOLE = r'\{[^{}"]+\}|[A-Z]+\d+ [A-Z]{2,4}\b|\d+(?:[.,]\d+)+\b'
+"""What is never cut in two: a variable, a code with a space in it, and a decimal figure."""
+_PIECE = re.compile(rf'({_WHOLE}|\w+|[^\w\s"“”„«»])( ?)')
 _NEVER_FIRST = ",;:!?)"
 
 

@@ -1,28 +1,43 @@
 """Mending the slips that a small model makes, where the plan and the request show them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise, zip_longest
+from itertools import pairwise, takewhile, zip_longest
 
 from webhand.agent.plan import Call
 from webhand.text.instructions import quotations
+from webhand.text.words import spoken
 
 
 def repaired(calls: Sequence[Call], said: str) -> list[Call]:
-    return _without_needless_finds(_as_dictated([_tidied(call, said) for call in calls], said))
+    return _for_each_found(_without_needless_finds(_as_dictated([_tidied(call, said) for call in calls], said)))
+
+
+def left_out(calls: Sequence[Call], request: str) -> list[str]:
+    """The figures, codes, addresses and quotations of the request that the plan has no use for."""
+    planned = spoken(" ".join(call.source() for call in calls))
+    given = [*quotations(request), *(word.strip(".,;:!?()") for word in request.split() if re.search(r"[\d@{]", word))]
+    return [text for text in dict.fromkeys(given) if not set(filter(_is_telling, spoken(text))) <= set(planned)]
+
+
+def _is_telling(word: str) -> bool:
+    """Not the "nd" of 2nd, nor a unit."""
+    return word.isdigit() or len(word) > 3
 
 
 def _tidied(call: Call, said: str) -> Call:
     """With a record's name apart from its kind, and no empty values."""
     if call.name == "find":
         name, kind, *_ = (*call.arguments, "")
-        if kind in said and _is_common_noun(name) and kind and not _is_common_noun(kind):
+        is_kind = _is_common_noun(name.replace(" ", "") if any(map(str.isdigit, kind)) else name)
+        if kind and kind in said and is_kind and not _is_common_noun(kind.replace(" ", "")):
             return replace(call, arguments=(kind, name))
         if kind and name.endswith(f" {kind}"):
             return replace(call, arguments=(name[: -len(kind) - 1], kind))
         noun, _, code = name.rpartition(" ")
         is_code = any(map(str.isdigit, code)) and (noun == kind or not code.isdigit())
-        return replace(call, arguments=(code, noun)) if is_code and _is_common_noun(noun) else call
+        return replace(call, arguments=(code, noun)) if is_code and _is_common_noun(noun.replace(" ", "")) else call
     if call.signature.terms == "values":
         return replace(call, terms=tuple(term for term in call.terms if term.value or call.name == "change"))
     return call
@@ -46,6 +61,15 @@ def _without_needless_finds(calls: list[Call]) -> list[Call]:
         return call.arguments[0] in [term.value for term in after.terms]
 
     return [call for call, after in zip_longest(calls, calls[1:]) if not is_needless(call, after)]
+
+
+def _for_each_found(calls: list[Call]) -> list[Call]:
+    """What follows several records of one kind is for each of them."""
+    finds = list(takewhile(lambda call: call.name == "find", calls))
+    rest, kinds = calls[len(finds) :], {call.arguments[1:] for call in finds}
+    if len(kinds) != 1 or kinds == {()} or any(call.name in ("find", "create", "each") for call in rest):
+        return calls
+    return [call for find in finds for call in (find, *rest)]
 
 
 def _is_common_noun(text: str) -> bool:

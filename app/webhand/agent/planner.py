@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import get_args
 
+from webhand.agent.examples import nearest_examples
 from webhand.agent.memo import Intent
 from webhand.agent.page_brief import FORM
 from webhand.agent.plan import SIGNATURES, Call, parse, walk
 from webhand.agent.plan_grammar import grammar, in_own_words
-from webhand.agent.plan_repairs import repaired
+from webhand.agent.plan_repairs import left_out, repaired
 from webhand.core.errors import StepError
 from webhand.core.i18n import tr
 from webhand.core.models import Embedder, LanguageModel
 from webhand.core.prompts import load_prompt
 from webhand.core.steps import Reasoning
 from webhand.core.values import spell
-from webhand.grounding.embeddings import closeness
 from webhand.policy.risks import risk_in
 from webhand.storage.site_maps import Example
 from webhand.text.words import terms
@@ -25,8 +25,6 @@ SPARE_TOKENS = 160
 """What a plan may take beyond the request's own words."""
 CLEAR_MARGIN = 1.5
 """In nats, for looking and deleting. The model takes any request that is polite or brief for a question."""
-ALIKE = 0.6
-"""The closeness above which a plan that was confirmed on this site is shown as an example."""
 ONLY_TO_CHANGE = {"change", "line", "comment", "append", "replace", "compose", "do", "each", "when"}
 """A request that only looks may still fill in a form, such as a filter. What that tries to write is held back."""
 
@@ -48,6 +46,7 @@ class Planner:
         self._model, self._reflector, self._embedder, self._request = model, reflector, embedder, request
         self._said = " ".join([*(f"({spell(text[: LONGEST_REQUEST // 10])})" for text in earlier[-2:]), request])
         self._intent: Intent | None = None
+        self._recalled: list[tuple[str, str]] = []
 
     def intent(self, reasoning: Reasoning) -> Intent:
         """From the person's words alone, so that no page can decide whether anything may change."""
@@ -59,12 +58,18 @@ class Planner:
             self._intent = max(odds, key=lambda each: odds[each] - CLEAR_MARGIN * (each != "change"))
         return self._intent
 
-    def plan(self, page: str, examples: Sequence[Example], reasoning: Reasoning) -> list[Call]:
-        """`page` is the open page in brief."""
-        scores = closeness(self._request, [example.request for example in examples], self._embedder)
-        alike = [examples[scores.index(max(scores))]] if max(scores, default=0) >= ALIKE else []
-        recalled = [f"Here “{example.request}” was:\n{example.plan}" for example in alike]
-        return self._write(self._model, [*recalled, page], self._names(reasoning), reasoning)
+    def plan(self, page: str, examples: Sequence[Example], reasoning: Reasoning, latest: str = "") -> list[Call]:
+        """`page` is the open page in brief. The `latest` words may have corrected what the rest of the request gave."""
+        variant = "look" if self.intent(reasoning) == "look" else "change"
+        # The general examples start by finding a record, which misleads on a form.
+        self._recalled = nearest_examples(
+            self._request, variant * (not page.startswith(FORM)), examples, self._embedder
+        )
+        names = self._names(reasoning)
+        calls = self._write(self._model, [page], names, reasoning)
+        if unused := left_out(calls, latest or self._request):
+            calls = self._write(self._model, [page, f"Use all of: {', '.join(unused)}"], names, reasoning)
+        return calls
 
     def replan(self, page: str, first: Sequence[Call], failed: Call, why: str, reasoning: Reasoning) -> list[Call]:
         """Another way to the same end. Empty if the model's would change other things, or drop a condition."""
@@ -103,9 +108,9 @@ class Planner:
         return scores.best == 0
 
     def _write(self, model: LanguageModel, context: list[str], names: list[str], reasoning: Reasoning) -> list[Call]:
-        said = self._said
+        said, prompt = self._said, load_prompt("plan.look" if self._intent == "look" else "plan.change")
         exchange = model.generate(
-            load_prompt("plan.look" if self._intent == "look" else "plan.change"),
+            replace(prompt, recalled=tuple(self._recalled)),
             "\n".join(filter(None, [*context, said])),
             grammar=grammar(said, names),
             max_tokens=SPARE_TOKENS + len(said),

@@ -30,6 +30,8 @@ class Prompt:
     """
     reverse: bool = False
     """Score options by how likely each makes the text, which small models do far better than picking."""
+    recalled: tuple[tuple[str, str], ...] = ()
+    """Further examples, chosen for one question. They are evaluated each time."""
 
 
 @dataclass(frozen=True, slots=True)

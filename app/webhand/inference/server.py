@@ -279,7 +279,7 @@ def _as_answer(answer: str, schema: Schema[Any]) -> str:
 
 def _messages(prompt: Prompt, question: str) -> list[dict[str, str]]:
     turns = [("system", prompt.task)]
-    for text, answer in prompt.examples:
+    for text, answer in (*prompt.examples, *prompt.recalled):
         turns += [("user", _question(prompt, text)), ("assistant", answer)]
     return [{"role": role, "content": _escape_special(content)} for role, content in [*turns, ("user", question)]]
 

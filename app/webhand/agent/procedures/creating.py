@@ -3,12 +3,12 @@
 import math
 from collections.abc import Collection, Sequence
 
-from webhand.agent.actor import Actor, Doing, Focus
+from webhand.agent.actor import Actor, Doing, Focus, NoSuchKindError
 from webhand.agent.matcher import likeness, says
 from webhand.agent.plan import Term
 from webhand.agent.procedures.entering import enter_all, no_field, send_form, supplied
 from webhand.agent.procedures.exploring import WHOLE_SITE, explore
-from webhand.agent.procedures.fields import Placement, fields_of, overlooked, place
+from webhand.agent.procedures.fields import Field, Placement, fields_of, overlooked, place
 from webhand.agent.procedures.focus import open_own_page
 from webhand.agent.procedures.lines import Line, add_lines, in_lines
 from webhand.agent.procedures.naming import is_page_of
@@ -16,7 +16,6 @@ from webhand.agent.procedures.ways import MAKING, Goal
 from webhand.agent.procedures.writing import add_to
 from webhand.agent.view import View, in_frame, label_of, leads_away
 from webhand.core.actions import Choose, Click, Type
-from webhand.core.errors import TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.observations import Element
 from webhand.text import words
@@ -41,6 +40,7 @@ def create(actor: Actor, kind: str, terms: Sequence[Term], lines: Sequence[Line]
         fields = [one for one in fields if not lines or one.element not in in_lines(view)]
         is_given = view.address == start or (actor.focus is not None and view.address == actor.focus.address)
         is_given = is_given and not _has_own_section(view, kind)
+        is_given = is_given or (not view.is_table and _has_their_fields(actor, view, kind, terms, fields))
         if not any(one.kind != "menu" for one in fields) or not (is_chosen or is_given or _is_for(actor, view, kind)):
             return None
         placed = place(actor, terms, fields, ask=True)
@@ -127,6 +127,11 @@ def _is_for(actor: Actor, view: View, kind: str) -> bool:
     return index is not None and actor.matcher.is_same(f"new {kind}", names[index])
 
 
+def _has_their_fields(actor: Actor, view: View, kind: str, terms: Sequence[Term], fields: Sequence[Field]) -> bool:
+    """A form whose very labels are several of the plan's is the one, whatever it calls its records."""
+    return len(place(actor, terms, fields, ask=False)) >= max(3, len(terms) - 1) and not _has_own_section(view, kind)
+
+
 def _has_own_section(view: View, kind: str) -> bool:
     """Whether the site has a page of the kind's very name, and the open one is not a part of that."""
     links = [one for one in view.buttons if leads_away(one) and words.terms(label_of(one)) == words.terms(kind)]
@@ -145,5 +150,5 @@ def _onward(view: View) -> Element | None:
     return next((one for one in buttons if not in_frame(one) and any(says(label_of(one), w) for w in ONWARD)), None)
 
 
-def _no_form(kind: str) -> TargetMissingError:
-    return TargetMissingError(tr("I found no form for a new {kind}.", kind=kind))
+def _no_form(kind: str) -> NoSuchKindError:
+    return NoSuchKindError(tr("I found no form for a new {kind}.", kind=kind))

@@ -81,7 +81,8 @@ def _elsewhere(actor: Actor, about: str, fit: Callable[[Sequence[Field], bool], 
 
     def arrive(view: View) -> Doing[T | None]:
         yield from ()
-        return None if set(MAKING) & set(spoken(" ".join(view.names))) else fit(fields_of(view), False)
+        is_elsewhere = view.is_table or set(MAKING) & set(spoken(" ".join(view.names)))
+        return None if is_elsewhere else fit(fields_of(view), False)
 
     return explore(actor, Goal(f"change the {about}", [about, "settings", "profile"]), arrive)
 

@@ -71,7 +71,7 @@ class _Exploration:
         earlier = {name: way for name, way in self._ways.items() if leads_away(way.element)}
         here = {name: way._replace(is_new=name not in earlier) for name, way in ways_from(view, self._goal).items()}
         self._ways = earlier | here
-        if self._goal.seeks in ("record", "list") and not self._within:
+        if self._goal.seeks in ("record", "list", "form") and not self._within:
             self._note_page(view, is_form=False)
         return view
 

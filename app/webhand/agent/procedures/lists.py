@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import compress
 
-from webhand.agent.actor import AbsentError, Actor, Doing
+from webhand.agent.actor import AbsentError, Actor, Doing, NoSuchKindError
 from webhand.agent.matcher import SURE, clear_leader, field_likeness, likeness
 from webhand.agent.plan import Term
 from webhand.agent.procedures.conditions import ANYWHERE, cells_meant, meets
@@ -18,7 +18,7 @@ from webhand.agent.procedures.reading import Answer
 from webhand.agent.procedures.rows import Row, linked_records, lists_of_records, rows_of
 from webhand.agent.procedures.ways import Goal
 from webhand.agent.view import View, in_frame, label_of, leads_away, page_of
-from webhand.core.errors import StepError, TargetMissingError
+from webhand.core.errors import StepError
 from webhand.core.i18n import tr
 from webhand.core.steps import Source
 from webhand.core.tables import Listing
@@ -64,7 +64,7 @@ def select(actor: Actor, kind: str, conditions: Sequence[Term], measure: str = "
         return _lists(actor, view, kind, [*conditions, *[Term(measure, "", "")] * bool(measure)]) or None
 
     if not (yield from explore(actor, Goal(f"the list of {kind}s", [kind], "list", WHOLE_SITE), arrive)):
-        raise TargetMissingError(tr("I found no list of each {kind}.", kind=kind))
+        raise NoSuchKindError(tr("I found no list of each {kind}.", kind=kind))
     remaining = []
     for condition in conditions:
         _, rows = _main_list(actor.look())

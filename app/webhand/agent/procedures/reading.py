@@ -31,6 +31,8 @@ MOST_READ = 5
 """Passages that the model is shown."""
 WORTH_READING = 0.6
 """The score that a page needs while no record is open. One with every word and the same meaning has about 2."""
+LONGEST_LABEL = 4
+"""In words."""
 SEPARATOR = " | "
 
 
@@ -77,10 +79,10 @@ def _by_meaning(actor: Actor, facts: Mapping[str, str], wanted: str, address: st
     labels = [label for label in facts if any(map(str.isalpha, label)) and not UNNAMED.fullmatch(label)]
     labels = [label for label in labels if not (actor.focus and fit_of(actor.focus.name, facts[label]) is Fit.WHOLE)]
     dated = [label for label in labels if "date" in terms(wanted) and dates_in(facts[label])]
-    if wanted.endswith("?") or (index := actor.matcher.ask("field", wanted, labels := dated or labels)) is None:
+    if _is_question(wanted) or (index := actor.matcher.ask("field", wanted, labels := dated or labels)) is None:
         return None
     text = facts[labels[index]]
-    return _answer(actor, text, f"{labels[index]}: {text}", address) if text else None
+    return _answer(actor, text, f"{labels[index]}: {text}", address) if any(map(str.isalnum, text)) else None
 
 
 def _by_model(actor: Actor, view: View, wanted: str, question: str, least: float) -> Answer | None:
@@ -100,13 +102,23 @@ def _by_model(actor: Actor, view: View, wanted: str, question: str, least: float
     )
     span = (span or "").partition(SEPARATOR)[0].strip(SEPARATOR)
     source = next((one for one in best if span and span in one.text), None)
-    if source is None or set(terms(span)) <= set(terms(question)):
+    if source is None or not any(map(str.isalnum, span)) or set(terms(span)) <= set(terms(question)):
         return None
     label, _, value = source.text.partition(": ")
-    if span == value and len(label.split()) <= 3 and not wanted.endswith("?") and not _may_mean(actor, wanted, label):
+    if (
+        span == value
+        and len(label.split()) <= LONGEST_LABEL
+        and not _is_question(wanted)
+        and not _may_mean(actor, wanted, label)
+    ):
         return None  # It is the whole of another fact.
     outline(view.page, source)
     return _answer(actor, span, source.text, view.address)
+
+
+def _is_question(wanted: str) -> bool:
+    """And no label."""
+    return wanted.endswith("?") or len(wanted.split()) > LONGEST_LABEL
 
 
 def _may_mean(actor: Actor, wanted: str, label: str) -> bool:

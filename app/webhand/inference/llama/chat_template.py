@@ -117,7 +117,7 @@ class ChatTemplate:
 def lay_out(prompt: Prompt, template: ChatTemplate, escape: Callable[[str], str]) -> Layout:
     order = -1 if prompt.reverse else 1
     task = escape(prompt.task)
-    examples = [(escape(text), escape(answer))[::order] for text, answer in prompt.examples]
+    examples = [(escape(text), escape(answer))[::order] for text, answer in (*prompt.examples, *prompt.recalled)]
     if not prompt.labels:
         turns = [turn for example in examples for turn in example]
         before, _, between = template.render(task, [*turns, _SLOT]).rpartition(_SLOT)

@@ -63,7 +63,7 @@ class LlamaLanguageModel:
         layout = self._layout(replace(prompt, reverse=False))
         question = layout.question(self._model.escape_special(text))
         tokens = self._model.tokenize(question)
-        prefix = self._prefix(layout, [tokens])
+        prefix = self._prefix(self._layout(replace(prompt, reverse=False, recalled=())), [tokens])
         new = len(tokens) - len(prefix)
         with (
             closing(Grammar(self._model, rules, layout)) if rules else nullcontext() as grammar,
