@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from support.pursuing import Planning
+from webhand.automation.library import Library
 from webhand.core.steps import Ending, Plan, PlanItem, Source
 from webhand.runtime.requests import StepsRequest
 from webhand.runtime.session import Session, brief
@@ -79,14 +80,15 @@ def test_a_goal_is_planned_answered_followed_up_saved_and_offered_again(launch, 
     assert len(briefings) == 2
 
 
-def test_a_question_is_saved_as_its_plan_and_answered_anew(launch, desk, stand_in):
+def test_a_question_is_saved_as_its_plan(launch, desk, stand_in):
     planning = Planning('count("job", type="quote")', intent="look")
     stand_in.choose, stand_in.generate = planning.choose, planning.generate
     user = launch(desk.address)
     user.instruct("how many jobs are a quote?")
     assert user.ending() == "done"
     user.press("Save as automation")
-    user.see("how many jobs are a {type}?")
+    (saved,) = (entry.automation for entry in Library().entries())
+    assert (saved.steps[0].request, saved.variables) == ("how many jobs are a {type}?", {"type": "quote"})
 
 
 def test_the_real_agent_takes_a_correction_and_carries_on_after_a_turn_by_hand(launch, site, stand_in):

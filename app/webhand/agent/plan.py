@@ -11,6 +11,8 @@ Parameter: TypeAlias = Literal["said", "free", "free?"]
 """A `said` argument is a run of the request's own words. A `free` one is in the model's."""
 RELATIONS = ("!=", "<=", ">=", "=", "<", ">")
 INDENT = "  "
+NAMING, VAGUE = ("name", "title", "subject"), ("status", "state")
+"""A plan's words for a record's name, and for any condition that a record is in."""
 
 
 class Signature(NamedTuple):

@@ -7,8 +7,8 @@ from typing import get_args
 from webhand.agent.examples import nearest_examples
 from webhand.agent.memo import Intent
 from webhand.agent.page_brief import FORM
-from webhand.agent.plan import SIGNATURES, Call, parse, walk
-from webhand.agent.plan_grammar import grammar, in_own_words
+from webhand.agent.plan import SIGNATURES, VAGUE, Call, Term, parse, walk
+from webhand.agent.plan_grammar import FIXED_VALUES, grammar, in_own_words
 from webhand.agent.plan_repairs import left_out, repaired
 from webhand.core.errors import StepError
 from webhand.core.i18n import tr
@@ -94,11 +94,22 @@ class Planner:
         for call in calls:
             ticks = [one for one in call.terms if call.signature.terms == "values" and one.value in ("yes", "no")]
             own = tuple(one for one in call.terms if one not in ticks or self._mentions(one.field, reasoning))
+            if call.signature.terms == "conditions":
+                own = tuple(one._replace(relation="!=") if self._is_negated(one, reasoning) else one for one in own)
             is_deletion = call.name == "do" and risk_in(call.arguments[0]) == self._intent
             is_idle = call.name == "do" and not (is_deletion or self._mentions(call.arguments[0], reasoning))
             if not (is_idle or (call.name in ("change", "fill") and not own)):
                 kept.append(replace(call, terms=own, body=tuple(self._as_asked(call.body, reasoning))))
         return kept
+
+    def _is_negated(self, condition: Term, reasoning: Reasoning) -> bool:
+        """A small model copies the state from "we haven't paid", and drops the rest."""
+        if condition.relation != "=" or condition.field not in VAGUE or condition.value in FIXED_VALUES:
+            return False
+        text = f"{self._request}\n{condition.value.capitalize()} or not {condition.value}?"
+        scores = self._model.choose(load_prompt("negated"), text, ("is", "is not"))
+        reasoning.exchanges.append(scores.exchange)
+        return scores.values[1] - scores.values[0] > CLEAR_MARGIN
 
     def _mentions(self, words: str, reasoning: Reasoning) -> bool:
         if set(terms(words)) & set(terms(self._request)):

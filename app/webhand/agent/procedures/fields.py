@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from webhand.agent.actor import Actor
 from webhand.agent.matcher import CLEAR_LEAD, SURE, clear_leader, field_likeness, likeness
-from webhand.agent.plan import Term
+from webhand.agent.plan import NAMING, VAGUE, Term
 from webhand.agent.procedures.naming import Fit, fit_of
 from webhand.agent.view import View, in_frame, label_of
 from webhand.core.observations import Element
@@ -18,8 +18,6 @@ from webhand.text.dates import looks_like_date
 from webhand.text.words import terms as terms_of
 
 YES_OR_NO = ("yes", "no")
-NAMING, VAGUE = ("name", "title", "subject"), ("status", "state")
-"""The plan's words for a record's name, and for any condition that a record is in."""
 OFFERS_IT = 0.5
 """Added to a field's score if the value is one of its options."""
 
@@ -164,6 +162,8 @@ def _could_take(one: Field, term: Term) -> bool:
     is_path = value.startswith(("/", "~", "\\")) or value[1:3] == ":\\"
     if one.kind == "file" or is_path:
         return one.kind == "file" and (is_path or "{" in value)
+    if one.kind == "menu" and not any(map(str.isalpha, value)):
+        return value in one.options
     if one.kind == "tick":
         return value in YES_OR_NO or likeness(value, one.label) >= SURE
     if value in YES_OR_NO:

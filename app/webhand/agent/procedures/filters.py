@@ -2,8 +2,7 @@
 
 from webhand.agent.actor import Actor, Doing
 from webhand.agent.matcher import SURE, clear_leader, likeness
-from webhand.agent.plan import Term
-from webhand.agent.procedures.fields import VAGUE
+from webhand.agent.plan import VAGUE, Term
 from webhand.agent.view import View, in_frame, label_of, leads_away
 from webhand.core.actions import Choose
 from webhand.core.observations import Element

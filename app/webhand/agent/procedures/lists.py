@@ -8,11 +8,10 @@ from itertools import compress
 
 from webhand.agent.actor import AbsentError, Actor, Doing, NoSuchKindError
 from webhand.agent.matcher import SURE, clear_leader, field_likeness, likeness
-from webhand.agent.plan import Term
+from webhand.agent.plan import VAGUE, Term
 from webhand.agent.procedures.conditions import ANYWHERE, cells_meant, meets
 from webhand.agent.procedures.exploring import WHOLE_SITE, explore
 from webhand.agent.procedures.facts import facts_of
-from webhand.agent.procedures.fields import VAGUE
 from webhand.agent.procedures.filters import filter_by, narrowing
 from webhand.agent.procedures.reading import Answer
 from webhand.agent.procedures.rows import Row, linked_records, lists_of_records, rows_of

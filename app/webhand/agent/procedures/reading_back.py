@@ -44,9 +44,9 @@ class ReadBack:
         signs = {self._has(view, one, in_fields=False) for one in placements}
         if not is_in_doubt and (signs == {True} or (False not in signs and view.address == focus.address)):
             return
-        yield from actor.attempt(
-            Navigate(way="reload") if view.address == focus.address else GoTo(value=spell(focus.address))
-        )
+        # To reload would send a posted form again, but going to a route that is open loads nothing.
+        is_open_route = view.address == focus.address and "#" in view.address
+        yield from actor.attempt(Navigate(way="reload") if is_open_route else GoTo(value=spell(focus.address)))
         view = actor.look_when_loaded()
         signs = {self._has(view, one, in_fields=True) for one in placements}
         if is_in_doubt and signs == {True}:
@@ -63,11 +63,11 @@ class ReadBack:
         new, is_shared = actor.plain(value), actor.focus is not None and actor.focus.in_row
         facts = {} if is_shared else facts_of(view, in_fields=in_fields)
         shown = [text for label, text in facts.items() if likeness(field.label, label) > SURE + 0.15]
-        if any(_is_same(new, text) for text in shown) or _count(_words(view), new) > _count(self._words_before, new):
+        if any(_is_same(new, text) for text in shown):
             return True
-        return (
-            False if not field.is_long and field.value and any(_is_same(field.value, text) for text in shown) else None
-        )
+        if field.kind != "menu" and not field.is_long and any(_is_same(field.value, text) for text in shown):
+            return False
+        return _count(_words(view), new) > _count(self._words_before, new) or None
 
     def _as_changes(self, placements: Sequence[Placement]) -> list[Change]:
         actor = self._actor

@@ -55,6 +55,9 @@ class Way(NamedTuple):
 
 def ways_from(view: View, goal: Goal) -> dict[str, Way]:
     """By destination. A button counts if it opens a menu or a tab, or if it says what is wanted."""
+    own_path = view.address.partition("?")[0]
+    is_whole_site = _serves_every_link(view, own_path)
+    listed_at = own_path if view.is_table and not is_whole_site else ""
     ways: dict[str, Way] = {}
     shapes = Counter(map(_shape, {one.href for one in view.buttons}))
     for element in filter(view.is_harmless, view.buttons):
@@ -64,7 +67,9 @@ def ways_from(view: View, goal: Goal) -> dict[str, Way]:
         is_menu_item = len(label.split()) <= LONGEST_MENU_ITEM and described.region != "footer"
         is_menu_item &= not is_record and element.href.count("&") < MOST_PARAMETERS
         if leads_away(element):
-            is_wanted = goal.seeks == "answer" or ((is_named or is_menu_item) and not _is_beside(element, view, goal))
+            is_wanted = goal.seeks == "answer" or (
+                (is_named or is_menu_item) and not _is_beside(element, view, goal, listed_at)
+            )
             if is_wanted and any(map(str.isalpha, label)) and (is_named or not _SIGNED.search(element.href)):
                 name = page_of(element.href)
                 ways[name] = Way(element, view.address) if is_named or name not in ways else ways[name]
@@ -73,6 +78,7 @@ def ways_from(view: View, goal: Goal) -> dict[str, Way]:
         ):
             ways.setdefault(f"{view.address} {label}", Way(element, view.address))
     whole = {name for name in ways if "?" not in name} if goal.seeks != "page" else set()
+    whole -= {own_path} if is_whole_site else set()
     return {name: way for name, way in ways.items() if name in whole or _is_own_page(name, way, whole, goal)}
 
 
@@ -111,12 +117,19 @@ def _shape(address: str) -> str:
     return re.sub(r"\d+", "0", address)
 
 
-def _is_beside(link: Element, view: View, goal: Goal) -> bool:
+def _serves_every_link(view: View, path: str) -> bool:
+    """Some sites have one address, and name their pages in its query."""
+    paths = {one.href.partition("?")[0] for one in view.buttons if leads_away(one) and view.is_harmless(one)}
+    return len(paths - {path}) <= 1
+
+
+def _is_beside(link: Element, view: View, goal: Goal, listed_at: str) -> bool:
     """A form is no list, and the same list in another order is no other page."""
     if goal.seeks not in ("list", "record", "form") or _place_among(label_of(link), goal.wordings) is not None:
         return False
     makes = not set(MAKING).isdisjoint([*spoken(label_of(link))[:1], *_ending(link)])
-    is_same_list = link.href.startswith(f"{view.address.partition('?')[0]}?") and view.is_table and not makes
+    sorts = view.is_table and label_of(link) in view.lists[0].headings
+    is_same_list = sorts or (bool(listed_at) and link.href.startswith(f"{listed_at}?") and not makes)
     return is_same_list or (makes and goal.seeks != "form")
 
 
