@@ -21,17 +21,20 @@ from webhand.runtime.row_worker import RowWorker
 from webhand.runtime.session import open_session
 from webhand.sheets.reader import read_sheet
 
-VANS = {"V10": ("<a href=/ann>Ann Lee</a>", "May"), "V11": ("-", ""), "V12": ("<a href=/bo>Bo Ray</a>", "June")}
+VANS = {"V10": ("<a href=/ann>Ann Lee</a>", "May"), "V11": ("-", ""), "V12": ("<a href=/bo>Bo Ray</a>", "June")} | {
+    "V13": ("Cy", None)
+}
 SEARCH = "<form role=search action=/find><input type=search name=q aria-label=Search></form>"
 
 
 def record(name):
     facts = zip(("Driver", "Service", "Depot"), (*VANS[name], "North"), strict=True)
-    return "".join(f"<div><div>{label}:</div><div id={label}>{value}</div></div>" for label, value in facts)
+    shown = (fact for fact in facts if fact[1] is not None)
+    return "".join(f"<div><div>{label}:</div><div id={label}>{value}</div></div>" for label, value in shown)
 
 
 def table(query):
-    rows = (f"<tr><td>{name}<td id=Service>{due}<td id=Driver>{who}" for name, (who, due) in VANS.items())
+    rows = (f"<tr><td>{name}<td id=Service>{due or ''}<td id=Driver>{who}" for name, (who, due) in VANS.items())
     return f"<table><tr><th>Van<th>Service<th>Driver{''.join(rows)}</table>"
 
 
@@ -73,7 +76,7 @@ def test_values_are_read_by_their_labels_and_missing_records_stop_nothing(bench,
     assert "Ann" not in steps[-2].model_dump_json()
     assert step_words(steps[-2]).startswith("Remember Driver")
 
-    (sheet := tmp_path / "vans.csv").write_text("Van\nV12\nV1\nV2\nV3\nV11\n")
+    (sheet := tmp_path / "vans.csv").write_text("Van\nV12\nV1\nV2\nV3\nV11\nV13\n")
     plan = make_plan(bench.automation(*steps, van="V10"), read_sheet(sheet), Choices())
     with open_ledger(plan, tmp_path / "vans.json", tmp_path / "results.csv") as ledger:
         batch = Batch(ledger, Unattended())
@@ -83,8 +86,9 @@ def test_values_are_read_by_their_labels_and_missing_records_stop_nothing(bench,
         ("done", "Bo Ray", "June"),
         *[("not found", "", "")] * 3,
         ("done", "-", ""),
+        ("done" if answer == "a table" else "failed", "Cy", ""),
     ]
-    assert batch.status == "done"
+    assert batch.status == ("done" if answer == "a table" else "failed")
 
 
 def test_a_link_in_a_toolbar_is_not_tied_to_its_neighbours(bench):

@@ -38,6 +38,10 @@ class Attempt:
         self._submits = len(plan.automation.steps) if plan.layout.submits is None else plan.layout.submits
         self._expects_password = types_password(plan.automation.steps[plan.layout.once :])
         self._in_flight = False
+        self._is_look_up = looks_up(plan.automation.steps[plan.layout.once :]) and any(
+            each.only_looked and each.status != "missing" for each in ledger.row_results.values()
+        )
+        """Another row went through every step and changed nothing, so this one is safe to run again."""
         self._submissions = 0
         """The presses made from the step that submits onwards, other than searches."""
         self._submitting = False
@@ -125,7 +129,7 @@ class Attempt:
             sending = list(filter(_sent, result.steps))
             ends_refused = result.steps[-1].outcome is Outcome.REFUSED and self._submissions <= len(sending) + 1
             return not (ends_refused and all(map(self._only_turned_page, sending)))
-        return self._submissions > (1 if self._submitting and _was_refused(result) else 0)
+        return not self._is_look_up and self._submissions > (1 if self._submitting and _was_refused(result) else 0)
 
     def _only_turned_page(self, step: Step) -> bool:
         """As Next does in a form of several pages: what follows has no message, no entered value and no record's id."""
@@ -151,7 +155,7 @@ class Attempt:
             self._receipt = Receipt(addresses=new.addresses + old.addresses, numbers=new.numbers + old.numbers)
 
     def _before_pressing(self, action: Action) -> None:
-        if not self._in_flight:
+        if not (self._in_flight or self._is_look_up):
             self._ledger.note(self._row.number, "unsure", f"{tr(IN_FLIGHT)} {tr(LOOK)}")
             self._in_flight = True
         self._submitting = self._replay.position[0] >= self._submits
