@@ -14,22 +14,21 @@ from webhand.text.instructions import FILLER, masked, quotations, unquoted
 Signatures = Mapping[str, tuple[str, ...]]
 """Each call's parameters: `said` for the person's words, `free` for the model's, or else a regular expression.
 
-Those are kept to alternatives of words, and `NUMBER`. A call with a `free` parameter may also name a row.
+Those are kept to alternatives of words, and `NUMBER`.
 """
 NUMBER = "[0-9]+"
 LONGEST_SENTENCE = 1000
 """In characters, once its quotations are shortened."""
 QUOTED_WORDS = 6
 SPARE_TOKENS = 60
-_CALL = re.compile(r'(?P<name>\w+)\((?P<inside>(?:"[^"]*"|, |row=)*)\)')
-_ARGUMENT = re.compile(r'(row=)?"([^"]*)"')
+_CALL = re.compile(r'(?P<name>\w+)\((?P<inside>(?:"[^"]*"|, )*)\)')
+_ARGUMENT = re.compile(r'"([^"]*)"')
 
 
 @dataclass(frozen=True, slots=True)
 class Call:
     name: str
     arguments: tuple[str, ...]
-    row: str = ""
 
 
 def read_call(
@@ -91,8 +90,7 @@ def _find(words: str, text: str) -> re.Match[str] | None:
 def _grammar(shown: str, signatures: Signatures) -> str:
     def rule(name: str) -> str:
         arguments = ' ", " '.join(map(_argument_rule, signatures[name]))
-        row = ' (", row=" said)?' if "free" in signatures[name] else ""
-        return f'"{name}(" {arguments}{row} ")"'
+        return f'"{name}(" {arguments} ")"'
 
     rules = [
         f"root ::= {' | '.join(map(rule, signatures))}",
@@ -115,9 +113,8 @@ def _parse(reply: str, sentence: _Sentence, signatures: Signatures) -> Call:
         raise ValueError(f"{reply!r} is not a call.")
     given = _ARGUMENT.findall(written["inside"])
     arguments = []
-    for parameter, text in zip(signatures[written["name"]], [text for row, text in given if not row], strict=True):
+    for parameter, text in zip(signatures[written["name"]], given, strict=True):
         if parameter not in ("said", "free") and not re.fullmatch(parameter, text):
             raise ValueError(f"{written[0]!r} has the wrong arguments.")
         arguments.append(sentence.value(text) if parameter == "said" else text)
-    row = next((sentence.value(text) for row, text in given if row), "")
-    return Call(written["name"], tuple(arguments), row)
+    return Call(written["name"], tuple(arguments))

@@ -103,7 +103,7 @@ class Reader:
         call = read_call(self._model, load_prompt("step"), said, calls, reasoning, f"{page}\nSaid: ")
         if call.name == "nothing":
             raise StepError(tr("I read no action in “{words}”, so I did nothing. Say what to do.", words=said))
-        written = " ".join([*call.arguments, call.row]).casefold()
+        written = " ".join(call.arguments).casefold()
         if calls is SIGNATURES and not all(quotation.casefold() in written for quotation in quotations(said)):
             return Clause(said, Intent(None, said))  # A reading that drops a quotation is wrong. Retrieval decides.
         return Clause(said, _meaning(call, said, names))
@@ -128,4 +128,4 @@ def _meaning(call: Call, said: str, names: dict[str, str]) -> Intent | Action:
     label = names.get(call.arguments[0], call.arguments[0])
     second = (call.name == "upload" and file_meant(str(second))) or second
     verb = cast(Verb, call.name.replace("_", "-"))
-    return Intent(verb, f"{label} for {call.row}" if call.row else said, second, label=label)
+    return Intent(verb, said, second, label=label)
