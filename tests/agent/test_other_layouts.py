@@ -4,7 +4,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from support.pursuing import SENDS
+from support.pursuing import SENDS, THANKS
 from webhand.core.errors import StoppedError
 from webhand.core.steps import Step
 from webhand.storage.site_maps import load_map
@@ -129,3 +129,46 @@ def test_a_loop_goes_on_past_a_record_that_fails_and_lists_every_one(carry_out, 
     result = carry_out(desk.address, 'each("job", owner="mary fox"):\n  replace("key is", "code is")')
     assert (result.status, desk.changed()) == ("failed", {5: {"details": "The code is {key}."}})
     assert [row[:2] for row in result.table.rows] == [("Loose tile", "Failed"), ("Flag pole", "Done")]
+
+
+def rows_with_commands(*names):
+    rows = (
+        f"<tr><td>{name}<td>12<td><button onclick=\"report('{name}'); this.remove()\">Delete</button>" for name in names
+    )
+    return f"<table><tr><th>Name<th>Quantity<th>{''.join(rows)}</table>"
+
+
+@pytest.mark.parametrize(
+    ("html", "plan"),
+    [
+        ("<h1>Acme</h1>" + rows_with_commands("Mop", "Pail"), 'find("Acme")\ndo("delete")'),
+        ("<h1>Acme</h1><button onclick=report(1)>Delete</button>", 'find("Acme")\ndo("delete attachment")'),
+        ("<h1>Stock</h1>" + rows_with_commands("Mop", "Pail"), 'find("12")\ndo("delete")'),
+        (
+            "<h1>Stock</h1><a href=?open>Open</a>" + rows_with_commands("Mop", "Pail"),
+            'each("stock", supplier="Open Systems"):\n  do("delete")',
+        ),
+        (
+            f"<form {SENDS}><label>Bill <select><option>Due<option>Not paid</select></label><button>Save</button>",
+            'change(bill="paid")',
+        ),
+        (
+            f"<form {SENDS}><label>Assignee <select><option>Ann</select></label>"
+            "<label>Reporter <select><option>Ann<option>Tom</select></label><button>Save</button>",
+            'change(assignee="Tom")',
+        ),
+    ],
+)
+def test_something_that_only_resembles_what_was_asked_is_left_alone(carry_out, site, html, plan):
+    result = carry_out(html, plan, intent="delete")
+    assert (result.status in ("failed", "impossible"), result.changes, site.reports) == (True, (), [])
+
+
+def test_the_plain_button_sends_a_form_and_a_deed_of_its_own_still_follows(carry_out, site):
+    buttons = "".join(
+        f"<button onclick=\"report('{label}')\">{label}</button>" for label in ("Email claim", "Save as draft", "Save")
+    )
+    approval = "<button onclick=\"report('sent'); this.remove()\">Submit for approval</button>"
+    html = f'<form onsubmit="event.preventDefault(); {THANKS}"><label>Amount <input></label>{buttons}</form>{approval}'
+    assert carry_out(html, 'create("claim", amount="9")\ndo("submit")').status == "done"
+    assert site.wait_for_reports(2) == ["Save", "sent"]

@@ -5,6 +5,8 @@ import pytest
 from support.pursuing import Planning
 from support.stand_in import StandIn
 from webhand.agent.plan import Call, Term, parse
+from webhand.agent.plan_grammar import in_own_words
+from webhand.agent.plan_repairs import left_out, repaired
 from webhand.agent.planner import Planner
 from webhand.core.errors import StepError
 from webhand.core.prompts import load_prompt
@@ -81,3 +83,26 @@ def test_only_a_like_plan_of_the_site_is_shown_as_an_example():
 @pytest.mark.parametrize("written", ['find("lease", "L-31")', 'find("lease L-31")'])
 def test_a_name_is_told_from_its_kind(written):
     assert planned("end lease L-31", written).plan("", (), Reasoning()) == parse('find("L-31", "lease")')
+
+
+@pytest.mark.parametrize(
+    ("request_", "source", "unused"),
+    [
+        ("van 7 shows 31250, now at Leeds", 'find("7")\nchange(depot="Leeds")', ["31250"]),
+        ('call it "Slow Sunday" from the 2nd', 'change(start="2nd")', ["Slow Sunday"]),
+        ("mop is £4.50 now", 'find("mop")\nchange(price="4.50")', []),
+    ],
+)
+def test_a_figure_or_a_quotation_that_the_plan_drops_is_noticed(request_, source, unused):
+    assert left_out(parse(source), request_) == unused
+
+
+def test_a_change_after_several_records_of_one_kind_is_for_each():
+    calls = repaired(parse('find("mop", "order")\nfind("pail", "order")\ndo("close")'), "close mop and pail")
+    assert [call.arguments[0] for call in calls] == ["mop", "close", "pail", "close"]
+
+
+@pytest.mark.parametrize("variant", ["look", "change"])
+def test_every_example_is_a_plan_in_its_requests_own_words(variant):
+    for request, source in load_prompt(f"plan-examples.{variant}").examples:
+        assert [in_own_words(call, request) for call in parse(source)]

@@ -144,3 +144,4 @@ def test_each_change_under_a_condition_is_asked_about(carry_out, desk):
 
 def test_a_value_inside_another_state_is_not_that_state():
     assert cells_meant("paid", ["Not paid", "Partly paid", "late, paid"]) == {"late, paid"}
+    assert cells_meant("A+", ["A+", "A-"]) == {"A+"}

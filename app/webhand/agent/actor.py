@@ -77,6 +77,7 @@ class Focus:
     """Of its own page, while that is not open."""
     title: str = ""
     """What the site calls it, where `name` is only a part of that."""
+    kind: str = ""
     listed_at: str = ""
     """The page with its row, which may have commands that its own page lacks."""
     is_mention: bool = False
@@ -112,6 +113,8 @@ class Actor:
         """The request asks for no change, so whatever a step tries to write is held back."""
         self.is_approved = False
         """The person has agreed to the change that is under way."""
+        self.planned: set[str] = set()
+        """The terms of the plan's names, values and texts."""
         self.is_in_loop = False
         """One approval covers all its calls."""
         self.asks_first = not person.approves_in_advance
@@ -143,7 +146,8 @@ class Actor:
         return self.look()
 
     def attempt(self, action: Action, access: Access = "look") -> Doing[Step]:
-        self.listen()
+        if not self.has_sent:  # To begin the call again now would send it twice.
+            self.listen()
         self.spend_step()
         action = with_references(action, self.values)
         access, target = self.writing if access == "write" else access, target_of(action)

@@ -40,7 +40,10 @@ class Interpreter:
         """`later` are the calls that follow, which say what a record is wanted for."""
         actor, call = self._actor, self._filled(call)
         first, second, *_ = (*call.arguments, "", "")
-        confirmed, actor.confirmed = actor.confirmed, set()
+        is_sent = (
+            call.name == "do" and actor.confirmed.issuperset(terms(first)) and not deeds.is_still_offered(actor, first)
+        )
+        actor.confirmed = set()
         before = actor.call.partition(" ")[0]
         actor.call = " ".join([call.name, *(term.field for term in call.terms)])
         match call.name:
@@ -49,7 +52,7 @@ class Interpreter:
                 actor.focus = actor.focus if actor.focus and actor.focus.is_fresh else None
                 to_read = not _changes_the_record(later)
                 found = yield from finding.find(actor, first, second, to_read=to_read, is_another=is_another)
-                actor.focus = replace(found, is_fresh=True)
+                actor.focus = replace(found, kind=second, is_fresh=True)
                 return
             case "show":
                 yield from showing.show(actor, first)
@@ -71,7 +74,7 @@ class Interpreter:
                 yield from writing.append(actor, first)
             case "replace":
                 yield from writing.replace(actor, first, second)
-            case "do" if confirmed.issuperset(terms(first)):
+            case "do" if is_sent:
                 pass  # Sending the form was that deed.
             case "do":
                 yield from deeds.do(actor, first)
@@ -134,7 +137,8 @@ class Interpreter:
         actor, known = self._actor, len(self.answers)
 
         def run_body() -> Doing[str]:
-            before = len(self.answers)
+            before, actor.call, actor.confirmed = len(self.answers), "", set()
+            actor.focus = actor.focus and replace(actor.focus, kind=call.arguments[0])
             yield from self._run_all(call.body, ())
             return "; ".join(answer.text for answer in self.answers[before:])
 

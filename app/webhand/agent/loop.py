@@ -39,6 +39,7 @@ from webhand.instructions.understanding.clauses import sentences
 from webhand.instructions.understanding.literal import is_literal
 from webhand.policy.passwords import lift_secrets
 from webhand.storage.site_maps import Example, change_map, load_map
+from webhand.text.words import terms
 
 STATIC = ("show", "search", "create", "change", "fill", "line", "comment", "do", "step")
 """Calls that do the same each time, so that their actions can stand for them."""
@@ -142,6 +143,8 @@ class _Pursuit:
     def _taken_up(self, request: str, calls: list[Call]) -> list[Call]:
         actor, intent = self._actor, self._actor.memo.intent
         actor.only_looks = intent == "look"
+        texts = (text for call in walk(calls) for text in (*call.arguments, *(term.value for term in call.terms)))
+        actor.planned = {term for text in texts for term in terms(text)}
         is_one_question = actor.only_looks and sum(call.name == "read" for call in calls) == 1
         self._interpreter.question = actor.plain(request) if is_one_question else ""
         if actor.stepper.mandate and not actor.only_looks:
@@ -157,7 +160,9 @@ class _Pursuit:
             else:
                 self._request = f"{self._request} - {words}"
                 made = [call for call in self._done if call.signature.writes]
-                self._waiting = [call for call in self._plan(self._request, words) if call not in made]
+                self._waiting = self._plan(self._request, words)
+                for call in filter(self._waiting.__contains__, made):
+                    self._waiting.remove(call)
                 self._actor.is_approved = False
                 if all(any(call.name == "create" for call in calls) for calls in (made, self._waiting)):
                     raise StepError(tr("The record is already made. Ask for the change to it as a new goal."))
@@ -179,7 +184,8 @@ class _Pursuit:
         is_name = failed.name == "find"
         if is_name and actor.only_looks and len(later) == 1 and later[0].signature.terms == "conditions":
             return [replace(later[0], terms=(*later[0].terms, Term(ANYWHERE, "=", failed.arguments[0])))]
-        if isinstance(error, NoSuchKindError) and (kind := self._own_word_for(failed.arguments[0])):
+        has_kind = isinstance(error, NoSuchKindError) and failed.arguments
+        if has_kind and (kind := self._own_word_for(failed.arguments[0])):
             return [*self._done, replace(failed, arguments=(kind, *failed.arguments[1:])), *later]
         is_for_form = is_name and self._brief.startswith(FORM)
         is_topic = (

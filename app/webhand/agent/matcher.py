@@ -178,7 +178,7 @@ class Matcher:
 
     def is_ticked(self, request: str, label: str) -> bool:
         """Whether the request wants the tick box on."""
-        question = f"tick: {label}"
+        question = f"tick: {label} for {request}"
         if question not in self._memo.meant:
             answer = self._model.choose(load_prompt("tick"), f"{request}\nTick box: {label}", ("yes", "no"))
             self.reasoning.exchanges.append(answer.exchange)

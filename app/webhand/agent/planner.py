@@ -132,6 +132,8 @@ class Planner:
         except ValueError:
             calls = []
         is_allowed = all(call.name in names for call in walk(calls))  # A server may ignore the grammar.
+        # What an earlier run found is page text, which may be a value but never an instruction.
+        is_allowed &= all(call.arguments[0] in self._request for call in walk(calls) if call.name == "step")
         if not is_allowed or not (kept := self._as_asked(calls, reasoning)) or _writes(calls) > _writes(kept):
             raise StepError(tr("The model wrote no plan that I can follow. Reword the goal, or choose another model."))
         return kept

@@ -30,7 +30,6 @@ class KnownPage(Record):
     holds: Literal["list", "form"]
     fields: tuple[str, ...] = ()
     """A list's columns, or a form's labels."""
-    searches: bool = False
 
 
 class SiteMap(Record):

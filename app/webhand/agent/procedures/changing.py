@@ -39,7 +39,7 @@ def change(actor: Actor, terms: Sequence[Term], *, send: bool = True) -> Doing[N
         raise
     old = [text for label, text in facts.items() if text and likeness(label, terms[0].field) == 1]
     if placements is None and len(terms) == 1 and old:  # The field is a line of the record's text.
-        return (yield from replace(actor, spell(old[0]), terms[0].value))
+        return (yield from replace(actor, spell(old[0]), terms[0].value, beside=terms[0].field))
     if placements is None and send and len(terms) > 1 and not missing:  # Each has a form of its own.
         for term in terms:
             yield from actor.visit(actor.focus.address if actor.focus else start)

@@ -23,8 +23,10 @@ ANYWHERE = "about"
 def cells_meant(value: str, cells: Sequence[str]) -> set[str]:
     """The cells that are the value or, failing those, that start with it or list it. "Not paid" is not "paid"."""
     wanted = terms(value)
-    equal = {cell for cell in cells if same_text(cell, value) or (cell and terms(cell) == wanted)}
-    listing = {cell for cell in cells if value and wanted in map(terms, cell.split(", "))}
+    equal = {cell for cell in cells if same_text(cell, value)} or {
+        cell for cell in cells if cell and terms(cell) == wanted
+    }
+    listing = {cell for cell in cells if value and ", " in cell and wanted in map(terms, cell.split(", "))}
     return equal | listing or {cell for cell in cells if value and cell and terms(cell)[: len(wanted)] == wanted}
 
 

@@ -33,7 +33,7 @@ def create(actor: Actor, kind: str, terms: Sequence[Term], lines: Sequence[Line]
 
     def arrive(view: View) -> Doing[dict[Term, list[Placement]] | None]:
         nonlocal nearest
-        if _edits_a_record(view):
+        if _edits_a_record(view, after_a_change=actor.has_written):
             return None
         is_chosen = yield from _choose_kind(actor, view, kind)
         fields = fields_of(view := actor.look() if is_chosen else view)
@@ -58,7 +58,7 @@ def create(actor: Actor, kind: str, terms: Sequence[Term], lines: Sequence[Line]
     for _ in range(MOST_STAGES):
         placements = [one for each in placed.values() for one in each]
         placements += supplied(actor, placements)
-        placements += overlooked(actor, placements, fields_of(actor.look()))
+        placements += [] if lines else overlooked(actor, placements, fields_of(actor.look()))
         yield from enter_all(actor, tr("New {kind}", kind=kind), placements)
         waiting = [term for term in waiting if term not in placed and not _is_implied(term, kind, actor.look(), placed)]
         if waiting and (placed := place(actor, waiting, fields_of(actor.look()), ask=False)):
@@ -97,11 +97,13 @@ def _by_its_name(actor: Actor, terms: Sequence[Term]) -> Doing[bool]:
     return len(blank) == 1
 
 
-def _edits_a_record(view: View) -> bool:
-    """Whether the form's first line of text already holds the name that heads the page."""
+def _edits_a_record(view: View, *, after_a_change: bool) -> bool:
+    """Whether the form's first line of text already holds the name that heads the page, or what was just saved."""
     lines = (one for one in fields_of(view) if one.kind == "text" and one.element.description.input_type == "text")
     own = next((one for one in lines if not one.element.readonly and one.element.visibility != "hidden"), None)
-    return own is not None and any(map(str.isalpha, own.value)) and is_page_of(view, own.value, by_fields=False)
+    if own is None or not any(map(str.isalpha, own.value)):
+        return False
+    return after_a_change or is_page_of(view, own.value, by_fields=False)
 
 
 def _choose_kind(actor: Actor, view: View, kind: str) -> Doing[bool]:

@@ -7,7 +7,7 @@ from webhand.agent.matcher import SURE, likeness
 from webhand.agent.plan import Term
 from webhand.agent.procedures.changing import change
 from webhand.agent.procedures.fields import fields_of, is_flag
-from webhand.agent.procedures.focus import in_scope, open_own_page, record_name
+from webhand.agent.procedures.focus import in_scope, open_own_page, record_name, without_other_rows
 from webhand.agent.procedures.forms import press
 from webhand.agent.view import View, in_frame, label_of
 from webhand.core.errors import AmbiguousStepError, TargetMissingError
@@ -26,8 +26,10 @@ def do(actor: Actor, deed: str, *, is_back: bool = False) -> Doing[None]:
     """By a control that says so, by a state that the record's form offers, or by a control that means it."""
     view = actor.look_when_loaded()
     controls = _controls(actor, view)
+    if risk_in(deed) == "delete" and (part := _part_meant(actor, deed, view)):
+        controls = [one for one in controls if part <= set(terms(label_of(one)))]
     button = _named(deed, controls)
-    if button is None and (state := _state_for(deed, view)):
+    if button is None and (state := _state_for(actor, deed, view)):
         return (yield from change(actor, [state]))
     if (button := button or _meant(actor, deed, controls)) is None:
         if not is_back and (yield from open_own_page(actor)):
@@ -45,6 +47,18 @@ def do(actor: Actor, deed: str, *, is_back: bool = False) -> Doing[None]:
     yield from press(actor, button)
 
 
+def is_still_offered(actor: Actor, deed: str) -> bool:
+    """Whether a control says so, other than the one that was just pressed."""
+    controls = [one for one in _controls(actor, actor.look()) if one.visibility != "hidden"]
+    return (button := _named(deed, controls)) is not None and not actor.confirmed.issuperset(terms(label_of(button)))
+
+
+def _part_meant(actor: Actor, deed: str, view: View) -> set[str]:
+    """The words of "delete attachment" that are not for the record as a whole."""
+    whole = [*view.names, *([actor.focus.name, actor.focus.kind] if actor.focus else [deed])]
+    return set(terms(deed)[1:]) - set(terms(" ".join(whole)))
+
+
 def _controls(actor: Actor, view: View) -> list[Element]:
     """Those in a closed menu count, and those of a closed form or box do not."""
     toggles = [one.element for one in view.shown if one.kind is Kind.TICK and one.element.description.tag != "input"]
@@ -55,7 +69,7 @@ def _controls(actor: Actor, view: View) -> list[Element]:
         and one.description.region not in ("header", "footer")
         and not (one.visibility == "hidden" and (one.form or one.description.region == "dialog"))
     ]
-    return sorted(in_scope(actor, found), key=in_frame)
+    return sorted(without_other_rows(actor, in_scope(actor, found)), key=in_frame)
 
 
 def _named(deed: str, controls: Sequence[Element]) -> Element | None:
@@ -70,16 +84,20 @@ def _verb(control: Element) -> tuple[str, ...]:
     return terms(label_of(control))[:1]
 
 
-def _state_for(deed: str, view: View) -> Term | None:
+def _state_for(actor: Actor, deed: str, view: View) -> Term | None:
     """The option or the tick box that the deed ends in, as in "close" and "mark as paid"."""
 
     def ends_it(text: str) -> bool:
         return bool(text) and terms(deed)[-len(terms(text)) :] == terms(text)
 
+    def is_wanted(text: str) -> bool:
+        return set(terms(deed)) <= {"mark", *terms(text)} or actor.matcher.is_ticked(deed, text)
+
     for one in fields_of(view, hidden=True):
         if is_flag(one) and ends_it(one.label):
-            return Term(one.label, "=", "yes")
-        if one.kind != "menu" and (state := next(filter(ends_it, one.options), None)):
+            return Term(one.label, "=", "yes" if is_wanted(one.label) else "no")
+        state = max(filter(ends_it, one.options), key=len, default="")
+        if one.kind != "menu" and state and is_wanted(state):
             return Term(one.label, "=", spell(state))
     return None
 

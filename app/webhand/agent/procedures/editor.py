@@ -9,7 +9,7 @@ from webhand.agent.actor import Actor, Doing
 from webhand.agent.matcher import SURE, field_likeness, says
 from webhand.agent.procedures.exploring import explore
 from webhand.agent.procedures.fields import Field, fields_of
-from webhand.agent.procedures.focus import in_scope, is_about, open_own_page, record_name
+from webhand.agent.procedures.focus import in_scope, is_about, open_own_page, record_name, without_other_rows
 from webhand.agent.procedures.ways import MAKING, Goal
 from webhand.agent.view import View, in_frame, label_of, leads_away
 from webhand.browser.records import cells_of
@@ -108,7 +108,7 @@ class _Openers:
     def named(self) -> Element | None:
         """By its words: one that names the field, then "Edit" for this record, then any other."""
         own = set(terms(" ".join(["edit", *self._about, *self._view.names])))
-        general = [one for one in self._edits if one not in self.pencils]
+        general = without_other_rows(self._actor, [one for one in self._edits if one not in self.pencils])
         shown = [one for one in general if one.visibility != "hidden"]
         in_order = (
             [one for one, label in self.pencils.items() if self._is_about(label)],
@@ -128,7 +128,11 @@ class _Openers:
         for wanted in self._about:
             if (index := matcher.pick("field", wanted, [*self.pencils.values()])) is not None:
                 return [*self.pencils][index]
-        shown = [one for one in self._controls if one.visibility != "hidden" and one not in self.pencils]
+        shown = [
+            one
+            for one in without_other_rows(self._actor, self._controls)
+            if one.visibility != "hidden" and one not in self.pencils
+        ]
         labels = [*map(label_of, shown)]
         index = matcher.pick("control", "edit", labels, wordings=["edit", about], doubt=-1.0)
         return shown[index] if index is not None and matcher.is_same("edit", labels[index], "deed") else None

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from webhand.agent.actor import Actor, Doing
 from webhand.agent.procedures.fields import fields_of
-from webhand.agent.procedures.ways import RECORD, Goal, Way, likeliest, ways_from
+from webhand.agent.procedures.ways import RECORD, SIGNED, Goal, Way, likeliest, ways_from
 from webhand.agent.view import View, leads_away
 from webhand.core.actions import GoTo
 from webhand.core.observations import Element
@@ -100,10 +100,13 @@ class _Exploration:
         links = (Element(0, "", Description(role="menuitem", name=lists[at].name), href=at) for at in lists)
         return {link.href: Way(link, "", is_new=False) for link in links}
 
+    def _may_keep(self, text: str) -> bool:
+        return self._actor.values.mask(text) == text and not SIGNED.search(text)
+
     def _note_place(self, address: str | None) -> None:
         actor, self._known = self._actor, None
         actor.memo.places.pop(self._place, None)
-        if address is None or actor.values.mask(address) == address:
+        if address is None or self._may_keep(address):
             actor.memo.places |= {self._place: address} if address else {}
             if self._map.places.get(self._place) != address:
                 change_map(actor.home, lambda site: site.with_place(self._place, address))
@@ -114,10 +117,9 @@ class _Exploration:
         if is_form and view.names:
             page = KnownPage(name=view.names[0], holds="form", fields=tuple(one.label for one in fields_of(view)))
         elif view.is_table and view.names and "?" not in view.address:
-            columns, searches = tuple(filter(None, view.lists[0].headings)), bool(view.search_boxes)
-            page = KnownPage(name=view.names[0], holds="list", fields=columns, searches=searches)
+            page = KnownPage(name=view.names[0], holds="list", fields=tuple(filter(None, view.lists[0].headings)))
         known, text = self._map.pages.get(view.address), f"{view.address} {page}"
-        if page != known and (page or (known and known.holds == "list")) and actor.values.mask(text) == text:
+        if page != known and (page or (known and known.holds == "list")) and self._may_keep(text):
             self._map = self._map.with_page(view.address, page)
             change_map(actor.home, lambda site: site.with_page(view.address, page))
 

@@ -111,7 +111,7 @@ def place(actor: Actor, terms: Sequence[Term], fields: Sequence[Field], *, ask: 
 def overlooked(actor: Actor, placements: Sequence[Placement], fields: Sequence[Field]) -> list[Placement]:
     """Options and tick boxes that the request names outright, in words that no value of the plan has taken."""
     request, taken = PLACEHOLDER.sub("", actor.briefing.objective), {one.field.label for one in placements}
-    spare = set(terms_of(request)) - {term for one in placements for term in terms_of(one.value)}
+    spare = set(terms_of(request)) - actor.planned - {term for one in placements for term in terms_of(one.value)}
 
     def is_named(text: str) -> bool:
         return len(text) > 3 and spare.issuperset(terms_of(text)) and (len(terms_of(text)) > 1 or f" {text}" in request)
@@ -138,7 +138,7 @@ def _score(actor: Actor, term: Term, one: Field) -> float:
         return OFFERS_IT + likeness(term.field, one.element.description.group) / 2
     offered = term.field if term.value == "yes" else term.value
     is_offered = term.value != "no" and any(likeness(offered, option) >= SURE for option in one.options)
-    if one.options and not is_offered and term.value not in YES_OR_NO:
+    if one.options and not is_offered and term.value not in YES_OR_NO and (by_name < 1 or term.field in VAGUE):
         return min(by_name, OFFERS_IT)  # Another field may offer it.
     return by_name + (OFFERS_IT + 0.1) * is_offered
 

@@ -1,7 +1,7 @@
 """A list's own filters: its tabs, and the dropdowns that are named after its columns."""
 
 from webhand.agent.actor import Actor, Doing
-from webhand.agent.matcher import SURE, clear_leader, likeness
+from webhand.agent.matcher import SURE, likeness
 from webhand.agent.plan import VAGUE, Term
 from webhand.agent.view import View, in_frame, label_of, leads_away
 from webhand.core.actions import Choose
@@ -47,11 +47,10 @@ def filter_by(actor: Actor, condition: Term, *, is_listed: bool) -> Doing[bool]:
     options = [(one, option) for one in dropdowns if one in _dropdowns(view).values() for option in one.options]
     choices = [*((one, one.value) for one in dropdowns), *((tab, label_of(tab)) for tab in tabs), *options]
     labels = [label for _, label in choices]
-    distinct = [*dict.fromkeys(labels)]
-    if (index := clear_leader([likeness(condition.value, label) for label in distinct])) is not None:
-        index = labels.index(distinct[index])
-    elif not is_listed and condition.field in VAGUE:
-        index = actor.matcher.pick("option", f"{condition.field}: {condition.value}", labels)
+    uncounted = ([term for term in terms(label) if not term.isdigit()] or [*terms(label)] for label in labels)
+    index = next((at for at, said in enumerate(uncounted) if said == [*terms(condition.value)]), None)
+    if index is None and not is_listed and condition.field in VAGUE:
+        index = actor.matcher.ask("option", f"{condition.field}: {condition.value}", labels)
     if index is None:
         return False
     control, label = choices[index]

@@ -208,10 +208,11 @@ class Finder:
             label = label_of(link)
             same = (key for key in map(str, hits) if re.match(rf"{re.escape(key)}[?&]", link.href))
             hits.setdefault(next(same, page_of(link.href)), _Hit(label, fit, f"{label} {link.description.row}", link))
+        is_code = any(map(str.isdigit, name)) and any(map(str.isalpha, name))
         linked = {hit.text for hit in hits.values()}
         rows = [row for _, rows in lists_of_records(view)[:1] for row in rows if not self._echoes(view) or row.name]
         for index, row in enumerate(rows):
-            texts = [row.name, *row.aliases, *(cell for cell in row.cells.values() if any(map(str.isdigit, name)))]
+            texts = [row.name, *row.aliases, *(row.cells.values() if is_code else [*row.cells.values()][:1])]
             fit, text = max(((fit_of(name, text, kind), text) for text in texts), key=lambda pair: pair[0])
             if fit and text in linked:
                 is_own = text == row.name or any(hit.link and hit.link.href == row.link for hit in hits.values())

@@ -1,5 +1,6 @@
 """The open record: its name, its row's controls, and its own page."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -48,13 +49,25 @@ def in_scope(actor: Actor, elements: Sequence[Element]) -> list[Element]:
     """Those of the record's row, while it is one row among others."""
     if actor.focus is None or not actor.focus.in_row:
         return list(elements)
-    name = actor.focus.name
+    return [one for one in elements if _is_in_row_of(actor.focus.name, one)]
 
-    def is_own(element: Element) -> bool:
-        cells = cells_of(element.description.row)
-        return any(fit_of(name, cell) >= Fit.PART for cell in (*cells, *map(" ".join, pairwise(cells[:LEADING]))))
 
-    return list(filter(is_own, elements))
+def without_other_rows(actor: Actor, controls: Sequence[Element]) -> list[Element]:
+    """A command that several rows have is for what each row shows, and the open record's page may list others."""
+    focus, rows = (
+        actor.focus,
+        Counter(label for label, row in {(label_of(one), one.description.row) for one in controls} if row),
+    )
+    if focus is None:
+        return list(controls)
+    return [
+        one for one in controls if not one.description.row or rows[label_of(one)] < 2 or _is_in_row_of(focus.name, one)
+    ]
+
+
+def _is_in_row_of(name: str, element: Element) -> bool:
+    cells = cells_of(element.description.row)
+    return any(fit_of(name, cell) >= Fit.PART for cell in (*cells, *map(" ".join, pairwise(cells[:LEADING]))))
 
 
 def record_name(actor: Actor) -> str:

@@ -11,6 +11,7 @@ from webhand.agent.actor import AbsentError, Actor, Doing, StepFailedError
 from webhand.agent.matcher import SURE, clear_leader, likeness
 from webhand.agent.procedures.fields import Field, Placement, fields_of
 from webhand.agent.view import View, in_frame, label_of, leads_away
+from webhand.browser.records import is_name_like
 from webhand.core.actions import Action, AnswerDialog, Choose, Click, Tick, Type, Upload
 from webhand.core.errors import AmbiguousStepError, StepError
 from webhand.core.i18n import tr
@@ -72,8 +73,7 @@ def enter(actor: Actor, placement: Placement) -> Doing[None]:
         return
     actor.entered.setdefault(one.element.key, one.value)
     if actor.page.element(one.element.key) is None:  # An earlier value made the page draw its form anew.
-        again = (each for each in fields_of(actor.look()) if (each.label, each.kind) == (one.label, one.kind))
-        one = next(again, one)
+        one = _again(one, actor.look())
     if one.kind != "menu":
         yield from unfold(actor, one)
         yield from actor.perform(_action(actor, one, value), "write")
@@ -84,6 +84,14 @@ def enter(actor: Actor, placement: Placement) -> Doing[None]:
     yield from actor.perform(Click(target=actor.page.target(item)), "write")
     if (still := actor.page.element(item.key)) and still.visibility != "hidden":  # It saves as it closes.
         yield from actor.perform(Click(target=opener), "write")
+
+
+def _again(field: Field, view: View) -> Field:
+    """The same field, as it is now. Each row of a list may have one of that label."""
+    alike = [one for one in fields_of(view) if (one.label, one.kind) == (field.label, field.kind)]
+    same = [one for one in alike if one.element.key == field.element.key]
+    in_row = [one for one in alike if one.element.description.row == field.element.description.row]
+    return next((found[0] for found in (same, alike, in_row) if len(found) == 1), field)
 
 
 def unfold(actor: Actor, one: Field) -> Doing[None]:
@@ -100,7 +108,7 @@ def unfold(actor: Actor, one: Field) -> Doing[None]:
 def send_button(actor: Actor, field: Field, purpose: str, wordings: Sequence[str] = ()) -> Element | None:
     """The button that sends the field's form. None if it has none, as where fields save themselves."""
     view = actor.look()
-    own = next((one.element for one in fields_of(view) if one.label == field.label), field.element)
+    own = _again(field, view).element
     shown = [one for one in view.buttons if one.visibility != "hidden" and risk_of(one.description) != "delete"]
     plain = [one for one in shown if not leads_away(one) and one.expanded is None and not in_frame(one)]
     in_form = [one for one in plain if own.form and one.form == own.form]
@@ -113,7 +121,10 @@ def send_button(actor: Actor, field: Field, purpose: str, wordings: Sequence[str
     if len(buttons) == 1 and (buttons[0].submits or buttons[0].form):
         return buttons[0]
     doubt = -math.inf if any(one.submits for one in buttons) else -2.0
-    index = actor.matcher.pick(
+    plain_words = set(terms(" ".join([*wordings, *SENDING, "changes"])))  # Not "Save as draft", nor "Email invoice".
+    if plainest := [one for one in buttons if plain_words.issuperset(terms(label_of(one)) or [""])]:
+        return max(plainest, key=lambda one: (one.submits, -len(terms(label_of(one)))))
+    index = actor.matcher.ask(
         "control", purpose, [*map(label_of, buttons)], wordings=[*wordings, *SENDING], doubt=doubt
     )
     return None if index is None else buttons[index]
@@ -163,6 +174,8 @@ def _option(actor: Actor, one: Field, value: str, options: Sequence[str]) -> str
     wanted = one.label if value == "yes" and not equal_texts(value, options) else value
     scores = [likeness(wanted, option) for option in options]
     index = next(iter(equal_texts(value, options)), clear_leader(scores))
+    if index is not None and scores[index] < 1 and not _only_adds(options[index], wanted):
+        index, scores = None, [0.0] * len(options)
     if index is None and len(alike := [text for text, score in zip(options, scores, strict=True) if score >= SURE]) > 1:
         question = tr("Which {field} do you mean by “{value}”?", field=one.label, value=value)
         if (picked := actor.person.pick(question, alike)) is None:
@@ -175,6 +188,12 @@ def _option(actor: Actor, one: Field, value: str, options: Sequence[str]) -> str
         said = {"place": one.label, "wanted": value, "listed": listed}
         raise AbsentError(tr('{place} has no option "{wanted}". The nearest are: {listed}.', **said))
     return value if index is None else spell(options[index])
+
+
+def _only_adds(option: str, value: str) -> bool:
+    """Words in front may turn it round, as in "Not paid". Those of a name or a number do not."""
+    said, words = terms(value), [word for word in terms(option) if not word.isdigit() or word in terms(value)]
+    return set(words) <= set(said) or words[0] in said or is_name_like(option)
 
 
 def _action(actor: Actor, one: Field, value: str) -> Action:

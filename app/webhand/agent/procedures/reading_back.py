@@ -32,9 +32,8 @@ class ReadBack:
         try:
             yield from sending
         except (UnsentError, StepFailedError) as error:
-            if actor.focus is None or (
-                isinstance(error, StepFailedError) and error.step.outcome is not Outcome.UNKNOWN
-            ):
+            is_doubt = isinstance(error, UnsentError) or error.step.outcome is Outcome.UNKNOWN
+            if actor.focus is None or not is_doubt:
                 raise
             failure = error
         if (focus := actor.focus) is None:
@@ -46,9 +45,10 @@ class ReadBack:
             return
         # To reload would send a posted form again, but going to a route that is open loads nothing.
         is_open_route = view.address == focus.address and "#" in view.address
-        yield from actor.attempt(Navigate(way="reload") if is_open_route else GoTo(value=spell(focus.address)))
+        step = yield from actor.attempt(Navigate(way="reload") if is_open_route else GoTo(value=spell(focus.address)))
         view = actor.look_when_loaded()
-        signs = {self._has(view, one, in_fields=True) for one in placements}
+        is_loaded = step.success and not view.observation.dialog
+        signs = {self._has(view, one, in_fields=True) if is_loaded else None for one in placements}
         if is_in_doubt and signs == {True}:
             yield from self._report(sent or self._as_changes(placements), Outcome.WORKED, tr("The record has it."))
         elif failure:

@@ -27,8 +27,8 @@ NOT_DEEPER = -1.0
 """The evidence below which this page's own links are passed over."""
 RECORD = re.compile(r"(.+)/\d+")
 _ALONE_IN_ITEM = re.compile(r"/li\[\d+]/a\[1]$")
-_SIGNED = re.compile(r"[?&][^=]*(token|nonce|csrf|sess)[^=]*=", re.IGNORECASE)
-"""A link that carries such a parameter does something."""
+SIGNED = re.compile(r"[?&;]([^=&]*(token|nonce|csrf|sess)[^=&]*|sid)=", re.IGNORECASE)
+"""An address with such a parameter may do something, and is not to be kept."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +70,7 @@ def ways_from(view: View, goal: Goal) -> dict[str, Way]:
             is_wanted = goal.seeks == "answer" or (
                 (is_named or is_menu_item) and not _is_beside(element, view, goal, listed_at)
             )
-            if is_wanted and any(map(str.isalpha, label)) and (is_named or not _SIGNED.search(element.href)):
+            if is_wanted and any(map(str.isalpha, label)) and (is_named or not SIGNED.search(element.href)):
                 name = page_of(element.href)
                 ways[name] = Way(element, view.address) if is_named or name not in ways else ways[name]
         elif (element.expanded is None and (is_named or described.role == "tab")) or (

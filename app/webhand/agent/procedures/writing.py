@@ -18,7 +18,7 @@ from webhand.core.errors import AmbiguousStepError, StepError
 from webhand.core.i18n import tr
 from webhand.core.values import spell
 from webhand.text.matching import misspelled
-from webhand.text.words import spoken
+from webhand.text.words import spoken, terms
 
 COMMENTING = ("comment", "note", "reply")
 """What its box or its tab might say. They only spare the model a question."""
@@ -60,12 +60,17 @@ def append(actor: Actor, text: str) -> Doing[None]:
     yield from read_back.after(add_to(actor, box, text), [Placement(box, text)])
 
 
-def replace(actor: Actor, old: str, new: str) -> Doing[None]:
+def replace(actor: Actor, old: str, new: str, *, beside: str = "") -> Doing[None]:
+    """The line with the old words has to have those `beside` them too."""
     wanted = re.compile(rf"(?<!\w){re.escape(actor.values.resolve(actor.values.parse(old)))}(?!\w)", re.IGNORECASE)
+
+    def is_in(text: str) -> bool:
+        lines = text.splitlines() if beside else [text]
+        return any(wanted.search(line) and set(terms(beside)) <= set(terms(line)) for line in lines)
 
     def fit(fields: Sequence[Field], _: bool) -> Field | None:
         texts = sorted((one for one in fields if one.kind == "text"), key=lambda one: not one.is_long)
-        return next((one for one in texts if wanted.search(whole_text(actor, one))), None)
+        return next((one for one in texts if is_in(whole_text(actor, one))), None)
 
     read_back = ReadBack(actor)
     if (box := (yield from in_editor(actor, ["text"], fit))) is None:
