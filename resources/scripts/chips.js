@@ -69,13 +69,24 @@ function chipAround(label, field, shell) {
   return { text, chip: holder ?? painted, remover: holder ? removerIn(holder, label) : null, isInside };
 }
 
+/** A field that shares its box with others may have its chips in the element just before or after it. */
+function labelsBeside(box) {
+  const nearest = (step) => scan.beside(box, step, 4).find((node) => dom.isElement(node) && dom.tag(node) !== "br");
+  const isRow = (one) => one && !dom.matches(one, `${FIELD}, ${NO_CHIP}`) && !dom.query(one, FIELD).length;
+  return [-1, 1]
+    .map(nearest)
+    .filter(isRow)
+    .flatMap((row) => labelsIn(row));
+}
+
 /** Each has its `text`, its element and perhaps a `remover`. Most are inside the border that is drawn around the field. */
 function chipsOf(field) {
   const boxes = boxesAround(field);
   const shell = boxes.find(isBordered);
-  const chips = labelsIn(boxes.at(-1))
-    .map((label) => chipAround(label, field, shell))
-    .filter(Boolean);
+  const around = (labels) => labels.map((label) => chipAround(label, field, shell)).filter(Boolean);
+  const hasCross = ({ remover }) => remover && CROSS.test(textOf(remover));
+  const beside = boxes.length > 1 ? [] : around(labelsBeside(field)).filter(hasCross);
+  const chips = [...around(labelsIn(boxes.at(-1))), ...beside];
   return chips.filter(({ chip }) => !chips.some(({ remover }) => remover && dom.contains(remover, chip)));
 }
 

@@ -1,6 +1,7 @@
 // What Python asks about a document. Long answers go back as JSON text, which every driver carries fastest.
 const dom = use("dom");
 const scan = use("scan");
+const grids = use("grids");
 const { clip, fullText, textOf, tidy } = use("text");
 const { roleOf } = use("roles");
 const { faceOf, isListed, nativeOf } = use("faces");
@@ -145,12 +146,13 @@ const entryPoints = {
   frames: (most, milliseconds) => listing(() => false, most, milliseconds),
   inspect: (element) => dom.json(entryOf(element)),
   inspectKey: forKey(entryOf),
-  locate(hosts, locators) {
+  locate(hosts, locators, column) {
+    if (column) grids.presumeEditable([column]);
     const found = candidates(hosts, locators);
     const entries = [...new Set(found.flat())].map(entryOf);
     return dom.json({ entries, found: found.map((elements) => elements.map(keyOf)) });
   },
-  locateIfTop: (hosts, locators) => (window === top ? entryPoints.locate(hosts, locators) : null),
+  locateIfTop: (...question) => (window === top ? entryPoints.locate(...question) : null),
   observe: (most, milliseconds) => listing(isListed, most, milliseconds),
   roleOf,
   target: forKey(targetOf),

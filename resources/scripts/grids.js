@@ -7,6 +7,8 @@ const CELL = "td, th:not([role=presentation]), [role=gridcell], [role=cell], [ro
 const HEADING = "[role=columnheader], tr:not(:has(> td)) > th:not([role=rowheader], [scope=row])";
 const OWN_CONTROL =
   "a[href], input:not([type=hidden]), select, textarea, [contenteditable], [role=checkbox], [role=switch], [role=combobox]";
+const MAY_OPEN_EDITOR = "a:is([href^='#'], [href^='javascript:']):not([href^='#/'], [href^='#!'])";
+const OPENS_MENU = "[aria-haspopup], [aria-expanded], [aria-pressed]";
 const DAY = /^(\d{1,2}(\s|$)|$)/;
 
 const around = (selector) => scan.nearest((element) => dom.matches(element, selector));
@@ -83,10 +85,29 @@ const cellAround = scan.memo((element) => {
   return cell && rowAround(cell) && headingOf(cell) && !isWeek(rowAround(cell)) ? cell : null;
 });
 
+const presumed = new Set();
+
+/** A table whose listeners are far above it gives no sign, so a request to change a column stands for one.
+ * Returns whether that gave the page a cell to edit. */
+function presumeEditable(headings) {
+  const fresh = headings.map((heading) => heading.toLowerCase()).filter((heading) => !presumed.has(heading));
+  for (const heading of fresh) presumed.add(heading);
+  return fresh.length > 0 && dom.query(dom.root(), "td, [role=cell]").some(isPresumedCell);
+}
+
+/** Its value may be drawn as a link or a button that opens the editor. A row that is pressed whole opens its record. */
+function isPresumedCell(cell) {
+  if (!presumed.size || !cellAround(cell) || !presumed.has(headingOf(cell).toLowerCase())) return false;
+  const controls = dom.query(cell, `${OWN_CONTROL}, ${OPENS_MENU}`).filter(scan.isRendered);
+  const opensEditor = (control) => dom.matches(control, MAY_OPEN_EDITOR) && !dom.matches(control, OPENS_MENU);
+  return cursor(rowAround(cell)) !== "pointer" && controls.every(opensEditor);
+}
+
 /** Whether it is a cell that shows a value, and may open an editor for it. */
 function isDataCell(element) {
   if (nearestCell(element) !== element || !rowAround(element) || !gridOf(element)) return false;
   const [row, grid] = [rowAround(element), declaredGrid(element)];
+  if (!grid && isPresumedCell(element)) return true;
   if (grid ? dom.attr(grid, "aria-readonly") === "true" : !invitesEditing(element, row)) return false;
   if (!cellAround(element) || dom.query(element, OWN_CONTROL).some(scan.isRendered)) return false;
   const buttons = dom.query(element, "button, [role=button]");
@@ -118,6 +139,7 @@ const entryPoints = {
   headingOf,
   isDataCell,
   isSplit,
+  presumeEditable,
   rowAround,
   rowName,
   rowTexts,

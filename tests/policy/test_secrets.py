@@ -17,6 +17,7 @@ from webhand.core.models import Prompt
 from webhand.core.steps import Ending, Plan, PlanItem, Source
 from webhand.core.values import Values
 from webhand.export.scripts import pytest_file
+from webhand.policy.passwords import without_possible_passwords
 from webhand.policy.redaction import without_secrets
 from webhand.runtime.failures import explain
 from webhand.runtime.requests import StepsRequest
@@ -148,3 +149,11 @@ def test_the_command_line_saves_shows_and_erases(system_keyring, monkeypatch, ca
     assert (shown["sites"]["blocked"], list(system_keyring.held.values())) == (["ads.example.org"], [SECRET])
     privacy("erase", "secrets", "history", "cookies")
     assert (system_keyring.held, Vault().saved()) == ({}, ())
+
+
+@pytest.mark.parametrize(
+    "goal",
+    ["Log in as ann with swordfish and renew it", "Renew it, user ann, password swordfish", "Sign me in: swordfish"],
+)
+def test_a_goal_about_signing_in_is_not_kept_in_the_persons_words(goal):
+    assert without_possible_passwords(goal, "Click Renew") == "Click Renew"

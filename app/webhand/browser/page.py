@@ -290,7 +290,8 @@ class Page:
 
     def _candidates(self, target: Target) -> Any:
         """What the locators find, or None if the target's frame is gone."""
-        question = (target.shadows, [locator.model_dump() for locator in target.locators])
+        column = target.description.name if target.description.role == "gridcell" else ""
+        question = (target.shadows, [locator.model_dump() for locator in target.locators], column)
         with suppress(*FRAME_LOST, exceptions.NoSuchWindowException):
             if not target.frames and (found := self.call("eyes", "locateIfTop", *question)):
                 return found

@@ -23,7 +23,7 @@ from webhand.instructions.record_check import Given, RecordCheck
 from webhand.instructions.understanding.commands import whole_readings
 from webhand.instructions.understanding.interpreter import Interpreter, Reading, intent_of
 from webhand.instructions.understanding.reader import Clause
-from webhand.instructions.understanding.widget_commands import row_out_of_sight, titles_named
+from webhand.instructions.understanding.widget_commands import columns_meant, row_out_of_sight, titles_named
 from webhand.text.instructions import plain, quotations, unquoted
 from webhand.text.words import spoken
 
@@ -52,6 +52,9 @@ class TargetFinder:
         """The words, with the model's reading if they are no literal command, and the page as it is by then."""
         if ANSWERS_DIALOG.match(plain(words)):
             observation = self._with_dialog(observation)
+        columns = columns_meant(plain(words), candidates_of(observation.elements))
+        if columns and any(self._page.call_in_every_frame("grids", "presumeEditable", columns)):
+            observation = self._page.observe()
         if (row := row_out_of_sight(plain(words), candidates_of(observation.elements))) and self._executor.seek(row):
             observation = self._page.observe()
         clause = Clause(words)

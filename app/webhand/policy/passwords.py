@@ -27,6 +27,9 @@ _NOT_A_PASSWORD = re.compile(
 _UNLIKE_A_WORD = re.compile(r"\d|[^\w'’-]|_|[a-z][A-Z]")
 _NAMES_A_CONTROL = re.compile(r"\b(?:click|press|tap|tick|untick|choose|select)(?: on)? $", re.IGNORECASE)
 _EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[a-z]+)+")
+_ABOUT_SIGNING_IN = re.compile(
+    rf"\b(?:{_NOUN}|credentials|(?:sign|log)\w*[ -]?(?:\w+ )?(?:in|on|into))s?\b", re.IGNORECASE
+)
 _SHORTEST = 4
 _VERB_LENGTH = 20
 
@@ -45,7 +48,12 @@ def lift_secrets(words: str, values: Values) -> str:
 
 
 def without_possible_passwords(words: str, harmless: str) -> str:
-    """For words that were never tried on a page: a mask for each that is unlike a word, unless `harmless` has it."""
+    """For words that were never tried on a page: a mask for each that is unlike a word, unless `harmless` has it.
+
+    Where they speak of signing in, any plain word may be the password, so `harmless` stands in for them all.
+    """
+    if _ABOUT_SIGNING_IN.search(words):
+        return harmless
 
     def shown(word: re.Match[str]) -> str:
         bare = word[0].strip(".,;:!?()\"'“”‘’")

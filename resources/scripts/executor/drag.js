@@ -14,6 +14,7 @@ const wordsIn = (el) => sight.texts(el).filter((node) => hasWords(node.data));
 const titleOf = (box) => wordsIn(box).slice(0, 1).map(dom.parent)[0];
 const depth = (el) => sight.lineage(el).length;
 const areAlike = (one, other) => sight.kindOf(one) === sight.kindOf(other);
+const areLists = (...boxes) => boxes.every((box) => dom.matches(box, "ul, ol, [role=list]"));
 const place = (el) => [dom.rect(el).left + scrollX, dom.rect(el).top + scrollY].map(Math.round).join();
 const words = () =>
   sight
@@ -55,12 +56,24 @@ function names(goal, box) {
   );
 }
 
+/** Whether the box runs across several columns, as a table's row does under the row of their headings. */
+function spansColumns(box, card, goal) {
+  const across = dom.rect(box);
+  const isOver = (el) => dom.rect(el).left >= across.left - EDGE_PX && dom.rect(el).right <= across.right + EDGE_PX;
+  const isPeer = (el) =>
+    areAlike(el, goal) && depth(el) === depth(goal) && Math.abs(dom.rect(el).top - dom.rect(goal).top) < EDGE_PX;
+  const headings = () =>
+    sight.elements(dom.root(), dom.tag(goal)).filter((el) => isPeer(el) && isOver(el) && titleOf(el));
+  return across.width > 1.5 * dom.rect(card).width && headings().length > 1;
+}
+
 /** The column that the goal names, and the card's own counterpart of it. Null if the goal is another card, or no column. */
 function columnsFor(card, goal) {
   const isCard = (el) =>
     dom.matches(el, CARD) === dom.matches(card, CARD) && areAlike(el, card) && depth(el) === depth(card);
   if (sight.lineage(goal).some(isCard)) return null;
   for (const home of sight.boxesAround(dom.parent(card), 5).reverse()) {
+    if (spansColumns(home, card, goal)) continue;
     const twins = sight.elements(dom.root(), dom.tag(home)).filter((el) => depth(el) === depth(home));
     const [column] = twins
       .filter((el) => names(goal, el))
@@ -86,8 +99,10 @@ function columnsFor(card, goal) {
 /** The part of the column that holds its cards, found by the way that leads from the card's own column to the card. */
 function listIn(column, home, card, goal) {
   const way = sight.lineage(card).slice(1, depth(card) - depth(home));
-  const isList = (step) => (child) => areAlike(child, step) && (child === goal || !dom.contains(child, goal));
-  return way.reduceRight((box, step) => dom.children(box).find(isList(step)) ?? box, column);
+  return way.reduceRight((box, step) => {
+    const parts = dom.children(box).filter((child) => child === goal || !dom.contains(child, goal));
+    return parts.find((part) => areAlike(part, step)) ?? parts.find((part) => areLists(part, step)) ?? box;
+  }, column);
 }
 
 /** From the centre of the part of the element that is in view. */
@@ -119,9 +134,9 @@ function begin(el, goal) {
   const { column, home } = columnsFor(card, goal) ?? {};
   const label = wordsIn(el)[0]?.data.trim();
   start = { el, place: place(el), words: words() };
-  if (column && label && areAlike(column, home))
-    Object.assign(start, { column, label, path: pathTo(column), count: countIn(column, label) });
   const list = column ? listIn(column, home, card, goal) : null;
+  if (column && label && (areAlike(column, home) || areLists(list, dom.parent(card))))
+    Object.assign(start, { column, label, path: pathTo(column), count: countIn(column, label) });
   return {
     grip: gripOf(el),
     list,

@@ -15,6 +15,7 @@ function begin(cell) {
   const names = grids.rowName(cell) === cell;
   editing = { cell, names, grid: grids.gridOf(cell), heading: grids.headingOf(cell), row: rowName(cell) };
   editing.place = grids.cellsUnder(editing.grid, editing.heading).indexOf(cell);
+  editing.text = shown().text;
   return { text: sight.textOf(cell), locked: dom.matches(cell, "[aria-readonly=true], [aria-disabled=true]") };
 }
 
@@ -53,18 +54,41 @@ function editor() {
   return near.find((field) => field === dom.active()) ?? near[0] ?? null;
 }
 
+/** The texts of its value. A button's are among them only if the cell has no others. */
+function valueIn(cell) {
+  const texts = sight.texts(cell).filter((node) => !sight.within(dom.parent(node), "[aria-hidden=true]"));
+  const plain = texts.filter((node) => !sight.within(dom.parent(node), "button"));
+  return plain.length ? plain : texts.filter((node) => !/^\s*(edit|[✎✏]\S?)\s*$/i.test(node.data));
+}
+
 function shown() {
   const cell = current();
   if (!cell) return null;
-  const label = sight.texts(cell).filter((node) => !sight.within(dom.parent(node), "button, [aria-hidden=true]"));
-  const text = sight.tidy(label.map((node) => node.data).join(" ")).replace(/^[▼▾]\s*|\s*[▼▾✎]$/, "");
+  const text = sight
+    .tidy(
+      valueIn(cell)
+        .map((node) => node.data)
+        .join(" "),
+    )
+    .replace(/^[▼▾]\s*|\s*[▼▾✎]$/, "");
   return { text, invalid: sight.flagged(cell) };
 }
 
-/** The pencil in the cell, for a grid that opens its editors with one. */
+/** The part of the cell that may open its editor: a pencil, or else the element around the value. */
 function opener() {
+  const cell = current();
+  if (!cell) return null;
   const isPencil = (button) => /edit|pencil/.test(sight.hints(button)) || /^[✎✏]/.test(sight.textOf(button));
-  return (current() && dom.query(current(), "button, [role=button]").find(isPencil)) ?? null;
+  const pencil = dom.query(cell, "button, [role=button]").find(isPencil);
+  return (
+    pencil ??
+    valueIn(cell)
+      .map(dom.parent)
+      .find((part) => part !== cell) ??
+    null
+  );
 }
 
-return { begin, current, editor, opener, shown };
+const hasChanged = () => Boolean(shown()?.text) && shown().text !== editing.text;
+
+return { begin, current, editor, hasChanged, opener, shown };

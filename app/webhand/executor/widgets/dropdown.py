@@ -45,8 +45,10 @@ def remove(gestures: Gestures, widget: Widget, item: str) -> str:
     dropdown = _Dropdown(gestures, widget)
     try:
         said = dropdown.untick(item) if dropdown.open() else None
-        if said is None:
+        if said is None and gestures.ask("options", "isTickList") and widget.kind == "other":
             raise OptionError(item, widget.label, dropdown.offered)
+        if said is None:
+            raise StepError(tr('{label} has no choice "{item}" to take out.', label=widget.label, item=item))
     except StepError:
         dropdown.close()
         raise
@@ -105,13 +107,14 @@ class _Dropdown:
             return self._pick(wanted)
 
     def untick(self, item: str) -> str | None:
-        """None if no option fits."""
+        """None if no option fits, or if it is not chosen and no empty box shows that."""
         gestures, listing = self._gestures, self._listing_for(item)
         if (index := listing.find(item)) is None:
             return None
         label, option = listing.labels[index], gestures.ask("options", "take", index, self._widget.node)
         if not gestures.ask("options", "isTicked", label):
-            return tr('"{item}" was not chosen.', item=label)
+            has_box = self._widget.kind == "other" and gestures.ask("options", "isTickList")
+            return tr('"{item}" was not chosen.', item=label) if has_box else None
         gestures.click(gestures.part(option))
         gestures.await_work(SECOND_THOUGHTS)
         if not gestures.eventually(lambda: not gestures.ask("options", "isTicked", label)):

@@ -29,6 +29,8 @@ def edit(gestures: Gestures, cell: Widget, wanted: Wanted, fill: Fill) -> str:
         return tr("{label} already holds that.", label=cell.label)
     editor = None if before["locked"] else _open(gestures, cell)
     if editor is None:
+        if gestures.ask("grid", "hasChanged"):
+            return _read_back(gestures, cell.label, wanted)
         raise StepError(tr("This cell of {label} opens no editor. It may be read-only.", label=cell.label))
     try:
         with suppress(StaleElementReferenceException):  # Some editors close as soon as they have a value.
@@ -42,18 +44,19 @@ def edit(gestures: Gestures, cell: Widget, wanted: Wanted, fill: Fill) -> str:
 
 
 def _open(gestures: Gestures, cell: Widget) -> Widget | None:
-    def press_pencil() -> None:
-        if pencil := gestures.ask("grid", "opener"):
-            gestures.click(gestures.part(pencil))
+    def press_opener() -> None:
+        if opener := gestures.ask("grid", "opener"):
+            gestures.click(gestures.part(opener))
 
     def double_click() -> None:  # The first click may have made the grid draw the cell anew.
         if drawn := gestures.ask("grid", "current"):
             gestures.click(cell.face if drawn == cell.face.handle else gestures.part(drawn), "double")
 
     keys = (partial(gestures.chord, key) for key in (Keys.F2, Keys.ENTER))
-    ways: list[Callable[[], None]] = [partial(gestures.click, cell.face), double_click, press_pencil, *keys]
+    ways: list[Callable[[], None]] = [partial(gestures.click, cell.face), double_click, press_opener, *keys]
     for way in ways:
-        if not gestures.ask("grid", "current"):  # A click opened the record.
+        # A click may open the record, or throw a switch that each further way would throw again.
+        if not gestures.ask("grid", "current") or gestures.ask("grid", "hasChanged"):
             break
         way()
         if handle := gestures.eventually(lambda: gestures.ask("grid", "editor"), OPENING):

@@ -48,6 +48,15 @@ def _several_choices(said: str, candidates: Sequence[Candidate], recent: Recent)
     return None
 
 
+def columns_meant(said: str, candidates: Sequence[Candidate]) -> list[str]:
+    """In `Set Price for Whisks to 3`, what may be the heading of a column, if no control goes by such a name."""
+    meant = [intent.words for intent in readings(said) if intent.verb in ("type", "choose")]
+    starts = [words[: joint.start()] for words in meant for joint in re.finditer(" (?:for|of) ", words)]
+    columns = [unquoted(re.sub(r"^the ", "", start, flags=re.IGNORECASE)) for start in starts]
+    fields = [one for one in candidates if one.kind in (Kind.FIELD, Kind.LIST)] if columns else []
+    return [] if any(exact_matches(words, fields) for words in (*meant, *columns)) else columns
+
+
 def row_out_of_sight(said: str, candidates: Sequence[Candidate]) -> str:
     """In `Set Price for Whisks to 3`, the name of the row, if a grid has that column and does not show that row."""
     cells = [one for one in candidates if one.element.description.role == "gridcell"]

@@ -1,0 +1,89 @@
+"""Grids, tag pickers and boards that have no roles, and whose listeners are far from what they serve."""
+
+import pytest
+
+from support import office_widgets as pages
+from support.automations import Thesaurus
+from support.following import Untouchable
+from webhand.automation.from_run import automation_from_run
+from webhand.core.steps import Step
+from webhand.core.values import Values
+from webhand.instructions.follower import Follower
+
+TAGS = """<form><input aria-label=Title> <label for=entry>Topics</label> <input id=entry><div id=chips></div></form>
+<script>
+const set = (tags) => chips.innerHTML = (seen = tags).map((tag) =>
+  `<span>${tag} <a href=# onclick="set(seen.filter((one) => one != '${tag}'))">×</a></span> `).join("");
+entry.onkeydown = ({key}) => { if (key == "Enter") { set([...seen, entry.value]); entry.value = ""; } };
+set(["Rent", "Tax"])</script>"""
+BOARDS = {
+    "a table": """<style>td { width: 150px; height: 120px }</style><table><tr><th>Open<th>Started<th>Finished
+<tr><td id=open><div draggable=true>Paint hall</div><div draggable=true>Fix gate</div><td id=started><td id=finished>
+</table>""",
+    "unlike lists": """<style>ul { width: 130px; min-height: 90px }</style><div style="display: flex">
+<div><b>Open</b><ul id=open class=open><li draggable=true>Paint hall<li draggable=true>Fix gate</ul></div>
+<div><b>Finished</b><ul id=finished class=finished></ul></div></div>""",
+}
+DROPPING = """<script>
+ondragstart = ({target}) => (window.held = target);
+for (const list of document.querySelectorAll("td, ul")) {
+  list.ondragover = (event) => event.preventDefault();
+  list.ondrop = () => { if (held.innerText == "Fix gate") { list.append(held); seen = list.id; } };
+}</script>"""
+
+
+def table(event, count, on_event="edit(cell)"):
+    return f"""<table><tr><th>Part<th>Count<tr><td>Bolts<td>{count}<tr><td>Nuts<td>{count}</table><script>
+function edit(cell) {{
+  cell.innerHTML = "<input size=3>";
+  const box = cell.firstChild;
+  box.focus();
+  box.onblur = () => setTimeout(() => {{ cell.innerText = box.value; seen = cell.parentNode.textContent; }});
+}}
+document.addEventListener("{event}", ({{target}}) => {{
+  const cell = target.closest("td");
+  if (cell && target.matches("td:not(:has(*)), a, button")) {on_event};
+}})</script>"""
+
+
+def follow(bench, html, *instructions):
+    bench.open(html)
+    follower = Follower(bench.stepper, Untouchable(), Thesaurus(), bench.person)
+    return [event for event in follower.follow(instructions, Values()) if isinstance(event, Step)]
+
+
+def seen(bench):
+    return bench.page.driver.execute_script("return window.seen")
+
+
+@pytest.mark.parametrize(
+    ("event", "count"), [("dblclick", "7"), ("click", "<a href=#>7</a>"), ("click", "<button>7</button>")]
+)
+def test_a_table_that_gives_no_sign_is_edited_replayed_and_exported(bench, run_export, event, count):
+    steps = follow(bench, table(event, count) + pages.SAVE, "Change the Count for Nuts to 40", "Click Save")
+    automation = automation_from_run("Count", bench.start, steps, Values())
+    assert bench.replay(automation, strict=True).passed
+    assert run_export(automation, {})[1] == ""
+    assert bench.site.wait_for_reports(3) == ["Nuts40"] * 3
+
+
+def test_a_cell_that_a_click_changes_is_clicked_once(bench):
+    [step] = follow(bench, table("click", "7", "seen = ++cell.innerText"), "Change the Count for Nuts to 40")
+    assert (step.success, seen(bench)) == (False, 8)
+
+
+def test_chips_beside_their_field_are_seen(bench):
+    steps = follow(bench, TAGS, "Add Fuel to Topics", "Remove Rent from Topics")
+    assert ([step.success for step in steps], seen(bench)) == ([True, True], ["Tax", "Fuel"])
+
+
+def test_an_option_that_is_no_tag_cannot_be_removed(bench):
+    always_listed = "<script>entry.onclick = () => list.innerHTML = '<li role=option>Fuel'</script>"
+    [step] = follow(bench, pages.tag_picker() + always_listed, "Remove Fuel from Topics")
+    assert (step.success, step.message) == (False, 'Topics has no choice "Fuel" to take out.')
+
+
+@pytest.mark.parametrize("board", BOARDS)
+def test_a_card_has_to_arrive_in_the_named_column(bench, board):
+    steps = follow(bench, BOARDS[board] + DROPPING, 'Drag "Fix gate" to Finished', 'Drag "Paint hall" to Finished')
+    assert ([step.success for step in steps], seen(bench)) == ([True, False], "finished")
