@@ -123,7 +123,7 @@ class EmbeddedDriver:
     """The script never runs in the built-in browser."""
 
 
-def called_automations(automation: Automation) -> dict[str, Automation]:
+def called_automations(automation: Automation, folder: object = None) -> dict[str, Automation]:
     """A step that runs another automation is never exported."""
     return {}
 

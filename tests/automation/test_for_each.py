@@ -3,16 +3,18 @@
 import pytest
 
 from support.automations import Absent
-from support.loans import CODE, KEY, Loans
-from webhand.automation.format import Pause
+from support.loans import CODE, KEY, NOTE, Loans
+from webhand.automation.format import Act, Automation, Calculate, Check, Pause, Presence, RunAutomation
 from webhand.automation.generalising import empty_for_each, generalised
+from webhand.automation.library import Library
+from webhand.automation.listed_records import records_shown
 from webhand.automation.replay import Replay
 from webhand.automation.variables import values_for
 from webhand.core.actions import Click, GoTo, Type
 from webhand.core.errors import StoppedError
 from webhand.core.interaction import Unattended
 from webhand.core.steps import Aimed, Step
-from webhand.core.values import Secret
+from webhand.core.values import Joined, Secret, Variable
 
 
 @pytest.fixture
@@ -108,3 +110,60 @@ def test_after_a_time_out_a_run_goes_back_to_its_last_save_and_types_the_code(be
     loans.signed_in = False
     assert "needs you" in run(bench, automation, password="shelf-key", one_time_key={"other.example": KEY}).message
     assert "is not a key" in run(bench, automation, password="shelf-key", one_time_key="123456").message
+
+
+def test_going_back_after_a_time_out_does_not_calculate_twice(bench, loans):
+    def time_out_once(event):
+        if isinstance(event, Aimed) and not loans.sign_ins and event.instruction == "Click Book A":
+            loans.signed_in = False
+
+    steps = [*signing_in(bench, loans), GoTo(value=bench.start)]
+    bench.page.driver.get(bench.start)
+    fee = Variable(variable="fee")
+    steps += [Calculate(name="fee", formula=Joined(parts=(fee, " + 5"))), Click(target=bench.named("Book A"))]
+    bench.page.driver.get(bench.site.url("/loan?id=1"))
+    steps += [Type(target=bench.at("textarea"), value=fee), Click(target=bench.at("button"))]
+    assert run(bench, bench.automation(*steps, fee="10"), time_out_once, password="shelf-key").success
+    assert (loans.notes[1], loans.sign_ins) == (["15"], 1)
+
+
+def test_a_record_is_not_known_by_its_place_in_the_list(bench):
+    def keys_in(*names):
+        rows = (
+            f"<tr><td><a href='/van?offset={place}&record=a7f3{name}'>{name}</a>" for place, name in enumerate(names)
+        )
+        bench.open(f"<table>{''.join(rows)}</table>")
+        loop = empty_for_each(bench.page, bench.automation(), bench.element("td"))
+        return [each.key for each in records_shown(bench.page, loop.items, loop.named_by, loop.parameters)]
+
+    assert keys_in("Ant", "Bee", "Cat")[1:] == keys_in("Bee", "Cat")
+
+
+def test_a_save_inside_another_automation_is_noted_before_it_is_sent(bench, loans, monkeypatch):
+    def cut_while_saving(step, values):
+        if loans.notes[1]:
+            raise StoppedError
+        return finish(step, values)
+
+    monkeypatch.setattr("support.loans.NOTE", NOTE.replace("Save", "Go"))
+    [loop] = shown_on_the_second(bench, loans).steps
+    bench.page.driver.get(bench.site.url("/loan?id=1"))
+    enter = Type(target=bench.at("textarea"), value="Late")
+    inner = (Click(target=enter.target), enter, Click(target=bench.at("button")))
+    Library().add(Automation(name="Note", steps=tuple(Act(action=action) for action in inner)))
+    body = (loop.steps[0], Check(condition=Presence(subject="Loan")), RunAutomation(automation="Note"))
+    automation = bench.automation(loop.model_copy(update={"steps": body, "every_page": False}))
+    finish, bench.stepper.finish = bench.stepper.finish, cut_while_saving
+    with pytest.raises(StoppedError):
+        run(bench, automation)
+    del bench.stepper.finish
+    run(bench, automation)
+    assert loans.counts[0] == 1
+
+
+def test_a_loop_inside_a_loop_can_be_rehearsed(bench, loans):
+    [inner] = shown_on_the_second(bench, loans).steps
+    inner = inner.model_copy(update={"every_page": False, "steps": inner.steps[:1]})
+    outer = inner.model_copy(update={"job": "outer", "steps": (inner,)})
+    bench.stepper.access = "rehearse"
+    assert (run(bench, bench.automation(outer)).message, loans.counts) == ("2 rehearsed.", [0, 1, 0, 0])

@@ -1,6 +1,6 @@
 import pytest
 
-from webhand.automation.format import Automation, Pause
+from webhand.automation.format import Automation, ForEach, PageList, Pause
 from webhand.automation.library import Library
 from webhand.core.errors import SetupError
 
@@ -40,3 +40,10 @@ def test_a_damaged_file_is_listed_and_never_overwritten():
     with pytest.raises(SetupError):
         library.save(path, Automation(name="Old"), Automation(name="New"))
     assert path.read_text() == "{"
+
+
+def test_a_copy_does_not_share_the_journal_of_a_loop():
+    loop = ForEach(items=PageList(selector="tr"), job="first", steps=(Pause(),))
+    [copied] = Library().duplicate(Library().add(Automation(name="Notes", steps=(loop,))).path).automation.steps
+    assert copied.job != loop.job
+    assert copied.steps == loop.steps

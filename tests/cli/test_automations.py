@@ -7,7 +7,7 @@ import pytest
 
 from support.automations import target
 from webhand.automation.files import load_automation, save_automation
-from webhand.automation.format import Act, Automation
+from webhand.automation.format import Act, Automation, RunAutomation
 from webhand.cli.main import main
 from webhand.core.actions import Click
 from webhand.storage.history import History
@@ -64,3 +64,12 @@ def test_bad_input_is_one_line_and_nothing_runs(site, tmp_path, capsys):
     assert webhand("replay", path, "--set", "tone=low") == 2
     assert webhand("export", path, "--out", path) == 2
     assert (len(capsys.readouterr().err.splitlines()), site.reports) == (3, [])
+
+
+def test_an_automation_runs_the_one_beside_it_unless_two_have_that_name(site, tmp_path, capsys):
+    bell = load_automation(saved(tmp_path / "bell.json", site, "#ring"))
+    save_automation(Automation(name="visit", steps=(RunAutomation(automation="Bell"),)), tmp_path / "visit.json")
+    assert (webhand("replay", tmp_path / "visit.json", "--headless"), site.reports) == (0, [1])
+    save_automation(bell.model_copy(update={"steps": bell.steps * 2}), tmp_path / "old bell.json")
+    assert (webhand("replay", tmp_path / "visit.json", "--headless"), site.reports) == (2, [1])
+    assert "already an automation called Bell" in capsys.readouterr().err

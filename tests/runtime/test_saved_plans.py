@@ -165,3 +165,15 @@ def test_a_damaged_plan_is_named_and_does_nothing(replay, bench, desk, damage):
     result = replay(bench.automation(step).model_copy(update={"start": desk.site.url("/jobs/5")}))
     assert (result.status, desk.changed()) == ("failed", {})
     assert re.match("The saved plan is damaged", result.steps[-1].message)
+
+
+def test_another_plan_of_the_same_name_is_not_taken_for_a_moved_file(bench, tmp_path):
+    def status_at_first(file, deed):
+        automation = bench.automation(PlanStep(request=f"{deed} {{job}}", plan=f'find("{{job}}")\ndo("{deed}")'))
+        with open_ledger(make_plan(automation, read_sheet(sheet), Choices()), tmp_path / file, None) as ledger:
+            [row] = ledger.row_results.values()
+            ledger.note(row.row, "done", "")
+        return row.status
+
+    (sheet := tmp_path / "jobs.csv").write_text("job\nBoiler\n")
+    assert [status_at_first("a.json", "close"), status_at_first("b.json", "reopen")] == ["waiting", "waiting"]

@@ -44,6 +44,14 @@ def test_steps_that_are_approved_can_be():
     assert check_unattended(PAYING) is None
 
 
+def test_a_pause_for_a_code_can_be_once_its_key_is_saved(system_keyring):
+    automation = Automation(name="", start=START, steps=(Pause(code_field=target("Code")),))
+    with pytest.raises(SetupError, match="the step that pauses"):
+        check_unattended(automation)
+    Vault().save("one_time_key", "example.org", "MFRGGZDFMZTWQ2LK")
+    assert check_unattended(automation) is None
+
+
 def test_a_secret_of_a_step_that_is_switched_off_is_not_needed():
     signing_in = Act(action=Type(target=target("PIN"), value=Secret(secret="pin")), enabled=False)
     assert check_unattended(Automation(name="", start=START, steps=(signing_in,))) is None

@@ -1,5 +1,7 @@
 """The automations that another one runs."""
 
+from pathlib import Path
+
 from webhand.automation.format import Automation, RunAutomation
 from webhand.automation.library import Library
 from webhand.automation.step_tree import walk
@@ -9,14 +11,14 @@ from webhand.core.i18n import tr
 MOST_CALL_LEVELS = 8
 
 
-def called_automations(automation: Automation) -> dict[str, Automation]:
-    """All that it runs, directly or not, by the names that the steps use.
+def called_automations(automation: Automation, folder: Path | None = None) -> dict[str, Automation]:
+    """All that it runs, directly or not, by the names that the steps use. Those in `folder` go before the library's.
 
     Raises `SetupError` if one is missing, or if they run each other in a circle.
     """
     if not _calls(automation):
         return {}
-    known = {entry.name.casefold(): entry.automation for entry in Library().entries() if entry.automation}
+    known = _by_name(Library()) | (_by_name(Library(folder)) if folder else {})
     called: dict[str, Automation] = {}
     deepest: dict[str, int] = {}
 
@@ -31,13 +33,23 @@ def called_automations(automation: Automation) -> dict[str, Automation]:
                         name=name,
                     )
                 )
-            called[name] = known[name.casefold()]
+            (called[name], *namesakes) = known[name.casefold()]
+            if any(each != called[name] for each in namesakes):
+                raise SetupError(tr("There is already an automation called {name}. Choose another name.", name=name))
             if deepest.get(name, 0) < len(chain):
                 visit(called[name], [*chain, name])
                 deepest[name] = len(chain)
 
     visit(automation, [automation.name])
     return called
+
+
+def _by_name(library: Library) -> dict[str, list[Automation]]:
+    found: dict[str, list[Automation]] = {}
+    for entry in library.entries():
+        if entry.automation:
+            found.setdefault(entry.name.casefold(), []).append(entry.automation)
+    return found
 
 
 def _calls(automation: Automation) -> list[str]:

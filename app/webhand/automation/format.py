@@ -167,8 +167,8 @@ class ForEach(Repeat):
     """Names the journal, which so outlasts edits and repairs."""
     named_by: str = "./."
     """XPath from an item to the link or text that tells it from the others."""
-    parameters: tuple[str, ...] = ()
-    """Those in that link's query that tell it from the others."""
+    parameters: tuple[str, ...] | None = ()
+    """Those in that link's query that tell it from the others. With None, the link's words do."""
     every_page: bool = True
     again: Again = "next_day"
 

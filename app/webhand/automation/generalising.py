@@ -1,6 +1,5 @@
 """From steps that were done on one record of a list to a "for each" over all of them."""
 
-import uuid
 from typing import NamedTuple
 
 from selenium.webdriver.remote.webelement import WebElement
@@ -18,7 +17,7 @@ from webhand.core.errors import SetupError
 from webhand.core.i18n import tr
 from webhand.core.observations import Element
 from webhand.core.values import fresh_name
-from webhand.storage.item_journal import open_item_journal
+from webhand.storage.item_journal import new_job, open_item_journal
 
 
 class Generalised(NamedTuple):
@@ -35,7 +34,7 @@ def empty_for_each(page: Page, automation: Automation, element: Element) -> ForE
         raise SetupError(tr("That is not one of several alike. Try again, and point at an item of a list or table."))
     named_by, parameters = naming(page, items, item)
     name = fresh_name("record", names_in_use(automation))
-    return ForEach(items=items, name=name, job=uuid.uuid4().hex[:16], named_by=named_by, parameters=parameters)
+    return ForEach(items=items, name=name, job=new_job(), named_by=named_by, parameters=parameters)
 
 
 def generalised(page: Page, automation: Automation, loop: ForEach) -> Generalised | None:

@@ -8,14 +8,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from webhand.automation.files import load_automation, replace_automation, save_automation
-from webhand.automation.format import Automation
+from webhand.automation.format import Automation, ForEach
 from webhand.automation.secrets import with_secrets_in_vault
-from webhand.automation.step_tree import walk
+from webhand.automation.step_tree import change_step, walk
 from webhand.automation.wording import step_words
 from webhand.core.errors import SetupError
 from webhand.core.i18n import tr
 from webhand.core.strings import numbered
 from webhand.storage.folders import home_folder
+from webhand.storage.item_journal import new_job
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +78,11 @@ class Library:
         return self.save(path, automation, automation.model_copy(update={"name": name}))
 
     def duplicate(self, path: Path) -> Entry:
+        """The copy's loops get journals of their own, or they would skip the records that the original has done."""
         automation = load_automation(path)
+        for place, step in walk(automation.steps):
+            if isinstance(step, ForEach):
+                automation = change_step(automation, place, lambda loop: loop.model_copy(update={"job": new_job()}))
         return self.add(automation.model_copy(update={"name": tr("{name} copy", name=automation.name)}))
 
     def import_file(self, source: Path) -> Entry:

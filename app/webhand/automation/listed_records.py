@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from typing import TypeAlias
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from selenium.webdriver.remote.webelement import WebElement
@@ -24,6 +25,7 @@ from webhand.extraction.lists import LiveList, list_around
 from webhand.extraction.pagination import MOST_PAGES, PATIENCE, POLL, Paginator
 
 WHOLE_ITEM = "./."
+Parameters: TypeAlias = tuple[str, ...] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +39,7 @@ class ListedRecord:
     node: WebElement
 
 
-def records_shown(page: Page, items: PageList, named_by: str, parameters: Sequence[str]) -> list[ListedRecord]:
+def records_shown(page: Page, items: PageList, named_by: str, parameters: Parameters) -> list[ListedRecord]:
     """Twins are counted from the end, so that their keys hold when earlier ones leave the list."""
     found: list[tuple[str, str, str, WebElement]] = []
     with suppress(*FRAME_LOST):
@@ -50,12 +52,12 @@ def records_shown(page: Page, items: PageList, named_by: str, parameters: Sequen
     ]
 
 
-def naming(page: Page, items: PageList, item: WebElement) -> tuple[str, tuple[str, ...]]:
+def naming(page: Page, items: PageList, item: WebElement) -> tuple[str, Parameters]:
     """The first link, or else text, that tells the items apart, with the parts of a link's query that do."""
     count = len(records_shown(page, items, WHOLE_ITEM, ()))
     for path in page.call("lists", "parts", item):
         records = records_shown(page, items, path, ())
-        if 2 * len(records) <= count or _only_counts_rows(records):
+        if 2 * len(records) <= count or _counts_rows(["" if each.link else each.name for each in records]):
             continue
         for parameters in _parameter_choices([each.link for each in records]):
             if len({_key(each.name, each.link, parameters) for each in records}) == len(records):
@@ -63,24 +65,31 @@ def naming(page: Page, items: PageList, item: WebElement) -> tuple[str, tuple[st
     return WHOLE_ITEM, ()
 
 
-def _parameter_choices(links: Sequence[str]) -> list[tuple[str, ...]]:
+def _parameter_choices(links: Sequence[str]) -> Iterator[Parameters]:
     """As few as may do, and those with short values first: a token differs from link to link too, but is long."""
     queries = [dict(parse_qsl(urlsplit(link).query)) for link in links]
     values = {name: {query.get(name, "") for query in queries} for query in queries for name in query}
     differing = sorted((name for name in values if len(values[name]) > 1), key=lambda name: max(map(len, values[name])))
-    return [(), *((name,) for name in differing), tuple(differing)]
+    yield ()
+    for name in differing:
+        if differing[1:] and _counts_rows([query.get(name, "") for query in queries]):
+            yield None  # It may be the row's place, which passes to another record as the list moves.
+        yield (name,)
+    yield tuple(differing)
 
 
-def _key(name: str, link: str, parameters: Sequence[str]) -> str:
+def _key(name: str, link: str, parameters: Parameters) -> str:
     """The rest of a query may hold a session's token, or the way back."""
+    if parameters is None:
+        return name
     parts = urlsplit(link)
     query = urlencode([pair for pair in parse_qsl(parts.query) if pair[0] in parameters])
     return parts._replace(query=query).geturl() or name
 
 
-def _only_counts_rows(records: Sequence[ListedRecord]) -> bool:
-    numbers = [int(digits) for each in records if not each.link and (digits := each.name.strip("#.")).isdecimal()]
-    return len(numbers) == len(records) > 0 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+def _counts_rows(texts: Sequence[str]) -> bool:
+    numbers = [int(digits) for text in texts if (digits := text.strip("#.")).isdecimal()]
+    return len(numbers) == len(texts) > 0 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
 
 class KeyedItem(Item):
@@ -119,7 +128,8 @@ class RecordList:
                 continue
             for record in self._shown():
                 first = records.setdefault(record.key, record)
-                self.namesakes += not record.link and first.text != record.text
+                is_known_by_words = not record.link or self._step.parameters is None
+                self.namesakes += first.text != record.text if is_known_by_words else first.name != record.name
         self._addresses = list(dict.fromkeys(each.address for each in records.values()))
         return list(records.values())
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from selenium.common.exceptions import WebDriverException
@@ -86,6 +87,8 @@ class Replay:
         self.start_over = False
         """Do the records of a for-each again, whatever its journal says."""
         self.always_signs_in = False
+        self.folder: Path | None = None
+        """Where the automations that it runs are sought before the library."""
         self._told = 0
         self._failed_checks: list[Step] = []
         """Those after which the run carried on."""
@@ -122,7 +125,7 @@ class Replay:
         self.remaining = dict(remaining or {})
         self.values, self._page.secrets = values, values.masker
         check_values(self.automation, values, first)
-        self._called = called_automations(self.automation)
+        self._called = called_automations(self.automation, self.folder)
         given = Values({name: text for name, text in values.variables.items() if name not in self._read_by_caller})
         address = self.automation.start or self._page.address()
         self.stepper.mandate = mandate_of(self.automation, given, address, self._approved)
@@ -168,7 +171,7 @@ class Replay:
         )
         read = {Variable(variable=name) for name in [*made_names(self.automation), *self._read_by_caller]}
         other._read_by_caller = {given.name for given in step.inputs if read.intersection(references(given))}
-        other.results, mandate = self.results, self.stepper.mandate
+        other.results, other.folder, mandate = self.results, self.folder, self.stepper.mandate
         try:
             yield from other.run(values)
         finally:

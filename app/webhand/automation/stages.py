@@ -5,14 +5,18 @@ from collections.abc import Sequence
 
 from webhand.automation.format import (
     Act,
+    Categorise,
     Check,
     Collect,
     Group,
+    PageFact,
     Pause,
     PlanStep,
+    ReadValue,
+    Remember,
     RunAutomation,
     SavedStep,
-    Setter,
+    SetVariable,
     references,
 )
 from webhand.automation.from_run import is_password
@@ -20,6 +24,7 @@ from webhand.automation.page_lists import item_path
 from webhand.automation.step_tree import StepPath, walk
 from webhand.core import actions
 from webhand.core.actions import Action, target_of
+from webhand.core.targets import Target
 from webhand.core.values import Variable
 from webhand.policy.risks import risk_of
 
@@ -49,14 +54,27 @@ def types_password(steps: Sequence[SavedStep]) -> bool:
 
 def reads(steps: Sequence[SavedStep]) -> bool:
     """Whether the steps bring something back: a text, a list, a verdict or a file."""
-    downloads = any(isinstance(action, actions.Download) for action in _actions(steps))
-    return downloads or any(isinstance(step, Setter | Collect | Check) for _, step in walk(steps, enabled_only=True))
+    return any(_reads(step) for _, step in walk(steps, enabled_only=True))
+
+
+def _reads(step: SavedStep) -> bool:
+    match step:
+        case Act(action=actions.Download()) | Categorise(subject=Target()) | SetVariable(value=PageFact()):
+            return True
+        case PlanStep():
+            return step.only_looks
+    return isinstance(step, Remember | ReadValue | Collect | Check)
 
 
 def looks_up(steps: Sequence[SavedStep]) -> bool:
     """Whether the steps read something, and none is known to write."""
     writes = any(_wrote(step) for _, step in walk(steps, enabled_only=True))
     return reads(steps) and not writes and not any(map(says_it_submits, _actions(steps)))
+
+
+def presses_vary(steps: Sequence[SavedStep]) -> bool:
+    """Whether one run may make a press that another did not."""
+    return any(isinstance(step, Group | RunAutomation) and _may_press(step) for step in steps)
 
 
 def sign_in_steps(steps: Sequence[SavedStep]) -> int:

@@ -53,7 +53,12 @@ def _check_out(out: Path | None, files: Sequence[Path], first: Automation) -> No
 def _replay_file(file: Path, saved: Automation, values: Values, options: ReplayOptions) -> Verdict:
     started = datetime.now()
     request = ReplayRequest(
-        options.started(saved), values, strict=options.strict, rehearse=options.rehearse, start_over=options.start_over
+        options.started(saved),
+        values,
+        strict=options.strict,
+        rehearse=options.rehearse,
+        start_over=options.start_over,
+        folder=file.parent,
     )
     result = carry_out(request, options.session)
     if not isinstance(result, ReplayResult):  # It was stopped before the browser had opened.

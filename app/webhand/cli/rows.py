@@ -81,7 +81,7 @@ def replay_rows(file: Path, data: Path, for_rows: RowOptions, options: ReplayOpt
         progress = _Progress(ledger, keep_steps=options.as_json)
         try:
             if batch.remaining:
-                _run(batch, progress, for_rows.workers or 1, options)
+                _run(batch, progress, for_rows.workers or 1, options, file.parent)
         except Exception:
             if (so_far := progress.totals.summary("failed", f"{tally(ledger.row_results.values())}.")).changes:
                 keep_in_history(title, so_far, started, file)
@@ -131,10 +131,10 @@ def _announce(plan: Plan, ledger: Ledger) -> None:
         note(f"Row {plan.recorded} is the one that was recorded. --skip-recorded would leave it out.")
 
 
-def _run(batch: Batch, progress: _Progress, workers: int, options: ReplayOptions) -> None:
+def _run(batch: Batch, progress: _Progress, workers: int, options: ReplayOptions, folder: Path) -> None:
     def row_worker(session: Session) -> RowWorker:
         # Only the JSON says where screenshots are.
-        return RowWorker(session, batch, progress, screenshots=options.as_json, strict=options.strict)
+        return RowWorker(session, batch, progress, screenshots=options.as_json, strict=options.strict, folder=folder)
 
     @contextmanager
     def open_assistant() -> Iterator[RowWorker]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from webhand.agent.briefing import DEFAULT_MAX_STEPS, Roles
@@ -71,6 +72,8 @@ class ReplayRequest(_Options):
     """Also do the records that earlier runs have done."""
     remaining: "Remaining | None" = None
     """With `first`: the items that an earlier run left in the repeats around it."""
+    folder: Path | None = None
+    """That of its file, where the automations that it runs are sought before the library."""
 
 
 @dataclass(frozen=True, slots=True)

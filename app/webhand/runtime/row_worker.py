@@ -4,6 +4,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Protocol
 
 from webhand.automation.approval import approved_risks
@@ -46,9 +47,11 @@ class RowWorker:
         *,
         screenshots: bool = False,
         strict: bool = False,
+        folder: Path | None = None,
     ) -> None:
+        """`folder` is as in a `ReplayRequest`."""
         self._session, self._batch, self._audience, self._strict = session.asking(batch), batch, audience, strict
-        self._plan = batch.plan
+        self._plan, self._folder = batch.plan, folder
         self._stepper = self._session.new_stepper(screenshots=screenshots)
         self._signed_in_for: Counter[int] = Counter()
         self._carried: dict[str, str] = {}
@@ -141,7 +144,9 @@ class RowWorker:
 
     def _replay(self, automation: Automation) -> Replay:
         approved = {*approved_risks(self._plan.automation), *self._batch.granted}
-        return self._session.new_replay(automation, self._stepper, strict=self._strict, approved=approved)
+        replay = self._session.new_replay(automation, self._stepper, strict=self._strict, approved=approved)
+        replay.folder = self._folder
+        return replay
 
 
 def spread(

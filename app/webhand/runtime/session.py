@@ -245,7 +245,7 @@ class Session:
         stepper.awaits_pictures = False
         stepper.access = "rehearse" if request.rehearse else "write"
         replay = self.new_replay(request.automation, stepper, strict=request.strict)
-        replay.start_over = request.start_over
+        replay.start_over, replay.folder = request.start_over, request.folder
         return replay
 
     def _answer(self, request: QuestionRequest) -> Iterator[RunEvent]:

@@ -5,6 +5,7 @@ The file has one JSON object a line: an `ItemEntry`, of which a key's last count
 
 import hashlib
 import json
+import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
@@ -81,6 +82,10 @@ class ItemJournal:
                     strerror=error.strerror,
                 )
             ) from error
+
+
+def new_job() -> str:
+    return uuid.uuid4().hex[:16]
 
 
 @contextmanager

@@ -16,7 +16,15 @@ from webhand.automation.rows.progress import Ledger
 from webhand.automation.rows.receipts import Snapshot, identifiers_in, read_receipt, take_snapshot
 from webhand.automation.rows.status import COLLECTED, Receipt, RowStatus
 from webhand.automation.sign_in import SIGNED_OUT, SignedOutError, offers_sign_in, signs_in
-from webhand.automation.stages import looks_up, presses, pressing_steps, reads, says_it_submits, types_password
+from webhand.automation.stages import (
+    looks_up,
+    presses,
+    presses_vary,
+    pressing_steps,
+    reads,
+    says_it_submits,
+    types_password,
+)
 from webhand.automation.step_tree import step_target, walk
 from webhand.automation.variables import made_names
 from webhand.core.actions import Action, AnswerDialog
@@ -36,11 +44,11 @@ class Attempt:
         self._ledger, self._row, self._replay, self._values, self._place = ledger, row, replay, values, place
         plan = ledger.plan
         self._submits = len(plan.automation.steps) if plan.layout.submits is None else plan.layout.submits
-        self._expects_password = types_password(plan.automation.steps[plan.layout.once :])
+        self._steps = plan.automation.steps[plan.layout.once :]
+        self._expects_password = types_password(self._steps)
         self._in_flight = False
-        self._is_look_up = looks_up(plan.automation.steps[plan.layout.once :]) and any(
-            each.only_looked and each.status != "missing" for each in ledger.row_results.values()
-        )
+        is_proven = any(each.only_looked and each.status != "missing" for each in ledger.row_results.values())
+        self._is_look_up = is_proven and looks_up(self._steps) and not presses_vary(self._steps)
         """Another row went through every step and changed nothing, so this one is safe to run again."""
         self._submissions = 0
         """The presses made from the step that submits onwards, other than searches."""
@@ -106,8 +114,8 @@ class Attempt:
 
     def _found_nothing(self, result: RunResult) -> bool:
         """Whether this is a look-up that failed only because the site has no such record."""
-        steps, page = self._ledger.plan.automation.steps[self._ledger.plan.layout.once :], self._place.page
-        if result.status != "failed" or self.signed_out or not looks_up(steps) or not self._only_looked(result):
+        page = self._place.page
+        if result.status != "failed" or self.signed_out or not looks_up(self._steps) or not self._only_looked(result):
             return False
         if isinstance(self._replay.error, RecordNotFoundError):
             return True

@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import Field
 
-from webhand.automation.format import Act, Automation
+from webhand.automation.format import Act, Automation, PlanStep
 from webhand.automation.rows.status import RowResult
 from webhand.automation.step_tree import walk
 from webhand.core.errors import SetupError
@@ -64,7 +64,8 @@ class Journal:
             for _, step in walk(automation.steps)
             if isinstance(step, Act)
         ]
-        self._outline, self._file = digest([automation.name, automation.start, actions]), file
+        plans = [step.plan for _, step in walk(automation.steps) if isinstance(step, PlanStep)]
+        self._outline, self._file = digest([automation.name, automation.start, actions, *plans]), file
         self._name, self._sheet = automation.name, sheet.path.name
 
     @contextmanager

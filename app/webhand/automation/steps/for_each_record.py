@@ -131,7 +131,8 @@ class _Pass:
         read = {name: run.values.mask(text) for name in self._names if (text := run.values.variables.get(name))}
         self._is_tidy = worked and not self._rehearses
         in_doubt = any(change.outcome is Outcome.UNKNOWN for change in changes_in(done))
-        failure = None if worked else next(step for step in reversed(done) if not step.success)
+        # The rehearsal of a loop inside this one halts the run with no failure.
+        failure = None if worked else next((step for step in reversed(done) if not step.success), None)
         why = f"{failure.instruction}: {failure.message}" if failure else ""
         if in_doubt or (failure and self._may_be_taken):
             self._journal.note(record.key, "begun")
@@ -212,7 +213,8 @@ class _Pass:
             self._harmless.discard(self._run.position)
         elif commits and not (searched or was_refused or step.changes):
             self._may_be_taken = True
-        elif step.success:
+        elif step.success and isinstance(step_at(self._run.automation, self._run.position), Act):
+            # Any other step makes several presses from one position, and a later one may save.
             self._harmless.add(self._run.position)
 
     def _note(

@@ -33,6 +33,7 @@ class _Checkpoint(NamedTuple):
     address: str
     """Empty for the page that signing in leads to."""
     results: dict[str, list[str]]
+    variables: dict[str, str]
 
 
 class SignIn:
@@ -50,7 +51,7 @@ class SignIn:
             return (yield from run.run_steps(self._steps, ()))
         if not (yield from self._if_asked()):
             return False
-        checkpoint: _Checkpoint | None = _Checkpoint(index, "", copy.deepcopy(run.results))
+        checkpoint: _Checkpoint | None = self._checkpoint(index, "")
         while index < len(self._steps):
             done: list[Step] = []
             if (yield from noting(self._one(index), done)):
@@ -64,6 +65,7 @@ class SignIn:
                 open_start_page(run.stepper.executor, checkpoint.address, run.values)
             run.results.clear()
             run.results.update(checkpoint.results)
+            run.values.variables.update(checkpoint.variables)
             index, checkpoint = checkpoint.first, None  # A second failure at this point is not a time-out.
         return True
 
@@ -151,7 +153,10 @@ class SignIn:
             return checkpoint
         last = done[-1]
         is_finished = last.confirmation is not None and last.confirmation.form != "kept" and bool(changes_in(done))
-        return _Checkpoint(index, self._page.address(), copy.deepcopy(self._run.results)) if is_finished else None
+        return self._checkpoint(index, self._page.address()) if is_finished else None
+
+    def _checkpoint(self, index: int, address: str) -> _Checkpoint:
+        return _Checkpoint(index, address, copy.deepcopy(self._run.results), dict(self._run.values.variables))
 
     def _one(self, index: int) -> Events:
         return self._run.run_steps(self._steps[: index + 1], (), (index,))

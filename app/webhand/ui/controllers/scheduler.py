@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from webhand.automation.approval import approved_risks, risks_of
 from webhand.automation.files import load_automation
 from webhand.automation.format import Automation, NotImported, Pause, WriteText
+from webhand.automation.one_time_codes import KEY
 from webhand.automation.schedules.differences import Snapshot
 from webhand.automation.schedules.schedule import (
     Alert,
@@ -31,6 +32,7 @@ from webhand.core.i18n import tr
 from webhand.core.risks import HARMS
 from webhand.runtime.background_runner import BackgroundRunner
 from webhand.runtime.failures import explain, without_commands
+from webhand.runtime.secrets import find_secret
 from webhand.sheets.appender import check_appendable
 from webhand.ui.controllers.library_model import Saved
 from webhand.ui.controllers.observable import Notifier, Observed
@@ -191,9 +193,11 @@ def check_unattended(automation: Automation) -> None:
     """Refuse to schedule what cannot run with nobody there."""
     if not automation.start:
         raise SetupError(tr("A scheduled run opens a tab of its own. Give the automation a start page first."))
-    if any(isinstance(step, Pause) for _, step in walk(automation.steps, enabled_only=True)):
-        raise SetupError(tr("Nobody is there during a scheduled run. Untick or delete the step that pauses for you."))
     for _, step in walk(automation.steps, enabled_only=True):
+        if isinstance(step, Pause) and not (step.code_field and find_secret(KEY.secret)):
+            raise SetupError(
+                tr("Nobody is there during a scheduled run. Untick or delete the step that pauses for you.")
+            )
         if isinstance(step, NotImported):
             raise SetupError(not_imported_words(step))
         if isinstance(step, WriteText) and step.approval:
