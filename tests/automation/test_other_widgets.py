@@ -87,3 +87,17 @@ def test_an_option_that_is_no_tag_cannot_be_removed(bench):
 def test_a_card_has_to_arrive_in_the_named_column(bench, board):
     steps = follow(bench, BOARDS[board] + DROPPING, 'Drag "Fix gate" to Finished', 'Drag "Paint hall" to Finished')
     assert ([step.success for step in steps], seen(bench)) == ([True, False], "finished")
+
+
+def test_an_editor_is_closed_by_its_own_button(bench):
+    editor = """<input size=3><button onclick='seen = parentNode.innerText = previousSibling.value'>Save</button>"""
+    [step] = follow(bench, table("dblclick", "7", f"cell.innerHTML = `{editor}`"), "Change the Count for Nuts to 40")
+    assert (step.success, seen(bench)) == (True, "40")
+
+
+def test_expanding_an_open_branch_of_plain_lists_leaves_it_open(bench):
+    branch = "<li><span onclick='nextSibling.hidden ^= 1'>{}</span><ul hidden><li>Archive</ul>"
+    html = f"<ul>{branch.format('Sales')}{branch.format('Legal')}</ul>"
+    steps = follow(bench, html, "Expand Sales", "Expand Sales", "Expand Legal", "Collapse Legal")
+    hidden = bench.page.driver.execute_script("return [...document.querySelectorAll('li ul')].map((ul) => ul.hidden)")
+    assert ([step.success for step in steps], hidden) == ([True] * 4, [False, True])

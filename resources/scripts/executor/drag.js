@@ -1,5 +1,6 @@
 // Where a drag starts and ends, and whether it had an effect.
 const dom = use("dom");
+const { hasWords } = use("text");
 const sight = use("executor/sight");
 const watch = use("executor/watch");
 
@@ -9,7 +10,6 @@ const HEADING_GAP_PX = 80;
 const EDGE_PX = 6;
 let start = null;
 
-const hasWords = (text) => /[\p{L}\p{N}]/u.test(text);
 const wordsIn = (el) => sight.texts(el).filter((node) => hasWords(node.data));
 const titleOf = (box) => wordsIn(box).slice(0, 1).map(dom.parent)[0];
 const depth = (el) => sight.lineage(el).length;

@@ -89,6 +89,12 @@ function opener() {
   );
 }
 
+/** The button beside the editor that keeps its value. */
+function saver() {
+  const saves = (button) => /^(save|ok|apply|[✓✔])/i.test(dom.attr(button, "aria-label") || sight.textOf(button));
+  return (current() && sight.elements(current(), "button, [role=button]").find(saves)) ?? null;
+}
+
 const hasChanged = () => Boolean(shown()?.text) && shown().text !== editing.text;
 
-return { begin, current, editor, hasChanged, opener, shown };
+return { begin, current, editor, hasChanged, opener, saver, shown };

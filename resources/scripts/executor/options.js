@@ -1,6 +1,7 @@
 // The options of a list that a page draws itself: a drop-down, a list box, or suggestions under a field.
 const dom = use("dom");
 const chips = use("chips");
+const { hasWords } = use("text");
 const sight = use("executor/sight");
 const watch = use("executor/watch");
 const widgets = use("executor/widgets");
@@ -87,7 +88,6 @@ function find(owner, typing) {
   return outside.length || typing ? outside : rowsOf(inside, dom.parent(owner)).filter((row) => row !== owner);
 }
 
-const hasWords = (text) => /[\p{L}\p{N}]/u.test(text);
 const standsApart = (el) => dom.matches(el, "small, br") || !["inline", "contents"].includes(dom.style(el).display);
 
 /** The text in the pieces that the layout parts it into. A highlighted "Guinea" in "Guinea-Bissau" is no piece. */
@@ -244,7 +244,9 @@ const isHeld = (words) =>
 
 /** Whether the list holds only a remark, such as that nothing was found. */
 const isNote = () =>
-  listed.length === 1 && !dom.matches(listed[0], `${OPTION}, li, a, button`) && dom.style(listed[0]).cursor !== "pointer";
+  listed.length === 1 &&
+  !dom.matches(listed[0], `${OPTION}, li, a, button`) &&
+  dom.style(listed[0]).cursor !== "pointer";
 
 const isStillOpen = () => listed.some(sight.shown);
 

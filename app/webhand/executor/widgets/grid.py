@@ -81,11 +81,18 @@ def _close(gestures: Gestures, editor: Widget) -> None:
     def is_closed() -> bool:
         return bool(gestures.page.dialog()) or not gestures.ask("grid", "editor")
 
-    for way in (keyboard.enter_in_place, keyboard.leave):
+    def save_or_leave() -> None:
+        if saver := gestures.ask("grid", "saver"):
+            gestures.click(gestures.part(saver))
+        else:
+            keyboard.leave(gestures, editor.node)
+
+    ways: list[Callable[[], None]] = [partial(keyboard.enter_in_place, gestures, editor.node), save_or_leave]
+    for way in ways:
         if is_closed():
             return
         with suppress(StaleElementReferenceException):
-            way(gestures, editor.node)
+            way()
         if gestures.eventually(is_closed, OPENING):
             return
     raise StepError(tr("The cell of {label} did not accept the value. Check what it allows.", label=editor.label))

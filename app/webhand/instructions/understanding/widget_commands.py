@@ -51,7 +51,7 @@ def _several_choices(said: str, candidates: Sequence[Candidate], recent: Recent)
 def columns_meant(said: str, candidates: Sequence[Candidate]) -> list[str]:
     """In `Set Price for Whisks to 3`, what may be the heading of a column, if no control goes by such a name."""
     meant = [intent.words for intent in readings(said) if intent.verb in ("type", "choose")]
-    starts = [words[: joint.start()] for words in meant for joint in re.finditer(" (?:for|of) ", words)]
+    starts = [words[: joint.start()] for words in meant for joint in re.finditer(" (?:for|of|in) ", words)]
     columns = [unquoted(re.sub(r"^the ", "", start, flags=re.IGNORECASE)) for start in starts]
     fields = [one for one in candidates if one.kind in (Kind.FIELD, Kind.LIST)] if columns else []
     return [] if any(exact_matches(words, fields) for words in (*meant, *columns)) else columns
@@ -130,6 +130,11 @@ def _folds(_: Intent, candidate: Candidate, __: Sequence[Candidate]) -> bool:
     return _offers_choices(candidate) or candidate.element.expanded is not None
 
 
+def _may_fold(intent: Intent, candidate: Candidate, candidates: Sequence[Candidate]) -> bool:
+    """A tree without roles is made of lists, and shows by them whether a branch is open."""
+    return _folds(intent, candidate, candidates) or "/li[" in candidate.element.xpath
+
+
 def _drops_down(intent: Intent, candidate: Candidate, candidates: Sequence[Candidate]) -> bool:
     """Opening a branch by its name means going there, and a button may be called "Close"."""
     is_button = any(
@@ -164,8 +169,8 @@ _FORMS: tuple[tuple[Form, Callable[[Intent, Candidate, Sequence[Candidate]], boo
     (Form("remove", "untick|uncheck|deselect|unselect", "from|in|under"), _hides_the_box),
     (Form("choose", "tick|check", "in|under"), _hides_the_box),
     (Form("choose", "choose|select|pick|open", "in|from"), _has_a_path),
-    (Form("expand", "expand|unfold"), _folds),
-    (Form("collapse", "collapse|fold"), _folds),
+    (Form("expand", "expand|unfold"), _may_fold),
+    (Form("collapse", "collapse|fold"), _may_fold),
     (Form("expand", "open"), _drops_down),
     (Form("collapse", "close"), _drops_down),
     (Form("type", r"replace(?: (?:all )?the \w+ (?:in|of))?", "with", value_first=False), _takes_text),
