@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from webhand.agent.plan import INDENT, RELATIONS, SIGNATURES, Call
 from webhand.core.schemas import gbnf_literal
+from webhand.grounding.spans import span_rules
 
 MOST_CALLS = 10
 MOST_TERMS = 14
@@ -13,10 +14,6 @@ FIXED_VALUES = ("yes", "no", "today", "")
 SLOT = re.compile(r"\{(answer|text)\}")
 """Stands for what the plan last read, or last wrote."""
 SETS_A_SLOT = ("read", "compose", "count", "names", "total", "average", "most", "least")
-_WHOLE = r'\{[^{}"]+\}|[A-Z]+\d+ [A-Z]{2,4}\b|\d+(?:[.,]\d+)+\b'
-"""What is never cut in two: a variable, a code with a space in it, and a decimal figure."""
-_PIECE = re.compile(rf'({_WHOLE}|\w+|[^\w\s"“”„«»])( ?)')
-_NEVER_FIRST = ",;:!?)"
 
 
 def grammar(request: str, names: Collection[str] = SIGNATURES) -> str:
@@ -34,7 +31,7 @@ def grammar(request: str, names: Collection[str] = SIGNATURES) -> str:
         r'free ::= "\"" [^"\n]+ "\""',
         "field ::= [a-z] [a-z0-9_]{0,30}",
     ]
-    return "\n".join([*rules, *_span_rules(request)])
+    return "\n".join([*rules, *span_rules(request)])
 
 
 def in_own_words(call: Call, request: str) -> Call:
@@ -80,16 +77,3 @@ def _call_rule(name: str, stage: str) -> str:
     later = "".join(' (", " free)?' if kind == "free?" else f' ", " {kind}' for kind in others)
     terms = f' (", " {stage}-{signature.terms}){{0,{MOST_TERMS}}}' if signature.terms else ""
     return f'"{name}(" {first}{later}{terms} ")"'
-
-
-def _span_rules(request: str) -> list[str]:
-    """A span is any run of words and marks that crosses no quotation mark. Its first letter may have either case."""
-    pieces = list(_PIECE.finditer(" ".join(request.split())))
-    rules, starts = [], ['"yes"']
-    for index, piece in enumerate(pieces):
-        word, goes_on = piece[1], index + 1 < len(pieces) and pieces[index + 1].start() == piece.end()
-        spellings = " | ".join(map(gbnf_literal, dict.fromkeys([word, word[0].swapcase()[0] + word[1:]])))
-        rest = f" ({gbnf_literal(piece[2])} from-{index + 1})?" if goes_on else ""
-        rules.append(f"from-{index} ::= ({spellings}){rest}")
-        starts += [f"from-{index}"] * (word not in _NEVER_FIRST)
-    return [f"span ::= {' | '.join(starts)}", *rules]

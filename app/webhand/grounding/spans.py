@@ -7,7 +7,9 @@ from webhand.core.schemas import Span, gbnf_literal
 from webhand.core.steps import Reasoning
 
 NOT_SAID = "(not said)"
-_PIECE = re.compile(r'(\{[^{}"]+\}|\w+|[^\w\s"“”„«»])( ?)')
+_WHOLE = r'\{[^{}"]+\}|[A-Z]+\d+ [A-Z]{2,4}\b|\d+(?:[.,]\d+)+\b'
+"""What is never cut in two: a variable, a code with a space in it, and a decimal figure."""
+_PIECE = re.compile(rf'({_WHOLE}|\w+|[^\w\s"“”„«»])( ?)')
 _NEVER_FIRST = ",;:!?)"
 
 
