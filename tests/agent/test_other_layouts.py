@@ -1,10 +1,11 @@
 """Plans on pages that are built otherwise than the help desk's."""
 
+from dataclasses import replace
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from support.pursuing import SENDS, THANKS
+from support.pursuing import SENDS, THANKS, Planning
 from webhand.core.errors import StoppedError
 from webhand.core.steps import Step
 from webhand.storage.site_maps import load_map
@@ -149,10 +150,6 @@ def rows_with_commands(*names):
             'each("stock", supplier="Open Systems"):\n  do("delete")',
         ),
         (
-            f"<form {SENDS}><label>Bill <select><option>Due<option>Not paid</select></label><button>Save</button>",
-            'change(bill="paid")',
-        ),
-        (
             f"<form {SENDS}><label>Assignee <select><option>Ann</select></label>"
             "<label>Reporter <select><option>Ann<option>Tom</select></label><button>Save</button>",
             'change(assignee="Tom")',
@@ -172,3 +169,14 @@ def test_the_plain_button_sends_a_form_and_a_deed_of_its_own_still_follows(carry
     html = f'<form onsubmit="event.preventDefault(); {THANKS}"><label>Amount <input></label>{buttons}</form>{approval}'
     assert carry_out(html, 'create("claim", amount="9")\ndo("submit")').status == "done"
     assert site.wait_for_reports(2) == ["Save", "sent"]
+
+
+def test_an_option_that_turns_the_value_round_is_not_chosen(pursue, site):
+    class SeesTheNot(Planning):
+        def choose(self, prompt, text, options):
+            scores = super().choose(prompt, text, options)
+            return replace(scores, values=(0.0, 1.0)) if text.startswith("Not paid") else scores
+
+    html = f"<form {SENDS}><label>Bill <select><option>Due<option>Not paid</select></label><button>Save</button>"
+    result = pursue(html, "the bill is paid", model=SeesTheNot('change(bill="paid")'))
+    assert (result.status, site.reports) == ("impossible", [])

@@ -4,6 +4,7 @@ import pytest
 
 from support.pursuing import Planning
 from support.stand_in import StandIn
+from webhand.agent.examples import nearest_examples
 from webhand.agent.plan import Call, Term, parse
 from webhand.agent.plan_grammar import in_own_words
 from webhand.agent.plan_repairs import left_out, repaired
@@ -75,9 +76,9 @@ def test_only_a_like_plan_of_the_site_is_shown_as_an_example():
         Example(request="zebra crossing", plan='show("z")'),
         Example(request="count the jobs", plan='count("job")'),
     ]
-    Planner(model := Planning('count("job")'), model, StandIn(), "count the jobs now").plan("", examples, Reasoning())
-    assert 'count("job")' in model.shown[-1]
-    assert "zebra" not in model.shown[-1]
+    assert nearest_examples("count the jobs now", "", examples, StandIn()) == [("count the jobs", 'count("job")')]
+    *general, own = nearest_examples("count the jobs now", "look", examples, StandIn())
+    assert (len(general), own) == (2, ("count the jobs", 'count("job")'))
 
 
 @pytest.mark.parametrize("written", ['find("lease", "L-31")', 'find("lease L-31")'])

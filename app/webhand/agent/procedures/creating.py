@@ -33,7 +33,7 @@ def create(actor: Actor, kind: str, terms: Sequence[Term], lines: Sequence[Line]
 
     def arrive(view: View) -> Doing[dict[Term, list[Placement]] | None]:
         nonlocal nearest
-        if _edits_a_record(view, after_a_change=actor.has_written):
+        if _edits_a_record(view, after_a_change=bool(actor.changes)):
             return None
         is_chosen = yield from _choose_kind(actor, view, kind)
         fields = fields_of(view := actor.look() if is_chosen else view)

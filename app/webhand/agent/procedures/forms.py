@@ -174,7 +174,7 @@ def _option(actor: Actor, one: Field, value: str, options: Sequence[str]) -> str
     wanted = one.label if value == "yes" and not equal_texts(value, options) else value
     scores = [likeness(wanted, option) for option in options]
     index = next(iter(equal_texts(value, options)), clear_leader(scores))
-    if index is not None and scores[index] < 1 and not _only_adds(options[index], wanted):
+    if index is not None and scores[index] < 1 and not _only_adds(actor, options[index], wanted):
         index, scores = None, [0.0] * len(options)
     if index is None and len(alike := [text for text, score in zip(options, scores, strict=True) if score >= SURE]) > 1:
         question = tr("Which {field} do you mean by “{value}”?", field=one.label, value=value)
@@ -190,10 +190,10 @@ def _option(actor: Actor, one: Field, value: str, options: Sequence[str]) -> str
     return value if index is None else spell(options[index])
 
 
-def _only_adds(option: str, value: str) -> bool:
+def _only_adds(actor: Actor, option: str, value: str) -> bool:
     """Words in front may turn it round, as in "Not paid". Those of a name or a number do not."""
     said, words = terms(value), [word for word in terms(option) if not word.isdigit() or word in terms(value)]
-    return set(words) <= set(said) or words[0] in said or is_name_like(option)
+    return set(words) <= set(said) or words[0] in said or is_name_like(option) or actor.matcher.is_ticked(option, value)
 
 
 def _action(actor: Actor, one: Field, value: str) -> Action:

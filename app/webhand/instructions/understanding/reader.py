@@ -20,6 +20,7 @@ from webhand.instructions.understanding.calls import NUMBER, Call, Signatures, r
 from webhand.instructions.understanding.file_commands import file_meant
 from webhand.instructions.understanding.page_commands import page_command
 from webhand.text.instructions import quotations
+from webhand.text.words import terms
 
 ON_CONTROLS = {
     **dict.fromkeys(("type", "choose", "drag", "upload"), ("free", "said")),
@@ -80,7 +81,8 @@ class Reader:
         groups = {kind: ", ".join(label for own, label in in_order if own is kind) for kind in HEADINGS}
         page = ". ".join(f"{HEADINGS[kind]}: {labels}" for kind, labels in groups.items() if labels)
         names = {label: match.candidate.name or match.candidate.details for (_, label), match in shown.items()}
-        return self._read(sentence, page, SIGNATURES, names, reasoning)
+        boxes = [label for kind, label in shown if kind is Kind.TICK and set(terms(label)) & set(terms(sentence))]
+        return self._read(sentence, page, SIGNATURES, names, reasoning, boxes)
 
     def on_dialog(self, sentence: str, dialog: Dialog, reasoning: Reasoning) -> Clause:
         question = " ".join(dialog.text.split()[:DIALOG_WORDS])
@@ -99,8 +101,19 @@ class Reader:
         reasoning.exchanges.append(scores.exchange)
         return {risk: True, "hold back": False}.get(options[scores.best])
 
-    def _read(self, said: str, page: str, calls: Signatures, names: dict[str, str], reasoning: Reasoning) -> Clause:
+    def _read(
+        self,
+        said: str,
+        page: str,
+        calls: Signatures,
+        names: dict[str, str],
+        reasoning: Reasoning,
+        boxes: Sequence[str] = (),
+    ) -> Clause:
+        """`boxes` are the tick boxes that the words mention. To want nothing of just one is to untick it."""
         call = read_call(self._model, load_prompt("step"), said, calls, reasoning, f"{page}\nSaid: ")
+        if call.name == "nothing" and len(boxes) == 1:
+            call = Call("untick", (boxes[0],))
         if call.name == "nothing":
             raise StepError(tr("I read no action in “{words}”, so I did nothing. Say what to do.", words=said))
         written = " ".join(call.arguments).casefold()
