@@ -19,8 +19,8 @@ from webhand.automation.format import (
     SetVariable,
     TakePart,
 )
+from webhand.automation.formulas import calculated
 from webhand.automation.library import Library
-from webhand.automation.steps.calculation import calculated
 from webhand.automation.steps.context import PlanResult
 from webhand.automation.steps.text_parts import part_of
 from webhand.automation.variables import names_in_use

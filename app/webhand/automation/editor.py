@@ -16,6 +16,7 @@ from webhand.automation.format import (
     references,
     secret_names,
 )
+from webhand.automation.formulas import parse_formula
 from webhand.automation.from_run import is_password
 from webhand.automation.secrets import with_secrets_in_vault
 from webhand.automation.step_tree import (
@@ -28,7 +29,6 @@ from webhand.automation.step_tree import (
     with_target,
     with_value,
 )
-from webhand.automation.steps.calculation import parse_formula
 from webhand.automation.variables import check_name, field_label, names_in_use
 from webhand.core.errors import SetupError, StepError
 from webhand.core.i18n import tr, translatable

@@ -24,7 +24,7 @@ from webhand.extraction.answering.passages import Passage, outline
 from webhand.grounding.embeddings import closeness
 from webhand.grounding.spans import copy_span
 from webhand.text.dates import dates_in
-from webhand.text.words import terms
+from webhand.text.words import LABEL_FILLER, stems, terms
 
 MOST_EMBEDDED = 60
 MOST_READ = 5
@@ -58,7 +58,10 @@ def read(actor: Actor, wanted: str, request: str = "") -> Doing[Answer]:
         view = actor.look_when_loaded()
         is_shared = focus.is_mention or (actor.focus or focus).in_row
         facts = {} if focus.is_mention else focus.facts if is_shared else focus.facts | facts_of(view)
-        answer = _by_label(actor, facts, wanted, view.address) or _by_meaning(actor, facts, wanted, view.address)
+        answer = _by_label(actor, facts, wanted, view.address)
+        # The very words in its text count for more than a label that may mean them.
+        is_in_text = any(_has_words(one, wanted) for one in view.passages if not is_shared)
+        answer = answer or (None if is_in_text else _by_meaning(actor, facts, wanted, view.address))
         answer = answer or _by_model(actor, view, wanted, question, 0)
     if answer is None:
         where = f"“{focus.name}”" if focus else tr("the pages that I read")
@@ -114,6 +117,12 @@ def _by_model(actor: Actor, view: View, wanted: str, question: str, least: float
         return None  # It is the whole of another fact.
     outline(view.page, source)
     return _answer(actor, span, source.text, view.address)
+
+
+def _has_words(passage: Passage, wanted: str) -> bool:
+    """In a sentence, which a label or a caption is not."""
+    said, telling = terms(passage.value or passage.text), set(terms(wanted)) - stems(LABEL_FILLER)
+    return len(said) > LONGEST_LABEL and bool(telling) and telling <= set(said)
 
 
 def _is_question(wanted: str) -> bool:
