@@ -11,6 +11,7 @@ from webhand.core.steps import Step
 from webhand.storage.site_maps import load_map
 
 MENU = "<table><tr><td><a href=/>Start</a><td><a href=/stores>Stores</a><td><a href=/people>People</a></table>"
+COST = 'find("flag pole")\nchange(cost="99")'
 NOTE_EACH = 'each("job", type="repair"):\n  comment("Checked")'
 
 
@@ -92,14 +93,14 @@ def test_a_menu_that_saves_unseen_is_confirmed_by_the_record(carry_out, site):
     assert (result.status, [(change.field, change.new) for change in result.changes]) == ("done", [("Owner", "Bo")])
 
 
-def test_lines_go_into_a_blank_row_and_then_into_added_ones(carry_out, site):
+def test_lines_go_into_a_blank_row_and_then_into_added_ones(pursue, site):
     row = "<tr><td><input name=item aria-label=Item><td><input name=count aria-label=Quantity value=1>"
     html = f"""<form onsubmit="event.preventDefault(); report([...new FormData(this).values()]); this.remove()">
     <label>Customer <input name=customer></label><table><tbody id=lines>{row}</table><div class=footer>
     <button type=button onclick="lines.insertAdjacentHTML('beforeend', '{row}')">Add a line</button>
     <button>Save</button></div></form>"""
     plan = 'create("order", customer="Birch")\nline(item="Mop", quantity="2")\nline(item="Pail", quantity="2")'
-    assert (result := carry_out(html, plan)).status == "done", result.steps[-1].message
+    assert pursue(html, "order for Birch: 2 Mop and 2 Pail", model=Planning(plan)).status == "done"
     assert site.wait_for_reports() == [["Birch", "Mop", "2", "Pail", "2"]]
 
 
@@ -180,3 +181,28 @@ def test_an_option_that_turns_the_value_round_is_not_chosen(pursue, site):
     html = f"<form {SENDS}><label>Bill <select><option>Due<option>Not paid</select></label><button>Save</button>"
     result = pursue(html, "the bill is paid", model=SeesTheNot('change(bill="paid")'))
     assert (result.status, site.reports) == ("impossible", [])
+
+
+@pytest.mark.parametrize(
+    ("said", "plans", "changed"),
+    [
+        ("flag pole is 99 now, not 120", [COST], {5: {"cost": "99"}}),
+        ("flag pole is 99, title Mast 2", [COST], {}),
+        (
+            "flag pole is 99, title Mast 2",
+            [COST, COST[:-1] + ', title="Mast 2")'],
+            {5: {"cost": "99", "title": "Mast 2"}},
+        ),
+    ],
+)
+def test_a_figure_that_the_plan_leaves_out_must_describe_the_record_or_be_planned(pursue, desk, said, plans, changed):
+    result = pursue(desk.address, said, model=Planning(*plans))
+    assert (result.status, desk.changed()) == ("done" if changed else "failed", changed)
+
+
+def test_a_box_that_is_ticked_only_after_sending_is_not_done(carry_out):
+    fields = "<label>Town <input name=town></label><label><input type=checkbox> Receipt</label>"
+    result = carry_out(
+        f"<form {SENDS}>{fields}<button>Book</button></form>", 'create("trip", town="York")\nstep("tick Receipt")'
+    )
+    assert (result.status, "only after" in result.steps[-1].message) == ("failed", True)

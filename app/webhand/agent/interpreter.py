@@ -14,6 +14,7 @@ from webhand.agent.procedures.conditions import meets
 from webhand.agent.procedures.reading import Answer
 from webhand.agent.procedures.rows import Row
 from webhand.agent.variables import filled
+from webhand.core.actions import Choose, Tick, Type
 from webhand.core.errors import AmbiguousStepError, StepError
 from webhand.core.i18n import tr
 from webhand.core.prompts import load_prompt
@@ -80,7 +81,7 @@ class Interpreter:
                 yield from deeds.do(actor, first)
                 actor.confirmed = set()
             case "step":
-                yield from self._step(first)
+                yield from self._step(first, is_last=not later)
             case "read":
                 yield from self._note(call, (yield from reading.read(actor, first, self.question)))
             case "compose":
@@ -163,8 +164,8 @@ class Interpreter:
         for index, call in enumerate(calls):
             yield from self.run(call, [*calls[index + 1 :], *later])
 
-    def _step(self, words: str) -> Doing[None]:
-        actor, last = self._actor, None
+    def _step(self, words: str, *, is_last: bool) -> Doing[None]:
+        actor, last, was_sent = self._actor, None, bool(self._actor.changes)
         actor.spend_step()
         actor.stepper.access = actor.writing
         with closing(self._follower.follow([words], actor.values)) as events:
@@ -175,6 +176,8 @@ class Interpreter:
         actor.changes += last.changes if last else ()
         if last and not last.success:
             raise StepFailedError(last)
+        if is_last and was_sent and last and isinstance(last.action, Tick | Type | Choose) and not last.changes:
+            raise StepError(tr("I did “{words}” only after the form was sent. Look on the site.", words=words))
 
     def _compose(self, call: Call) -> Doing[None]:
         yield Started(call.words())

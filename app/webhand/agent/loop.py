@@ -23,6 +23,7 @@ from webhand.agent.plan_repairs import left_out
 from webhand.agent.planner import Planner
 from webhand.agent.procedures.conditions import ANYWHERE
 from webhand.agent.procedures.finding import NoRecordError
+from webhand.agent.procedures.reading_back import shows
 from webhand.agent.variables import with_variables
 from webhand.browser.errors import why_failed
 from webhand.core.errors import AmbiguousStepError, NeedsApprovalError, StepError, WithdrawnError, outcome_of
@@ -75,6 +76,8 @@ class _Pursuit:
         self._planner: Planner | None = None
         self._interpreter = Interpreter(actor, follower)
         self._brief = ""
+        self._unused: list[str] = []
+        """The request's figures, codes and quotations that the plan leaves out."""
         self._done: list[Call] = []
         self._waiting: list[Call] = []
         self._first_failure: Exception | None = None
@@ -99,6 +102,8 @@ class _Pursuit:
         actor, (call, *later) = self._actor, self._waiting
         try:
             actor.listen()
+            if call.name not in ("find", "show", "read") and self._account_for_unused():
+                return
             yield from self._interpreter.run(call, later)
         except CorrectedError as correction:
             self._correct(correction.said)
@@ -121,12 +126,24 @@ class _Pursuit:
         )
         actor.memo.intent = planner.intent(reasoning := actor.matcher.reasoning)
         self._brief = brief_of(actor.look_when_loaded())
-        calls = planner.plan(self._brief, load_map(actor.home).examples, reasoning, latest)
-        if unused := left_out(calls, latest or request):
-            question = tr("My plan has no use for {words}.", words=", ".join(f"“{text}”" for text in unused))
-            if actor.person.pick(question, [tr("Go on without")]) is None:
-                raise StepError(tr("{why} Say what it is for, or leave it out.", why=question))
+        calls = planner.plan(self._brief, load_map(actor.home).examples, reasoning)
+        self._unused = left_out(calls, latest or request)
         return self._taken_up(request, calls)
+
+    def _account_for_unused(self) -> bool:
+        """Words that the open record shows only describe it. True if there is a new plan, which uses the others."""
+        actor, described = self._actor, [text for text in self._unused if shows(self._actor, text)]
+        unused, self._unused = [text for text in self._unused if text not in described], []
+        if not (self._planner and unused):
+            return False
+        calls = self._planner.plan_with(unused, self._brief, actor.matcher.reasoning)
+        if not actor.has_written and set(left_out(calls, self._request)) <= set(described):
+            self._waiting = [call for call in self._taken_up(self._request, calls) if call not in self._done]
+            return True
+        question = tr("My plan has no use for {words}.", words=", ".join(f"“{text}”" for text in unused))
+        if actor.person.pick(question, [tr("Go on without")]) is None:
+            raise AmbiguousStepError(tr("{why} Say what it is for, or leave it out.", why=question))
+        return False
 
     def _saved_plan(self) -> list[Call]:
         """The person agreed to it when they saved it, but not to a text that the model is yet to write."""

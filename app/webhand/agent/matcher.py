@@ -18,7 +18,7 @@ SURE = 0.75
 CLEAR_LEAD = 0.08
 MOST_OFFERED: dict[Topic, int] = {"field": 12, "option": 8, "control": 8}
 MOST_CONFIRMED = 3
-SAME, SAME_TO_OVERWRITE, SURELY_SAME = -0.8, 0.0, 0.5
+SAME_DEED, SAME, SAME_TO_OVERWRITE, SURELY_SAME = -2.8, -0.8, 0.0, 0.5
 """The model's log-odds that two labels mean the same. It leans towards "different"."""
 MOST_EMBEDDED = 80
 LONGEST_LABEL = 8
@@ -140,12 +140,12 @@ class Matcher:
 
     def is_same(self, wanted: str, label: str, prompt: Literal["same", "deed"] = "same") -> bool:
         """Whether the label names what is wanted, in other words or another language."""
-        question = f"{prompt}: {wanted}"
+        question = f"{'field' if prompt == 'same' else prompt}: {wanted}"
         if likeness(wanted, label) == 1 or label in self._memo.meant.get(question, ()):
             return True
         if not label or label in self._memo.not_meant.get(question, ()):
             return False
-        is_same = self._sameness(wanted, label, prompt) > SAME
+        is_same = self._sameness(wanted, label, prompt) > (SAME if prompt == "same" else SAME_DEED)
         self._memo.note(question, [label], label if is_same else None)
         return is_same
 

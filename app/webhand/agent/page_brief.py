@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
+from webhand.agent.matcher import says
 from webhand.agent.procedures.fields import fields_of
-from webhand.agent.view import View, in_frame
+from webhand.agent.procedures.lines import in_lines
+from webhand.agent.view import View, in_frame, label_of, leads_away
 
-FORM = "Form"
+FORM, LINES = "Form", "\nLines"
 MOST_FIELDS = 14
 LONGEST_LABEL = 5
 """In words. A page can say little in so few, and what the run may change is fixed before the model reads them."""
@@ -21,7 +23,16 @@ def brief_of(view: View) -> str:
     is_form = any(
         one.kind == "text" or one.element.description.tag == "select" or one.element.form in can_send for one in fields
     )
-    return _line(FORM, (one.label for one in fields)) if is_form else ""
+    can_add = any(
+        one.form and not (one.submits or leads_away(one)) and says(label_of(one), "add") for one in view.buttons
+    )
+    in_table = [element for element in in_lines(view) if "/td[" in element.xpath and can_add]
+    lines = [one.label for one in fields if one.element in in_table]
+    return (
+        _line(FORM, (one.label for one in fields if one.label not in lines)) + _line(LINES, lines) * bool(lines)
+        if is_form
+        else ""
+    )
 
 
 def _line(title: str, labels: Iterable[str]) -> str:

@@ -6,10 +6,10 @@ from typing import get_args
 
 from webhand.agent.examples import nearest_examples
 from webhand.agent.memo import Intent
-from webhand.agent.page_brief import FORM
+from webhand.agent.page_brief import FORM, LINES
 from webhand.agent.plan import SIGNATURES, VAGUE, Call, Term, parse, walk
 from webhand.agent.plan_grammar import FIXED_VALUES, grammar, in_own_words
-from webhand.agent.plan_repairs import left_out, repaired
+from webhand.agent.plan_repairs import repaired
 from webhand.core.errors import StepError
 from webhand.core.i18n import tr
 from webhand.core.models import Embedder, LanguageModel
@@ -47,6 +47,7 @@ class Planner:
         self._said = " ".join([*(f"({spell(text[: LONGEST_REQUEST // 10])})" for text in earlier[-2:]), request])
         self._intent: Intent | None = None
         self._recalled: list[tuple[str, str]] = []
+        self._has_lines = False
 
     def intent(self, reasoning: Reasoning) -> Intent:
         """From the person's words alone, so that no page can decide whether anything may change."""
@@ -58,18 +59,20 @@ class Planner:
             self._intent = max(odds, key=lambda each: odds[each] - CLEAR_MARGIN * (each != "change"))
         return self._intent
 
-    def plan(self, page: str, examples: Sequence[Example], reasoning: Reasoning, latest: str = "") -> list[Call]:
-        """`page` is the open page in brief. The `latest` words may have corrected what the rest of the request gave."""
-        variant = "look" if self.intent(reasoning) == "look" else "change"
+    def plan(self, page: str, examples: Sequence[Example], reasoning: Reasoning) -> list[Call]:
+        """`page` is the open page in brief."""
         # The general examples start by finding a record, which misleads on a form.
-        self._recalled = nearest_examples(
-            self._request, variant * (not page.startswith(FORM)), examples, self._embedder
+        variant = "" if page.startswith(FORM) else "look" if self.intent(reasoning) == "look" else "change"
+        self._has_lines = LINES in page
+        variant = "change" if self._has_lines else variant
+        self._recalled = nearest_examples(self._request, variant, examples, self._embedder)
+        return self._write(self._model, [page], self._names(reasoning), reasoning)
+
+    def plan_with(self, unused: Sequence[str], page: str, reasoning: Reasoning) -> list[Call]:
+        """Again, for a plan that left those words out."""
+        return self._write(
+            self._reflector, [page, f"Use all of: {', '.join(unused)}"], self._names(reasoning), reasoning
         )
-        names = self._names(reasoning)
-        calls = self._write(self._model, [page], names, reasoning)
-        if unused := left_out(calls, latest or self._request):
-            calls = self._write(self._model, [page, f"Use all of: {', '.join(unused)}"], names, reasoning)
-        return calls
 
     def replan(self, page: str, first: Sequence[Call], failed: Call, why: str, reasoning: Reasoning) -> list[Call]:
         """Another way to the same end. Empty if the model's would change other things, or drop a condition."""
@@ -86,7 +89,10 @@ class Planner:
         return second if _reach(second) == _reach(first) and second != first else []
 
     def _names(self, reasoning: Reasoning) -> list[str]:
-        return [name for name in SIGNATURES if name not in ONLY_TO_CHANGE or self.intent(reasoning) != "look"]
+        names = [name for name in SIGNATURES if name not in ONLY_TO_CHANGE or self.intent(reasoning) != "look"]
+        # A small model puts any leftover words in a line, unless the form or a like request has lines.
+        has_lines = self._has_lines or any("line(" in plan for _, plan in self._recalled)
+        return [name for name in names if name != "line" or has_lines]
 
     def _as_asked(self, calls: Sequence[Call], reasoning: Reasoning) -> list[Call]:
         """Without the ticks and deeds that the request never mentions, which a small model takes from the page."""

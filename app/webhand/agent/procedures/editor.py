@@ -134,8 +134,11 @@ class _Openers:
             if one.visibility != "hidden" and one not in self.pencils
         ]
         labels = [*map(label_of, shown)]
-        index = matcher.pick("control", "edit", labels, wordings=["edit", about], doubt=-1.0)
-        return shown[index] if index is not None and matcher.is_same("edit", labels[index], "deed") else None
+        index = matcher.pick("control", f"edit the {about}", labels, wordings=["edit", about], doubt=-1.0)
+        is_meant = index is not None and any(
+            matcher.is_same(deed, labels[index], "deed") for deed in ("edit", f"change {about}")
+        )
+        return shown[index] if index is not None and is_meant else None
 
     def _is_usable(self, control: Element) -> bool:
         """A hidden one counts if it is in a menu, which the executor opens."""

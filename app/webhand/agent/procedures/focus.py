@@ -8,7 +8,7 @@ from itertools import pairwise
 from webhand.agent.actor import Actor, Doing, Focus
 from webhand.agent.procedures.naming import Fit, fit_of, is_page_of, is_page_of_row
 from webhand.agent.procedures.rows import LEADING
-from webhand.agent.view import View, label_of
+from webhand.agent.view import View, label_of, leads_away
 from webhand.browser.records import cells_of
 from webhand.core.actions import Action, Click, GoTo
 from webhand.core.observations import Element
@@ -54,14 +54,19 @@ def in_scope(actor: Actor, elements: Sequence[Element]) -> list[Element]:
 
 def without_other_rows(actor: Actor, controls: Sequence[Element]) -> list[Element]:
     """A command that several rows have is for what each row shows, and the open record's page may list others."""
-    focus, rows = (
-        actor.focus,
-        Counter(label for label, row in {(label_of(one), one.description.row) for one in controls} if row),
-    )
-    if focus is None:
+
+    def command(one: Element) -> tuple[str, bool]:
+        return label_of(one), one.visibility == "hidden"
+
+    if (focus := actor.focus) is None:
         return list(controls)
+    # A toolbar that is repeated has the same address twice.
+    aims = {
+        (command(one), one.href if leads_away(one) else one.description.row) for one in controls if one.description.row
+    }
+    counts = Counter(each for each, _ in aims)
     return [
-        one for one in controls if not one.description.row or rows[label_of(one)] < 2 or _is_in_row_of(focus.name, one)
+        one for one in controls if not one.description.row or counts[command(one)] < 2 or _is_in_row_of(focus.name, one)
     ]
 
 

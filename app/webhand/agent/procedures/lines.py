@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from webhand.agent.actor import Actor, Doing
+from webhand.agent.matcher import says
 from webhand.agent.plan import Term
 from webhand.agent.procedures.entering import enter_all, no_field
 from webhand.agent.procedures.fields import Field, Placement, fields_of, place
@@ -48,8 +49,13 @@ def line_adder(actor: Actor, view: View) -> Element | None:
     buttons = [one for one in view.buttons if one.visibility != "hidden" and not (leads_away(one) or in_frame(one))]
     buttons = [one for one in buttons if view.is_harmless(one)]
     wordings = ["add line", "add row", "add item", "add another"]
-    index = actor.matcher.pick("control", "add a line", [*map(label_of, buttons)], wordings=wordings)
-    return None if index is None else buttons[index]
+    labels = [*map(label_of, buttons)]
+    index = actor.matcher.pick("control", "add a line", labels, wordings=wordings)
+    is_adder = index is not None and (
+        any(says(labels[index], words) for words in wordings)
+        or actor.matcher.is_same("add a line", labels[index], "deed")
+    )
+    return buttons[index] if index is not None and is_adder else None
 
 
 def _rows_of_fields(view: View) -> list[list[Field]]:

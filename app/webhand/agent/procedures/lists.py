@@ -91,7 +91,7 @@ def select(actor: Actor, kind: str, conditions: Sequence[Term], measure: str = "
             if not any(kept):
                 raise AbsentError(tr("No record in the list mentions “{words}”.", words=condition.value))
         elif selection.rows:
-            name = _column_meant(actor, condition, rows) or (yield from column_for(actor, selection, condition.field))
+            name = _column_meant(actor, condition, rows) or (yield from column_for(actor, selection, condition))
             # Judged over the whole list, where one date or figure can settle how the others are written.
             among = selection.rows if selection.is_opened else rows
             fitting = list(compress(among, meets(actor, condition, replace(selection, rows=among).column(name))))
@@ -102,25 +102,28 @@ def select(actor: Actor, kind: str, conditions: Sequence[Term], measure: str = "
     return selection
 
 
-def column_for(actor: Actor, selection: Selection, field: str) -> Doing[str]:
+def column_for(actor: Actor, selection: Selection, term: Term) -> Doing[str]:
     """The name of the field's column. If the list lacks it, each row gains the facts of its own page."""
-    rows = selection.rows
+    rows, field = selection.rows, term.field
     if name := _listed_column(Term(field, "", ""), rows):
         return name
-    if not selection.is_opened and selection.has_headings and (name := _column_named(actor, field, rows)):
-        return name
+    has_figures = term.relation not in ("=", "!=")  # A column with a condition's value would have been found by now.
+    if has_figures and selection.has_headings and not selection.is_opened:
+        names = [name for name in rows[0].cells if selection.column(name).measure != "text"]
+        if name := _column_named(actor, field, names):
+            return name
     if all(row.link for row in rows) and len(rows) <= MOST_OPENED and not selection.is_opened:
         selection.is_opened = True
         for at, row in enumerate(rows):
             actor.steps_left += 1  # Reading a list's records is one step of the plan, however long the list.
             rows[at] = replace(row, cells=facts_of((yield from actor.visit(row.link))) | row.cells)
-    if name := _column_named(actor, field, rows):
+    if name := _column_named(actor, field, [*dict.fromkeys(name for row in rows for name in row.cells)]):
         return name
     raise AbsentError(tr("These records show no “{field}”.", field=field))
 
 
-def _column_named(actor: Actor, field: str, rows: Sequence[Row]) -> str | None:
-    names = [name for name in dict.fromkeys(name for row in rows for name in row.cells) if not UNNAMED.fullmatch(name)]
+def _column_named(actor: Actor, field: str, names: Sequence[str]) -> str | None:
+    names = [name for name in names if not UNNAMED.fullmatch(name)]
     index = actor.matcher.pick("field", field, names)
     return None if index is None else names[index]
 
@@ -144,7 +147,7 @@ def extreme(actor: Actor, selection: Selection, field: str, *, most: bool) -> Do
 def _figures(actor: Actor, selection: Selection, field: str) -> Doing[Column]:
     if not selection.rows:
         raise AbsentError(tr("No record in the list meets the conditions."))
-    column = selection.column((yield from column_for(actor, selection, field)))
+    column = selection.column((yield from column_for(actor, selection, Term(field, "", ""))))
     if column.measure == "text":
         raise StepError(tr("{field} holds no figures to compare or add up.", field=column.name))
     return column

@@ -24,7 +24,7 @@ from webhand.extraction.answering.passages import Passage, outline
 from webhand.grounding.embeddings import closeness
 from webhand.grounding.spans import copy_span
 from webhand.text.dates import dates_in
-from webhand.text.words import LABEL_FILLER, stems, terms
+from webhand.text.words import terms
 
 MOST_EMBEDDED = 60
 MOST_READ = 5
@@ -58,11 +58,11 @@ def read(actor: Actor, wanted: str, request: str = "") -> Doing[Answer]:
         view = actor.look_when_loaded()
         is_shared = focus.is_mention or (actor.focus or focus).in_row
         facts = {} if focus.is_mention else focus.facts if is_shared else focus.facts | facts_of(view)
-        answer = _by_label(actor, facts, wanted, view.address)
-        # The very words in its text count for more than a label that may mean them.
-        is_in_text = any(_has_words(one, wanted) for one in view.passages if not is_shared)
-        answer = answer or (None if is_in_text else _by_meaning(actor, facts, wanted, view.address))
-        answer = answer or _by_model(actor, view, wanted, question, 0)
+        answer = (
+            _by_label(actor, facts, wanted, view.address)
+            or _by_model(actor, view, wanted, question, 0)
+            or _by_meaning(actor, facts, wanted, view.address)
+        )
     if answer is None:
         where = f"“{focus.name}”" if focus else tr("the pages that I read")
         raise AbsentError(tr("Nothing on {where} answers “{question}”.", where=where, question=wanted))
@@ -70,11 +70,16 @@ def read(actor: Actor, wanted: str, request: str = "") -> Doing[Answer]:
 
 
 def _by_label(actor: Actor, facts: Mapping[str, str], wanted: str, address: str) -> Answer | None:
-    """The label has to have the first word that is wanted: "Date" is not the "due date"."""
+    """The label meant it before, or has the first word that is wanted: "Date" is not the "due date"."""
     labels = [label for label in facts if facts[label] and terms(wanted)[:1] and terms(wanted)[0] in terms(label)]
-    if wanted.endswith("?") or (index := clear_leader([field_likeness(wanted, label) for label in labels])) is None:
-        return None
-    return _answer(actor, facts[labels[index]], f"{labels[index]}: {facts[labels[index]]}", address)
+    index = None if wanted.endswith("?") else clear_leader([field_likeness(wanted, label) for label in labels])
+    if index is None:
+        index = actor.matcher.recall("field", wanted, labels := [label for label in facts if facts[label]])
+    return (
+        None
+        if index is None
+        else _answer(actor, facts[labels[index]], f"{labels[index]}: {facts[labels[index]]}", address)
+    )
 
 
 def _by_meaning(actor: Actor, facts: Mapping[str, str], wanted: str, address: str) -> Answer | None:
@@ -117,12 +122,6 @@ def _by_model(actor: Actor, view: View, wanted: str, question: str, least: float
         return None  # It is the whole of another fact.
     outline(view.page, source)
     return _answer(actor, span, source.text, view.address)
-
-
-def _has_words(passage: Passage, wanted: str) -> bool:
-    """In a sentence, which a label or a caption is not."""
-    said, telling = terms(passage.value or passage.text), set(terms(wanted)) - stems(LABEL_FILLER)
-    return len(said) > LONGEST_LABEL and bool(telling) and telling <= set(said)
 
 
 def _is_question(wanted: str) -> bool:
