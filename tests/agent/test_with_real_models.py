@@ -34,8 +34,15 @@ def test_an_answer_is_copied_from_another_page(ask, site):
     assert (result.source.address, result.source.passage) == (site.url("/visit"), "Parking costs £3 a day.")
 
 
-def test_the_sites_own_word_is_found_and_a_text_is_composed(pursue, desk, model, embedder):
-    plan = 'find("flag pole")\nchange(price="99")\ncompose("say sorry that the rope is late")\ncomment("{text}")'
+def test_a_text_is_composed(pursue, desk, model, embedder):
+    plan = 'find("flag pole")\nchange(cost="99")\ncompose("say sorry that the rope is late")\ncomment("{text}")'
     result = pursue(desk.address, "flag pole 99", model=model, planner=Planning(plan), embedder=embedder)
     assert (result.status, desk.changed()[5]["cost"]) == ("done", "99")
     assert "rope" in desk.changed()[5]["comments"][0]
+
+
+@pytest.mark.parametrize(("field", "changed"), [("price", {5: {"cost": "99"}}), ("weight", {})])
+def test_a_field_is_known_by_another_word_but_not_by_a_near_miss(pursue, desk, larger_model, embedder, field, changed):
+    planner = Planning(f'find("flag pole")\nchange({field}="99")')
+    result = pursue(desk.address, "flag pole 99", model=larger_model, planner=planner, embedder=embedder)
+    assert (result.status, desk.changed()) == ("done" if changed else "impossible", changed)

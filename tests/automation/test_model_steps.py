@@ -141,8 +141,7 @@ def test_a_written_text_is_used_only_once_it_is_approved_or_that_is_waived(bench
 
 
 @pytest.mark.model
-@pytest.mark.xfail(strict=False, reason="With SmolLM2, it has stopped before the total was typed.")
-def test_the_real_model_reads_a_download_chooses_a_category_and_writes(bench, model, embedder):
+def test_the_real_model_reads_a_download_chooses_a_category_and_writes(bench, larger_model, embedder):
     link = bench.site.file(
         pdf_of([(50, 50, "Dear customer")], BILL), "/bill.pdf", {"Content-Disposition": "attachment"}
     )
@@ -158,7 +157,7 @@ def test_the_real_model_reads_a_download_chooses_a_category_and_writes(bench, mo
     )
     assert from_json(to_json(automation), "file") == automation
     bench.person = Answering(picks=0)
-    replay = bench.replay(automation, model=model, embedder=embedder)
+    replay = bench.replay(automation, model=larger_model, embedder=embedder)
     assert replay.passed, (replay.steps[-1].message, replay.steps[-1].reasoning.candidates)
     assert bench.element("#sum").value == "1052.50"
     assert replay.results["due source"][0].endswith(".pdf, page 2: “To pay · £1,052.50”")

@@ -12,7 +12,6 @@ import psutil
 import pytest
 
 from webhand.core.errors import SetupError, StepError
-from webhand.core.interaction import StopSignal
 from webhand.core.models import Prompt, generate_typed
 from webhand.core.schemas import Choice, Integer, Record, Span
 from webhand.inference.llama import prefix_cache
@@ -23,7 +22,6 @@ from webhand.inference.llama.grammar import Grammar
 from webhand.inference.llama.language_model import LlamaLanguageModel
 from webhand.inference.llama.model import Model
 from webhand.inference.llama.prefix_cache import KEPT, SEQUENCES, DiskCache
-from webhand.inference.loading import open_model
 
 COLOURS = Prompt("Name the colour.", (("grass", "green"), ("snow", "white")), ("Thing", "Colour"))
 HEAD = "<|start|>user\nName the colour.<|end|><|start|>assistant\n"
@@ -260,8 +258,5 @@ def test_the_real_model_knows_things(model):
 
 
 @pytest.mark.model
-def test_smollm3_answers_without_thinking_aloud(own_models_folder):
-    if not (path := own_models_folder / "smollm3-3b.gguf").exists():
-        pytest.skip("SmolLM3 is tested where it is installed: webhand models get smollm3-3b")
-    with closing(open_model(str(path), StopSignal())) as model:
-        assert_knows_capitals(model)
+def test_smollm3_answers_without_thinking_aloud(larger_model):
+    assert_knows_capitals(larger_model)

@@ -55,6 +55,15 @@ def model():
 
 
 @pytest.fixture(scope="session")
+def larger_model(own_models_folder):
+    """For what SmolLM2 cannot do."""
+    if not (path := own_models_folder / "smollm3-3b.gguf").exists():
+        pytest.skip("SmolLM3 is tested where it is installed: webhand models get smollm3-3b")
+    with closing(open_model(str(path), StopSignal())) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
 def embedder():
     with closing(open_embedder(None, StopSignal())) as opened:
         yield opened
