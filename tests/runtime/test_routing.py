@@ -6,6 +6,8 @@ from webhand.runtime.routing import spells_out_steps
 @pytest.mark.parametrize(
     "text",
     [
+        'Set Date of Birth to "1 May 1990"',
+        'Set Note to "due on 3 May to Ann"',
         "Click Apply",
         "I live in Oslo\nthat is all",
         'Type "salt and pepper" into Search, and click Go.',
@@ -23,6 +25,9 @@ def test_steps_are_followed(text):
 @pytest.mark.parametrize(
     "text",
     [
+        "Change the priority of {ticket} to {priority}",
+        'set the owner of job 12 to "Ann"',
+        'Change the price of Desk lamps to "9"',
         "find the cheapest teapot",
         "Search for teapots and put the cheapest in the basket",
         "Click Orders, then tell me the total",

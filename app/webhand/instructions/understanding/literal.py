@@ -1,5 +1,7 @@
 """Whether text spells out its steps, and so needs no plan."""
 
+import re
+
 from webhand.core.errors import StepError
 from webhand.core.observations import Tab
 from webhand.grounding.intents import Intent
@@ -11,6 +13,11 @@ from webhand.instructions.understanding.page_commands import page_command
 from webhand.text.instructions import masked, plain
 
 ANY_TAB = (Tab("", "", current=True),)
+_CHANGES_A_RECORD = re.compile(
+    r'(?i:set|change|update) (?:(?!to )\S+ )+?(?:of|for|on) (?:[a-z]+ ){0,2}["“{#\d].* to '
+    r"|(?i:change|update) the (?:(?!to )\S+ )+?(?:of|for|on) (?:the )?[A-Z].* to "
+)
+"""In "Change the priority of {ticket} to {priority}", the record has yet to be found."""
 
 
 def is_literal(text: str) -> bool:
@@ -31,7 +38,7 @@ def _is_command(part: str) -> bool:
             return True
     except StepError:
         return True  # an invalid command, which following it will report
-    return any(map(_is_whole, readings(part)))
+    return any(map(_is_whole, readings(part))) and not _CHANGES_A_RECORD.match(part)
 
 
 def _is_whole(intent: Intent) -> bool:
