@@ -176,7 +176,9 @@ class Actor:
         self.has_sent |= bool(last.changes)
         self.changes += last.changes
         if press and last.confirmation and {change.outcome for change in last.changes} == {Outcome.WORKED}:
-            self.memo.confirmations.setdefault(press, last.confirmation)
+            # Beside a notice, the page's plain words are about this one record.
+            general = last.confirmation.model_copy(update={"texts": ()} if last.confirmation.notices else {})
+            self.memo.confirmations.setdefault(press, general)
         self._since = time.monotonic()
         return last
 
