@@ -7,6 +7,7 @@ import pytest
 
 from support.pursuing import SENDS, THANKS, Planning
 from webhand.core.errors import StoppedError
+from webhand.core.interaction import Unattended
 from webhand.core.steps import Step
 from webhand.storage.site_maps import load_map
 
@@ -206,3 +207,19 @@ def test_a_box_that_is_ticked_only_after_sending_is_not_done(carry_out):
         f"<form {SENDS}>{fields}<button>Book</button></form>", 'create("trip", town="York")\nstep("tick Receipt")'
     )
     assert (result.status, "only after" in result.steps[-1].message) == ("failed", True)
+
+
+def test_a_records_own_button_makes_what_holds_only_that_record(carry_out, site):
+    rows = "".join(
+        f"<tr><td>{name}<td>{fee}<td><button onclick=\"report('{name}'); this.remove()\">Start a loan</button>"
+        for name, fee in (("Saw", 2), ("Drill", 4), ("Ladder", 3))
+    )
+    html = f"<h1>Tools</h1><table><tr><th>Name<th>Fee<th>{rows}</table>"
+    assert carry_out(html, 'most("tool", "fee")\ncreate("loan", tool="{answer}")').status == "done"
+    assert site.wait_for_reports() == ["Drill"]
+
+
+@pytest.mark.parametrize(("start", "status"), [("/jobs/5", "done"), ("/", "needs_approval")])
+def test_with_nobody_to_ask_only_the_page_that_was_given_is_changed(carry_out, desk, start, status):
+    assert carry_out(desk.site.url(start), COST, person=Unattended()).status == status
+    assert desk.changed() == ({5: {"cost": "99"}} if status == "done" else {})

@@ -8,11 +8,11 @@ from typing import TypeAlias, TypeVar
 
 from webhand.agent.briefing import Briefing, Roles
 from webhand.agent.matcher import Matcher
-from webhand.agent.view import View, leads_away
+from webhand.agent.view import View, leads_away, page_of
 from webhand.core.actions import Action, Click, GoTo, Press, target_of
 from webhand.core.errors import NeedsApprovalError, StepError, TargetMissingError
 from webhand.core.i18n import tr
-from webhand.core.interaction import Person
+from webhand.core.interaction import Person, Unattended
 from webhand.core.models import Embedder
 from webhand.core.observations import Element
 from webhand.core.outcomes import Change, Outcome
@@ -117,6 +117,7 @@ class Actor:
         """The terms of the plan's names, values and texts."""
         self.is_in_loop = False
         """One approval covers all its calls."""
+        self.has_composed = False
         self.asks_first = not person.approves_in_advance
         self.steps_left = briefing.max_steps
         self._since = time.monotonic()
@@ -217,6 +218,9 @@ class Actor:
         """Ask before a planned change is begun, since some fields save themselves as they are filled in."""
         if self.is_approved or self.only_looks or self.is_rehearsal or not self.asks_first:
             return
+        is_given = not (self.is_in_loop or self.has_composed) and page_of(self.page.address()) == page_of(self.home)
+        if is_given and isinstance(self.person, Unattended):
+            return  # The person chose this very page, and cannot be asked. The gate still stops a risky action.
         question = self.values.mask("\n".join([tr("Make this change to “{record}”?", record=record), *changes]))
         if not self.person.approve(question):
             cure = tr("Run it again and approve, or add --yes.")

@@ -59,6 +59,8 @@ class Interpreter:
                 yield from showing.show(actor, first)
             case "search":
                 yield from showing.search(actor, first)
+            case "create" if button := deeds.own_button_for(actor, first, call.terms):
+                yield from deeds.do(actor, button)
             case "create":
                 yield from creating.create(actor, first, call.terms, self._lines(later))
             case "line" if before not in ("create", "line"):
@@ -187,7 +189,7 @@ class Interpreter:
         self._actor.matcher.reasoning.exchanges.append(exchange)
         if not (text := exchange.reply.strip()):
             raise StepError(tr("The model wrote nothing. Give the text yourself."))
-        self._slots["text"] = text
+        self._slots["text"], self._actor.has_composed = text, True
         yield self._actor.report(call.words(), text)
 
     def _note(self, call: Call, answer: Answer) -> Doing[None]:

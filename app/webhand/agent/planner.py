@@ -102,11 +102,20 @@ class Planner:
             own = tuple(one for one in call.terms if one not in ticks or self._mentions(one.field, reasoning))
             if call.signature.terms == "conditions":
                 own = tuple(one._replace(relation="!=") if self._is_negated(one, reasoning) else one for one in own)
+            name = self._extreme(call, reasoning) if call.name in ("most", "least") else call.name
             is_deletion = call.name == "do" and risk_in(call.arguments[0]) == self._intent
             is_idle = call.name == "do" and not (is_deletion or self._mentions(call.arguments[0], reasoning))
             if not (is_idle or (call.name in ("change", "fill") and not own)):
-                kept.append(replace(call, terms=own, body=tuple(self._as_asked(call.body, reasoning))))
+                kept.append(replace(call, name=name, terms=own, body=tuple(self._as_asked(call.body, reasoning))))
         return kept
+
+    def _extreme(self, call: Call, reasoning: Reasoning) -> str:
+        """A small model takes `most` or `least` from its nearest example, and knows better when asked just that."""
+        text = f"{self._request}\nValue: {call.arguments[1]}"
+        scores = self._model.choose(load_prompt("extreme"), text, ("highest", "lowest"))
+        reasoning.exchanges.append(scores.exchange)
+        lead = scores.values[0] - scores.values[1]
+        return call.name if abs(lead) < CLEAR_MARGIN else "most" if lead > 0 else "least"
 
     def _is_negated(self, condition: Term, reasoning: Reasoning) -> bool:
         """A small model copies the state from "we haven't paid", and drops the rest."""

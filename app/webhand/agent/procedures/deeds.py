@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from webhand.agent.actor import Actor, Doing, Focus
-from webhand.agent.matcher import SURE, likeness
+from webhand.agent.matcher import SURE, likeness, says
 from webhand.agent.plan import Term
 from webhand.agent.procedures.changing import change
 from webhand.agent.procedures.fields import fields_of, is_flag
 from webhand.agent.procedures.focus import in_scope, open_own_page, record_name, without_other_rows
 from webhand.agent.procedures.forms import press
-from webhand.agent.view import View, in_frame, label_of
+from webhand.agent.view import View, in_frame, label_of, leads_away
 from webhand.core.errors import AmbiguousStepError, TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.observations import Element
@@ -45,6 +45,14 @@ def do(actor: Actor, deed: str, *, is_back: bool = False) -> Doing[None]:
         raise AmbiguousStepError(tr("Several records have “{label}”. Say which one.", label=label_of(button)))
     actor.approve(record_name(actor), [tr("Press “{label}”", label=label_of(button))])
     yield from press(actor, button)
+
+
+def own_button_for(actor: Actor, kind: str, values: Sequence[Term]) -> str:
+    """The open record's button that names the kind, if a new one of that kind is to hold nothing but this record."""
+    if not (focus := actor.focus) or not all(says(term.value, focus.name) for term in values):
+        return ""
+    labels = {label_of(one) for one in _controls(actor, actor.look()) if not leads_away(one)}
+    return named[0] if len(named := [label for label in labels if says(label, kind)]) == 1 else ""
 
 
 def is_still_offered(actor: Actor, deed: str) -> bool:
