@@ -46,7 +46,8 @@ def test_a_site_has_the_width_of_a_run_without_a_window_whatever_the_pane(launch
 
     user.window.browser.open(site.page(WIDTH).replace("127.0.0.1", "localhost"))
     user.wait(lambda: len(site.reports) == 5)
-    assert site.reports[-1] == steady
+    # Another site's first script can run before Qt has applied the zoom.
+    user.wait(lambda: user.script("location.hostname == 'localhost' && width()[1]"))
     user.choose_in_menu_bar("Zoom in")
     user.wait(lambda: user.script("innerWidth") < 1200)
     user.choose_in_menu_bar("Fit the page")
