@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from support.people import element_at, elements_named, once_seen
 from webhand.automation.format import Act, Automation
 from webhand.automation.replay import Replay
 from webhand.automation.variables import values_for
@@ -62,14 +63,13 @@ class Bench:
         self.page.driver.get(self.start)
 
     def element(self, css):
-        self.page.driver.switch_to.default_content()
-        return self.page.inspect(self.page.driver.find_element("css selector", css))
+        return element_at(self.page, css)
 
     def at(self, css):
         return self.page.target(self.element(css))
 
     def named(self, name):
-        [element] = [each for each in self.page.observe().elements if each.description.name == name]
+        [element] = once_seen(self.page.driver, lambda: elements_named(self.page, name), name)
         return self.page.target(element)
 
     def automation(self, *steps, **variables):

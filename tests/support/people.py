@@ -1,7 +1,26 @@
 """A person at the browser, played with real mouse and key events."""
 
+from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver import ActionChains
 from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
+
+PATIENCE = 30
+
+
+def once_seen(driver, look, what):
+    """The first true result of `look`. A page that has come to rest may still draw more, on a timer."""
+    wait = WebDriverWait(driver, PATIENCE, 0.05, [StaleElementReferenceException])
+    return wait.until(lambda _: look(), f"{what} never appeared")
+
+
+def element_at(page, css):
+    page.driver.switch_to.default_content()
+    return once_seen(page.driver, lambda: page.inspect(page.driver.find_element(By.CSS_SELECTOR, css)), css)
+
+
+def elements_named(page, name):
+    return [each for each in page.observe().elements if each.description.name == name]
 
 
 class User:
@@ -10,10 +29,10 @@ class User:
         self.driver = page.driver
 
     def find(self, what):
-        """By CSS if it starts like a selector, otherwise by its text."""
-        if what[0] in "#.[":
-            return self.driver.find_element(By.CSS_SELECTOR, what)
-        return self.driver.find_element(By.XPATH, f"//body//*[normalize-space(text())='{what}']")
+        """Once it is in sight: by CSS if it starts like a selector, otherwise by its text."""
+        by = (By.CSS_SELECTOR, what) if what[0] in "#.[" else (By.XPATH, f"//body//*[normalize-space(text())='{what}']")
+        shown = once_seen(self.driver, lambda: [e for e in self.driver.find_elements(*by) if e.is_displayed()], what)
+        return shown[0]
 
     def hover(self, what):
         self._do(self._moved_to(what))

@@ -4,6 +4,7 @@ import textwrap
 
 import pytest
 
+from support.people import element_at, elements_named, once_seen
 from webhand.browser.page import Page
 from webhand.core import actions
 from webhand.core.codegen import IMPORTS
@@ -44,10 +45,9 @@ class Stage:
     def target(self, name):
         """A control by its name, any text by its words, or `#id`."""
         if name.startswith("#"):
-            self.driver.switch_to.default_content()
-            return self.page.target(self.page.inspect(self.driver.find_element("css selector", name)))
-        named = [each for each in self.page.observe().elements if each.description.name == name]
-        return self.page.target((named or self.page.find_text(name))[0])
+            return self.page.target(element_at(self.page, name))
+        found = once_seen(self.driver, lambda: elements_named(self.page, name) or self.page.find_text(name), name)
+        return self.page.target(found[0])
 
     def attempt(self, action):
         self.effects += self.executor.perform(action, self.values)

@@ -132,8 +132,9 @@ class User:
         self.wait(lambda: page.url().host() and page.progress.stage == Stage.READY and not page.isLoading())
 
     def click_page(self, selector):
-        """A real click, which the page cannot tell from a person's."""
-        box = f"document.querySelector({selector!r}).getBoundingClientRect()"
+        """A real click, which the page cannot tell from a person's, once the element is in sight."""
+        box = f"document.querySelector({selector!r})?.getBoundingClientRect()"
+        self.wait(lambda: self.script(f"{box}.width"))
         x, y = self.script(f"{box}.x + {box}.width / 2"), self.script(f"{box}.y + {box}.height / 2")
         surface = self.view.focusProxy()
         place = (QPointF(x, y) * self.view.zoomFactor()).toPoint()
