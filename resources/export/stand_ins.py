@@ -22,7 +22,6 @@ from webhand.text.dates import ENGLISH_MONTHS
 
 RESOURCES: dict[str, str] = {}
 DOMAINS: list[str] = []
-Again = str
 APP_HANDLERS: dict[type, Any] = {}
 
 

@@ -11,6 +11,7 @@ const { SEPARATOR, cardCells, identity, rowText } = use("rows");
 const { formOf, formWords, groupOf, regionOf, sectionOf, submits } = use("context");
 const { stateOf, visibilityOf } = use("state");
 const { fullXPath, hostsOf, locatorsOf, matching, rootAt, selectorOf } = use("locators");
+const { setsPassword } = use("sign_in");
 const { DOCUMENT, keyOf, nodeOf } = use("keys");
 
 const MOST_TEXTS = 50;
@@ -120,7 +121,12 @@ function holdersOf(words) {
 /** The parts of a target that this document knows. */
 function targetOf(element) {
   const description = { ...descriptionOf(element), row: identity(element).join(SEPARATOR) };
-  return { description, locators: locatorsOf(element), shadows: hostsOf(element) };
+  return {
+    description,
+    locators: locatorsOf(element),
+    shadows: hostsOf(element),
+    sets_password: setsPassword(element),
+  };
 }
 
 const frameStep = (frame) => ({ selector: selectorOf(frame), shadows: hostsOf(frame) });

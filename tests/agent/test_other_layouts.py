@@ -131,7 +131,7 @@ def test_each_record_gets_its_note_once_however_often_the_run_is_cut_off(carry_o
 def test_a_loop_goes_on_past_a_record_that_fails_and_lists_every_one(carry_out, desk):
     result = carry_out(desk.address, 'each("job", owner="mary fox"):\n  replace("key is", "code is")')
     assert (result.status, desk.changed()) == ("failed", {5: {"details": "The code is {key}."}})
-    assert [row[:2] for row in result.table.rows] == [("Loose tile", "Failed"), ("Flag pole", "Done")]
+    assert [row[:2] for row in result.table.rows] == [("Loose tile", "failed"), ("Flag pole", "done")]
 
 
 def rows_with_commands(*names):

@@ -70,6 +70,16 @@ def test_each_record_is_done_once_across_a_rehearsal_a_cut_and_further_runs(benc
     assert (run(bench, automation).message, loans.counts) == ("4 done before.", [1, 1, 1, 1])
 
 
+def test_a_run_that_finds_none_of_its_records_again_is_not_done(bench, loans):
+    def empty_the_list(event):
+        if isinstance(event, Step) and event.message == "4 records.":
+            loans.order = [2]
+
+    last = run(bench, shown_on_the_second(bench, loans), empty_the_list)
+    assert (last.success, loans.counts) == (False, [0, 1, 0, 0])
+    assert last.message.startswith("1 done before, 3 not found.")
+
+
 def signing_in(bench, loans):
     loans.signed_in = False
     bench.page.driver.get(bench.start)

@@ -4,16 +4,22 @@ import re
 
 import pytest
 
+from support.loans import Loans
 from support.pursuing import SENDS, Indifferent, Planning
+from webhand.agent.plan import parse
+from webhand.agent.variables import with_variables
 from webhand.automation.approval import risks_of
+from webhand.automation.calls import has_for_each
 from webhand.automation.files import from_json, to_json
-from webhand.automation.format import Act, PlanStep
+from webhand.automation.format import Act, Automation, PlanStep, RunAutomation
 from webhand.automation.from_run import automation_from_runs
+from webhand.automation.library import Library
 from webhand.automation.rows.batch import Batch
 from webhand.automation.rows.cell_values import Choices
 from webhand.automation.rows.plan import make_plan
 from webhand.automation.rows.progress import open_ledger
 from webhand.automation.variables import values_for
+from webhand.core.errors import SetupError
 from webhand.core.interaction import StopSignal, Unattended
 from webhand.core.models import Scores
 from webhand.core.steps import Exchange
@@ -72,9 +78,10 @@ def save(session_with):
 
 @pytest.fixture
 def replay(session_with):
-    def run(automation, **variables):
+    def run(automation, options=None, **variables):
         values = values_for(automation, variables, lambda _: None)
-        return session_with(Absent(), Unattended()).run(ReplayRequest(automation, values, screenshots=False))
+        request = ReplayRequest(automation, values, screenshots=False, **options or {})
+        return session_with(Absent(), Unattended()).run(request)
 
     return run
 
@@ -146,6 +153,52 @@ def test_a_password_is_in_neither_the_plan_nor_the_defaults(save, site):
     automation = save(address, "enrol Jo Park with key plum-77", 'create("member", name="Jo Park", key="plum-77")')
     assert (automation.steps[0].secrets, automation.variables) == (("password",), {"name": "Jo Park"})
     assert b"plum" not in to_json(automation)
+
+
+def test_a_secret_that_the_sentence_repeats_is_masked_and_the_plan_is_kept(session_with, replay, desk):
+    def saved(secret):
+        (values := Values()).keep_secret("password", secret)
+        request = ObjectiveRequest("kindly close the cheapest job", values, desk.address)
+        result = session_with(Planning('least("job", "cost")\ndo("close")')).run(request)
+        assert result.status == "done"
+        return automation_from_runs("Job", desk.address, [result], values)
+
+    automation = saved("kindly")
+    assert b"kindly" not in to_json(automation)
+    desk.jobs[4]["state"] = "Open"
+    with pytest.raises(SetupError, match="cannot be saved"):
+        saved("least")
+    desk.jobs[4]["cost"] = "500"
+    assert (replay(automation).status, desk.jobs[1]["state"]) == ("done", "Closed")
+
+
+def test_words_that_repeat_a_records_name_follow_its_variable():
+    plan = parse('find("Ann Lee", "member")\ncompose("thank Ann Lee")')
+    _, calls, _ = with_variables("thank Ann Lee", plan, Values())
+    assert [call.arguments[0] for call in calls] == ["{member}", "thank {member}"]
+
+
+def test_a_called_for_each_is_rehearsed_skipped_and_started_over_though_its_links_hold_tokens(save, replay, site):
+    loans = Loans(site)
+    loans.order = [1, 2]
+    notes = save(site.url("/start"), "on every loan note Late", 'each("loan"):\n  comment("Late")')
+    Library().add(notes)
+    caller = Automation(name="Caller", steps=(RunAutomation(automation=notes.name),))
+    assert has_for_each(caller)
+    for options, status, count in [
+        ({}, "done before", 1),
+        ({"rehearse": True, "start_over": True}, "rehearsed", 1),
+        ({"start_over": True}, "done", 2),
+    ]:
+        result = replay(caller, options)
+        assert (result.status, loans.counts[:2]) == ("done", [count] * 2), result.steps[-1].message
+        assert [row[1] for row in result.table.rows] == [status] * 2
+
+
+def test_a_saved_for_each_that_fails_keeps_its_results_sheet(replay, bench, desk):
+    step = PlanStep(request="reword them", plan='each("job", owner="mary fox"):\n  replace("key is", "code is")')
+    result = replay(bench.automation(step).model_copy(update={"start": desk.address}))
+    assert (result.status, [row[1] for row in result.table.rows]) == ("failed", ["failed", "done"])
 
 
 def test_a_saved_deletion_needs_the_automations_approval(save, replay, site):

@@ -1,14 +1,17 @@
 """The automations that another one runs."""
 
+import re
+from contextlib import suppress
 from pathlib import Path
 
-from webhand.automation.format import Automation, RunAutomation
+from webhand.automation.format import Automation, ForEach, PlanStep, RunAutomation
 from webhand.automation.library import Library
 from webhand.automation.step_tree import walk
 from webhand.core.errors import SetupError
 from webhand.core.i18n import tr
 
 MOST_CALL_LEVELS = 8
+_EACH = re.compile(r"^ *each\(", re.MULTILINE)
 
 
 def called_automations(automation: Automation, folder: Path | None = None) -> dict[str, Automation]:
@@ -42,6 +45,15 @@ def called_automations(automation: Automation, folder: Path | None = None) -> di
 
     visit(automation, [automation.name])
     return called
+
+
+def has_for_each(automation: Automation, folder: Path | None = None) -> bool:
+    """Among its steps, in a plan, or in an automation that it runs."""
+    everything = [automation]
+    with suppress(SetupError):  # The run will say what is wrong.
+        everything += called_automations(automation, folder).values()
+    steps = (step for each in everything for _, step in walk(each.steps, enabled_only=True))
+    return any(isinstance(step, ForEach) or (isinstance(step, PlanStep) and _EACH.search(step.plan)) for step in steps)
 
 
 def _by_name(library: Library) -> dict[str, list[Automation]]:

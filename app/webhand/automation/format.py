@@ -8,11 +8,11 @@ from pydantic import Field, field_validator, model_validator
 from webhand.core.actions import LONGEST_WAIT, Action
 from webhand.core.outcomes import Confirmation
 from webhand.core.record import Record
+from webhand.core.reruns import Again
 from webhand.core.risks import Risk
 from webhand.core.tables import Collection
 from webhand.core.targets import Frame, Target
 from webhand.core.values import PLACEHOLDER, Secret, Value, Variable, address_value
-from webhand.storage.item_journal import Again
 from webhand.text.relative_dates import parse_rule
 
 Relation: TypeAlias = Literal[

@@ -6,6 +6,9 @@ from dataclasses import replace
 from webhand.automation.approval import risks_of
 from webhand.automation.format import Act, Automation, PlanStep, SavedStep, references
 from webhand.core.actions import Choose, Type, Upload
+from webhand.core.errors import SetupError
+from webhand.core.i18n import tr
+from webhand.core.masking import MASK
 from webhand.core.steps import FollowedPlan
 from webhand.core.values import PLACEHOLDER, Secret, Values, Variable, fresh_name
 
@@ -21,6 +24,13 @@ def steps_for_plan(
     used = {found.secret if isinstance(found, Secret) else found.variable for found in references(tuple(general))}
     if not plan.is_live and used.issuperset(names):
         return general
+    if MASK in plan.source:
+        raise SetupError(
+            tr(
+                "This goal cannot be saved, because a word of its plan is also one of your secrets. "
+                "Say it in other words, or change that secret."
+            )
+        )
     step = PlanStep(
         request=plan.request,
         plan=plan.source,

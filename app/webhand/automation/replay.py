@@ -84,9 +84,8 @@ class Replay:
         self._succeeded = False
         self.halted = False
         """No further step runs. A failure sets it, and a step that can go on after one clears it."""
-        self.start_over = False
-        """Do the records of a for-each again, whatever its journal says."""
         self.always_signs_in = False
+        self.may_sign_in_again = True
         self.folder: Path | None = None
         """Where the automations that it runs are sought before the library."""
         self._told = 0
@@ -176,6 +175,7 @@ class Replay:
             yield from other.run(values)
         finally:
             self.stepper.mandate, self.error = mandate, other.error
+        self.halted |= other.halted  # A rehearsal halts with no failure.
         return not self.halted
 
     def _mask(self, text: str) -> str:

@@ -83,7 +83,7 @@ def sign_in_steps(steps: Sequence[SavedStep]) -> int:
     end = next((index + 1 for index in range(password, len(steps)) if any(map(presses, _actions([steps[index]])))), 0)
     typed = sum(isinstance(action, actions.Type) for action in _actions(steps[:end]))
     risky = (risk_of(target.description) for action in _actions(steps[:password]) if (target := target_of(action)))
-    if not end or typed > 2 or not steps[0].enabled or any(risky):
+    if not end or typed > 2 or not steps[0].enabled or any(risky) or any(map(_stores_password, steps[password:end])):
         return 0
     if not (steps[end:] and isinstance(code := steps[end], Pause) and code.code_field):
         return end
@@ -94,6 +94,14 @@ def sign_in_steps(steps: Sequence[SavedStep]) -> int:
         if presses(step.action):
             return index + 1
     return end + 1
+
+
+def _stores_password(step: SavedStep) -> bool:
+    """A sign-in is not offered to someone who is signed in, and its form does not come back empty for the next."""
+    if not isinstance(step, Act):
+        return False
+    target, answer = target_of(step.action), step.confirmation
+    return bool((target and target.sets_password) or (answer and answer.form == "cleared"))
 
 
 def sign_in_length(steps: Sequence[SavedStep]) -> int:

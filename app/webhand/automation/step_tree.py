@@ -9,7 +9,6 @@ from webhand.automation.format import (
     Categorise,
     Check,
     Comparison,
-    ForEach,
     Group,
     OnlyIf,
     ReadValue,
@@ -35,10 +34,6 @@ def walk(steps: Sequence[SavedStep], *, enabled_only: bool = False) -> Iterator[
             yield (index,), step
             if isinstance(step, Group):
                 yield from (((index, *path), inner) for path, inner in walk(step.steps, enabled_only=enabled_only))
-
-
-def has_for_each(automation: Automation) -> bool:
-    return any(isinstance(step, ForEach) for _, step in walk(automation.steps, enabled_only=True))
 
 
 def step_at(holder: Automation | Group, path: StepPath) -> SavedStep:

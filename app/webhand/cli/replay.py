@@ -8,10 +8,11 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from webhand.automation.calls import has_for_each
 from webhand.automation.files import load_automation
-from webhand.automation.format import Automation, Collect, ForEach, PlanStep
+from webhand.automation.format import Automation, Collect, ForEach, PlanStep, RunAutomation
 from webhand.automation.group_report import Verdict, write_report
-from webhand.automation.step_tree import has_for_each, walk
+from webhand.automation.step_tree import walk
 from webhand.automation.variables import values_for_group
 from webhand.cli import options, row_options, running
 from webhand.cli.output import finish, finish_group
@@ -45,7 +46,7 @@ def replay_files(files: Sequence[Path], out: Path | None, report: Path | None, o
 def _check_out(out: Path | None, files: Sequence[Path], first: Automation) -> None:
     if out and files[1:]:
         raise SetupError("--out takes the rows of one automation. Name one file.")
-    if out and not any(isinstance(step, Collect | ForEach | PlanStep) for _, step in walk(first.steps)):
+    if out and not any(isinstance(step, Collect | ForEach | PlanStep | RunAutomation) for _, step in walk(first.steps)):
         raise SetupError("--out has nothing to write: this collects no list. Add --data SHEET for each row's status.")
     running.check_out(out, *files)
 
@@ -136,7 +137,7 @@ def replay(
     )
     if data is None:
         for_rows.refuse_any(but_for_each=True)
-        for_rows.refuse_any(but_for_each=all(has_for_each(load_automation(file)) for file in files))
+        for_rows.refuse_any(but_for_each=all(has_for_each(load_automation(file), file.parent) for file in files))
     elif files[1:] or report:
         raise SetupError("--data runs one automation, and reports with --out. Name one file, and no --report.")
     start, given = url and normalise_address(url), options.variables_from(assignments)

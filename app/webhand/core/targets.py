@@ -115,6 +115,8 @@ class Target(Record):
     """Values that it has no option for, each with the option that the person chose in its place."""
     query: Query | None = None
     """In place of locators. The description is then only a label."""
+    sets_password: bool = False
+    """A password field that is no part of a sign-in: it is marked as new, or its page was signed in already."""
 
     @property
     def label(self) -> str:

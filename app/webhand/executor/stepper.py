@@ -17,6 +17,7 @@ from webhand.core.i18n import tr
 from webhand.core.observations import Element
 from webhand.core.outcomes import Confirmation, Outcome
 from webhand.core.pictures import when_written, write_later
+from webhand.core.reruns import AS_USUAL
 from webhand.core.steps import Aimed, Reasoning, Started, Step, StepEvent
 from webhand.core.values import Values
 from webhand.executor import Effect, Executor
@@ -34,6 +35,7 @@ class Stepper:
         """What the person asked of this run. See `Gate.mandate`."""
         self.access: Access = "write"
         """What its actions may send."""
+        self.rerun = AS_USUAL
         self.awaits_pictures = True
         """If not, whoever reads a step's screenshot during the run must ask `when_written`."""
         self.page = page

@@ -33,7 +33,6 @@ REPLACED = {
     "webhand.grounding.embeddings": ("similarities",),
     "webhand.storage.approvals": ("is_known_harmless", "note_harmless"),
     "webhand.storage.folders": ("home_folder",),
-    "webhand.storage.item_journal": ("Again",),
     "webhand.storage.settings": ("load_settings",),
     "webhand.text.dates": ("date_order", "relative_day", "_month_names", "_words_beside_dates"),
     "webhand.text.matching": ("misspelled", "nearest"),

@@ -74,6 +74,7 @@ class ReplayRequest(_Options):
     """With `first`: the items that an earlier run left in the repeats around it."""
     folder: Path | None = None
     """That of its file, where the automations that it runs are sought before the library."""
+    is_scheduled: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -53,6 +53,7 @@ class RowWorker:
         self._session, self._batch, self._audience, self._strict = session.asking(batch), batch, audience, strict
         self._plan, self._folder = batch.plan, folder
         self._stepper = self._session.new_stepper(screenshots=screenshots)
+        self._stepper.rerun = batch.ledger.rerun
         self._signed_in_for: Counter[int] = Counter()
         self._carried: dict[str, str] = {}
         self._start: BrowserReset | None = None

@@ -13,6 +13,7 @@ from webhand.automation.record_finder import RecordNotFoundError
 from webhand.automation.steps.context import PlanResult
 from webhand.core.errors import StepError
 from webhand.core.i18n import tr
+from webhand.core.outcomes import Outcome
 from webhand.core.steps import Ending, Plan, Step, StepEvent
 from webhand.core.values import Values
 from webhand.policy.redaction import redacted_events
@@ -27,19 +28,19 @@ def follow_saved_plan(agent: Agent, step: PlanStep, values: Values) -> Generator
             tr("The saved plan is damaged: {why} Ask for it anew.", why=error.errors()[0]["msg"] + ".")
         ) from error
     briefing = Briefing(step.request, tips=usable_tips().for_address, plan=step.plan, memo=memo)
-    ending, message, access = Ending("failed"), "", agent.stepper.access
+    ending, last, access = Ending("failed"), Step("", Outcome.FAILED), agent.stepper.access
     try:
         with closing(redacted_events(agent.pursue(briefing, values), values.mask)) as events:
             for event in events:
                 if isinstance(event, Ending):
                     ending = event
                 elif not isinstance(event, Plan):
-                    message = event.message if isinstance(event, Step) else message
+                    last = event if isinstance(event, Step) else last
                     yield event
     finally:
         agent.stepper.access = access
     if ending.missing_record:
         raise RecordNotFoundError(values.mask(ending.missing_record))
     if ending.status != "done":
-        return PlanResult(False, message)
+        return PlanResult(False, last.message, table=None if last.success else last.table)
     return PlanResult(True, ending.answer or "", ending.answer, ending.plan.memo if ending.plan else None)

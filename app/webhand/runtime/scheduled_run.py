@@ -36,7 +36,7 @@ class ScheduledRun(NamedTuple):
 def run_scheduled(session: Session, path: Path, schedule: Schedule, store: Store) -> ScheduledRun:
     automation, began = load_automation(path), datetime.now(UTC)
     values = values_for(automation, {}, find_secret)
-    result = session.run(ReplayRequest(automation, values))
+    result = session.run(ReplayRequest(automation, values, is_scheduled=True))
     latest = {name: values.variables.get(name) for name in remembered_names(automation)}
     remembered = {name: [values.mask(text)] for name, text in latest.items() if text is not None} | result.remembered
     if result.status == "done" and result.answer:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Collection, Generator, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self, assert_never, overload
 
@@ -24,6 +25,7 @@ from webhand.core.i18n import tr
 from webhand.core.interaction import Person
 from webhand.core.models import Embedder, LanguageModel
 from webhand.core.outcomes import Outcome
+from webhand.core.reruns import Rerun
 from webhand.core.risks import Risk
 from webhand.core.steps import Ending, RunEvent, RunResult, Step, StepEvent
 from webhand.core.values import Values
@@ -244,8 +246,9 @@ class Session:
         stepper = self.new_stepper(screenshots=request.screenshots)
         stepper.awaits_pictures = False
         stepper.access = "rehearse" if request.rehearse else "write"
+        stepper.rerun = Rerun(datetime.now(UTC) if request.start_over else None, request.is_scheduled)
         replay = self.new_replay(request.automation, stepper, strict=request.strict)
-        replay.start_over, replay.folder = request.start_over, request.folder
+        replay.folder = request.folder
         return replay
 
     def _answer(self, request: QuestionRequest) -> Iterator[RunEvent]:

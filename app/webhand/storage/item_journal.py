@@ -7,7 +7,7 @@ import hashlib
 import json
 import uuid
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Literal, TypeAlias
@@ -18,13 +18,13 @@ from pydantic import Field, TypeAdapter
 from webhand.core.errors import SetupError
 from webhand.core.i18n import tr
 from webhand.core.record import Record
+from webhand.core.reruns import AS_USUAL, Again, Rerun
 from webhand.storage.atomic_files import append_whole, write_atomically
 from webhand.storage.folders import home_folder
 
 ItemState: TypeAlias = Literal["begun", "done", "failed"]
 """The site may have a `begun` item's change, so it is never repeated unasked. It has nothing of a `failed` one."""
-Again: TypeAlias = Literal["next_run", "next_day", "never"]
-"""When the items of a pass that reached its end may be done again. A pass that was cut short is always resumed."""
+_TURNS = {None: 0, "done": 0, "failed": 1, "begun": 2}
 
 
 class ItemEntry(Record):
@@ -38,6 +38,7 @@ class ItemEntry(Record):
 
 class _PassEnd(Record):
     ended: datetime
+    unfinished: bool = False
 
 
 _LINE: TypeAdapter[ItemEntry | _PassEnd] = TypeAdapter(ItemEntry | _PassEnd)
@@ -55,6 +56,10 @@ class ItemJournal:
     def state(self, key: str) -> ItemState | None:
         return entry.state if (entry := self.get(key)) else None
 
+    def turn(self, key: str) -> int:
+        """A sort key. Items that failed come late, so that they cannot hold up the rest, and questions come last."""
+        return _TURNS[self.state(key)]
+
     def note(
         self, key: str, state: ItemState, remembered: dict[str, str] | None = None, *, only_looked: bool = False
     ) -> None:
@@ -65,9 +70,9 @@ class ItemJournal:
         self._append(entry)
         self._entries[entry.key] = entry
 
-    def end_pass(self) -> None:
-        """Every item has had its turn, whatever came of it."""
-        self._append(_PassEnd(ended=_now()))
+    def end_pass(self, *, unfinished: bool = False) -> None:
+        """Every item has had its turn. If some are left undone, the person's next run is there to finish them."""
+        self._append(_PassEnd(ended=_now(), unfinished=unfinished))
 
     def _append(self, line: Record) -> None:
         if self._path is None:
@@ -90,7 +95,7 @@ def new_job() -> str:
 
 @contextmanager
 def open_item_journal(
-    job: object, again: Again = "next_day", *, start_over: bool = False, read_only: bool = False
+    job: object, again: Again = "next_day", *, rerun: Rerun = AS_USUAL, read_only: bool = False
 ) -> Iterator[ItemJournal]:
     """`job` is anything that JSON can hold, and is equal for runs that do the same. One process has it at a time."""
     path = home_folder("items") / f"{_digest(job)}.jsonl"
@@ -99,19 +104,20 @@ def open_item_journal(
             held.enter_context(FileLock(path.with_suffix(".lock"), thread_local=False).acquire(blocking=False))
         except Timeout as error:
             raise SetupError(tr("Another webhand is going through these items. Let it finish.")) from error
-        lines = [] if start_over else _standing(_read(path), again)
+        lines = _standing(_read_since(path, rerun.since) if rerun.since else _read(path), again, rerun)
         if not read_only:
             write_atomically(path, b"".join(map(_encoded, lines)))
         entries = {line.key: line for line in lines if isinstance(line, ItemEntry)}
         yield ItemJournal(None if read_only else path, entries)
 
 
-def _standing(lines: list[ItemEntry | _PassEnd], again: Again) -> list[ItemEntry | _PassEnd]:
+def _standing(lines: list[ItemEntry | _PassEnd], again: Again, rerun: Rerun) -> list[ItemEntry | _PassEnd]:
     """The lines that still hold for a run that starts now."""
     entries = {line.key: line for line in lines if isinstance(line, ItemEntry)}.values()
     if not lines or not isinstance(end := lines[-1], _PassEnd):
         return [*entries]
-    if again == "next_run" or (again == "next_day" and end.ended.astimezone().date() < _now().date()):
+    is_new_day = end.ended.astimezone().date() < _now().date()
+    if again == "next_run" or (again == "next_day" and is_new_day and (rerun.is_scheduled or not end.unfinished)):
         return []
     return [*(entry for entry in entries if entry.state != "failed" and not entry.only_looked), end]
 
@@ -130,6 +136,12 @@ def _read(path: Path) -> list[ItemEntry | _PassEnd]:
                 path=path,
             )
         ) from error
+
+
+def _read_since(path: Path, since: datetime) -> list[ItemEntry | _PassEnd]:
+    with suppress(SetupError):
+        return [line for line in _read(path) if (line.at if isinstance(line, ItemEntry) else line.ended) >= since]
+    return []
 
 
 def _encoded(line: Record) -> bytes:

@@ -1,6 +1,7 @@
 // The form that a control belongs to: what it is for, and what has become of it after a press.
 const dom = use("dom");
 const sight = use("executor/sight");
+const { leadsOut, setsPassword } = use("sign_in");
 
 const BUTTONS = "input:is([type=button], [type=submit], [type=reset], [type=image])";
 const TYPED =
@@ -8,7 +9,6 @@ const TYPED =
 // These patterns are matched against markup, not against what people read.
 const SEARCH = /\b(q|query|search(box|form|field|term|input)?|filter|lookup|autocomplete|typeahead)\b/;
 const SAVES = /\b(new|create|add|edit|update|saved?)\b/; // as in a form that saves a search
-const SIGN_OUT = /\b(log|sign).?(out|off)\b/;
 const TOKEN = /csrf|xsrf|nonce|sectok|sesskey|authenticity/i;
 const WRITING_LINK =
   "[data-method]:not([data-method=get i]), [data-turbo-method]:not([data-turbo-method=get i]), [data-confirm], [data-turbo-confirm]";
@@ -80,8 +80,8 @@ function describe(el) {
     filled: fields.filter(isFilled).map(signature),
     posts: submits && /^post$/i.test(dom.attr(el, "formmethod") || dom.attr(form, "method")),
     searches: searches(el, form, fields),
-    signs_in: hasSignInShape(fields) && !fields.some(isEdited),
-    signs_out: SIGN_OUT.test(`${address} ${sight.hints(el)} ${sight.textOf(el)}`.toLowerCase().replace(/_/g, " ")),
+    signs_in: hasSignInShape(fields) && !fields.some(isEdited) && !fields.some(setsPassword),
+    signs_out: leadsOut(`${address} ${sight.hints(el)} ${sight.textOf(el)}`),
     composes: fields.some((field) => dom.matches(field, "textarea, [contenteditable], [type=password], [type=file]")),
     navigates: dom.matches(sight.within(el, "a[href]") ?? el, NAVIGATES) || dom.matches(el, "td"),
     writing_link: isWritingLink(el),

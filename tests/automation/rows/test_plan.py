@@ -187,6 +187,14 @@ def test_signing_in_runs_once_but_signing_up_does_not():
     assert sign_in_length([typing("name"), typing("mail"), password, click("Next"), typing("town")]) == 0
 
 
+def test_a_form_that_takes_each_rows_name_is_not_run_once(tmp_path):
+    password = Act(action=Type(target=target("Password", input_type="password"), value=Secret(secret="password")))
+    name = Act(action=Type(target=target("Name"), value=Variable(variable="name")))
+    automation = Automation(name="Add", steps=(name, password, click("OK"), name, click("Grant")))
+    (sheet := tmp_path / "people.csv").write_text("name\nOla\n")
+    assert make_plan(automation, read_sheet(sheet), Choices()).layout.once == 0
+
+
 @pytest.mark.parametrize(
     ("steps", "index"),
     [

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from webhand.automation.format import Automation
+from webhand.automation.format import Automation, references
 from webhand.automation.rows.cell_values import Choices, read_column, same_text
 from webhand.automation.rows.column_mapping import Need, match_columns, needs_of
 from webhand.automation.stages import sign_in_length, submitting_step
@@ -11,6 +11,7 @@ from webhand.automation.variables import names_in_use
 from webhand.core.errors import SetupError
 from webhand.core.i18n import tr, translatable
 from webhand.core.masking import MASK
+from webhand.core.values import Variable
 from webhand.sheets.cells import Row
 from webhand.sheets.headings import heading_key
 from webhand.sheets.reader import Sheet
@@ -135,10 +136,13 @@ def is_only_hidden(sheet: Sheet, row: Row, choices: Choices) -> bool:
 
 
 def _usual_once(automation: Automation, sheet: Sheet, choices: Choices) -> int:
-    """Signing in is done once, unless the sheet has a password for each row."""
-    secrets = [need for need in needs_of(automation) if need.kind == "secret" and need.name not in choices.fixed]
-    in_sheet = match_columns(secrets, sheet.columns) or any(choices.columns.get(need.name) for need in secrets)
-    return 0 if in_sheet else sign_in_length(automation.steps)
+    """Signing in is done once, unless the sheet has a password for each row, or a name that later steps use too."""
+    length = sign_in_length(automation.steps)
+    entered = {found.variable for found in references(automation.steps[:length]) if isinstance(found, Variable)}
+    secrets = [need for need in needs_of(automation) if need.kind == "secret"]
+    shared = [need for need in needs_of(automation, length) if need.name in entered]
+    free = [need for need in (*secrets, *shared) if need.name not in choices.fixed]
+    return 0 if match_columns(free, sheet.columns) or any(choices.columns.get(need.name) for need in free) else length
 
 
 def _column(sheet: Sheet, wanted: str) -> str:

@@ -15,6 +15,7 @@ from webhand.automation.rows.results_sheet import ResultsSheet, result_columns, 
 from webhand.automation.rows.status import FINISHED, LEFT, STATUS_WORDS, RowResult, RowStatus
 from webhand.core.errors import SetupError
 from webhand.core.i18n import tr, translatable
+from webhand.core.reruns import Rerun
 from webhand.sheets.writer import check_destination
 
 _DOUBTS = {
@@ -46,6 +47,7 @@ class Ledger:
         self._run, self._since = uuid.uuid4().hex[:12], since or now()
         self._revision = max((entry.revision for entry in earlier), default=0) + 1
         self._start_over = start_over
+        self.rerun = Rerun(self._since if start_over else None)
         matching = Matching(plan, earlier, result_columns(plan))
         self._fingerprints = matching.fingerprints
         self._keeps_lookups = resume or any(match.entry.status == "waiting" for match in matching.matches.values())

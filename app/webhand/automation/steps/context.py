@@ -15,6 +15,7 @@ from webhand.core.interaction import Person
 from webhand.core.models import Embedder, LanguageModel
 from webhand.core.outcomes import Outcome
 from webhand.core.steps import Reasoning, Step, StepEvent
+from webhand.core.tables import Table
 from webhand.core.values import Value, Values, holds_secret
 from webhand.executor.stepper import Stepper
 
@@ -32,6 +33,8 @@ class PlanResult:
     answer: str | None = None
     memo: dict[str, Any] | None = None
     """What to keep in place of the step's memo, if the whole run succeeds."""
+    table: Table | None = None
+    """That of the step which failed, since only a run's last failure keeps its table."""
 
 
 RunPlan: TypeAlias = Callable[[PlanStep, Stepper, Values], Generator[StepEvent, None, PlanResult]]
@@ -55,8 +58,8 @@ class Run(Protocol):
     position: StepPath
     remaining: Remaining
     halted: bool
-    start_over: bool
     always_signs_in: bool
+    may_sign_in_again: bool
 
     def run_steps(self, steps: Sequence[SavedStep], parent: StepPath, first: StepPath = ()) -> Events: ...
 

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterator
+from dataclasses import replace
 
 from webhand.automation.format import Collect, PlanStep, RunAutomation
 from webhand.automation.steps.context import Context
@@ -31,7 +32,9 @@ def follow_plan(step: PlanStep, context: Context) -> Iterator[StepEvent]:
     if result.success and step.name and result.answer is not None:
         yield context.assign(step, result.answer)
     else:
-        yield context.finish(result.message, Outcome.WORKED if result.success else Outcome.FAILED)
+        outcome = Outcome.WORKED if result.success else Outcome.FAILED
+        yield replace(context.finish(result.message, outcome), table=result.table)
+    run.halted |= run.stepper.access == "rehearse" and not step.only_looks  # Later steps would count on its change.
 
 
 def run_automation(step: RunAutomation, context: Context) -> Iterator[StepEvent]:

@@ -7,7 +7,6 @@ from selenium.common.exceptions import WebDriverException
 
 from webhand.automation.format import Act, Automation, Collect, ForEach, RelativeDate, Repeat
 from webhand.automation.listed_records import KeyedItem, ListedRecord, RecordList
-from webhand.automation.record_results import RecordResult, RecordStatus, results_table, tally
 from webhand.automation.stages import looks_up, presses, saving_step, says_it_submits
 from webhand.automation.step_tree import StepPath, step_at, walk
 from webhand.automation.steps.context import Context
@@ -18,6 +17,7 @@ from webhand.core.actions import Download
 from webhand.core.errors import NeedsApprovalError, StepError, outcome_of
 from webhand.core.i18n import tr
 from webhand.core.outcomes import Outcome
+from webhand.core.record_results import MOST_FAILURES_IN_A_ROW, RecordResult, RecordResults, RecordStatus, ask_if_saved
 from webhand.core.steps import Aimed, Step, StepEvent, changes_in
 from webhand.core.tables import Table
 from webhand.core.targets import Description
@@ -25,17 +25,14 @@ from webhand.core.values import Values
 from webhand.policy.risks import risk_of
 from webhand.storage.item_journal import ItemJournal, open_item_journal
 
-MOST_FAILURES_IN_A_ROW = 3
 LONGEST_NAME = 80
-_TURNS = {None: 0, "done": 0, "failed": 1, "begun": 2}
-"""Records that failed before come late, so that they cannot hold up the rest, and questions come last."""
 
 
 def for_each_record(step: ForEach, context: Context) -> Iterator[StepEvent]:
     run, outer = context.run, context.run.aim.item
     job = journal_job(run.automation, context.path, run.values)
     rehearses = run.stepper.access == "rehearse"
-    with open_item_journal(job, step.again, start_over=run.start_over, read_only=rehearses) as journal:
+    with open_item_journal(job, step.again, rerun=run.stepper.rerun, read_only=rehearses) as journal:
         try:
             yield from _Pass(step, context, journal, rehearses=rehearses).events()
         finally:
@@ -65,7 +62,7 @@ class _Pass:
         self._names = remembered_names(Automation(name="", steps=step.steps))
         self._harmless: set[StepPath] = set()
         """Presses before the one that saves, which sent nothing for an earlier record."""
-        self._results: dict[str, RecordResult] = {}
+        self._results = RecordResults()
         self._is_tidy = True
         """The last record left nothing half done on the page."""
         self._may_be_taken = False
@@ -73,15 +70,15 @@ class _Pass:
     def events(self) -> Iterator[StepEvent]:
         records = yield from self._list.gather()
         yield self._context.finish(tr("%n record(s).", "", len(records)))
-        self._results = {each.key: RecordResult(each) for each in records}
+        self._results.update({each.key: RecordResult(each.text, each.link) for each in records})
         failures = 0
-        for record in sorted(records, key=lambda each: _TURNS[self._journal.state(each.key)]):
+        for record in sorted(records, key=lambda each: self._journal.turn(each.key)):
             status = yield from self._take(record, records)
             failures = failures + 1 if status in ("failed", "unsure") and not self._is_tidy else 0
             if failures == MOST_FAILURES_IN_A_ROW or status == "waiting":
                 break
         else:
-            self._journal.end_pass()
+            self._journal.end_pass(unfinished=bool(self._results.left))
         self._run.position = self._context.path
         yield self._summary()
         self._run.halted |= self._rehearses  # Later steps would count on what was not done.
@@ -91,15 +88,16 @@ class _Pass:
             self._ask_about(record, records)
         entry = self._journal.get(record.key)
         if entry and entry.state == "done":
-            when = tr("Done on {time}.", time=f"{entry.at.astimezone():%Y-%m-%d %H:%M}")
-            return self._note(record, "earlier", when, entry.remembered)
+            return self._results.note_earlier(record.key, entry.at, entry.remembered)
         if entry and entry.state == "begun":
-            return self._note(record, "unsure", tr("It was cut off while saving. See whether the site has it."))
+            return self._results.note(
+                record.key, "unsure", tr("It was cut off while saving. See whether the site has it.")
+            )
         status, failure = yield from self._attempt(record)
         if failure and self._sign_in.is_lost(failure):
             if not (yield from self._sign_in.again(failure)):
                 is_stuck = failure.outcome is Outcome.SIGNED_OUT and status != "unsure"
-                return self._note(record, "waiting", failure.message) if is_stuck else status
+                return self._results.note(record.key, "waiting", failure.message) if is_stuck else status
             if status == "failed":
                 status, _ = yield from self._attempt(record)
         return status
@@ -109,10 +107,8 @@ class _Pass:
         is_own = sum(each.name == record.name for each in records) == 1
         opens = record.link and is_own and risk_of(Description(role="link", name=record.name)) is None
         self._list.load(record.link if opens else record.address)
-        question = tr("“{record}” was cut off while it was being saved. Does the site have it?", record=_name(record))
-        answer = self._run.person.pick(question, [tr("The site has it"), tr("It is not there")])
-        if answer is not None:
-            self._journal.note(record.key, "failed" if answer else "done")
+        if (is_saved := ask_if_saved(self._run.person, _name(record))) is not None:
+            self._journal.note(record.key, "done" if is_saved else "failed")
 
     def _attempt(self, record: ListedRecord) -> Generator[StepEvent, None, tuple[RecordStatus, Step | None]]:
         """What came of it, and the step that failed."""
@@ -122,8 +118,8 @@ class _Pass:
             run.values.variables.pop(name, None)
         if not (yield from noting(self._reach(record), done)):
             if done and not done[-1].success:
-                return self._note(record, "failed", done[-1].message), done[-1]
-            return self._note(record, "missing", tr("It has left the list since the run began.")), None
+                return self._results.note(record.key, "failed", done[-1].message), done[-1]
+            return self._results.note(record.key, "missing", tr("It has left the list since the run began.")), None
         run.values.variables[self._step.name] = record.text
         run.aim.item = KeyedItem(run.stepper.page, self._step, record)
         done.clear()
@@ -136,12 +132,13 @@ class _Pass:
         why = f"{failure.instruction}: {failure.message}" if failure else ""
         if in_doubt or (failure and self._may_be_taken):
             self._journal.note(record.key, "begun")
-            return self._note(record, "unsure", f"{why} {tr('See whether the site has it.')}".strip(), read), failure
+            why = f"{why} {tr('See whether the site has it.')}".strip()
+            return self._results.note(record.key, "unsure", why, read), failure
         if failure:
             self._journal.note(record.key, "failed")
-            return self._note(record, "failed", why, read), failure
+            return self._results.note(record.key, "failed", why, read), failure
         self._journal.note(record.key, "done", read, only_looked=not self._may_be_taken)
-        return self._note(record, "rehearsed" if self._rehearses else "done", "", read), None
+        return self._results.note(record.key, "rehearsed" if self._rehearses else "done", "", read), None
 
     def _reach(self, record: ListedRecord) -> Generator[StepEvent, None, bool]:
         context, number = self._context, [*self._results].index(record.key) + 1
@@ -217,27 +214,18 @@ class _Pass:
             # Any other step makes several presses from one position, and a later one may save.
             self._harmless.add(self._run.position)
 
-    def _note(
-        self, record: ListedRecord, status: RecordStatus, note: str, read: dict[str, str] | None = None
-    ) -> RecordStatus:
-        self._results[record.key] = RecordResult(record, status, note, read or {})
-        return status
-
     def _report(self, words: str, outcome: Outcome, message: str, table: Table | None = None) -> Step:
         self._run.stepper.clear_outline()
         return self._run.stepper.finish(Step(words, outcome, message=message, table=table), self._run.values)
 
     def _summary(self) -> Step:
         """Its table is the results sheet, unless the automation collects one of its own."""
-        results = list(self._results.values())
-        left, namesakes = [each for each in results if each.is_left], self._list.namesakes
-        notes = [f"{tally(results)}." if results else tr("The list is empty."), *(each.note for each in left[:1])]
-        if namesakes:
-            notes.append(tr("Left out %n item(s) that nothing tells from another.", "", namesakes))
+        results, namesakes = self._results, self._list.namesakes
+        left_out = tr("Left out %n item(s) that nothing tells from another.", "", namesakes) if namesakes else ""
         collects = any(isinstance(step, Collect) for _, step in walk(self._run.automation.steps, enabled_only=True))
-        table = None if collects else results_table(results, self._names)
-        outcome = Outcome.FAILED if left or namesakes else Outcome.WORKED
-        return self._report(self._context.words, outcome, " ".join(notes).strip(), table)
+        table = None if collects else results.table(self._names)
+        outcome = Outcome.FAILED if results.left or namesakes else Outcome.WORKED
+        return self._report(self._context.words, outcome, f"{results.summary()} {left_out}".strip(), table)
 
 
 def _name(record: ListedRecord) -> str:

@@ -4,17 +4,19 @@ import copy
 from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
 from selenium.common.exceptions import WebDriverException
 
 from webhand.automation.format import Act, Pause, SavedStep, references
+from webhand.automation.from_run import is_password
 from webhand.automation.healing.healer import GRACE
 from webhand.automation.sign_in import is_sign_in_page, offers_sign_in
 from webhand.automation.stages import says_it_submits, sign_in_steps, types_password
 from webhand.automation.step_tree import step_target
 from webhand.automation.steps.context import Events, Run
-from webhand.core.actions import Click
+from webhand.core.actions import Click, Type
 from webhand.core.errors import StepError
 from webhand.core.i18n import tr
 from webhand.core.outcomes import Outcome
@@ -80,7 +82,7 @@ class SignIn:
     def again(self, failure: Step) -> Events:
         """Returns whether it has signed in anew. If the site did not ask after all, the failure stands."""
         run, done = self._run, list[Step]()
-        if not (self.length and run.automation.start):
+        if not (self.length and run.automation.start and run.may_sign_in_again):
             return False
         position, run.halted = run.position, False
         open_start_page(run.stepper.executor, run.automation.start, run.values)
@@ -104,7 +106,18 @@ class SignIn:
             if not (yield from self._with_code(index, code_field) if code_field else self._one(index)):
                 return False
             has_typed = has_typed or types_password([step])
+        if has_typed and self._is_still_offered():
+            self._run.may_sign_in_again = False
         return True
+
+    def _is_still_offered(self) -> bool:
+        """A sign-in takes its form away, and the link to it. If they stay, the steps may have stored a record."""
+        first = self._steps[: self.length]
+        leading = takewhile(lambda step: not (isinstance(step, Act) and isinstance(step.action, Type)), first)
+        link = [target for step in leading if (target := _acted_on(step))][-1:]
+        with suppress(WebDriverException, StepError):
+            return any(map(self._shows, [*link, *filter(is_password, map(_acted_on, first))]))
+        return False
 
     def _with_code(self, index: int, field: Target) -> Events:
         """Sending the code looks like any form's write. It changes nothing, and has worked once its field is gone."""

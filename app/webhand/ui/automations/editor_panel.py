@@ -3,9 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
+from webhand.automation.calls import has_for_each
 from webhand.automation.format import Automation
 from webhand.automation.library import Entry
-from webhand.automation.step_tree import StepPath, has_for_each
+from webhand.automation.step_tree import StepPath
 from webhand.core.i18n import tr
 from webhand.ui.automations.add_step_menu import StepAdder
 from webhand.ui.automations.entry_menu import ask_for_name, export_as_file, fill_entry_menu

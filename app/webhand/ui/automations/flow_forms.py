@@ -18,8 +18,8 @@ from webhand.automation.library import Library
 from webhand.automation.variables import names_in_use, remembered_names
 from webhand.core.errors import SetupError
 from webhand.core.i18n import tr
+from webhand.core.reruns import Again
 from webhand.core.values import Secret, Value, Variable
-from webhand.storage.item_journal import Again
 from webhand.ui.automations.condition_form import ask_for_condition
 from webhand.ui.automations.variable_forms import StepForm
 from webhand.ui.controllers.replays import variables_to_ask

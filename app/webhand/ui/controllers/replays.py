@@ -6,11 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from webhand.automation.calls import has_for_each
 from webhand.automation.format import Automation, secret_names
 from webhand.automation.group_report import Verdict, report_text, write_report
 from webhand.automation.library import Entry
 from webhand.automation.sign_in import SignedOutError
-from webhand.automation.step_tree import StepPath, has_for_each, step_at, step_target
+from webhand.automation.step_tree import StepPath, step_at, step_target
 from webhand.automation.variables import default_text, made_names, names_in_use, needed_secrets, values_for
 from webhand.core.errors import SetupError, TargetMissingError
 from webhand.core.i18n import tr, translatable
