@@ -46,12 +46,23 @@ def test_a_site_has_the_width_of_a_run_without_a_window_whatever_the_pane(launch
 
     user.window.browser.open(site.page(WIDTH).replace("127.0.0.1", "localhost"))
     user.wait(lambda: len(site.reports) == 5)
-    # Another site's first script can run before Qt has applied the zoom.
-    user.wait(lambda: user.script("location.hostname == 'localhost' && width()[1]"))
+    assert site.reports[-1] == steady
     user.choose_in_menu_bar("Zoom in")
     user.wait(lambda: user.script("innerWidth") < 1200)
     user.choose_in_menu_bar("Fit the page")
     user.wait(lambda: user.script("innerWidth") == 1280)
+
+
+def test_the_first_script_of_each_new_site_has_that_width_and_sees_no_trace_of_the_wait(launch, site):
+    policy = {"Content-Security-Policy": "style-src 'none'; require-trusted-types-for 'script'; report-uri /report"}
+    first = "<script>report([innerWidth, document.firstChild.nodeName, document.compatMode])</script>"
+    address = site.page(first, headers=policy)
+    user = launch(address)
+    for number, host in enumerate(["localhost", "127.0.0.1"] * 4, 1):
+        user.wait(lambda number=number: len(site.reports) == number)
+        user.script(f"location = {address.replace('127.0.0.1', host)!r}")
+    user.wait(lambda: len(site.reports) == 9)
+    assert site.reports == [[1280, "html", "CSS1Compat"]] * 9
 
 
 def test_ctrl_k_leaves_a_field_of_the_page(launch, site):

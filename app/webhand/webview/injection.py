@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from PySide6.QtWebEngineCore import QWebEngineScript, QWebEngineScriptCollection
 
 from webhand.core.resources import resource_text
+from webhand.webview.script_hold import SHEET_ADDRESS
 
 # Names our object on each document. Only the isolated world gets SECRET.
 KEY = f"_{secrets.token_hex(8)}"
@@ -49,7 +50,8 @@ def bridge_source(world: World) -> str:
     """Safe to run twice."""
     if world == World.PAGE:
         return _bundle(["runner", "page-world"], {"key": KEY})
-    return _bundle(["runner", "elements", "pointing", "drag", "isolated-world"], {"key": KEY, "secret": SECRET})
+    names = ["runner", "elements", "pointing", "drag", "script-hold", "isolated-world"]
+    return _bundle(names, {"key": KEY, "secret": SECRET, "heldSheet": SHEET_ADDRESS})
 
 
 def bridge_scripts() -> list[Script]:

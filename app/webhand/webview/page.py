@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QCoreApplication, QObject, QUrl
+from PySide6.QtCore import QCoreApplication, QObject, QUrl, Signal
 from PySide6.QtNetwork import QAuthenticator
 from PySide6.QtWebEngineCore import QWebEnginePage
 from shiboken6 import getCppPointer, isValid
@@ -47,6 +47,8 @@ class DialogLimiter:
 
 
 class Page(QWebEnginePage):
+    scripts_held = Signal()
+
     def __init__(self, context: Context, parent: QObject) -> None:
         super().__init__(context.profile, parent)
         self.context = context
@@ -94,6 +96,8 @@ class Page(QWebEnginePage):
                 self.context.scheduler.wake()
             case {"kind": "post", "data": dict(fields)}:
                 self.post(**fields)
+            case {"kind": "held"}:
+                self.scripts_held.emit()
             case {"kind": news}:
                 self.progress.hear(news)
 

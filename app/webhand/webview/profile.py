@@ -22,6 +22,7 @@ from webhand.core.resources import resource_path
 from webhand.core.sites import FLAG, SiteRules, is_behind_proxy, resolver_rules
 from webhand.storage.settings import load_settings
 from webhand.webview.garbage_collection import COLLECTING_FLAG
+from webhand.webview.script_hold import register_hold_scheme, serve_hold
 
 _SCHEME = b"webhand"
 _FLAGS_VARIABLE = "QTWEBENGINE_CHROMIUM_FLAGS"
@@ -52,9 +53,11 @@ def create_profile(folder: Path | None) -> QWebEngineProfile:
     if sys.platform == "linux" and os.geteuid() == 0:
         add_chromium_flags("--no-sandbox")  # Chromium refuses to start its sandbox as root
     register_demo_scheme()
+    register_hold_scheme()
     with _refusing_sites():
         profile = _kept_profile(folder) if folder else QWebEngineProfile()
     serve_demo(profile)
+    serve_hold(profile)
     _introduce_as_chromium(profile)
     attributes = QWebEngineSettings.WebAttribute
     for attribute in (attributes.PluginsEnabled, attributes.PdfViewerEnabled):

@@ -21,6 +21,7 @@ from webhand.core.addresses import BLANK_PAGE
 from webhand.core.i18n import tr
 from webhand.core.observations import HEADLESS_VIEWPORT
 from webhand.webview.context import Context
+from webhand.webview.injection import KEY, World
 from webhand.webview.page import Page
 from webhand.webview.shortcuts import is_reserved
 
@@ -59,6 +60,7 @@ class Tab(QWidget):
             self.page.action(action).triggered.connect(
                 lambda _=False, way=way: self.page.post(kind="navigate", way=way)
             )
+        self.page.scripts_held.connect(self._release_scripts, Qt.ConnectionType.QueuedConnection)
         self.view.side_button.connect(self._note_side_button)
         self._context = context
         self._notice = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True, margin=40)
@@ -98,6 +100,10 @@ class Tab(QWidget):
         history = self.page.history()
         if history.canGoBack() if way == "back" else history.canGoForward():
             self.page.post(kind="navigate", way=way)
+
+    def _release_scripts(self) -> None:
+        width = self.view.width() / self.view.zoomFactor()
+        self.page.runJavaScript(f"document.{KEY}?.release?.({width})", World.ISOLATED.value)
 
     def _stay_visible(self, visible: bool) -> None:
         """A hidden page, as in a minimised window, stops painting and drops input."""

@@ -1,7 +1,7 @@
 // The isolated side of the bridge: it keeps the ids of nodes, and tells the browser what happens in the document.
 // Messages travel as console lines that start with a secret, which the page's world never sees.
 
-function install({ key, secret }) {
+function install({ key, secret, heldSheet }) {
   if (document[key]) return document[key].listen();
   const home = document;
   const documentId = crypto.getRandomValues(new Uint32Array(2)).join("");
@@ -58,10 +58,12 @@ function install({ key, secret }) {
   globalThis.postToWebhand = (message) => tell("post", message);
   document[key] = {
     listen,
+    release: holdScripts(heldSheet),
     run: (...request) => (listen(), run(...request)),
     commands: { ...elementCommands, ...pointingCommands, ...frames, armDrag: drag.arm },
   };
   if (document.readyState === "loading") tellProgress("created");
+  if (document[key].release) tell("held");
 }
 
 function makeRegistry(documentId) {
