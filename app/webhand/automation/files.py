@@ -19,6 +19,7 @@ from webhand.core.i18n import tr
 from webhand.core.record import Record
 from webhand.storage.atomic_files import read_limited, write_atomically
 from webhand.storage.folders import home_folder
+from webhand.storage.json_decoding import count_values, decode_json
 from webhand.storage.vault import Vault
 
 FORMAT = "webhand-automation"
@@ -93,7 +94,7 @@ def to_json(automation: Automation) -> bytes:
 
 def from_json(content: bytes, source: str) -> Automation:
     _check_values(content, source)
-    document = _parse(content, source)
+    document = decode_json(content, source, _damaged)
     if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
         raise SetupError(tr("{source} is not a webhand automation. Choose a file that webhand saved.", source=source))
     version = document.pop("version", None)
@@ -137,8 +138,7 @@ def check_limits(automation: Automation) -> None:
 
 
 def _check_values(content: bytes, source: str) -> None:
-    """Each value costs far more memory once read than it takes in the file, so they are counted first, roughly."""
-    if sum(map(content.count, b",[{")) > MOST_VALUES:
+    if count_values(content) > MOST_VALUES:
         raise SetupError(
             tr(
                 "{source} holds more than {most_values} values. Split it into several automations.",
@@ -160,19 +160,6 @@ def _plain(saved: Any) -> Any:
     if isinstance(saved, dict):
         return {name: _plain(value) for name, value in saved.items()}
     return [_plain(part) for part in saved] if isinstance(saved, tuple) else saved
-
-
-def _parse(content: bytes, source: str) -> Any:
-    try:
-        return json.loads(content)
-    except UnicodeDecodeError as error:
-        raise SetupError(
-            tr("{source} is not Unicode text. If you edited it, save it again as UTF-8.", source=source)
-        ) from error
-    except json.JSONDecodeError as error:
-        raise _damaged(source, f"it cannot be read from line {error.lineno}, column {error.colno}") from error
-    except (RecursionError, ValueError) as error:
-        raise _damaged(source, "it is nested too deeply, or holds an endless number") from error
 
 
 def _first_problem(error: ValidationError) -> str:

@@ -1,6 +1,5 @@
 """A Selenium IDE project, as far as an import needs it."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from webhand.core.errors import SetupError
 from webhand.core.i18n import tr
 from webhand.storage.atomic_files import read_limited
+from webhand.storage.json_decoding import count_values, decode_json
 
 MOST_MEGABYTES = 10
 MOST_VALUES = 1_000_000
@@ -64,7 +64,10 @@ class Project(_Part):
 
 def read_project(path: Path) -> Project:
     """Raises `SetupError` if the file is damaged, too large, or no project."""
-    document = _parse(read_limited(path, MOST_MEGABYTES), path.name)
+    content = read_limited(path, MOST_MEGABYTES)
+    if count_values(content) > MOST_VALUES:
+        raise too_large(path.name)
+    document = decode_json(content, path.name, _damaged)
     if not isinstance(document, dict) or "tests" not in document:
         raise SetupError(
             tr("{name} is not a Selenium IDE project. Choose a .side file that Selenium IDE saved.", name=path.name)
@@ -82,22 +85,6 @@ def read_project(path: Path) -> Project:
 
 def too_large(name: str) -> SetupError:
     return SetupError(tr("{name} holds too many tests or commands. Split it into several projects.", name=name))
-
-
-def _parse(content: bytes, name: str) -> object:
-    if sum(map(content.count, b",[{")) > MOST_VALUES:
-        raise too_large(name)
-    try:
-        return json.loads(content)
-    except UnicodeDecodeError as error:
-        raise SetupError(
-            tr("{source} is not Unicode text. If you edited it, save it again as UTF-8.", source=name)
-        ) from error
-    except json.JSONDecodeError as error:
-        why = tr("it cannot be read from line {line}, column {column}", line=error.lineno, column=error.colno)
-        raise _damaged(name, why if content.strip() else tr("it is empty")) from error
-    except (RecursionError, ValueError) as error:
-        raise _damaged(name, tr("it is nested too deeply, or holds an endless number")) from error
 
 
 def _first_problem(error: ValidationError) -> str:
