@@ -1,6 +1,5 @@
-"""DokuWiki and PHP, from Debian's packages. They are only unpacked: that needs no root and starts no service."""
+"""DokuWiki and PHP, from Debian's packages."""
 
-import os
 import re
 import shutil
 from collections.abc import Iterator
@@ -16,9 +15,7 @@ SITE = ROOT / "usr/share/dokuwiki"
 PACKAGES = (
     *("dokuwiki", "php-geshi", "php-phpseclib", "php-random-compat", "libphp-simplepie"),
     *("libjs-jquery", "libjs-jquery-cookie", "libjs-jquery-ui"),
-    *("libargon2-1", "libsodium23"),  # What PHP links to beyond a usual system.
 )
-PHP_PARTS = ("cli", "common", "opcache", "xml")
 PHP_EXTENSIONS = ("ctype", "iconv", "xml")
 DEBIAN_PATH = re.compile(rb"""(?<=['"])(?=/(usr/share|etc/dokuwiki|var/lib/dokuwiki))""")
 CHANGING_FOLDERS = ("conf", "data", "sessions")
@@ -65,13 +62,8 @@ def _install() -> None:
     if hosting.is_installed(ROOT):
         return
     with hosting.installing(ROOT):
-        (downloads := ROOT / "downloads").mkdir(parents=True)
-        php = re.findall(r"php[\d.]+(?=-cli)", hosting.output_of("apt-cache", "depends", "php-cli"))[0]
-        hosting.output_of("apt-get", "download", *PACKAGES, *(f"{php}-{part}" for part in PHP_PARTS), folder=downloads)
-        # DokuWiki comes first: it leaves a link where a library then puts its folder.
-        for package in sorted(downloads.iterdir()):
-            hosting.output_of("dpkg-deb", "--extract", package, ROOT)
-        shutil.rmtree(downloads)
+        # DokuWiki sorts first, as it must: it leaves a link where a library then puts its folder.
+        hosting.unpack_debian([*PACKAGES, *hosting.php_packages("xml")], ROOT)
         _relocate()
 
 
@@ -100,22 +92,16 @@ def _configure(live: Path) -> tuple[tuple[str | Path, ...], dict[str, str]]:
     people = hosting.seed("people").items()
     accounts = (f"{login}:{digest}:{name}:{hosting.email_of(login)}:user\n" for login, name in people)
     (conf / "users.auth.php").write_text("".join(accounts), encoding="utf-8")
-    settings = (
-        f'extension_dir = "{next(ROOT.glob("usr/lib/php/*/xml.so")).parent}"',
-        *(f"extension = {name}" for name in PHP_EXTENSIONS),
-        "zend_extension = opcache",
+    settings = hosting.php_settings(
+        ROOT,
+        PHP_EXTENSIONS,
         f'session.save_path = "{live / "sessions"}"',
-        "display_errors = Off",
         "allow_url_fopen = Off",
         "disable_functions = fsockopen,mail",  # Its two ways of reaching another host.
     )
-    (live / "php.ini").write_text("\n".join(settings), encoding="utf-8")
-    return (next(ROOT.glob("usr/bin/php*")), "-c", live / "php.ini"), {
-        "LD_LIBRARY_PATH": os.pathsep.join(map(str, ROOT.glob("usr/lib/*-linux-*"))),
-        "PHP_INI_SCAN_DIR": "",
-        "PHP_CLI_SERVER_WORKERS": "4",
-        "WIKI_FOLDER": str(live),
-    }
+    (live / "php.ini").write_text(settings, encoding="utf-8")
+    environment = {**hosting.php_environment(ROOT), "WIKI_FOLDER": str(live)}
+    return (next(ROOT.glob("usr/bin/php*")), "-c", live / "php.ini"), environment
 
 
 def _fill(folder: Path) -> None:

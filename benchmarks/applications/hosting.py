@@ -1,6 +1,7 @@
 """What hosting any application takes: running its programs, serving on loopback, and copying its data."""
 
 import os
+import re
 import shutil
 import signal
 import socket
@@ -8,7 +9,7 @@ import sqlite3
 import subprocess
 import time
 import tomllib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
@@ -73,6 +74,33 @@ def installing(folder: Path) -> Iterator[None]:
 
 def is_installed(folder: Path) -> bool:
     return (folder / "installed").exists()
+
+
+def unpack_debian(packages: Iterable[str], folder: Path) -> None:
+    """Unpacking needs no root and starts no service. The packages go in the order of their names."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=folder) as downloads:
+        output_of("apt-get", "download", *packages, folder=Path(downloads))
+        for package in sorted(Path(downloads).iterdir()):
+            output_of("dpkg-deb", "--extract", package, folder)
+
+
+def php_packages(*parts: str) -> list[str]:
+    """Those of Debian's current PHP, with the libraries that it links to beyond a usual system."""
+    php = re.findall(r"php[\d.]+(?=-cli)", output_of("apt-cache", "depends", "php-cli"))[0]
+    return ["libargon2-1", "libsodium23", *(f"{php}-{part}" for part in ("cli", "common", "opcache", *parts))]
+
+
+def php_settings(root: Path, extensions: Iterable[str], *more: str) -> str:
+    """A php.ini for the PHP that is unpacked in `root`."""
+    folder = next(root.glob("usr/lib/php/*/opcache.so")).parent
+    loading = [f'extension_dir = "{folder}"', *(f"extension = {name}" for name in extensions)]
+    return "\n".join([*loading, "zend_extension = opcache", "display_errors = Off", *more])
+
+
+def php_environment(root: Path) -> dict[str, str]:
+    libraries = os.pathsep.join(map(str, root.glob("usr/lib/*-linux-*")))
+    return {"LD_LIBRARY_PATH": libraries, "PHP_INI_SCAN_DIR": "", "PHP_CLI_SERVER_WORKERS": "4"}
 
 
 def seeded(name: str, fill: Callable[[Path], None], *seed_files: str) -> Path:

@@ -1,10 +1,7 @@
-"""WordPress, PHP and MariaDB, from Debian's packages. Only unpacking them needs no root and starts no service."""
+"""WordPress, PHP and MariaDB, from Debian's packages."""
 
 import getpass
 import json
-import os
-import re
-import shutil
 import subprocess
 import time
 from collections.abc import Iterator
@@ -22,9 +19,9 @@ SCRIPTS = hosting.SEED.resolve() / "wordpress"
 PACKAGES = (
     *("wordpress", "wordpress-theme-twentytwentythree", "libjs-cropper", "libjs-underscore", "php-getid3"),
     *("mariadb-server-core", "libaio1", "libnuma1", "liburing2"),
-    *("libargon2-1", "libonig5", "libsodium23"),  # What PHP links to beyond a usual system.
+    "libonig5",  # For mbstring.
 )
-PHP_PARTS = ("cli", "common", "mbstring", "mysql", "opcache", "xml")
+PHP_PARTS = ("mbstring", "mysql", "xml")
 PHP_EXTENSIONS = ("ctype", "dom", "fileinfo", "iconv", "mbstring", "mysqlnd", "mysqli", "xml")
 
 
@@ -35,9 +32,7 @@ class WordPress:
         self.cookies: dict[str, str] = {}
         self.php = (next(ROOT.glob("usr/bin/php*")), "-c", ROOT / "php.ini")
         self.environment = {
-            "LD_LIBRARY_PATH": os.pathsep.join(map(str, ROOT.glob("usr/lib/*-linux-*"))),
-            "PHP_INI_SCAN_DIR": "",
-            "PHP_CLI_SERVER_WORKERS": "4",
+            **hosting.php_environment(ROOT),
             "WORDPRESS_CONFIG": str(SCRIPTS / "config.php"),
             "WORDPRESS_ADDRESS": self._origin,
             "WORDPRESS_SOCKET": str(folder / "socket"),
@@ -78,22 +73,10 @@ def _install() -> None:
     if hosting.is_installed(ROOT):
         return
     with hosting.installing(ROOT):
-        (downloads := ROOT / "downloads").mkdir(parents=True)
-        php = re.findall(r"php[\d.]+(?=-cli)", hosting.output_of("apt-cache", "depends", "php-cli"))[0]
-        hosting.output_of("apt-get", "download", *PACKAGES, *(f"{php}-{part}" for part in PHP_PARTS), folder=downloads)
-        for package in downloads.iterdir():
-            hosting.output_of("dpkg-deb", "--extract", package, ROOT)
-        shutil.rmtree(downloads)
+        hosting.unpack_debian([*PACKAGES, *hosting.php_packages(*PHP_PARTS)], ROOT)
         (SITE / "wp-config.php").write_text("<?php require getenv('WORDPRESS_CONFIG');\n")
-        settings = (
-            f'extension_dir = "{next(ROOT.glob("usr/lib/php/*/xml.so")).parent}"',
-            *(f"extension = {name}" for name in PHP_EXTENSIONS),
-            "zend_extension = opcache",
-            "display_errors = Off",
-            "log_errors = On",
-            "sendmail_path = /bin/true",
-        )
-        (ROOT / "php.ini").write_text("\n".join(settings), encoding="utf-8")
+        settings = hosting.php_settings(ROOT, PHP_EXTENSIONS, "log_errors = On", "sendmail_path = /bin/true")
+        (ROOT / "php.ini").write_text(settings, encoding="utf-8")
 
 
 def _fill(site: WordPress, data: Path) -> None:
