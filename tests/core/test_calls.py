@@ -4,8 +4,7 @@ import pytest
 
 from support.automations import target
 from webhand.core import actions
-from webhand.core.calls import grammar, list_calls, read_call
-from webhand.core.models import Prompt
+from webhand.core.calls import list_calls, read_call
 
 
 def read(line):
@@ -46,11 +45,3 @@ def test_a_call_that_does_not_fit_is_refused(line):
 def test_the_list_for_a_prompt_shows_only_what_a_model_may_give():
     lines = list_calls().splitlines()
     assert {"type(target, value, submit=False, append=False)", "press(keys, target=None)", "save_pdf()"} <= set(lines)
-
-
-@pytest.mark.model
-def test_a_model_writes_a_call_under_the_grammar(model):
-    examples = (("Press Save", 'click("Save")'), ("Put Ada in Name", 'type("Name", "Ada")'))
-    prompt = Prompt(f"Write the one call that does the step.\n{list_calls()}", examples)
-    reply = model.generate(prompt, "Put Oslo in City", grammar=grammar()).reply
-    assert read(reply.splitlines()[0]) == actions.Type(target=target("City"), value="Oslo")

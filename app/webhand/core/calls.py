@@ -1,8 +1,7 @@
-"""Actions as calls, such as `type(CITY, "Oslo", submit=True)`: their signatures, their grammar, and reading them."""
+"""Actions as calls, such as `type(CITY, "Oslo", submit=True)`: their signatures, and reading them."""
 
 import ast
-import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from inspect import Parameter, Signature
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin
@@ -12,15 +11,7 @@ from webhand.core.targets import Target
 
 ACTIONS: dict[str, type[Action]] = {kind.model_fields["do"].default: kind for kind in get_args(get_args(Action)[0])}
 _NOT_PARAMETERS = ("do", "risk", "after", "replaces")
-_RULES = {
-    Target: "target",
-    str: "text",
-    tuple[str, ...]: '"[" text (", " text)* "]"',
-    bool: '"True" | "False"',
-    int: "[0-9]{1,4}",
-    float: '[0-9]{1,4} ("." [0-9])?',
-}
-_TEXT_RULE = r'text ::= "\"" ([^"\\\n] | "\\" ["\\n])* "\""'
+_WRITABLE = (Target, str, tuple[str, ...], bool, int, float)
 
 
 def signature(name: str) -> Signature:
@@ -40,22 +31,9 @@ def list_calls() -> str:
     """A line for each action, for a prompt."""
     lines = []
     for name in ACTIONS:
-        shown = [parameter for parameter, _ in _writable(name)]
+        shown = [each for each in signature(name).parameters.values() if _can_be_given(name, each.name)]
         lines.append(f"{name}{signature(name).replace(parameters=shown)}".replace("*, ", ""))
     return "\n".join(lines)
-
-
-def grammar(target: str = "text") -> str:
-    """GBNF for one call on each line. `target` is the rule for naming an element."""
-    rules = []
-    for name in ACTIONS:
-        required = [f"({rule})" for parameter, rule in _writable(name) if parameter.default is Parameter.empty]
-        optional = [f'"{each.name}=" ({rule})' for each, rule in _writable(name) if each.default is not Parameter.empty]
-        arguments = ' ", " '.join(required) + _any_of(optional) if required else _any_leading(optional)
-        rules.append(f'"{name}(" {arguments} ")"')
-    return "\n".join(
-        ['root ::= call ("\\n" call)*', f"call ::= {' | '.join(rules)}", f"target ::= {target}", _TEXT_RULE]
-    )
 
 
 def read_call(name: str, call: ast.Call, find: Callable[[ast.expr], Target]) -> Action:
@@ -74,30 +52,10 @@ def read_call(name: str, call: ast.Call, find: Callable[[ast.expr], Target]) -> 
     return ACTIONS[name].model_validate(fields)
 
 
-def _writable(name: str) -> Iterator[tuple[Parameter, str]]:
-    """The parameters that a model can give, each with its rule."""
-    for parameter in signature(name).parameters.values():
-        if rules := [rule for member in _members(name, parameter.name) for rule in _rules_for(member)]:
-            yield parameter, " | ".join(rules)
+def _can_be_given(name: str, field: str) -> bool:
+    return any(kind in _WRITABLE or get_origin(kind) is Literal for kind in _members(name, field))
 
 
 def _members(name: str, field: str) -> tuple[Any, ...]:
     annotation = ACTIONS[name].model_fields[field].annotation
     return get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
-
-
-def _rules_for(kind: Any) -> list[str]:
-    if get_origin(kind) is Literal:
-        return [json.dumps(json.dumps(choice)) for choice in get_args(kind)]
-    return [_RULES[kind]] if kind in _RULES else []
-
-
-def _any_of(keywords: list[str]) -> str:
-    """Any of the keywords, in order, after an earlier argument."""
-    return "".join(f' (", " {keyword})?' for keyword in keywords)
-
-
-def _any_leading(keywords: list[str]) -> str:
-    """Any of the keywords, in order, as the first arguments."""
-    starts = [keyword + _any_of(keywords[index + 1 :]) for index, keyword in enumerate(keywords)]
-    return f"({' | '.join(starts)})?" if starts else ""
