@@ -4,8 +4,9 @@ import pytest
 
 from support.pdfs import locked_pdf, pdf_of
 from webhand.automation.files import from_json, to_json
-from webhand.automation.format import Categorise, ReadValue, WriteText
-from webhand.core.actions import Download, Type
+from webhand.automation.format import Act, Categorise, ReadValue, Repeat, WriteText
+from webhand.automation.page_lists import list_around, within_item
+from webhand.core.actions import Click, Download, Type
 from webhand.core.errors import NeedsApprovalError, SetupError, StepError
 from webhand.core.interaction import StopSignal, Unattended
 from webhand.core.models import Scores
@@ -91,6 +92,18 @@ def test_a_number_is_read_as_the_rest_of_its_document_writes_them():
     assert read("Balance · ($50.00)") == read("Saldo · 50,00-") == "-50.00"
     with pytest.raises(StepError, match="no one clear meaning"):
         read("Sum · 1.234")
+
+
+def test_an_item_with_no_pdf_does_not_get_the_value_of_the_one_before(bench):
+    bench.site.route("/may.pdf", lambda _: (200, {"Content-Type": "application/pdf"}, pdf_of(BILL)))
+    bench.open("<ul><li>May <a href=/may.pdf download>Bill</a><li>June <a href=#none>Bill</a></ul>")
+    items = list_around(bench.page, link := bench.element("a"))
+    opening = Act(action=Click(target=within_item(bench.page, items, link)))
+    reading = ReadValue(name="total", wanted="to pay", source="download", result=True)
+    model = Scripted("£1,052.50", "£1,052.50")
+    replay = bench.replay(bench.automation(Repeat(items=items, steps=(opening, reading))), model=model)
+    assert replay.results["total"] == ["£1,052.50"]
+    assert replay.steps[-1].message.startswith("No new file")
 
 
 def test_a_value_is_read_from_a_field_or_said_to_be_missing(bench):

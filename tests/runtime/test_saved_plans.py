@@ -195,6 +195,15 @@ def test_a_called_for_each_is_rehearsed_skipped_and_started_over_though_its_link
         assert [row[1] for row in result.table.rows] == [status] * 2
 
 
+def test_rows_with_no_links_are_not_taken_for_another_records_rows_of_the_same_names(carry_out, site):
+    for shop in ("Acme", "Bolt"):
+        chase = f"<button onclick=\"report('{shop}'); this.remove()\">Chase</button>"
+        rows = "".join(f"<tr><td>{name}<td>12<td>{chase}" for name in ("Mop", "Pail"))
+        address = site.page(f"<h1>{shop}</h1><h2>Orders</h2><table><tr><th>Order<th>Quantity<th>{rows}</table>")
+        assert carry_out(address, f'find("{shop}")\neach("order"):\n  do("chase")').status == "done"
+    assert site.reports == ["Acme", "Acme", "Bolt", "Bolt"]
+
+
 def test_a_saved_for_each_that_fails_keeps_its_results_sheet(replay, bench, desk):
     step = PlanStep(request="reword them", plan='each("job", owner="mary fox"):\n  replace("key is", "code is")')
     result = replay(bench.automation(step).model_copy(update={"start": desk.address}))

@@ -36,7 +36,8 @@ class ForEach:
         if not rows:
             raise AbsentError(tr("No record in the list meets the conditions."))
         results.update({key: RecordResult(row.name, row.link) for key, row in rows.items()})
-        job = [site_of(actor.home), call.source()]
+        # Rows with no link are known by their names, which another record's list may share.
+        job = [site_of(actor.home), call.source(), actor.focus.name if actor.focus else ""]
         with (
             open_item_journal(job, rerun=actor.stepper.rerun, read_only=actor.is_rehearsal)
             if any(inner.name in ONCE_ONLY for inner in walk(call.body))

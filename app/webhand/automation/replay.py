@@ -98,6 +98,7 @@ class Replay:
         self.results: dict[str, list[str]] = {}
         self.memos: dict[StepPath, dict[str, Any]] = {}
         self.branches: dict[StepPath, bool] = {}
+        self.files_read: dict[tuple[StepPath, Path, str], str] = {}
         self.remaining: Remaining = {}
 
     @property

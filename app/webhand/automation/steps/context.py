@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 from webhand.automation.conditions import Conditions
@@ -55,6 +56,8 @@ class Run(Protocol):
     memos: dict[StepPath, dict[str, Any]]
     branches: dict[StepPath, bool]
     """Whether each only-if held when it last ran."""
+    files_read: dict[tuple[StepPath, Path, str], str]
+    """The item for which a step read a value from a file. An item with no file must not get the last one's value."""
     position: StepPath
     remaining: Remaining
     halted: bool

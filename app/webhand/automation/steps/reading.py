@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from webhand.automation.format import ReadValue
 from webhand.automation.steps.context import Context
-from webhand.core.errors import AmbiguousStepError, TargetMissingError
+from webhand.core.errors import AmbiguousStepError, StepError, TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.steps import StepEvent
 from webhand.core.targets import Target
@@ -18,7 +18,7 @@ FIELD_ROLES = ("textbox", "spinbutton", "combobox")
 
 def read_value(step: ReadValue, context: Context) -> Iterator[StepEvent]:
     run, wanted = context.run, context.text(step.wanted)
-    document, pages = _document(step, context)
+    document, pages = _document(step, wanted, context)
     passages = [passage for page in pages for passage in page]
     reader = ValueReader(run.model, run.embedder, context.reasoning)
     readings = (reader.number if step.kind == "number" else reader.text)(wanted, passages)
@@ -61,11 +61,14 @@ def _chosen(wanted: str, readings: Sequence[Reading], context: Context) -> Readi
     return readings[picked]
 
 
-def _document(step: ReadValue, context: Context) -> tuple[str, list[list[Passage]]]:
+def _document(step: ReadValue, wanted: str, context: Context) -> tuple[str, list[list[Passage]]]:
     """Its name, and the passages of each of its pages."""
     run, page = context.run, context.run.stepper.page
     if step.source == "download":
         file = run.stepper.executor.latest_file()
+        item = run.aim.item.text if run.aim.item else ""
+        if run.files_read.setdefault((context.path, file, wanted), item) != item:
+            raise StepError(tr("No new file has been downloaded. Download one in an earlier step."))
         return file.name, pdf_pages(file, page.stop)
     page.settle()
     if isinstance(step.source, Target):

@@ -149,7 +149,8 @@ class Replays:
         outcome = replace(outcome, remembered=result.remembered, remarks=remarks)
         if has_for_each(saved.automation) and result.table:
             tally = next(step.message for step in reversed(result.steps) if step.table)
-            outcome = replace(outcome, remembered={}, remarks=(tally, *remarks))  # The table has what was read.
+            besides = {name: texts for name, texts in result.remembered.items() if name not in result.table.columns}
+            outcome = replace(outcome, remembered=besides, remarks=(tally, *remarks))
         if request.rehearse:
             for_real = Offer(translatable("Run it for real"), lambda: self._run_with(values, saved, None))
             outcome = replace(outcome, offers=(for_real,) if result.status == "done" else ())
