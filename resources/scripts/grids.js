@@ -1,6 +1,7 @@
 // The cells of a data grid. Each is known by the heading of its column and by the other cells of its row.
 const dom = use("dom");
 const scan = use("scan");
+const { cellsOfGrids } = use("plain_grids");
 const { hasWords, textOf } = use("text");
 
 const CELL = "td, th:not([role=presentation]), [role=gridcell], [role=cell], [role=rowheader]";
@@ -11,12 +12,24 @@ const MAY_OPEN_EDITOR = "a:is([href^='#'], [href^='javascript:']):not([href^='#/
 const OPENS_MENU = "[aria-haspopup], [aria-expanded], [aria-pressed]";
 const DAY = /^(\d{1,2}(\s|$)|$)/;
 
+/** The headings, in lower case, of the columns that a request has named. */
+const presumed = new Set();
+const withoutArrow = (heading) => textOf(heading).replace(/[\s▲▼△▽↑↓↕⇅▾▴]+$/, "");
+const plainCells = scan.memo(() => cellsOfGrids((element) => presumed.has(withoutArrow(element).toLowerCase())));
+const plainCellAround = scan.nearest((element) => plainCells().has(element));
+/** What is known of the cell around the element, if that is in a grid of plain boxes. */
+const plain = (element) =>
+  (presumed.size && !markedCell(element) && plainCells().get(plainCellAround(element))) || null;
+const plainRows = scan.memo(() => new Map([...plainCells().values()].map(({ row, cells }) => [row, cells])));
+
 const around = (selector) => scan.nearest((element) => dom.matches(element, selector));
 const declaredGrid = around("[role=grid], [role=treegrid]");
 const table = around("table, [role=table]");
-const rowAround = around("tr, [role=row]");
-const nearestCell = around(CELL);
-const gridOf = (element) => declaredGrid(element) ?? table(element);
+const markedRow = around("tr, [role=row]");
+const markedCell = around(CELL);
+const rowAround = (element) => plain(element)?.row ?? markedRow(element);
+const nearestCell = (element) => (plain(element) ? plainCellAround(element) : markedCell(element));
+const gridOf = (element) => plain(element)?.grid ?? declaredGrid(element) ?? table(element);
 const columnIndex = (cell) => dom.attr(cell, "aria-colindex");
 
 const headingsIn = scan.memo((grid) =>
@@ -28,6 +41,7 @@ const headingsIn = scan.memo((grid) =>
 
 /** Headings may be in a table of their own, or span columns, so without an index it is the narrowest one above. */
 const headingOf = scan.memo((cell) => {
+  if (plain(cell)) return withoutArrow(plain(cell).heading);
   const headings = gridOf(cell) ? headingsIn(gridOf(cell)) : [];
   const isAbove = (heading) => {
     if (columnIndex(heading) && columnIndex(cell)) return columnIndex(heading) === columnIndex(cell);
@@ -35,7 +49,7 @@ const headingOf = scan.memo((cell) => {
     return Math.abs(top.left + top.right - own.left - own.right) < Math.min(top.width, own.width);
   };
   const heading = !dom.matches(cell, HEADING) && headings.find(isAbove);
-  return heading ? textOf(heading).replace(/[\s▲▼△▽↑↓↕⇅▾▴]+$/, "") : "";
+  return heading ? withoutArrow(heading) : "";
 });
 
 const rowsByIndex = scan.memo((grid) =>
@@ -47,6 +61,7 @@ const partsOf = (row) =>
   (declaredGrid(row) && rowsByIndex(declaredGrid(row)).get(dom.attr(row, "aria-rowindex"))) || [row];
 
 const cellsOf = scan.memo((row) => {
+  if (presumed.size && !markedCell(row) && plainRows().has(row)) return plainRows().get(row);
   const cells = partsOf(row).flatMap((part) => dom.query(part, CELL).filter((cell) => rowAround(cell) === part));
   if (!cells.every(columnIndex)) return cells;
   const distinct = new Map(cells.map((cell) => [columnIndex(cell), cell]));
@@ -85,14 +100,12 @@ const cellAround = scan.memo((element) => {
   return cell && rowAround(cell) && headingOf(cell) && !isWeek(rowAround(cell)) ? cell : null;
 });
 
-const presumed = new Set();
-
-/** A table whose listeners are far above it gives no sign, so a request to change a column stands for one.
+/** A table whose listeners are far above it gives no sign, nor do plain boxes, so a request to change a column stands for one.
  * Returns whether that gave the page a cell to edit. */
 function presumeEditable(headings) {
   const fresh = headings.map((heading) => heading.toLowerCase()).filter((heading) => !presumed.has(heading));
   for (const heading of fresh) presumed.add(heading);
-  return fresh.length > 0 && dom.query(dom.root(), "td, [role=cell]").some(isPresumedCell);
+  return fresh.length > 0 && [...dom.query(dom.root(), "td, [role=cell]"), ...plainCells().keys()].some(isPresumedCell);
 }
 
 /** Its value may be drawn as a link or a button that opens the editor. A row that is pressed whole opens its record. */
@@ -100,13 +113,14 @@ function isPresumedCell(cell) {
   if (!presumed.size || !cellAround(cell) || !presumed.has(headingOf(cell).toLowerCase())) return false;
   const controls = dom.query(cell, `${OWN_CONTROL}, ${OPENS_MENU}`).filter(scan.isRendered);
   const opensEditor = (control) => dom.matches(control, MAY_OPEN_EDITOR) && !dom.matches(control, OPENS_MENU);
-  return cursor(rowAround(cell)) !== "pointer" && controls.every(opensEditor);
+  return cursor(plain(cell) ? scan.parent(cell) : rowAround(cell)) !== "pointer" && controls.every(opensEditor);
 }
 
 /** Whether it is a cell that shows a value, and may open an editor for it. */
 function isDataCell(element) {
   if (nearestCell(element) !== element || !rowAround(element) || !gridOf(element)) return false;
   const [row, grid] = [rowAround(element), declaredGrid(element)];
+  if (plain(element)) return isPresumedCell(element);
   if (!grid && isPresumedCell(element)) return true;
   if (grid ? dom.attr(grid, "aria-readonly") === "true" : !invitesEditing(element, row)) return false;
   if (!cellAround(element) || dom.query(element, OWN_CONTROL).some(scan.isRendered)) return false;
@@ -127,9 +141,9 @@ const rowTexts = (cell) =>
     .filter(hasWords);
 
 const isSplit = (cell) => partsOf(rowAround(cell)).length > 1;
-const rowName = (cell) => namingCell(rowAround(cell));
+const rowName = (cell) => rowAround(cell) && namingCell(rowAround(cell));
 const cellsUnder = (grid, heading) =>
-  dom.query(grid, CELL).filter((cell) => cellAround(cell) && headingOf(cell) === heading);
+  dom.query(grid, "*").filter((cell) => cellAround(cell) === cell && headingOf(cell) === heading);
 
 const entryPoints = {
   cellAround,

@@ -145,6 +145,15 @@ function byGrid(cell) {
   const name = roleOf(cell) === "gridcell" && grids.rowName(cell);
   if (!name || !hasText(name)) return [];
   const [row, index] = [grids.rowAround(cell), dom.attr(cell, "aria-colindex")];
+  if (scan.parent(row) === scan.parent(cell)) {
+    // The row has no element of its own.
+    const step = scan.children(scan.parent(cell)).indexOf(cell) - scan.children(scan.parent(cell)).indexOf(name);
+    return [
+      xpath(
+        `//${xpathTag(name)}${hasText(name)}/${step > 0 ? "following" : "preceding"}-sibling::*[${Math.abs(step)}]`,
+      ),
+    ];
+  }
   const named = `//${xpathTag(row)}[${xpathTag(name)}${hasText(name)}]`;
   const parts = grids.isSplit(cell) ? `//*[@aria-rowindex=${named}/@aria-rowindex]` : named;
   return [

@@ -32,6 +32,12 @@ class NeedsApprovalError(StepError):
     outcome = Outcome.NEEDS_APPROVAL
 
 
+class UnconfirmedError(StepError):
+    """It was done, and the page does not show whether it took effect."""
+
+    outcome = Outcome.UNKNOWN
+
+
 class HeldBackError(StepError):
     outcome = Outcome.HELD_BACK
 

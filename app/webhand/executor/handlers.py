@@ -25,7 +25,7 @@ from webhand.executor.monitor import MissedError, Monitor
 from webhand.executor.recipients import Recipients
 from webhand.executor.tabs import Tabs
 from webhand.executor.verdicts import no_change
-from webhand.executor.widgets import drag, fill, text_field, ticks, tree, upload
+from webhand.executor.widgets import drag, fill, grid, text_field, ticks, tree, upload
 from webhand.executor.widgets.widget import Sending, Widget
 from webhand.policy.gate import Gate
 
@@ -213,7 +213,11 @@ class ActionHandlers:
                     return (fill.add if change == "add" else fill.remove)(self._gestures, widget, wanted)
                 return fill.fill(self._gestures, widget, wanted, leave=not submit)
 
-        said = yield from self._use(target, skill)
+        try:
+            said = yield from self._use(target, skill)
+        except grid.DialogOpenedError as opened:
+            self._monitor.check_after_dialogs(opened.read_back)
+            return self._answer(True, value) if opened.is_editor else self._conclude()
         is_finished = not submit or target.description.role == "gridcell"  # Enter would open its editor again.
         return said if is_finished else (yield from self._press([Keys.ENTER], target))
 
@@ -282,7 +286,7 @@ class ActionHandlers:
             to = replace(to, offset=self._gestures.ask("drag", "offsetOf", to, goal.x, goal.y))
         if isinstance(source, Point):
             held = replace(held, offset=self._gestures.ask("drag", "offsetOf", held, source.x, source.y))
-        return drag.drag(self._gestures, held, to)
+        return drag.drag(self._gestures, held, to, to_point=isinstance(goal, Point))
 
     def _scroll(self, direction: actions.Direction | None, spot: actions.Spot | None) -> Doing:
         if spot is None:
@@ -319,6 +323,8 @@ class ActionHandlers:
         self._tabs.note_open()
         dialogs.answer(self._gestures, self._gate, accept=accept, text=text, patience=self._patience)
         verdict = self._conclude()
+        if verdict.outcome.success and (check := self._monitor.due_check(self._gestures)):
+            return Verdict(Outcome.WORKED, check(self._gestures))
         return Verdict(Outcome.WORKED) if verdict.outcome is Outcome.NO_CHANGE else verdict
 
     def _go_to(self, value: Value, *, new_tab: bool) -> Verdict | str:

@@ -44,13 +44,14 @@ class Monitor:
         self._changes: list[Change] = []
         self._is_watching = self._has_concluded = False
         self._held_a_command = False
+        self._check: Callable[[Gestures], str] | None = None
 
     def begin(self, action: actions.Action, values: Values, access: Access, expected: Confirmation | None) -> None:
         self._action, self._values, self._access = action, values, access
         self._entry: tuple[str, Entry] | None = None
         self._changes, self._has_concluded = [], False
         if not isinstance(action, actions.AnswerDialog):
-            self._press, self._is_watching = PressContext(), False
+            self._press, self._is_watching, self._check = PressContext(), False, None
         self._press = replace(self._press, expected=expected)
 
     def watch(
@@ -87,6 +88,16 @@ class Monitor:
         )
         if access != "write":
             self._guard(gestures)
+
+    def check_after_dialogs(self, check: Callable[[Gestures], str]) -> None:
+        """If a dialog keeps this action from reading its value back, the action that answers it does so."""
+        self._check = check
+
+    def due_check(self, gestures: Gestures) -> Callable[[Gestures], str] | None:
+        if self._check is None or gestures.page.dialog():
+            return None
+        check, self._check = self._check, None
+        return check
 
     def conclude(self, gestures: Gestures, tabs: Tabs, sending: Sending) -> Verdict:
         """Wait for the page's answer to a press, and judge it."""

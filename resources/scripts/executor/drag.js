@@ -1,19 +1,16 @@
 // Where a drag starts and ends, and whether it had an effect.
 const dom = use("dom");
 const { hasWords } = use("text");
+const arrival = use("executor/arrival");
+const { CARD, GRABS, areAlike, cardOf, labelOf, titleOf, wordsIn } = use("executor/cards");
 const sight = use("executor/sight");
 const watch = use("executor/watch");
 
-const CARD = "[draggable=true], li, [role=listitem], [role=option]";
-const GRABS = /grab|move/;
 const HEADING_GAP_PX = 80;
 const EDGE_PX = 6;
 let start = null;
 
-const wordsIn = (el) => sight.texts(el).filter((node) => hasWords(node.data));
-const titleOf = (box) => wordsIn(box).slice(0, 1).map(dom.parent)[0];
 const depth = (el) => sight.lineage(el).length;
-const areAlike = (one, other) => sight.kindOf(one) === sight.kindOf(other);
 const areLists = (...boxes) => boxes.every((box) => dom.matches(box, "ul, ol, [role=list]"));
 const place = (el) => [dom.rect(el).left + scrollX, dom.rect(el).top + scrollY].map(Math.round).join();
 const words = () =>
@@ -21,15 +18,6 @@ const words = () =>
     .texts()
     .map((node) => node.data)
     .join("\n");
-
-/** The card or row that moves when the element is dragged. */
-function cardOf(el) {
-  const line = sight.boxesAround(el, 4);
-  const hasTwin = (one) =>
-    dom.children(dom.parent(one)).some((other) => other !== one && areAlike(other, one) && wordsIn(other).length);
-  const grabbed = line.findLast((one) => GRABS.test(dom.style(one).cursor));
-  return line.find((one) => dom.matches(one, CARD)) ?? grabbed ?? line.slice(0, 2).find(hasTwin) ?? el;
-}
 
 /** The handle of a card that has one. A card without one can be held by its first icon just as well. */
 function gripOf(el) {
@@ -132,12 +120,13 @@ function begin(el, goal) {
   watch.start();
   const card = cardOf(el);
   const { column, home } = columnsFor(card, goal) ?? {};
-  const label = wordsIn(el)[0]?.data.trim();
-  start = { el, place: place(el), words: words() };
+  const label = labelOf(el);
+  start = { el, goal, place: place(el), words: words() };
   const list = column ? listIn(column, home, card, goal) : null;
   if (column && label && (areAlike(column, home) || areLists(list, dom.parent(card))))
     Object.assign(start, { column, label, path: pathTo(column), count: countIn(column, label) });
   return {
+    before: arrival.before(el, goal),
     grip: gripOf(el),
     list,
     end: list && endOf(list),
@@ -146,15 +135,20 @@ function begin(el, goal) {
   };
 }
 
-/** A card has to show in the column that was named. Anywhere else, any answer of the page will do. */
-function worked() {
-  if (!start) return true;
-  const { el, column, path, label, count } = start;
-  if (!column) return watch.saw("drop") || !dom.isConnected(el) || place(el) !== start.place || words() !== start.words;
-  const drawn = dom.isConnected(column)
-    ? column
-    : path.reduce((node, index) => node && dom.children(node)[index], dom.root());
-  return countIn(drawn, label) > count;
+/** "arrived" if the card shows at its goal, "answered" if the page has reacted in some other way, else "". */
+function outcome(before) {
+  if (!start) return arrival.hasArrived(before) ? "arrived" : "answered"; // The page has loaded anew.
+  const { el, goal, column, path, label, count } = start;
+  if (column) {
+    const drawn = dom.isConnected(column)
+      ? column
+      : path.reduce((node, index) => node && dom.children(node)[index], dom.root());
+    return countIn(drawn, label) > count ? "arrived" : "";
+  }
+  if (arrival.hasArrived(before, el, goal)) return "arrived";
+  return watch.saw("drop") || !dom.isConnected(el) || place(el) !== start.place || words() !== start.words
+    ? "answered"
+    : "";
 }
 
 /** A little past the middle of the goal, which is what makes a sortable list swap its rows. */
@@ -175,4 +169,4 @@ function titleOver(under, origin) {
     : null;
 }
 
-return { begin, lean, offsetOf, titleOver, worked };
+return { begin, lean, offsetOf, outcome, titleOver };

@@ -1,5 +1,6 @@
 // One cell of a data grid while it is being edited.
 const dom = use("dom");
+const scan = use("scan");
 const grids = use("grids");
 const sight = use("executor/sight");
 const watch = use("executor/watch");
@@ -10,20 +11,21 @@ let editing = null;
 
 const rowName = (cell) => sight.textOf(grids.rowName(cell) ?? cell);
 
-/** Returns what the cell shows, and whether it says that it cannot be edited. */
+/** Returns what the cell shows, whether it says that it cannot be edited, and its address for `readBack`. */
 function begin(cell) {
-  const names = grids.rowName(cell) === cell;
-  editing = { cell, names, grid: grids.gridOf(cell), heading: grids.headingOf(cell), row: rowName(cell) };
-  editing.place = grids.cellsUnder(editing.grid, editing.heading).indexOf(cell);
+  const [grid, heading] = [grids.gridOf(cell), grids.headingOf(cell)];
+  const place = grids.cellsUnder(grid, heading).indexOf(cell);
+  const address = { heading, place, row: rowName(cell), names: grids.rowName(cell) === cell };
+  editing = { cell, grid, ...address };
   editing.text = shown().text;
-  return { text: sight.textOf(cell), locked: dom.matches(cell, "[aria-readonly=true], [aria-disabled=true]") };
+  return { address, text: sight.textOf(cell), locked: dom.matches(cell, "[aria-readonly=true], [aria-disabled=true]") };
 }
 
 /** The cell as it is now. A grid may draw it anew, or use its element for another row. */
 function current() {
   if (!editing) return null;
   const { cell, names, grid, heading, row, place } = editing;
-  if (dom.isConnected(cell) && (names || rowName(cell) === row || dom.query(cell, EDITOR).length)) return cell;
+  if (cell && dom.isConnected(cell) && (names || rowName(cell) === row || dom.query(cell, EDITOR).length)) return cell;
   const column = grids.cellsUnder(dom.isConnected(grid) ? grid : dom.root(), heading);
   const inRow = column.filter((other) => rowName(other) === row);
   return names || inRow.includes(column[place]) ? (column[place] ?? null) : inRow.length === 1 ? inRow[0] : null;
@@ -74,6 +76,13 @@ function shown() {
   return { text, invalid: sight.flagged(cell) };
 }
 
+/** As `shown`, also on a page that has loaded anew since `begin`. */
+function readBack(address) {
+  if (!editing) grids.presumeEditable([address.heading]);
+  editing ??= { grid: dom.root(), ...address };
+  return shown();
+}
+
 /** The part of the cell that may open its editor: a pencil, or else the element around the value. */
 function opener() {
   const cell = current();
@@ -97,4 +106,5 @@ function saver() {
 
 const hasChanged = () => Boolean(shown()?.text) && shown().text !== editing.text;
 
-return { begin, current, editor, hasChanged, opener, saver, shown };
+const entryPoints = { begin, current, editor, hasChanged, opener, readBack, saver };
+return Object.fromEntries(Object.entries(entryPoints).map(([name, work]) => [name, scan.look(work)]));

@@ -121,3 +121,18 @@ def test_a_card_is_dragged_to_the_column_under_a_heading(stage):
     stage.confirm(["Fix gate", "Ready"])
     assert "already" in stage.do(dragging("Fix gate", "Ready")).message
     assert "moved back" in stage.refusal(dragging("Paint hall", "Locked"))
+
+
+@pytest.mark.parametrize("on_click", ["alert('Locked')", "prompt('New count')", "location.reload()"])
+def test_a_value_is_not_set_by_a_click_that_only_opens_something_else(stage, on_click):
+    stage.open(f'<div id=count style="cursor: pointer" onclick="{on_click}">12</div>')
+    stage.refusal(stage.typing("40", "#count"))
+    stage.executor.dismiss_dialogs()
+
+
+def test_a_card_dropped_on_another_has_to_end_up_beside_it(stage):
+    items = "".join(f"<li draggable=true id={name}>{name}" for name in ("Oak", "Elm", "Ash", "Yew"))
+    script = "ondragover = (event) => event.preventDefault(); ondrop = ({target}) => %s"
+    for on_drop, works in (("target.after(Oak)", True), ("Elm.after(Oak)", False)):
+        stage.open(f"<ul>{items}</ul><script>{script % on_drop}</script>")
+        assert stage.attempt(actions.Drag(target=stage.target("#Oak"), to=stage.target("#Yew"))).success == works

@@ -2,12 +2,13 @@
 
 from contextlib import suppress
 
-from selenium.common.exceptions import StaleElementReferenceException
+from selenium.common.exceptions import StaleElementReferenceException, UnexpectedAlertPresentException
 from selenium.webdriver import Keys
 
 from webhand.core.codegen import SELECT_ALL, literal
 from webhand.core.errors import StepError
 from webhand.core.i18n import tr
+from webhand.executor.dialogs import refuse_if_open
 from webhand.executor.gestures import NOT_DELIVERED, SECOND_THOUGHTS, Gestures, Wanted
 from webhand.executor.widgets import calendar, keyboard, long_list, options
 from webhand.executor.widgets.option_matching import Option, OptionError, equal_options, items_of
@@ -18,8 +19,9 @@ from webhand.text.matching import equal_texts, same_text
 
 def choose(gestures: Gestures, widget: Widget, wanted: str) -> str:
     dropdown = _Dropdown(gestures, widget)
-    if not dropdown.open():
-        if same_text(widget.label, wanted) and gestures.ask("watch", "changed"):
+    is_option = same_text(widget.label, wanted)
+    if not (dropdown.open() if is_option else dropdown.opens_in_place()):
+        if is_option and gestures.ask("watch", "changed"):
             return ""  # it was the option itself, as in a row of buttons
         raise StepError(
             tr("{label} takes no text and shows nothing to choose from. Name another control.", label=widget.label)
@@ -98,6 +100,18 @@ class _Dropdown:
             if self._appears():
                 return True
         return calendar.open_by_button(gestures, self._widget)
+
+    def opens_in_place(self) -> bool:
+        """As `open`. A dialog or another page in place of the list must not pass for the result of a choice."""
+        try:
+            return self.open()
+        except UnexpectedAlertPresentException:
+            refuse_if_open(self._gestures.page)
+        except StaleElementReferenceException:
+            self._gestures.page.settle()
+            if not self._gestures.ask("watch", "isNewPage"):
+                raise
+        return False
 
     def pick(self, wanted: str) -> str | None:
         """None if no option fits."""

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
-from selenium.common.exceptions import StaleElementReferenceException
+from selenium.common.exceptions import StaleElementReferenceException, UnexpectedAlertPresentException
 from selenium.webdriver import Keys
 
-from webhand.core.errors import StepError
+from webhand.core.errors import StepError, UnconfirmedError
 from webhand.core.i18n import tr
 from webhand.executor.gestures import SECOND_THOUGHTS, Gestures, Wanted
 from webhand.executor.widgets import keyboard
@@ -22,16 +23,33 @@ OPENING = 0.15
 """Seconds for an editor to appear on a page that gives no sign of being at work."""
 
 
+class DialogOpenedError(Exception):
+    """The cell can be read back only when the page's dialog has been answered."""
+
+    def __init__(self, read_back: Callable[[Gestures], str], *, is_editor: bool) -> None:
+        self.read_back = read_back
+        self.is_editor = is_editor
+        """The dialog came in place of an editor, so it may be asking for the value."""
+
+
 def edit(gestures: Gestures, cell: Widget, wanted: Wanted, fill: Fill) -> str:
     """`fill` serves an editor that is no plain text field, such as a list."""
     before = gestures.ask("grid", "begin", cell.node)
     if before["text"] == wanted.text:
         return tr("{label} already holds that.", label=cell.label)
-    editor = None if before["locked"] else _open(gestures, cell)
-    if editor is None:
-        if gestures.ask("grid", "hasChanged"):
-            return _read_back(gestures, cell.label, wanted)
-        raise StepError(tr("This cell of {label} opens no editor. It may be read-only.", label=cell.label))
+    read_back = partial(_read_back, address=before["address"], label=cell.label, wanted=wanted)
+    editor = None
+    try:
+        if editor := None if before["locked"] else _open(gestures, cell):
+            _use(gestures, editor, wanted, fill)
+        elif not gestures.ask("grid", "hasChanged"):
+            raise StepError(tr("This cell of {label} opens no editor. It may be read-only.", label=cell.label))
+        return read_back(gestures)
+    except UnexpectedAlertPresentException as error:
+        raise DialogOpenedError(read_back, is_editor=editor is None) from error
+
+
+def _use(gestures: Gestures, editor: Widget, wanted: Wanted, fill: Fill) -> None:
     try:
         with suppress(StaleElementReferenceException):  # Some editors close as soon as they have a value.
             _enter(gestures, editor, wanted, fill)
@@ -40,7 +58,6 @@ def edit(gestures: Gestures, cell: Widget, wanted: Wanted, fill: Fill) -> str:
         if gestures.ask("grid", "editor"):
             gestures.chord(Keys.ESCAPE)
         raise
-    return _read_back(gestures, cell.label, wanted)
 
 
 def _open(gestures: Gestures, cell: Widget) -> Widget | None:
@@ -98,11 +115,14 @@ def _close(gestures: Gestures, editor: Widget) -> None:
     raise StepError(tr("The cell of {label} did not accept the value. Check what it allows.", label=editor.label))
 
 
-def _read_back(gestures: Gestures, label: str, wanted: Wanted) -> str:
+def _read_back(gestures: Gestures, address: dict[str, Any], label: str, wanted: Wanted) -> str:
+    look = partial(gestures.ask, "grid", "readBack", address)
     gestures.await_work(SECOND_THOUGHTS)
-    gestures.eventually(lambda: (cell := gestures.ask("grid", "shown")) and _shows(cell["text"], wanted.text))
-    if (cell := gestures.ask("grid", "shown")) is None:
-        raise StepError(tr("The row went out of sight, so I could not read {label} back. Look at it.", label=label))
+    gestures.eventually(lambda: (cell := look()) and _shows(cell["text"], wanted.text))
+    if (cell := look()) is None:
+        raise UnconfirmedError(
+            tr("The row went out of sight, so I could not read {label} back. Look at it.", label=label)
+        )
     said = {"label": label, "shown": wanted.quote(cell["text"])}
     if cell["invalid"]:
         raise StepError(tr("{label} now shows {shown}, marked as not valid. Give it another value.", **said))
