@@ -192,9 +192,15 @@ class Gestures:
     def drag(self, source: Node, *path: tuple[Node, int, int], linger: float = 0) -> None:
         """Hold the source and move through places, each an element and an offset from its centre."""
         chain, lines = self._chain(), ["mouse = ActionChains(driver)"]
-        for index, (node, x, y) in enumerate([(source, *(source.offset or (0, 0))), *path]):
-            chain.move_to_element_with_offset(node.handle, x, y)
-            lines.append(f"mouse.move_to_element_with_offset({node.code}, {x}, {y})")
+        stops = [(source, *(source.offset or (0, 0))), *path]
+        for index, (node, x, y) in enumerate(stops):
+            last, last_x, last_y = stops[index - 1]
+            if index and node is last:  # A list may have moved it aside by now, and to follow it would undo that.
+                chain.move_by_offset(x - last_x, y - last_y)
+                lines.append(f"mouse.move_by_offset({x - last_x}, {y - last_y})")
+            else:
+                chain.move_to_element_with_offset(node.handle, x, y)
+                lines.append(f"mouse.move_to_element_with_offset({node.code}, {x}, {y})")
             if index == 0:
                 chain.click_and_hold()
                 lines.append("mouse.click_and_hold()")
