@@ -6,8 +6,8 @@ Both sides use one kind of browser, already started, and are timed from opening 
 it and the answer is on screen. They take turns, each in a browser of its own, after a round to warm up.
 
 - The script waits until each element is clickable, clears a field before typing, and waits for the confirmation.
-- Replay also checks that each element is still the one described, outlines it, reads every value back and looks for
-  complaints from the form.
+- Replay also checks that each element is still the one described, reads every value back and looks for complaints
+  from the form. With screenshots it outlines each element; without them, a headless browser shows that to nobody.
 - A screenshot after each step is what the product does by default, so the two are compared without it and with it.
 
 Neither side includes starting Python or the browser.

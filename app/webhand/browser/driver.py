@@ -29,6 +29,7 @@ def standard_options() -> ChromeOptions:
 class Driver(WebDriver):
     def __init__(self, command_executor: Any, options: ChromeOptions) -> None:
         self.kept_files: list[Path] = []
+        self.is_headless = False
         self._calls: set[Future[Any]] = set()
         self._in_step = threading.Event()  # cleared while the browser drops an abandoned command
         self._in_step.set()

@@ -27,6 +27,12 @@ def open_driver(choice: str = "embedded", *, headless: bool, profile: Path | Non
                 strerror=error.strerror,
             )
         ) from error
+    driver = _start(choice, headless=headless, profile=profile, downloads=downloads)
+    driver.is_headless = headless
+    return driver
+
+
+def _start(choice: str, *, headless: bool, profile: Path | None, downloads: Path) -> Driver:
     if choice == "embedded":
         return start_embedded(headless=headless, profile=profile, downloads=downloads)
     if choice == "chrome":
@@ -84,6 +90,10 @@ def add_page_script(driver: WebDriver, source: str) -> None:
 def posted_messages(driver: WebDriver) -> list[dict[str, Any]]:
     """What isolated scripts have posted since the last call, oldest first, each with its tab's handle as `tab`."""
     return cast(Driver, driver).posted_messages()
+
+
+def is_headless(driver: WebDriver) -> bool:
+    return isinstance(driver, Driver) and driver.is_headless
 
 
 def dialog_only_informs(driver: WebDriver) -> bool:

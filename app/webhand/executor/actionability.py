@@ -57,15 +57,16 @@ class Actionability:
     ) -> Generator[Effect, None, Widget]:
         """Yields what it did about banners and pop-ups. With `only_seen`, the target may be switched off."""
         start = last_move = time.monotonic()
+        monitor = None if only_seen else self._monitor
         while True:
             found: dict[str, Any] = {"state": "gone"}
             effect = None
             with suppress(*FRAME_LOST, *NOT_DELIVERED):
-                found = self._look(target, to_fill, to_click, only_seen)
+                found = self._look(target, to_fill, to_click, only_seen, monitor)
                 if found["state"] == "ready":
                     widget = self._widget(target, found)
-                    if self._monitor and not only_seen:
-                        self._monitor.watch(self._gestures, found["element"], widget, is_entry=to_fill)
+                    if monitor:
+                        monitor.watch(self._gestures, found["element"], widget, is_entry=to_fill, seen=found["before"])
                     return widget
                 effect = self._deal_with(found, target, waited=time.monotonic() - last_move)
             if effect:
@@ -106,10 +107,13 @@ class Actionability:
         self._tabs.follow(self._gestures)
         return None
 
-    def _look(self, target: Target, to_fill: bool, to_click: bool, only_seen: bool) -> dict[str, Any]:
+    def _look(
+        self, target: Target, to_fill: bool, to_click: bool, only_seen: bool, monitor: Monitor | None = None
+    ) -> dict[str, Any]:
         if (element := self._locate(target)) is None:
             return {"state": "gone"}
-        found: dict[str, Any] = self._gestures.ask("reach", "aim", element.key, to_fill, to_click)
+        log = monitor and monitor.log_settings(is_entry=to_fill)
+        found: dict[str, Any] = self._gestures.ask("reach", "aim", element.key, to_fill, to_click, log)
         found["element"] = element
         if found.get("counting") is False:
             self._gestures.count_consequences()

@@ -1,6 +1,7 @@
 """One action, from the gate to its verdict."""
 
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from dataclasses import replace
 from typing import assert_never
 
@@ -142,19 +143,20 @@ class ActionHandlers:
             self._gestures.point(spot, codegen.CLICKS[how])
             return self._conclude()
         # Only a click that the page never saw is made again.
-        for attempt in range(self._gestures.attempts):
+        is_allowed = False
+        for _ in range(self._gestures.attempts):
             widget = yield from self._reach.widget(target, to_click=True)
-            if not attempt:
-                if self._clearance.allow_press(widget.node.handle, target.description):
-                    widget = yield from self._reach.widget(target, to_click=True)
-                self._tabs.note_open()
             try:
-                self._gestures.click(widget.face, how)
+                if not is_allowed:
+                    if self._clearance.allow_press(widget.node.handle, target.description):
+                        widget = yield from self._reach.widget(target, to_click=True)
+                    is_allowed = True
+                    self._tabs.note_open()
+                with suppress(UnexpectedAlertPresentException):  # the click opened it
+                    self._gestures.click(widget.face, how)
             except NOT_DELIVERED:
                 self._page.settle()
                 continue
-            except UnexpectedAlertPresentException:
-                pass  # the click opened it
             try:
                 return self._conclude(widget.sends)
             except MissedError:

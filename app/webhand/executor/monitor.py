@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from selenium.common.exceptions import NoSuchWindowException, UnexpectedAlertPresentException, WebDriverException
 
@@ -54,6 +55,11 @@ class Monitor:
             self._press, self._is_watching, self._check = PressContext(), False, None
         self._press = replace(self._press, expected=expected)
 
+    def log_settings(self, *, is_entry: bool) -> list[Any]:
+        """What `evidence.before` takes after the control."""
+        has_entries = self._tracker.has_entries or (not is_entry and self._has_entry_to_keep())
+        return [read_only.HOLDS[self._access], has_entries, not is_entry]
+
     def watch(
         self,
         gestures: Gestures,
@@ -61,13 +67,18 @@ class Monitor:
         widget: Widget | None = None,
         *,
         is_entry: bool = False,
+        seen: dict[str, Any] | None = None,
     ) -> None:
-        """Input is about to go to the element or, with none, to a point or to whatever has the focus."""
+        """Input is about to go to the element or, with none, to a point or to whatever has the focus.
+
+        `seen` is the answer of `evidence.before`, if the caller has it already.
+        """
         access = self._access
         if not is_entry:
             self._keep_entry()  # Enter is about to be pressed in the field that was just filled in.
-        node, has_entries = widget and widget.node, self._tracker.has_entries
-        found = gestures.ask("evidence", "before", node, read_only.HOLDS[access], has_entries, not is_entry)
+        found = seen or gestures.ask(
+            "evidence", "before", widget and widget.node, *self.log_settings(is_entry=is_entry)
+        )
         control, self._is_watching = Control(**found), True
         if is_entry and element and (entry := entry_for(self._action, element, self._values, control.page)):
             self._entry = self._entry or (element.key, entry)
@@ -216,6 +227,9 @@ class Monitor:
         self._held_a_command = held.command
         return Verdict(Outcome.HELD_BACK, read_only.held_back_message(self._press))
 
+    def _has_entry_to_keep(self) -> bool:
+        return bool(self._entry and self._press.is_entry and self._press.control and not self._press.control.searches)
+
     def _keep_entry(self) -> None:
-        if self._entry and self._press.is_entry and self._press.control and not self._press.control.searches:
+        if self._entry and self._has_entry_to_keep():
             self._tracker.enter(*self._entry)

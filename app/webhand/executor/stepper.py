@@ -38,6 +38,8 @@ class Stepper:
         self.rerun = AS_USUAL
         self.awaits_pictures = True
         """If not, whoever reads a step's screenshot during the run must ask `when_written`."""
+        self.outlines = True
+        """Whether to draw a box around each target."""
         self.page = page
         self.executor = executor
         self._screenshots = screenshots
@@ -136,7 +138,7 @@ class Stepper:
             element = located or (self.page.locate(target) if target else None)
             if target and element:
                 self.page.note_located(target, element)
-            self.page.outline([element] if element else ())
+            self.page.outline([element] if element and self.outlines else ())
 
     def _photograph(self) -> Path | None:
         if self._screenshots is None:

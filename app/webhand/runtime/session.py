@@ -18,7 +18,7 @@ from webhand.agent.visual_grounding import VisualGrounder
 from webhand.automation.format import Automation, PlanStep
 from webhand.automation.replay import Replay
 from webhand.automation.steps.context import PlanResult
-from webhand.browser.launcher import interrupt, open_driver, saved_files
+from webhand.browser.launcher import interrupt, is_headless, open_driver, saved_files
 from webhand.browser.page import Page
 from webhand.core.errors import WebhandError
 from webhand.core.i18n import tr
@@ -161,7 +161,9 @@ class Session:
     def new_stepper(self, mandate: Mandate | None = None, *, screenshots: bool = True) -> Stepper:
         """With no mandate, no risky action counts as asked for."""
         folder = new_screenshots_folder() if screenshots else None
-        return Stepper(self.page, self.executor, folder, mandate or Mandate())
+        stepper = Stepper(self.page, self.executor, folder, mandate or Mandate())
+        stepper.outlines = screenshots or not is_headless(self.page.driver)  # Otherwise nobody could see them.
+        return stepper
 
     def new_replay(
         self,

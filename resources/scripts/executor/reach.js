@@ -2,6 +2,7 @@
 const dom = use("dom");
 const eyes = use("eyes");
 const { nodeOf } = use("keys");
+const evidence = use("executor/evidence");
 const trees = use("executor/trees");
 const sight = use("executor/sight");
 const watch = use("executor/watch");
@@ -92,8 +93,9 @@ function probe(control) {
   return found.disabled || untouchable ? { ...found, state: "disabled" } : { ...found, state: "covered", cover };
 }
 
-/** Probe, and if the element is ready, start watching and say what kind of widget it is: all in one trip. */
-function aim(key, toFill, guarded) {
+/** Probe, and if the element is ready, start watching and say what kind of widget it is: all in one trip.
+ * With `log`, the arguments of `evidence.before`, that comes too, unless something may yet keep the input away. */
+function aim(key, toFill, guarded, log) {
   const el = nodeOf(key);
   if (!el) return { state: "gone" };
   const control = toFill ? widgets.controlOf(el) : el;
@@ -103,9 +105,11 @@ function aim(key, toFill, guarded) {
   if (isVeiled) Object.assign(found, { state: "ready", offset: null, x: dom.rect(control).x, y: dom.rect(control).y });
   if (found.state !== "ready") return { ...found, control };
   const counting = watch.start(guarded ? hit : null);
+  const isSure = counting && window === top && control === el && !found.face && !found.disabled && !found.scrolled;
   return {
     ...found,
     counting,
+    before: log && isSure ? evidence.before(control, ...log) : null,
     handle: el,
     control: control === el ? null : control,
     widget: { ...widgets.describe(control), is_veiled: isVeiled },

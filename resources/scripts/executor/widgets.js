@@ -105,6 +105,7 @@ function describe(el) {
     type: el instanceof HTMLInputElement ? el.type : "",
     sends: sends(el),
     focused: dom.active() === el,
+    is_empty: dom.matches(el, "input, textarea") && !el.value && !el.validity.badInput,
     suggests: declared || /autocomplete|autosuggest|typeahead|combobox/.test(own),
     instructions: sight.tidy(
       [dom.attr(el, "placeholder"), dom.attr(el, "title"), dom.attr(el, "aria-label"), ...labels, ...help].join(" "),
@@ -190,11 +191,19 @@ function successor() {
   return el && dom.tag(el) === lastAsked.tag && sight.textOf(dom.parent(el)) === lastAsked.words ? el : null;
 }
 
-/** Whether typing in the field has set anything off. */
-function reacted(el) {
+/** Whether typing in the field has set anything off. If not, `commit` takes the focus away and gives it back. */
+function reacted(el, commit) {
   remember(el);
-  return watch.busy() || watch.changed();
+  if (watch.busy() || watch.changed()) return true;
+  if (commit) {
+    el.blur();
+    el.focus();
+  }
+  return false;
 }
+
+/** In a list, what the field holds. The list is empty while the page is at work. */
+const valueAtRest = (el) => (watch.busy() ? [] : [valueOf(el)]);
 
 function focus(el) {
   el.focus();
@@ -281,6 +290,7 @@ return {
   takesFocus,
   takesSpace,
   typedIn,
+  valueAtRest,
   valueOf,
   valuesAround,
 };

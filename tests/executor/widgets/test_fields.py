@@ -176,3 +176,9 @@ def test_an_editor_that_is_a_whole_frame(stage):
         inner.designMode = 'on'; inner.oninput = () => seen = inner.body.innerText.trim()</script>""")
     stage.do(stage.typing("Once", "Story"))
     assert stage.seen == "Once"
+
+
+def test_an_empty_field_that_fills_itself_on_getting_the_focus(stage):
+    stage.open("<input id=f onfocus=\"value ||= 'None'\" oninput='seen = value'>")
+    stage.do(stage.typing("Ludlow", "#f"))
+    stage.confirm("Ludlow")

@@ -1,12 +1,15 @@
 """Ways to put text in a field, and whether the field took it."""
 
 import re
+from collections.abc import Callable
 
 from selenium.webdriver import Keys
 
 from webhand.core.codegen import SELECT_ALL
 from webhand.executor.gestures import Gestures, Node, Wanted
 from webhand.text.numbers import possible_numbers
+
+Way = Callable[[Gestures, Node, Wanted], None]
 
 INSERT = "arguments[0].focus(); document.execCommand('insertText', false, arguments[1])"
 HOLD_FORM = (
@@ -20,6 +23,11 @@ RELEASE_FORM = "document.enterInPlace?.abort()"
 _NOT_KEYS = re.compile("([\x00-\x09\x0b-\x1f\ue000-\uf8ff\U00010000-\U0010ffff]+)")
 _MASK_MARKS = re.compile(r"[\s()\-./_+,:$€£¥%]")
 _AMOUNT = re.compile(r"[^\w]{0,3}\d[\d, ]*([.,]\d\d?)\s?[^\d]{0,3}|-\d+")
+
+
+def type_in(gestures: Gestures, field: Node, wanted: Wanted) -> None:
+    """For an empty field, which has nothing to select."""
+    gestures.keys(field, wanted)
 
 
 def type_over(gestures: Gestures, field: Node, wanted: Wanted) -> None:
@@ -51,7 +59,10 @@ def paste(gestures: Gestures, field: Node, wanted: Wanted) -> None:
     gestures.script(INSERT, field, wanted)
 
 
-WAYS = (type_over, type_slowly, paste)
+def ways_to_type(text: str, attempts: int, *, is_empty: bool) -> list[Way]:
+    """An empty field may fill itself on getting the focus, so the short way costs no attempt."""
+    short: list[Way] = [type_in] if is_empty and text and _is_typeable(text) else []
+    return [*short, *(type_over, type_slowly, paste)[:attempts]]
 
 
 def enter_in_place(gestures: Gestures, field: Node) -> None:

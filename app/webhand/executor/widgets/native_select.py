@@ -15,9 +15,10 @@ from webhand.executor.widgets.option_matching import Option, OptionError, find_o
 def choose(gestures: Gestures, select: Node, wanted: str) -> str:
     """In a list that allows several, what was chosen before stays chosen."""
     options: list[Option] = []
+    state: dict[str, Any] = {}
 
     def equal() -> list[int]:
-        state = gestures.ask("widgets", "selectOptions", select)
+        state.update(gestures.ask("widgets", "selectOptions", select))
         options[:] = [Option(**option) for option in state["options"]]
         return find_options(wanted, options, multiple=state["multiple"])
 
@@ -25,7 +26,7 @@ def choose(gestures: Gestures, select: Node, wanted: str) -> str:
     if not (indexes := gestures.eventually(equal)):
         raise OptionError(wanted, select.label, options)
     for index in indexes:
-        pick(gestures, select, index)
+        pick(gestures, select, index, state if index == indexes[0] else None)
     labels = [options[index].label for index in indexes]
     return "" if labels == [wanted] else tr('Chose "{label}".', label=", ".join(labels))
 
@@ -46,8 +47,9 @@ def remove(gestures: Gestures, select: Node, item: str) -> str:
     return ""
 
 
-def pick(gestures: Gestures, select: Node, index: int) -> None:
-    state = gestures.ask("widgets", "selectOptions", select)
+def pick(gestures: Gestures, select: Node, index: int, state: dict[str, Any] | None = None) -> None:
+    """`state` is that of the list, if it has just been read."""
+    state = state or gestures.ask("widgets", "selectOptions", select)
     option = state["options"][index]
     label = option["names"][0]
     if option["disabled"]:

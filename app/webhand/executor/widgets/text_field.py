@@ -1,5 +1,6 @@
 """Fields that take typed text: plain, masked, controlled by a framework, committed on leaving, or rich."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from selenium.common.exceptions import StaleElementReferenceException
@@ -23,11 +24,14 @@ def fill(gestures: Gestures, widget: Widget, wanted: Wanted, *, leave: bool) -> 
     field, suggestions = widget.node, Suggestions(gestures, widget, wanted)
     if widget.kind == "rich_text":
         gestures.click(field)  # editors keep their own idea of the caret
+    # A field that came with the focus may be an in-place editor, which closes when it loses it.
+    commits = leave and (not widget.focused or (widget.suggests and widget.type != "search"))
+    commits_at_once = commits and not widget.suggests
     shown = ""
-    for way in keyboard.WAYS[: gestures.attempts]:
+    for way in keyboard.ways_to_type(wanted.text, gestures.attempts, is_empty=widget.is_empty):
         way(gestures, field, wanted)
         try:
-            reacted = gestures.ask("widgets", "reacted", field)
+            reacted = gestures.ask("widgets", "reacted", field, commits_at_once)
         except StaleElementReferenceException:  # the page draws the field anew for every key
             if keyboard.holds(_read(gestures, field), wanted.text):
                 return ""
@@ -35,11 +39,11 @@ def fill(gestures: Gestures, widget: Widget, wanted: Wanted, *, leave: bool) -> 
         may_suggest = (reacted or widget.suggests) and widget.kind == "text"
         if leave and may_suggest and (chosen := suggestions.take_match()) is not None:
             return chosen
-        # A field that came with the focus may be an in-place editor, which closes when it loses it.
-        if leave and (not widget.focused or (widget.suggests and widget.type != "search")):
+        if commits_at_once and not reacted:
+            gestures.note_script(COMMIT, field)
+        elif commits:
             gestures.script(COMMIT, field)
-            gestures.await_work(SECOND_THOUGHTS)
-        shown = _read(gestures, field)
+        shown = _read_at_rest(gestures, field) if commits else _read(gestures, field)
         if keyboard.holds(shown, wanted.text):
             same = shown.split() == wanted.text.split() or wanted.secret or not wanted.text
             return "" if same else tr('{label} shows it as "{shown}".', label=widget.label, shown=shown)
@@ -106,6 +110,15 @@ def _read(gestures: Gestures, field: Node) -> str:
         if (successor := gestures.ask("widgets", "successor")) is None:
             raise
         return str(gestures.ask("widgets", "valueOf", successor))
+
+
+def _read_at_rest(gestures: Gestures, field: Node) -> str:
+    """A busy page may yet take the value back."""
+    with suppress(StaleElementReferenceException):
+        if held := gestures.ask("widgets", "valueAtRest", field):
+            return str(held[0])
+    gestures.await_work(SECOND_THOUGHTS)
+    return _read(gestures, field)
 
 
 def _fit_for(widget: Widget, wanted: Wanted) -> Wanted:

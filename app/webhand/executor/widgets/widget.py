@@ -36,6 +36,8 @@ class Widget:
     type: str
     """Of an `<input>`."""
     focused: bool
+    is_empty: bool
+    """It is an `<input>` or a `<textarea>` that holds nothing."""
     sends: Sending
     suggests: bool
     """It says that it offers suggestions."""
