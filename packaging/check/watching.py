@@ -1,6 +1,7 @@
 """Runs an installed webhand where it cannot see the checkout, and notes what its processes do."""
 
 import os
+import pwd
 import re
 import shutil
 import subprocess
@@ -105,7 +106,7 @@ class Copy:
                     ["bwrap", "--dev-bind", "/", "/", *self._hiding(), *walls, *command],
                     env={**basics, "WEBHAND_MODELS": str(self.work / "models"), **variables},
                     user=self.user,
-                    group=self.user,
+                    group=self._group,
                     extra_groups=[],
                     cwd=home,
                     stdin=subprocess.DEVNULL,
@@ -120,6 +121,10 @@ class Copy:
                         each.kill()
                 process.wait()
 
+    @property
+    def _group(self) -> int:
+        return pwd.getpwnam(self.user).pw_gid
+
     def _hiding(self) -> Iterator[str]:
         hidden = [ROOT]
         if self.hides_python:
@@ -130,4 +135,4 @@ class Copy:
             yield from ("--tmpfs", str(path)) if path.is_dir() else ("--ro-bind", os.devnull, str(path))
 
     def _can_reach(self, path: Path) -> bool:
-        return subprocess.call(["test", "-e", path], user=self.user, group=self.user, extra_groups=[]) == 0
+        return subprocess.call(["test", "-e", path], user=self.user, group=self._group, extra_groups=[]) == 0
