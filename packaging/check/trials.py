@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -16,6 +17,7 @@ from watching import Copy, Run, require
 _SHOP = "webhand://demo/index.html"
 _FREE_WORDING = "I would like to see the cheapest things first"
 _FEATURE = 'Feature: Greeting\n  Scenario: Greet\n    When I click "Greet"\n    Then I should see "Hello there"\n'
+_EMBEDDER_SETTINGS = "sentence_bert_config.json"
 _PAGE = "<button onclick=\"this.after('Hello' + ' there')\">Greet</button>"
 _SCREENSHOT = """import sys; from PySide6.QtGui import QGuiApplication as App
 App([]).primaryScreen().grabWindow(0).save(sys.argv[1])"""
@@ -24,12 +26,20 @@ _BEYOND_AVX2 = re.compile(r"%zmm|%k[0-7]\b|:\t62 (?:\w\w ){4}[\w ]*\t|vpdp|%tmm"
 
 
 def main_job(copy: Copy) -> str:
-    with copy.running(copy.program, "run", "--headless", "--json", "--url", _SHOP, "--step", _FREE_WORDING) as run:
-        require(run.status() == 0, run.errors)
-        result = json.loads(run.output)
-    require(result["status"] == "done" and "Lowest" in result["steps"][-1]["code"], f"it did: {result}")
-    require(_has_started_models(run), "llama.cpp or PyTorch was never loaded")
-    return f"done with {result['model']} and the embedder; {_sandbox(copy, run)}"
+    run, model = _follow_free_wording(copy)
+    require(_has_started_models(run), "llama.cpp or the embedder was never loaded")
+    return f"done with {model} and the embedder; {_sandbox(copy, run)}"
+
+
+def pytorch(copy: Copy) -> str:
+    """The catalogue's embedders run on NumPy. One that states no longest text is left to sentence-transformers."""
+    folder = copy.work / "other-embedder"
+    if not folder.exists():
+        settings = next((copy.work / "models").glob(f"*/{_EMBEDDER_SETTINGS}"))
+        shutil.copytree(settings.parent, folder, ignore=shutil.ignore_patterns(_EMBEDDER_SETTINGS))
+    run, _ = _follow_free_wording(copy, WEBHAND_EMBEDDER=str(folder))
+    require(_has_loaded(run, "libtorch_cpu"), "PyTorch was never loaded")
+    return "done with an embedder on PyTorch"
 
 
 def window(copy: Copy) -> str:
@@ -89,11 +99,25 @@ def instructions(copy: Copy) -> str:
     return f"nothing beyond AVX2 in {', '.join(library.name for library in libraries)}"
 
 
-OF_THE_BUNDLE = (gherkin, instructions)
+OF_THE_BUNDLE = (pytorch, gherkin, instructions)
+
+
+def _follow_free_wording(copy: Copy, **variables: str) -> tuple[Run, str]:
+    """The run, and the name of its language model."""
+    command = ["run", "--headless", "--json", "--url", _SHOP, "--step", _FREE_WORDING]
+    with copy.running(copy.program, *command, walls=(), **variables) as run:
+        require(run.status() == 0, run.errors)
+        result = json.loads(run.output)
+    require(result["status"] == "done" and "Lowest" in result["steps"][-1]["code"], f"it did: {result}")
+    return run, result["model"]
 
 
 def _has_started_models(run: Run) -> bool:
-    return all(any(library in path for path in run.libraries) for library in ("libllama", "libtorch_cpu"))
+    return _has_loaded(run, "libllama") and _has_loaded(run, "/tokenizers/")
+
+
+def _has_loaded(run: Run, library: str) -> bool:
+    return any(library in path for path in run.libraries)
 
 
 def _sandbox(copy: Copy, run: Run) -> str:
