@@ -107,7 +107,7 @@ def settings(user: User, shoot: Shoot) -> None:
     user.press("Close")
 
 
-SCENES = {scene.__name__: scene for scene in (recording, window, question, collecting, repair, settings)}
+SCENES = {scene.__name__: scene for scene in (recording, window, collecting, repair, settings, question)}
 
 
 def visit(user: User, address: str) -> None:
