@@ -9,6 +9,7 @@ from typing import TypeAlias, TypeVar
 from webhand.agent.briefing import Briefing, Roles
 from webhand.agent.matcher import Matcher
 from webhand.agent.view import View, leads_away, page_of
+from webhand.browser.sketches import Sketch
 from webhand.core.actions import Action, Click, GoTo, Press, target_of
 from webhand.core.errors import NeedsApprovalError, StepError, TargetMissingError
 from webhand.core.i18n import tr
@@ -17,11 +18,13 @@ from webhand.core.models import Embedder
 from webhand.core.observations import Element
 from webhand.core.outcomes import Change, Outcome
 from webhand.core.steps import Reasoning, Started, Step, StepEvent
-from webhand.core.values import Values, spell
+from webhand.core.values import PLACEHOLDER, Values, spell
 from webhand.executor.read_only import Access
 from webhand.executor.stepper import Stepper
 from webhand.instructions.follower import with_references
 from webhand.instructions.target_finder import POLL, says_it_is_loading
+from webhand.text.matching import holds_phrase
+from webhand.text.words import terms
 
 T = TypeVar("T")
 Doing: TypeAlias = Generator[StepEvent, None, T]
@@ -115,9 +118,14 @@ class Actor:
         """The person has agreed to the change that is under way."""
         self.planned: set[str] = set()
         """The terms of the plan's names, values and texts."""
+        self.deeds: set[str] = set()
+        """The terms of its deeds."""
+        self.request = briefing.objective
+        self.sketches: dict[str, Sketch | None] = {}
+        """The pages that were read in the background since the last change, by address."""
         self.is_in_loop = False
         """One approval covers all its calls."""
-        self.has_composed = False
+        self.has_composed = self.has_searched = False
         self.asks_first = not person.approves_in_advance
         self.steps_left = briefing.max_steps
         self._since = time.monotonic()
@@ -131,6 +139,11 @@ class Actor:
     def plain(self, text: str) -> str:
         """A plan's text as the page would show it, but for secrets."""
         return self.values.without_secrets(self.values.parse(text))
+
+    def has_spare(self, text: str) -> bool:
+        """Whether the request has these words, and the plan has no use for any of them."""
+        is_said = holds_phrase(terms(PLACEHOLDER.sub("", self.request)), terms(text))
+        return len(text) > 2 and is_said and self.planned.isdisjoint(terms(text))
 
     def look(self) -> View:
         self.stepper.executor.follow_tabs()
@@ -230,6 +243,8 @@ class Actor:
             self.stepper.mandate.approve_planned()
 
     def end_call(self) -> None:
+        if self.has_sent:
+            self.sketches.clear()
         self.has_sent, self.entered = False, {}
         if not self.is_in_loop:
             self.is_approved = False

@@ -69,6 +69,8 @@ class Interpreter:
                 pass  # It went into the form with the call before.
             case "change" | "fill" if not call.terms:
                 pass  # Every value was blank.
+            case "change" if button := deeds.button_for_state(actor, call.terms):
+                yield from deeds.do(actor, button)
             case "change" | "fill":
                 yield from changing.change(actor, call.terms, send=call.name == "change")
             case "comment":

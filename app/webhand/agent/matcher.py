@@ -178,9 +178,17 @@ class Matcher:
 
     def is_ticked(self, request: str, label: str) -> bool:
         """Whether the request wants the tick box on."""
-        question = f"tick: {label} for {request}"
+        return self._affirms("tick", f"{request}\nTick box: {label}", f"tick: {label} for {request}")
+
+    def is_mentioned(self, request: str, label: str) -> bool:
+        return self._affirms("mentioned", f"{request}\nAbout: {label}", f"mentioned: {label} in {request}")
+
+    def wants_a_number(self, question: str) -> bool:
+        return self._affirms("figure", question, f"figure: {question}", ("number", "names"))
+
+    def _affirms(self, prompt: str, text: str, question: str, answers: tuple[str, str] = ("yes", "no")) -> bool:
         if question not in self._memo.meant:
-            answer = self._model.choose(load_prompt("tick"), f"{request}\nTick box: {label}", ("yes", "no"))
+            answer = self._model.choose(load_prompt(prompt), text, answers)
             self.reasoning.exchanges.append(answer.exchange)
             self._memo.meant[question] = ["no" if answer.best else "yes"]
         return self._memo.meant[question] == ["yes"]

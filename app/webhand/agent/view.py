@@ -68,9 +68,7 @@ class View:
     @cached_property
     def names(self) -> list[str]:
         """All that it goes by: its headings, its title, and the words of its address."""
-        parts = urlsplit(self.address)
-        path = " ".join(re.findall(r"[^\W\d_]+", unquote(f"{parts.path} {parts.fragment.partition('?')[0]}")))
-        return [*filter(None, [*self.headings, self.observation.title, path])]
+        return [*filter(None, [*self.headings, self.observation.title, words_of_address(self.address)])]
 
     @cached_property
     def search_boxes(self) -> list[Element]:
@@ -88,8 +86,17 @@ class View:
             return False
         if not leads_away(element):
             return element.visibility != "hidden"
-        is_here = site_of(element.href) == site_of(self.address)
-        return is_here and not (_FILE.search(element.href) or _SIGNS_OUT.search(element.href))
+        return site_of(element.href) == site_of(self.address) and is_plain_page(element.href)
+
+
+def is_plain_page(address: str) -> bool:
+    """And neither a file nor the way to sign out."""
+    return not (_FILE.search(address) or _SIGNS_OUT.search(address))
+
+
+def words_of_address(address: str) -> str:
+    parts = urlsplit(address)
+    return " ".join(re.findall(r"[^\W\d_]+", unquote(f"{parts.path} {parts.fragment.partition('?')[0]}")))
 
 
 def page_of(address: str) -> str:

@@ -106,4 +106,4 @@ function signIn() {
   return { asks_to_sign_in: Boolean(fields), asks_only_for_password: fields?.filter(isTyped).every(isFilled) };
 }
 
-return { describe, fieldsIn, signIn, state };
+return { describe, fieldsIn, isWritingLink, signIn, state };

@@ -45,6 +45,7 @@ def meets(actor: Actor, condition: Term, column: Column, *, may_lack: bool = Fal
     elif not meant:
         cells = list(dict.fromkeys(column.cells))
         index = actor.matcher.ask("option", f"{column.name}: {condition.value}", cells, wordings=[condition.value])
+        index = index if index is not None and actor.matcher.is_same(condition.value, cells[index]) else None
         if index is None and not may_lack and condition.relation == "=":
             raise StepError(
                 tr("No {field} here is “{value}”. Try the site's own word.", field=column.name, value=condition.value)

@@ -3,18 +3,20 @@
 import math
 from collections.abc import Collection, Sequence
 
-from webhand.agent.actor import Actor, Doing, Focus, NoSuchKindError
+from webhand.agent.actor import Actor, Doing, Focus, NoSuchKindError, UnsentError
 from webhand.agent.matcher import likeness, says
-from webhand.agent.plan import Term
+from webhand.agent.plan import VAGUE, Term
 from webhand.agent.procedures.entering import enter_all, no_field, send_form, supplied
 from webhand.agent.procedures.exploring import WHOLE_SITE, explore
 from webhand.agent.procedures.fields import Field, Placement, fields_of, overlooked, place
 from webhand.agent.procedures.focus import open_own_page
+from webhand.agent.procedures.forms import SENDING
 from webhand.agent.procedures.lines import Line, add_lines, in_lines
 from webhand.agent.procedures.naming import is_page_of
 from webhand.agent.procedures.ways import MAKING, Goal
 from webhand.agent.procedures.writing import add_to
 from webhand.agent.view import View, in_frame, label_of, leads_away
+from webhand.browser.sketches import sketch_open_page
 from webhand.core.actions import Choose, Click, Type
 from webhand.core.i18n import tr
 from webhand.core.observations import Element
@@ -49,7 +51,8 @@ def create(actor: Actor, kind: str, terms: Sequence[Term], lines: Sequence[Line]
         is_whole = all(term in placed or _is_implied(term, kind, view, placed) for term in terms)
         return placed if placed and (is_whole or _onward(view)) else None
 
-    goal = Goal(f"add a new {kind}", [*(f"{verb} {kind}" for verb in MAKING), kind], "form", WHOLE_SITE)
+    wordings = [*(f"{verb} {kind}" for verb in MAKING), kind]
+    goal = Goal(f"add a new {kind}", wordings, "form", WHOLE_SITE, [term.field for term in terms])
     if not terms or (placed := (yield from explore(actor, goal, arrive))) is None:
         if terms and len(nearest) == len(terms) and (yield from _by_its_name(actor, terms)):
             return
@@ -65,7 +68,10 @@ def create(actor: Actor, kind: str, terms: Sequence[Term], lines: Sequence[Line]
             continue  # The values so far have brought more fields.
         if not waiting:
             placements += yield from add_lines(actor, tr("New {kind}", kind=kind), lines)
+            is_found = actor.look().address != start
             yield from send_form(actor, placements, f"send the {kind}", [kind])
+            if is_found and not (actor.has_sent or actor.only_looks or actor.is_rehearsal):
+                raise UnsentError(tr("The form that I filled in saved nothing. It may only be a search."))
             return
         if (onward := _onward(actor.look())) is None:
             break
@@ -122,6 +128,9 @@ def _is_for(actor: Actor, view: View, kind: str) -> bool:
     senders = [label_of(one.element) for one in view.shown if one.element.submits and not in_frame(one.element)]
     if not senders or not any(one.kind == "text" and not one.value for one in fields_of(view)):
         return False
+    is_saving = any(says(sender, word) for sender in senders for word in (*MAKING, *SENDING))
+    if view.is_table and not (actor.only_looks or is_saving or sketch_open_page(actor.page).fields):
+        return False  # It filters the table.
     names = [*view.names, *senders]
     if (is_named := any(says(name, kind) for name in names)) or _has_own_section(view, kind):
         return is_named
@@ -142,9 +151,11 @@ def _has_own_section(view: View, kind: str) -> bool:
 
 
 def _is_implied(term: Term, kind: str, view: View, placed: Collection[Term]) -> bool:
-    """A term needs no field if it only says again what the form is for, or what another term says."""
+    """A term needs no field if it only says again what the form or a button is for, or what another term says."""
     said = term.field if term.value == "yes" else term.value
-    return any(says(text, said) for text in (kind, *view.headings)) or said in [other.value for other in placed]
+    senders = (label_of(one) for one in view.buttons if one.submits and term.field in VAGUE)
+    texts = (kind, *view.headings, view.observation.title, *senders)
+    return any(says(text, said) for text in texts) or said in [other.value for other in placed]
 
 
 def _onward(view: View) -> Element | None:

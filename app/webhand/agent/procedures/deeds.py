@@ -1,21 +1,26 @@
 """Doing a named deed, such as closing or deleting, to the open record."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 from webhand.agent.actor import Actor, Doing, Focus
 from webhand.agent.matcher import SURE, likeness, says
-from webhand.agent.plan import Term
+from webhand.agent.plan import VAGUE, Term
 from webhand.agent.procedures.changing import change
-from webhand.agent.procedures.fields import fields_of, is_flag
+from webhand.agent.procedures.editor import AskedError, in_editor
+from webhand.agent.procedures.fields import Field, fields_of, is_flag, place
 from webhand.agent.procedures.focus import in_scope, open_own_page, record_name, without_other_rows
-from webhand.agent.procedures.forms import press
-from webhand.agent.view import View, in_frame, label_of, leads_away
-from webhand.core.errors import AmbiguousStepError, TargetMissingError
+from webhand.agent.procedures.forms import options_of, press
+from webhand.agent.procedures.ways import SIGNED
+from webhand.agent.view import View, in_frame, label_of, leads_away, page_of
+from webhand.core.errors import AmbiguousStepError, StepError, TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.observations import Element
 from webhand.core.values import spell
 from webhand.grounding.candidates import Kind
 from webhand.policy.risks import risk_in, risk_of
+from webhand.text.matching import same_text
 from webhand.text.words import terms
 
 LONGEST_COMMAND = 6
@@ -29,11 +34,13 @@ def do(actor: Actor, deed: str, *, is_back: bool = False) -> Doing[None]:
     if risk_in(deed) == "delete" and (part := _part_meant(actor, deed, view)):
         controls = [one for one in controls if part <= set(terms(label_of(one)))]
     button = _named(deed, controls)
-    if button is None and (state := _state_for(actor, deed, view)):
+    if button is None and (state := _state_for(actor, deed, fields_of(view, hidden=True))):
         return (yield from change(actor, [state]))
     if (button := button or _meant(actor, deed, controls)) is None:
         if not is_back and (yield from open_own_page(actor)):
             return (yield from do(actor, deed))
+        if actor.focus and not is_back and (state := (yield from _state_in_editor(actor, deed))):
+            return (yield from change(actor, [state]))
         if (focus := actor.focus) and focus.listed_at:
             yield from actor.visit(focus.listed_at)
             actor.stepper.executor.seek(focus.name)
@@ -45,6 +52,23 @@ def do(actor: Actor, deed: str, *, is_back: bool = False) -> Doing[None]:
         raise AmbiguousStepError(tr("Several records have “{label}”. Say which one.", label=label_of(button)))
     actor.approve(record_name(actor), [tr("Press “{label}”", label=label_of(button))])
     yield from press(actor, button)
+    if _only_opened_a_page(actor, button):
+        own = _named(deed, [one for one in _controls(actor, actor.look()) if one.submits])
+        if own is None:
+            raise StepError(tr("“{label}” only opened a page, and nothing was changed.", label=label_of(button)))
+        yield from press(actor, own)
+
+
+def button_for_state(actor: Actor, values: Sequence[Term]) -> str:
+    """The button that puts the open record in the wanted state, where no field is for that."""
+    if len(values) != 1 or values[0].field not in VAGUE or actor.focus is None:
+        return ""
+    view, state = actor.look(), values[0].value
+    if place(actor, values, fields_of(view, hidden=True), ask=False):
+        return ""
+    commands = (one for one in _controls(actor, view) if not leads_away(one) and one.description.role == "button")
+    named = {label_of(one) for one in commands if _verb(one) == terms(state) and not same_text(label_of(one), state)}
+    return named.pop() if len(named) == 1 else ""
 
 
 def own_button_for(actor: Actor, kind: str, values: Sequence[Term]) -> str:
@@ -92,7 +116,29 @@ def _verb(control: Element) -> tuple[str, ...]:
     return terms(label_of(control))[:1]
 
 
-def _state_for(actor: Actor, deed: str, view: View) -> Term | None:
+def _only_opened_a_page(actor: Actor, link: Element) -> bool:
+    """A link that does something has a token, or leads on to another address."""
+    is_there = leads_away(link) and actor.look().address == page_of(link.href)
+    return is_there and not (actor.has_sent or actor.is_rehearsal or SIGNED.search(link.href))
+
+
+def _state_in_editor(actor: Actor, deed: str) -> Doing[Term | None]:
+    def fit(fields: Sequence[Field], ask: bool) -> Term | None:
+        states = [one for one in fields if one.kind in ("list", "radio") and one.label.lower() in VAGUE]
+        states = [replace(one, options=dict.fromkeys(options_of(actor, one))) for one in states]
+        if (state := _state_for(actor, deed, [*states, *fields])) or not (ask and states):
+            return state
+        options = [option for option in states[0].options if option != states[0].value]
+        index = actor.matcher.ask("option", f"{states[0].label}: {deed}", options, wordings=[deed])
+        is_meant = index is not None and actor.matcher.is_same(deed, options[index])
+        return Term(states[0].label, "=", spell(options[index])) if index is not None and is_meant else None
+
+    with suppress(TargetMissingError, AskedError):
+        return (yield from in_editor(actor, VAGUE, fit))
+    return None
+
+
+def _state_for(actor: Actor, deed: str, fields: Sequence[Field]) -> Term | None:
     """The option or the tick box that the deed ends in, as in "close" and "mark as paid"."""
 
     def ends_it(text: str) -> bool:
@@ -101,7 +147,7 @@ def _state_for(actor: Actor, deed: str, view: View) -> Term | None:
     def is_wanted(text: str) -> bool:
         return set(terms(deed)) <= {"mark", *terms(text)} or actor.matcher.is_ticked(deed, text)
 
-    for one in fields_of(view, hidden=True):
+    for one in fields:
         if is_flag(one) and ends_it(one.label):
             return Term(one.label, "=", "yes" if is_wanted(one.label) else "no")
         state = max(filter(ends_it, one.options), key=len, default="")

@@ -1,11 +1,13 @@
 """Getting to a page of the site, by its map or else by a look round that only reads."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import TypeVar
 from urllib.parse import urlsplit
 
 from webhand.agent.actor import Actor, Doing
+from webhand.agent.procedures.destinations import Destinations
 from webhand.agent.procedures.fields import fields_of
 from webhand.agent.procedures.ways import RECORD, SIGNED, Goal, Way, likeliest, ways_from
 from webhand.agent.view import View, leads_away
@@ -23,6 +25,8 @@ WHOLE_SITE = 20
 MOST_ASKED = 4
 """The pages on which the model chooses the way. After them it is quicker to look than to ask."""
 MOST_WITHIN = 7
+AFTER_SURVEY = 3
+"""The pages that are still opened one by one, for what a site shows only by script."""
 
 
 def explore(actor: Actor, goal: Goal, arrive: Callable[[View], Doing[T | None]]) -> Doing[T | None]:
@@ -37,6 +41,7 @@ def explore(actor: Actor, goal: Goal, arrive: Callable[[View], Doing[T | None]])
 class _Exploration:
     def __init__(self, actor: Actor, goal: Goal) -> None:
         self._actor, self._goal = actor, goal
+        is_blocked = bool(actor.look_when_loaded().observation.dialog)
         self._within = actor.focus.address if actor.focus else ""
         start = urlsplit(actor.home).path.strip("/")
         self._place = f"{goal.purpose}, from /{start}" if start else goal.purpose  # Another part has other lists.
@@ -44,6 +49,10 @@ class _Exploration:
         self._known = None if self._within else actor.memo.places.get(self._place, self._map.places.get(self._place))
         self._ways = self._known_lists() if goal.seeks == "record" and not self._within else {}
         self._tried: set[str] = set()
+        self._destinations = Destinations(actor, goal) if goal.seeks != "page" and not is_blocked else None
+        self._surveyed = self._survey()
+        self._walked = 0
+        self._is_particular = False
 
     def run(self, arrive: Callable[[View], Doing[T | None]]) -> Doing[T | None]:
         actor, goal, steps_left = self._actor, self._goal, self._actor.steps_left
@@ -51,14 +60,14 @@ class _Exploration:
         for count in range(most_pages + 1):
             view = self._take_in()
             if (found := (yield from arrive(view))) is not None:
-                if goal.wordings and goal.seeks != "answer" and count and not self._within:
+                if goal.wordings and goal.seeks != "answer" and count and not (self._within or self._is_particular):
                     self._note_place(view.address)
                     self._note_page(view, is_form=goal.seeks == "form")
                 return found
             if self._known in self._tried and goal.seeks != "record":  # A list may just lack that record.
                 self._note_place(None)
             actor.steps_left = steps_left
-            if count == most_pages or not (yield from self._go_on(view, may_ask=count < MOST_ASKED)):
+            if count == most_pages or not (yield from self._go_on(view)):
                 break
         return None
 
@@ -75,17 +84,31 @@ class _Exploration:
             self._note_page(view, is_form=False)
         return view
 
-    def _go_on(self, view: View, *, may_ask: bool) -> Doing[bool]:
+    def _survey(self) -> Iterator[str]:
+        """A place from the map comes first, unless the request names some part of the site."""
+        destinations = self._destinations
+        if self._known and not (destinations and destinations.survey.has_requested_link()):
+            yield self._known
+        for place in destinations or ():
+            self._is_particular = bool(destinations and destinations.is_particular(place))
+            yield place.address
+        self._is_particular = False
+        yield self._known or ""
+
+    def _go_on(self, view: View) -> Doing[bool]:
         actor, within = self._actor, self._within
-        for address in (self._known, not within and _above_records(view, self._goal)):
+        for address in chain(self._surveyed, [not within and _above_records(view, self._goal)]):
             if address and address not in self._tried:
                 self._tried.add(address)
                 yield from actor.attempt(GoTo(value=spell(address)))
                 return True
+        self._walked += 1
+        if self._walked > AFTER_SURVEY and self._destinations and not self._destinations.survey.is_blind:
+            return False
         own = {name: way for name, way in self._ways.items() if within and name.startswith(within)}
         is_scoped = any(leads_away(way.element) and name != within for name, way in own.items())
         untried = {name: way for name, way in (own if is_scoped else self._ways).items() if name not in self._tried}
-        if (name := likeliest(actor, self._goal, untried, view, may_ask=may_ask)) is None:
+        if (name := likeliest(actor, self._goal, untried, view, may_ask=self._walked <= MOST_ASKED)) is None:
             return False
         self._tried.add(name)
         if (element := untried[name].element).key and actor.page.element(element.key):

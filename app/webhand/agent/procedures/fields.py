@@ -1,5 +1,6 @@
 """The fields of the open page, and which of them takes each of a plan's values."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from webhand.core.observations import Element
 from webhand.core.values import PLACEHOLDER
 from webhand.grounding.candidates import Kind
 from webhand.text.dates import looks_like_date
+from webhand.text.words import spoken
 from webhand.text.words import terms as terms_of
 
 YES_OR_NO = ("yes", "no")
@@ -105,7 +107,7 @@ def place(actor: Actor, terms: Sequence[Term], fields: Sequence[Field], *, ask: 
         if actor.call.startswith("create") and lines and lines[0] in free(term) and not lines[0].value:
             settle(term, lines[0])  # A form for a new record starts with its name.
     taken = [each[0].field for each in placed.values()]
-    return {term: _with_name_split(placed[term][0], fields, taken) for term in terms if term in placed}
+    return {term: _spread(placed[term][0], fields, taken) for term in terms if term in placed}
 
 
 def overlooked(actor: Actor, placements: Sequence[Placement], fields: Sequence[Field]) -> list[Placement]:
@@ -116,11 +118,16 @@ def overlooked(actor: Actor, placements: Sequence[Placement], fields: Sequence[F
     def is_named(text: str) -> bool:
         return len(text) > 3 and spare.issuperset(terms_of(text)) and (len(terms_of(text)) > 1 or f" {text}" in request)
 
+    def is_meant(label: str) -> bool:
+        """As "private" is of "Make this list private"."""
+        last = spoken(label)[-1:]
+        return is_named(label) or (any(map(actor.has_spare, last)) and actor.matcher.is_mentioned(request, label))
+
     found = []
     for one in (one for one in fields if one.label not in taken and one.kind != "menu"):
         if len(named := [*filter(is_named, one.options)]) == 1:
             found.append(Placement(one, named[0]))
-        elif one.kind == "tick" and not one.element.description.group and is_named(one.label):
+        elif one.kind == "tick" and not one.element.description.group and is_meant(one.label):
             found.append(Placement(one, "yes" if actor.matcher.is_ticked(request, one.label) else "no"))
     return found
 
@@ -172,7 +179,7 @@ def _could_take(one: Field, term: Term) -> bool:
         return True
     if input_type in ("date", "datetime-local"):
         return any(map(str.isdigit, value)) or looks_like_date(value)
-    return "@" in value if input_type == "email" else True
+    return "@" in value or not (input_type == "email" or re.fullmatch(r"\S+@\S+", one.value))
 
 
 def _looks_right(one: Field, value: str) -> bool:
@@ -184,8 +191,11 @@ def _looks_right(one: Field, value: str) -> bool:
     return one.kind != "text" or not (one.value and value) or one.is_long or ("@" in value) == ("@" in one.value)
 
 
-def _with_name_split(whole: Placement, fields: Sequence[Field], taken: Sequence[Field]) -> list[Placement]:
-    """A person's whole name, on a form that has a field for each half and nothing for the other."""
+def _spread(whole: Placement, fields: Sequence[Field], taken: Sequence[Field]) -> list[Placement]:
+    """A new password is typed twice, and a person's whole name may have a field for each half."""
+    for password, again in pairwise(one for one in fields if one.element.description.input_type == "password"):
+        if whole.field is password and again not in taken:
+            return [whole, Placement(again, whole.value)]
     first, _, last = whole.value.rpartition(" ")
     for given, family in pairwise(one for one in fields if one.kind == "text"):
         is_pair = _is_called(given, "first name", "given name") and _is_called(

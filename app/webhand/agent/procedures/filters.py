@@ -3,14 +3,16 @@
 from webhand.agent.actor import Actor, Doing
 from webhand.agent.matcher import SURE, likeness
 from webhand.agent.plan import VAGUE, Term
-from webhand.agent.view import View, in_frame, label_of, leads_away
-from webhand.core.actions import Choose
+from webhand.agent.view import View, in_frame, label_of, leads_away, page_of
+from webhand.core.actions import Choose, Type
 from webhand.core.observations import Element
 from webhand.core.values import spell
 from webhand.grounding.candidates import Kind
 from webhand.text.matching import holds_phrase
 from webhand.text.words import terms
 
+TYPING_PAUSE = 3.0
+"""Seconds that a list which filters in place may wait after the typing."""
 EVERYTHING = ("all", "any")
 APPLYING = ("search", "filter", "apply")
 """What the option and the button might say. They only spare the model a question."""
@@ -36,12 +38,27 @@ def widen(actor: Actor) -> Doing[bool]:
     return False
 
 
+def clear_search(actor: Actor) -> Doing[None]:
+    """A list may remember what was last searched for. Not on the page that the person gave, nor after a `search`."""
+    view = actor.look()
+    for box in view.search_boxes[:1]:
+        if box.value and not in_frame(box) and view.address != page_of(actor.home) and not actor.has_searched:
+            yield from actor.perform(Type(target=actor.page.target(box), value="", submit=True))
+            actor.page.stop.until(lambda: actor.look().passages != view.passages, TYPING_PAUSE, 0.1)
+            actor.page.settle()
+
+
+def tabs_of(view: View) -> list[Element]:
+    """The links to other parts of the same list."""
+    path, headings = view.address.partition("?")[0], view.lists[0].headings if view.is_table else ()
+    links = (one for one in view.buttons if one.href.startswith(f"{path}?") and not one.description.row)
+    return [one for one in links if one.visibility != "hidden" and label_of(one) not in headings]
+
+
 def filter_by(actor: Actor, condition: Term, *, is_listed: bool) -> Doing[bool]:
     """Whether a filter now stands for the condition, as "Open" does for several states."""
     view = actor.look()
-    path = view.address.partition("?")[0]
-    tabs = [one for one in view.buttons if one.href.startswith(f"{path}?") and not one.description.row]
-    tabs = [one for one in tabs if one.visibility != "hidden"]
+    tabs = tabs_of(view)
     named = (one for one in view.shown if holds_phrase(terms(f"{one.name} {one.details}"), terms(condition.field)))
     dropdowns = [one.element for one in named if one.kind is Kind.LIST]
     options = [(one, option) for one in dropdowns if one in _dropdowns(view).values() for option in one.options]

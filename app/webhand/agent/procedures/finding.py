@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from webhand.agent.actor import AbsentError, Actor, Doing, Focus
 from webhand.agent.procedures.exploring import WHOLE_SITE, explore
-from webhand.agent.procedures.filters import narrowing, widen
+from webhand.agent.procedures.filters import TYPING_PAUSE, narrowing, widen
 from webhand.agent.procedures.naming import Fit, fit_of, is_namesake, is_page_of, is_page_of_row
 from webhand.agent.procedures.rows import Row, lists_of_records
 from webhand.agent.procedures.ways import Goal
@@ -30,9 +30,6 @@ from webhand.text.words import spoken, terms
 MOST_PAGES = 40
 MOST_FACETS = 3
 MOST_RESULTS = 2
-AFTER_SITE_SEARCH = 3
-"""The pages that are still looked at."""
-TYPING_PAUSE = 1.5
 
 
 class NoRecordError(AbsentError):
@@ -57,20 +54,19 @@ class Finder:
         self._actor, self._name, self._kind, self._to_read = actor, name, kind, to_read
         self._searched: set[str] = set()
         self._has_looked_through = False
-        self._pages_left = WHOLE_SITE
         self._is_of_kind = bool(kind) and holds_phrase(terms(actor.briefing.objective), terms(kind))
         """The person named its kind, so a namesake of another kind will do only if the site has no such list."""
-        self._other_kind_at = ""
+        self._start = self._other_kind_at = ""
         self._has_seen_kind = False
 
     def find(self, *, is_another: bool = False) -> Doing[Focus]:
         """If it `is_another` record than the last, the open page is not its page, even under the same name."""
         name, kind, view = self._name, self._kind, self._actor.look()
-        is_here = not is_another and any(fit_of(name, text, kind) is Fit.WHOLE for text in view.headings[:3])
-        if is_here and not self._echoes(view):
+        self._start = view.address
+        if not is_another and self._is_headed(view, 3):
             return Focus(name, view.address)
-        purpose = f"the list of {kind}s" if kind else f"find {name}"
-        goal = Goal(purpose, [kind] * bool(kind), "record", WHOLE_SITE)
+        purpose = f"find a {kind}" if kind else f"find {name}"
+        goal = Goal(purpose, [kind] * bool(kind), "record", WHOLE_SITE, name=self._plain_name)
         with suppress(AbsentError):
             if focus := (yield from explore(self._actor, goal, self._from_page)):
                 return focus
@@ -83,8 +79,11 @@ class Finder:
         raise TargetMissingError(tr("I found no search and no list in which to look for “{name}”.", name=name))
 
     def _from_page(self, view: View) -> Doing[Focus | None]:
-        actor, self._pages_left = self._actor, self._pages_left - 1
+        actor = self._actor
         self._has_seen_kind |= view.is_table and self._names_kind(view)
+        is_linked = any(fit_of(self._plain_name, label_of(link)) is Fit.WHOLE for link in self._links(view))
+        if view.address != self._start and not is_linked and self._is_headed(view, 2):
+            return Focus(self._name, view.address)
         if focus := (yield from self._open_best(view, Fit.WHOLE)):
             return focus
         is_shown = view.lists and actor.stepper.executor.seek(self._plain_name)
@@ -98,9 +97,13 @@ class Finder:
             if (yield from widen(actor)) and (focus := (yield from self._in_list(actor.look_when_loaded()))):
                 return focus
         is_its_list = self._is_of_kind and view.is_table and self._names_kind(view)
-        if self._pages_left < 0 or (is_its_list and self._has_looked_through):
+        if is_its_list and self._has_looked_through:
             raise NoRecordError(self._plain_name)
         return None
+
+    def _is_headed(self, view: View, headings: int) -> bool:
+        is_named = any(fit_of(self._name, text, self._kind) is Fit.WHOLE for text in view.headings[:headings])
+        return is_named and not self._echoes(view)
 
     def _in_list(self, view: View) -> Doing[Focus | None]:
         """By the page's own search or else its pages. The site's search comes first, but may leave some kinds out."""
@@ -110,8 +113,6 @@ class Finder:
                 self._searched.add(key)
                 if (focus := (yield from self._by_search(box))) or not in_frame(box):
                     return focus
-                if box.description.region == "header":
-                    self._pages_left = min(self._pages_left, AFTER_SITE_SEARCH)
                 view = (yield from self._actor.visit(view.address)) if view.is_table else view
             if not (in_frame(box) and view.is_table):
                 return None
@@ -133,7 +134,7 @@ class Finder:
         actor, before = self._actor, self._actor.look()
         shown = before.passages
         step = yield from actor.attempt(Type(target=actor.page.target(box), value=self._name, submit=True))
-        if actor.page.element(box.key):  # A list that filters in place may wait for a pause in the typing.
+        if actor.page.element(box.key):
             actor.page.stop.until(lambda: actor.look().passages != shown, TYPING_PAUSE, 0.1)
             actor.page.settle()
         view = actor.look_when_loaded()
@@ -171,7 +172,7 @@ class Finder:
         links = (one for one in links if not fit_of(self._plain_name, urlsplit(one.href).query.partition("&")[0]))
         for address in list(dict.fromkeys(link.href for link in links))[:MOST_RESULTS]:
             view = yield from self._actor.visit(address)
-            if not self._echoes(view) and any(fit_of(self._name, one.text) for one in view.passages):
+            if not self._echoes(view) and fit_of(self._name, " ".join(one.text for one in view.passages)):
                 return Focus(self._name, view.address, is_mention=True)
         return None
 
@@ -217,7 +218,7 @@ class Finder:
             if fit and text in linked:
                 is_own = text == row.name or any(hit.link and hit.link.href == row.link for hit in hits.values())
                 hits |= {key: replace(hit, row=row) for key, hit in hits.items() if hit.text == text and is_own}
-            elif fit and (text in row.cells.values() or fit is Fit.WHOLE):
+            elif fit and page_of(row.link) not in hits and (text in row.cells.values() or fit is Fit.WHOLE):
                 hits[index] = _Hit(text, fit, " · ".join(filter(None, row.cells.values())), row=row)
         return list(hits.values()) or ([] if rows else self._plain_rows(view))
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from selenium.common.exceptions import WebDriverException
+from selenium.webdriver.support.color import Color
 
 from webhand.agent.actor import AbsentError, Actor, Doing, StepFailedError
 from webhand.agent.matcher import SURE, clear_leader, likeness
@@ -28,6 +29,8 @@ from webhand.text.words import terms
 MOST_QUESTIONS = 3
 """That a site may ask after one press."""
 LONGEST_UNDO = 12.0
+STRONG_COLOUR = 60
+"""The spread of red, green and blue, each out of 255."""
 SENDING = ("save", "submit", "create", "send", "update", "confirm")
 AGREEING = ("yes", "ok", "confirm")
 """What the wanted button might say. They only spare the model a question: it decides on any other words."""
@@ -36,9 +39,7 @@ AGREEING = ("yes", "ok", "confirm")
 def settled(actor: Actor, placement: Placement) -> Placement:
     """The value as the field spells it. Raises `AbsentError` if the field does not offer it."""
     one, value = placement
-    options = [*one.options] or (
-        actor.stepper.executor.options_of(actor.page.target(one.element)) if one.kind == "list" else []
-    )
+    options = options_of(actor, one)
     if one.kind == "menu":
         value = actor.plain(value)
         return Placement(one, _option(actor, one, value, options))
@@ -53,6 +54,13 @@ def settled(actor: Actor, placement: Placement) -> Placement:
     elif one.kind == "text" and one.element.description.input_type == "text":
         value = _as_the_page_writes(value, one.value, actor.page.language())
     return Placement(one, value)
+
+
+def options_of(actor: Actor, one: Field) -> list[str]:
+    """A list that is drawn by script is opened to see them."""
+    if one.options or one.kind != "list":
+        return [*one.options]
+    return [*actor.stepper.executor.options_of(actor.page.target(one.element))]
 
 
 def _as_the_page_writes(value: str, held: str, language: str) -> str:
@@ -122,12 +130,34 @@ def send_button(actor: Actor, field: Field, purpose: str, wordings: Sequence[str
         return buttons[0]
     doubt = -math.inf if any(one.submits for one in buttons) else -2.0
     plain_words = set(terms(" ".join([*wordings, *SENDING, "changes"])))  # Not "Save as draft", nor "Email invoice".
+    if asked := [
+        one for one in buttons if one.submits and _is_asked_for(actor, set(terms(label_of(one))) - plain_words)
+    ]:
+        return asked[0]
     if plainest := [one for one in buttons if plain_words.issuperset(terms(label_of(one)) or [""])]:
         return max(plainest, key=lambda one: (one.submits, -len(terms(label_of(one)))))
+    if len(main := [one for one in buttons if one.submits and _stands_out(actor, one)]) == 1:
+        return main[0]
     index = actor.matcher.ask(
         "control", purpose, [*map(label_of, buttons)], wordings=[*wordings, *SENDING], doubt=doubt
     )
     return None if index is None else buttons[index]
+
+
+def _is_asked_for(actor: Actor, own_words: set[str]) -> bool:
+    """Whether the request ends a form with the words that tell a button from the others, such as "draft"."""
+    in_values = {term for key in actor.entered if (one := actor.page.element(key)) for term in terms(one.value)}
+    return bool(own_words) and own_words <= set(terms(actor.request)) - in_values - actor.deeds
+
+
+def _stands_out(actor: Actor, button: Element) -> bool:
+    """A site fills the button that it means to be pressed with a strong colour."""
+    try:
+        colour = Color.from_string(actor.page.handle(button).value_of_css_property("background-color"))
+    except ValueError:  # It is in another colour space.
+        return False
+    channels = (colour.red, colour.green, colour.blue)
+    return float(colour.alpha) > 0.5 and max(channels) - min(channels) > STRONG_COLOUR
 
 
 def press(actor: Actor, button: Element, *, reply: str | None = None) -> Doing[bool]:

@@ -1,9 +1,11 @@
 """The records of a kind that meet conditions, from every page of their list, and the figures over them."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import partial
 from itertools import compress
 
 from webhand.agent.actor import AbsentError, Actor, Doing, NoSuchKindError
@@ -12,7 +14,8 @@ from webhand.agent.plan import VAGUE, Term
 from webhand.agent.procedures.conditions import ANYWHERE, cells_meant, meets
 from webhand.agent.procedures.exploring import WHOLE_SITE, explore
 from webhand.agent.procedures.facts import facts_of
-from webhand.agent.procedures.filters import filter_by, narrowing
+from webhand.agent.procedures.filters import clear_search, filter_by, narrowing, tabs_of
+from webhand.agent.procedures.naming import parts_of
 from webhand.agent.procedures.reading import Answer
 from webhand.agent.procedures.rows import Row, linked_records, lists_of_records, rows_of
 from webhand.agent.procedures.ways import Goal
@@ -58,12 +61,19 @@ class Selection:
 def select(actor: Actor, kind: str, conditions: Sequence[Term], measure: str = "") -> Doing[Selection]:
     """`measure` is a column that is wanted of the rows, which helps to know their list."""
 
+    wanted = [*conditions, *[Term(measure, "", "")] * bool(measure)]
+
     def arrive(view: View) -> Doing[bool | None]:
         yield from ()
-        return _lists(actor, view, kind, [*conditions, *[Term(measure, "", "")] * bool(measure)]) or None
+        return _lists(actor, view, kind, [term for term in wanted if not _is_scope(view, term)]) or None
 
-    if not (yield from explore(actor, Goal(f"the list of {kind}s", [kind], "list", WHOLE_SITE), arrive)):
+    goal = Goal(f"the list of {kind}s", [kind], "list", WHOLE_SITE, [term.field for term in wanted])
+    if not (yield from explore(actor, goal, arrive)):
         raise NoSuchKindError(tr("I found no list of each {kind}.", kind=kind))
+    yield from clear_search(actor)
+    _, rows = _main_list(view := actor.look())
+    conditions = [one for one in conditions if _listed_column(one, rows) or not _is_scope(view, one)]
+    conditions += _overlooked(actor, view, rows)
     remaining = []
     for condition in conditions:
         _, rows = _main_list(actor.look())
@@ -79,27 +89,56 @@ def select(actor: Actor, kind: str, conditions: Sequence[Term], measure: str = "
     is_filtered = len(remaining) < len(conditions)
     unasked = [f"{name}: {one.value}" for name, one in narrowing(view).items() if name not in asked and not is_filtered]
     language = actor.page.language()
-    rows = rows_of((yield from every_page(actor.stepper, listing, actor.values))) if listing else rows
+    if listing:
+        rows = _without_commands(rows_of((yield from every_page(actor.stepper, listing, actor.values))), listing, view)
     selection = Selection(
         [*rows], view.observation.url, language, len(rows), bool(listing and listing.headings), ", ".join(unasked)
     )
     if (telling := _column_with(kind, rows, whole=True)) is not None:
         remaining.insert(0, Term(telling, "=", kind))
     for condition in sorted(remaining, key=lambda each: _listed_column(each, rows) is None):
-        if condition.field == ANYWHERE:
-            kept = [set(terms(condition.value)) <= set(terms(" ".join(row.cells.values()))) for row in selection.rows]
-            if not any(kept):
-                raise AbsentError(tr("No record in the list mentions “{words}”.", words=condition.value))
-        elif selection.rows:
-            name = _column_meant(actor, condition, rows) or (yield from column_for(actor, selection, condition))
-            # Judged over the whole list, where one date or figure can settle how the others are written.
-            among = selection.rows if selection.is_opened else rows
-            fitting = list(compress(among, meets(actor, condition, replace(selection, rows=among).column(name))))
-            kept = [row in fitting for row in selection.rows]
-        else:
-            break
-        selection.rows = list(compress(selection.rows, kept))
+        if selection.rows or condition.field == ANYWHERE:
+            kept = yield from _meeting(actor, selection, condition, rows)
+            selection.rows = list(compress(selection.rows, kept))
     return selection
+
+
+def _meeting(actor: Actor, selection: Selection, condition: Term, listed: list[Row]) -> Doing[list[bool]]:
+    """For each row that is still selected. A value that is in no field of that name may be anywhere in the record."""
+    absent = AbsentError(tr("No record in the list mentions “{words}”.", words=condition.value))
+    if condition.field != ANYWHERE:
+        try:
+            name = _column_meant(actor, condition, listed) or (yield from column_for(actor, selection, condition))
+        except AbsentError as error:
+            if condition.relation != "=" or _column_with(condition.value, listed):
+                raise
+            absent = error
+        else:
+            # Judged over the whole list, where one date or figure can settle how the others are written.
+            among = selection.rows if selection.is_opened else listed
+            fitting = list(compress(among, meets(actor, condition, replace(selection, rows=among).column(name))))
+            return [row in fitting for row in selection.rows]
+    kept = [holds_phrase(terms(" ".join(row.cells.values())), terms(condition.value)) for row in selection.rows]
+    if not any(kept):
+        raise absent
+    return kept
+
+
+def _is_scope(view: View, condition: Term) -> bool:
+    """Whether the whole page is about the value, as a project's list of tasks is about the project."""
+    said = terms(condition.value)
+    parts = {terms(part) for name in view.names for part in (name, *parts_of(name))}
+    return condition.relation == "=" and condition.field not in VAGUE and not parts.isdisjoint({said, said[:-1]})
+
+
+def _overlooked(actor: Actor, view: View, rows: Sequence[Row]) -> list[Term]:
+    """Conditions that the request gives in the list's own words, and the plan has dropped."""
+    counts = Counter((name, cell) for row in rows for name, cell in row.cells.items() if cell != row.name)
+    values = [pair for pair, count in counts.items() if 1 < count < len(rows) and not UNNAMED.fullmatch(pair[0])]
+    values += [(VAGUE[0], label_of(tab).strip("0123456789() ")) for tab in tabs_of(view) if not tab.current]
+    found = {terms(value): (name, value) for name, value in reversed(values) if actor.has_spare(value)}
+    is_wanted = partial(actor.matcher.is_ticked, actor.plain(actor.request))
+    return [Term(name, "=" if is_wanted(value) else "!=", value) for name, value in found.values()]
 
 
 def column_for(actor: Actor, selection: Selection, term: Term) -> Doing[str]:
@@ -132,6 +171,8 @@ def total(actor: Actor, selection: Selection, field: str, *, mean: bool) -> Doin
     column = yield from _figures(actor, selection, field)
     amounts = [amount for amount in column.amounts if amount is not None]
     figure = sum(amounts, Decimal()) / (len(amounts) if mean else 1)
+    if column.measure == "duration":
+        return selection.answer("{}:{:02}".format(*divmod(round(figure / 60), 60)))
     sign = CURRENCY.search(" ".join(column.cells))
     return selection.answer(f"{figure:.2f} {sign[0]}" if sign else f"{round(figure, 4).normalize():f}")
 
@@ -154,8 +195,17 @@ def _figures(actor: Actor, selection: Selection, field: str) -> Doing[Column]:
 
 
 def _main_list(view: View) -> tuple[Listing | None, list[Row]]:
-    found = lists_of_records(view)
-    return found[0] if found else (None, linked_records(view))
+    for listing, rows in lists_of_records(view)[:1]:
+        return listing, _without_commands(rows, listing, view)
+    return None, linked_records(view)
+
+
+def _without_commands(rows: list[Row], listing: Listing, view: View) -> list[Row]:
+    """A table's column of buttons has no heading, and its "Lock" does not say that a record is locked."""
+    labels = set(terms(" ".join(label_of(one) for one in view.buttons if one.description.row)))
+    unnamed = [name for name in rows[0].cells if UNNAMED.fullmatch(name)] if rows and listing.headings else []
+    idle = {name for name in unnamed if not labels.isdisjoint(terms(rows[0].cells[name])[:1])}
+    return [replace(row, cells={name: row.cells[name] for name in row.cells if name not in idle}) for row in rows]
 
 
 def _lists(actor: Actor, view: View, kind: str, wanted: Sequence[Term]) -> bool:
@@ -173,7 +223,8 @@ def _lists(actor: Actor, view: View, kind: str, wanted: Sequence[Term]) -> bool:
         return True
     if any(likeness(kind, label) >= SURE for label in elsewhere):
         return False
-    if listing and listing.headings and wanted and all(_listed_column(term, rows) for term in wanted):
+    is_telling = any(term.field not in VAGUE or _column_with(term.value, rows) for term in wanted)
+    if listing and listing.headings and is_telling and all(_listed_column(term, rows) for term in wanted):
         return True
     menu = [label_of(one) for one in view.buttons if in_frame(one) or one.description.role == "menuitem"]
     index = actor.matcher.pick("option", f"kind: {kind}", [*names, *menu], wordings=[kind], doubt=-math.inf)

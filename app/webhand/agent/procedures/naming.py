@@ -22,8 +22,13 @@ class Fit(IntEnum):
     """It is the name, or ends in it after a prefix such as `Order #12:`."""
 
 
+def parts_of(text: str) -> list[str]:
+    """Those that punctuation sets apart."""
+    return [part for part in _JOINT.split(text) if part.strip()]
+
+
 def fit_of(name: str, text: str, kind: str = "") -> Fit:
-    parts = [part for part in _JOINT.split(text) if part.strip()]
+    parts = parts_of(text)
     if not parts or not set(terms(name)) <= set(terms(text)):
         return Fit.NONE
     if _is_name(name, text, kind) or _is_name(name, parts[-1], kind):

@@ -14,7 +14,8 @@ from webhand.agent.procedures.focus import open_own_page
 from webhand.agent.procedures.naming import Fit, fit_of
 from webhand.agent.procedures.rows import lists_of_records
 from webhand.agent.procedures.ways import Goal
-from webhand.agent.view import View
+from webhand.agent.view import View, label_of
+from webhand.core.errors import TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.prompts import load_prompt
 from webhand.core.steps import Source
@@ -52,10 +53,12 @@ def read(actor: Actor, wanted: str, request: str = "") -> Doing[Answer]:
     if focus is None:
         view = actor.look()
         answer = _by_label(actor, facts_of(view), wanted, view.address)
-        answer = answer or (yield from explore(actor, Goal(question, [question], "answer", 4), arrive))
-    elif not (answer := _by_label(actor, focus.facts, wanted, focus.address)):
+        answer = answer or (yield from explore(actor, Goal(question, [question], "answer", 5), arrive))
+    elif not (answer := _by_label(actor, focus.facts, wanted, focus.address)) or _counts_them(actor, answer, question):
         yield from open_own_page(actor)
         view = actor.look_when_loaded()
+        if names := (yield from _names_behind_count(actor, view, wanted, question)):
+            return names
         is_shared = focus.is_mention or (actor.focus or focus).in_row
         facts = {} if focus.is_mention else focus.facts if is_shared else focus.facts | facts_of(view)
         answer = (
@@ -63,10 +66,30 @@ def read(actor: Actor, wanted: str, request: str = "") -> Doing[Answer]:
             or _by_model(actor, view, wanted, question, 0)
             or _by_meaning(actor, facts, wanted, view.address)
         )
+    if answer and _counts_them(actor, answer, question):
+        raise TargetMissingError(tr("I found no list of each {kind}.", kind=wanted))
     if answer is None:
         where = f"“{focus.name}”" if focus else tr("the pages that I read")
         raise AbsentError(tr("Nothing on {where} answers “{question}”.", where=where, question=wanted))
     return answer
+
+
+def _counts_them(actor: Actor, answer: Answer, question: str) -> bool:
+    """Whether it says how many there are, though the question asks which."""
+    is_plural = answer.source.passage.lower().endswith(f"s: {answer.text}") and len(answer.text) < 4
+    return answer.text.isdigit() and is_plural and _is_question(question) and not actor.matcher.wants_a_number(question)
+
+
+def _names_behind_count(actor: Actor, view: View, wanted: str, question: str) -> Doing[Answer | None]:
+    """A tab such as "Members (2)" answers how many. Who they are is in its list."""
+    tabs = (one for one in view.buttons if view.is_harmless(one) and label_of(one).rstrip(")")[-1:].isdigit())
+    tab = next((one for one in tabs if terms(label_of(one).rstrip("0123456789() ")) == terms(wanted)), None)
+    if tab is None or not _is_question(question) or actor.matcher.wants_a_number(question):
+        return None
+    yield from actor.open(tab)
+    for _, rows in lists_of_records(view := actor.look_when_loaded())[:1]:
+        return _answer(actor, names := "; ".join(row.name for row in rows), f"{label_of(tab)}: {names}", view.address)
+    raise TargetMissingError(tr("I found no list of each {kind}.", kind=wanted))
 
 
 def _by_label(actor: Actor, facts: Mapping[str, str], wanted: str, address: str) -> Answer | None:

@@ -40,7 +40,8 @@ class ReadBack:
             return
         view, sent = actor.look_when_loaded(), latest_reports(actor.changes[self._earlier_changes :])
         is_in_doubt = failure is not None or any(change.outcome is Outcome.UNKNOWN for change in sent)
-        signs = {self._has(view, one, in_fields=False) for one in placements}
+        is_drawn_anew = not is_in_doubt and not any(actor.page.element(one.field.element.key) for one in placements)
+        signs = {self._has(view, one, in_fields=is_drawn_anew) for one in placements}
         if not is_in_doubt and (signs == {True} or (False not in signs and view.address == focus.address)):
             return
         # To reload would send a posted form again, but going to a route that is open loads nothing.

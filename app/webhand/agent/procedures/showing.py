@@ -42,3 +42,4 @@ def search(actor: Actor, words: str) -> Doing[None]:
     if (box := (yield from explore(actor, Goal("search", ["search"], most_pages=2), arrive))) is None:
         raise TargetMissingError(tr("I found no search box."))
     yield from actor.perform(Type(target=actor.page.target(box), value=words, submit=True))
+    actor.has_searched = True

@@ -39,6 +39,14 @@ class Goal:
     """What a link to it might say, likeliest first. With none, the site's sections are tried in their order."""
     seeks: Literal["page", "record", "list", "form", "answer"] = "page"
     most_pages: int = 7
+    fields: Sequence[str] = ()
+    """The plan's words for the list's columns, or for the form's fields."""
+    name: str = ""
+    """Of the record."""
+
+    @property
+    def kind(self) -> str:
+        return self.wordings[-1] if self.wordings else ""
 
     @property
     def verbs(self) -> Sequence[str]:

@@ -19,12 +19,13 @@ Measure: TypeAlias = Literal["money", "number", "duration", "date", "text"]
 CURRENCY = re.compile(r"[$€£¥₹]|\b(USD|EUR|GBP|CHF|kr)\b")
 QUANTITY = re.compile(r"(?:[^\W\d]+:? ){0,2}[^\w\s]{0,2} ?\d[\d.,' \u00a0\u202f]*(?: ?[^\d\s]+){0,3}(?: \d+)?")
 DURATION = re.compile(r"(\d+) ?(d|h|m|s)(?:ays?|ours?|rs?|in(?:ute)?s?|ec(?:ond)?s?)?\b")
+CLOCK = re.compile(r"^(\d+):(\d\d)$")
 SECONDS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
 UNNAMED = re.compile(r"(Text|Number|Note|Tag)( \d+)?")
 USUAL_SHARE = 0.7
 TESTS: dict[Measure, Callable[[str], object]] = {
     "date": dates.looks_like_date,
-    "duration": lambda cell: any(unit in "hd" or "min" in cell for _, unit in DURATION.findall(cell)),
+    "duration": lambda cell: any(unit in "hd" or "min" in cell for _, unit in _spans(cell)),
     "money": lambda cell: CURRENCY.search(cell) and possible_numbers(cell) and len(cell) < 40,
     "number": QUANTITY.fullmatch,
 }
@@ -66,7 +67,7 @@ class Column:
             days = dates.read_dates(self.name, self.cells, language=self.language)
             return tuple(Decimal(date.fromisoformat(day[:10]).toordinal()) if day else None for day in days)
         if self.measure == "duration":
-            parts = map(DURATION.findall, self.cells)
+            parts = map(_spans, self.cells)
             return tuple(Decimal(sum(int(n) * SECONDS[unit] for n, unit in one)) if one else None for one in parts)
         return tuple(read_numbers(self.name, self.cells, language=self.language))
 
@@ -84,6 +85,10 @@ class Column:
         """The order that its cells prove, or else that of the page's language."""
         proven = {next(iter(each)) for each in map(dates.date_readings, self.cells) if len(each) == 1}
         return proven.pop() if len(proven) == 1 else dates.date_order(self.language)
+
+
+def _spans(cell: str) -> list[tuple[str, str]]:
+    return DURATION.findall(CLOCK.sub(r"\1h \2m", cell))
 
 
 def columns_of(table: Table, language: str = "") -> list[Column]:

@@ -1,0 +1,73 @@
+// What other pages of the site hold, read from their markup. They are neither shown nor run.
+const dom = use("dom");
+const { isWritingLink } = use("executor/forms");
+
+const LONGEST_WAIT = 8000;
+const MOST_TEXTS = 3000;
+const MOST_LINKS = 600;
+const MENU = "nav, header, aside, [role=navigation], [role=menu], [role=menubar], [role=tablist]";
+const NO_WAY = "thead a, [download], [hreflang], [onclick*=confirm], :is(footer, [role=contentinfo]) a";
+const ENTRY = "textarea, select, input:not([type=hidden], [type=submit], [type=button], [type=search])";
+
+const said = (node) => node.textContent.replace(/\s+/g, " ").trim().slice(0, 200).toWellFormed();
+const longest = (lists) => lists.reduce((best, list) => (list.length > best.length ? list : best), []);
+const isWay = (link) => link.origin === location.origin && !link.matches(NO_WAY) && !isWritingLink(link);
+
+function linkOf(link) {
+  const label = said(link) || dom.attr(link, "aria-label") || dom.attr(link, "title");
+  const item = link.closest("li, dt, h2, h3, h4");
+  const isListed = Boolean(item) && item.querySelector("a") === link;
+  const isInRecord = (link.closest("tr")?.cells.length ?? 0) > 2 && Boolean(link.closest("table").querySelector("th"));
+  const isAmongLinks = said(link.parentElement).length <= 1.5 * [...link.parentElement.children].map(said).join().length;
+  const place = isInRecord ? "row" : link.closest(MENU) || isListed || isAmongLinks ? "menu" : "text";
+  return { label, address: link.href, place };
+}
+
+function textsOf(root) {
+  const texts = [];
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  while (texts.length < MOST_TEXTS && walker.nextNode()) {
+    const text = said(walker.currentNode);
+    if (text && !walker.currentNode.parentElement.closest("script, style, select, template")) texts.push(text);
+  }
+  return texts;
+}
+
+function sketchOf(page) {
+  const links = dom.query(page, "a[href]").filter(isWay);
+  const tables = dom.query(page, "table").filter((table) => table.querySelector("th + th") && !table.querySelector("table"));
+  const [head, ...rows] = longest(tables.map((table) => table.rows));
+  const forms = dom.query(page, "form[method=post i]").filter((form) => !form.querySelector("thead, th + th"));
+  const fields = longest(forms.map((form) => dom.query(form, ENTRY)));
+  return {
+    address: page.URL,
+    title: said(page.querySelector("title") ?? document.createTextNode("")),
+    headings: dom.query(page, "h1, h2").map(said).filter(Boolean).slice(0, 3),
+    links: links.slice(0, MOST_LINKS).map(linkOf),
+    columns: head ? dom.query(head, "th").map(said).filter(Boolean) : [],
+    rows: rows.length,
+    fields: fields.map((field) => (field.labels[0] ? said(field.labels[0]) : field.placeholder || field.name)),
+    texts: page.body ? textsOf(page.body) : [],
+  };
+}
+
+let requests = [];
+
+function request(addresses) {
+  requests = addresses.map((address) => {
+    const loading = Object.assign(new XMLHttpRequest(), { responseType: "document", timeout: LONGEST_WAIT });
+    loading.open("GET", address);
+    loading.setRequestHeader("Accept", "text/html");
+    loading.send();
+    return loading;
+  });
+}
+
+/** Nothing while they load. Then a sketch of each, or null for what is no page. */
+function take() {
+  if (requests.some((loading) => loading.readyState !== XMLHttpRequest.DONE)) return null;
+  const isPage = ({ status, response }) => status === 200 && response?.contentType === "text/html";
+  return dom.json(requests.splice(0).map((loading) => (isPage(loading) ? sketchOf(loading.response) : null)));
+}
+
+return { here: () => dom.json(sketchOf(document)), request, take };
