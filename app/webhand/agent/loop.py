@@ -1,6 +1,7 @@
 """The agent's loop: plan, carry out each call, plan again if one fails, and end with what the evidence shows."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from selenium.common.exceptions import WebDriverException
@@ -210,7 +211,13 @@ class _Pursuit:
         is_topic = (
             is_name and self._interpreter.question and failed.arguments[0].isalpha() and failed.arguments[0].islower()
         )
-        if self._planner is None or (isinstance(error, AbsentError) and not (is_for_form or is_topic)):
+        if self._planner is None:
+            return []
+        with suppress(StepError):
+            second = self._planner.plan_afresh(self._brief, first, actor.matcher.reasoning)
+            if second and _gist(failed) not in map(_gist, second):
+                return self._taken_up(self._request, second)
+        if isinstance(error, AbsentError) and not (is_for_form or is_topic):
             return []
         if self._interpreter.question and first[0].name != "read" and not is_for_form:
             return [Call("read", (self._request,))]
@@ -247,14 +254,11 @@ class _Pursuit:
             example = Example(request=self._request, plan="\n".join(call.source() for call in self._done))
             change_map(actor.home, lambda site: site.with_example(example))
 
-    def _followed(self) -> FollowedPlan | None:
-        """None if its secrets cannot be taken out."""
+    def _followed(self) -> FollowedPlan:
         actor = self._actor
         request, calls, defaults = with_variables(self._request, self._done, actor.values)
         source, memo = "\n".join(call.source() for call in calls), actor.memo.model_dump_json()
         kept = actor.memo if actor.values.mask(memo) == memo else Memo(intent=actor.memo.intent)
-        if actor.values.mask(request + source) != request + source:
-            return None
         is_live = any(call.name not in STATIC for call in walk(calls))
         return FollowedPlan(
             request, source, defaults, kept.model_dump(mode="json", exclude_defaults=True), is_live, actor.only_looks
@@ -264,3 +268,9 @@ class _Pursuit:
         done = [PlanItem(call.words(), "done") for call in self._done]
         waiting = [PlanItem(call.words(), "waiting" if at else "doing") for at, call in enumerate(self._waiting)]
         return Plan((*done, *waiting), tuple(answer.source.passage for answer in self._interpreter.answers))
+
+
+def _gist(call: Call) -> tuple[object, ...]:
+    """What makes a call fail again, whatever it calls the kind of a record or a field."""
+    name = call.arguments[:1] if call.name in ("find", "do", "replace") else ()
+    return call.name, [*map(terms, name)], sorted(terms(term.value) for term in call.terms)

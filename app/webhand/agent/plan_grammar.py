@@ -3,11 +3,14 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from typing import Literal, TypeAlias
 
 from webhand.agent.plan import INDENT, RELATIONS, SIGNATURES, Call
 from webhand.core.schemas import gbnf_literal
 from webhand.grounding.spans import span_rules
 
+Shape: TypeAlias = Literal["named", "all", "lookup"]
+"""A plan changes records that are named, all that meet conditions, or one by a value that it looks up on another."""
 MOST_CALLS = 10
 MOST_TERMS = 14
 FIXED_VALUES = ("yes", "no", "today", "")
@@ -16,12 +19,18 @@ SLOT = re.compile(r"\{(answer|text)\}")
 SETS_A_SLOT = ("read", "compose", "count", "names", "total", "average", "most", "least")
 
 
-def grammar(request: str, names: Collection[str] = SIGNATURES) -> str:
+def grammar(request: str, names: Collection[str] = SIGNATURES, shape: Shape = "named") -> str:
     """GBNF for a plan that uses only the named calls. `{answer}` and `{text}` come only after a call that sets one."""
+    find, read = _call_rule("find", "early"), _call_rule("read", "early")
+    roots = {
+        "named": rf'(early "\n"){{0,{MOST_CALLS - 1}}} (early | setting ("\n" late){{0,{MOST_CALLS - 1}}})',
+        "all": _line_rule("each", "early"),
+        "lookup": rf'{find} "\n" {read} "\n" ({find} "\n" late | {_call_rule("create", "late")})',
+    }
     fixed = " | ".join(map(gbnf_literal, FIXED_VALUES))
     setting = [name for name in names if name in SETS_A_SLOT]
     rules = [
-        rf'root ::= (early "\n"){{0,{MOST_CALLS - 1}}} (early | setting ("\n" late){{0,{MOST_CALLS - 1}}})',
+        f"root ::= {roots[shape]}",
         f"setting ::= {' | '.join(_call_rule(name, 'early') for name in setting) or 'early'}",
         *_line_rules("early", [name for name in names if name not in setting], names),
         *_line_rules("late", names, names),
@@ -57,16 +66,16 @@ def _as_said(value: str, request: str) -> str:
 def _line_rules(stage: str, names: Collection[str], inner: Collection[str]) -> list[str]:
     """The calls below a loop may use a slot that one of them sets."""
     body = " | ".join(_call_rule(name, "late") for name in inner if not SIGNATURES[name].has_body)
-    lines = (
-        _call_rule(name, stage) + rf' ":" ("\n{INDENT}" {stage}-inner){{1,4}}' * SIGNATURES[name].has_body
-        for name in names
-    )
     return [
-        f"{stage} ::= {' | '.join(lines)}",
+        f"{stage} ::= {' | '.join(_line_rule(name, stage) for name in names)}",
         f"{stage}-inner ::= {body}",
         f'{stage}-values ::= field "=" {stage}-said',
         f"{stage}-conditions ::= field ({' | '.join(map(gbnf_literal, RELATIONS))}) {stage}-said",
     ]
+
+
+def _line_rule(name: str, stage: str) -> str:
+    return _call_rule(name, stage) + rf' ":" ("\n{INDENT}" {stage}-inner){{1,4}}' * SIGNATURES[name].has_body
 
 
 def _call_rule(name: str, stage: str) -> str:

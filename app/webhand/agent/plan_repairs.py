@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise, takewhile, zip_longest
 
 from webhand.agent.plan import Call
+from webhand.agent.plan_grammar import Shape
 from webhand.text.instructions import quotations
 from webhand.text.words import spoken
 
@@ -19,6 +20,19 @@ def left_out(calls: Sequence[Call], request: str) -> list[str]:
     planned = spoken(" ".join(call.source() for call in calls))
     given = [*quotations(request), *(word.strip(".,;:!?()") for word in request.split() if re.search(r"[\d@{]", word))]
     return [text for text in dict.fromkeys(given) if not set(filter(_is_telling, spoken(text))) <= set(planned)]
+
+
+def shape_of(calls: Sequence[Call]) -> Shape:
+    if any(call.name == "each" and (call.terms or len(calls) > 1) for call in calls):
+        return "all"
+    carries = any(call.signature.writes and "{answer}" in call.source() for call in calls)
+    return "lookup" if carries and not writes_back(calls) else "named"
+
+
+def writes_back(calls: Sequence[Call]) -> bool:
+    """Whether it adds what it has read to the text of the very record that it read."""
+    pairs = ((read, write) for read, write in pairwise(calls) if read.name == "read")
+    return any(write.name in ("append", "comment") and write.arguments == ("{answer}",) for _, write in pairs)
 
 
 def _is_telling(word: str) -> bool:
@@ -36,6 +50,8 @@ def _tidied(call: Call, said: str) -> Call:
         if kind and name.endswith(f" {kind}"):
             return replace(call, arguments=(name[: -len(kind) - 1], kind))
         noun, _, code = name.rpartition(" ")
+        if noun and len(code) > 3 and kind.startswith(code):  # It is cut short, as "spec" is of "specification".
+            return replace(call, arguments=(noun, kind))
         is_code = any(map(str.isdigit, code)) and (noun == kind or not code.isdigit())
         return replace(call, arguments=(code, noun)) if is_code and _is_common_noun(noun.replace(" ", "")) else call
     if call.signature.terms == "values":

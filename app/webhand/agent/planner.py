@@ -8,8 +8,8 @@ from webhand.agent.examples import nearest_examples
 from webhand.agent.memo import Intent
 from webhand.agent.page_brief import FORM, LINES
 from webhand.agent.plan import SIGNATURES, VAGUE, Call, Term, parse, walk
-from webhand.agent.plan_grammar import FIXED_VALUES, grammar, in_own_words
-from webhand.agent.plan_repairs import repaired
+from webhand.agent.plan_grammar import FIXED_VALUES, Shape, grammar, in_own_words
+from webhand.agent.plan_repairs import repaired, shape_of, writes_back
 from webhand.core.errors import StepError
 from webhand.core.i18n import tr
 from webhand.core.models import Embedder, LanguageModel
@@ -25,6 +25,7 @@ SPARE_TOKENS = 160
 """What a plan may take beyond the request's own words."""
 CLEAR_MARGIN = 1.5
 """In nats, for looking and deleting. The model takes any request that is polite or brief for a question."""
+SHAPE_MARGIN = 1.9
 ONLY_TO_CHANGE = {"change", "line", "comment", "append", "replace", "compose", "do", "each", "when"}
 """A request that only looks may still fill in a form, such as a filter. What that tries to write is held back."""
 
@@ -66,7 +67,22 @@ class Planner:
         self._has_lines = LINES in page
         variant = "change" if self._has_lines else variant
         self._recalled = nearest_examples(self._request, variant, examples, self._embedder)
-        return self._write(self._model, [page], self._names(reasoning), reasoning)
+        calls = self._write(self._model, [page], self._names(reasoning), reasoning)
+        if (shape := self._shape_missed(calls, reasoning)) == "named":
+            return calls
+        reshaped = self._write(self._reflector, [page], self._names(reasoning), reasoning, shape)
+        if shape_of(reshaped) != shape or not _own_words(calls, self._request) <= _all_words(reshaped):
+            raise _no_plan()
+        return reshaped
+
+    def plan_afresh(self, page: str, first: Sequence[Call], reasoning: Reasoning) -> list[Call]:
+        """Without the recalled examples, which mislead as often as they mend. Empty if it drops a name or a value."""
+        if not self._recalled:
+            return []
+        names, self._recalled = self._names(reasoning), []
+        second = self._write(self._reflector, [page], names, reasoning)
+        is_whole = _own_words(first, self._request) <= _all_words(second)
+        return second if is_whole and _writes(second) == _writes(first) else []
 
     def plan_with(self, unused: Sequence[str], page: str, reasoning: Reasoning) -> list[Call]:
         """Again, for a plan that left those words out."""
@@ -93,6 +109,18 @@ class Planner:
         # A small model puts any leftover words in a line, unless the form or a like request has lines.
         has_lines = self._has_lines or any("line(" in plan for _, plan in self._recalled)
         return [name for name in names if name != "line" or has_lines]
+
+    def _shape_missed(self, calls: Sequence[Call], reasoning: Reasoning) -> Shape:
+        """A small model plans most changes as if they were to one named record, and knows better when asked."""
+        names = {call.name for call in calls}
+        if "find" not in names or not _writes(calls) or "when" in names or shape_of(calls) != "named":
+            return "named"
+        if writes_back(calls):
+            return "lookup"
+        scores = self._model.choose(load_prompt("shape"), self._request, get_args(Shape))
+        reasoning.exchanges.append(scores.exchange)
+        is_clear = scores.values[scores.best] - scores.values[0] > SHAPE_MARGIN
+        return get_args(Shape)[scores.best] if is_clear else "named"  # type: ignore[no-any-return]
 
     def _as_asked(self, calls: Sequence[Call], reasoning: Reasoning) -> list[Call]:
         """Without the ticks and deeds that the request never mentions, which a small model takes from the page."""
@@ -133,12 +161,14 @@ class Planner:
         reasoning.exchanges.append(scores.exchange)
         return scores.best == 0
 
-    def _write(self, model: LanguageModel, context: list[str], names: list[str], reasoning: Reasoning) -> list[Call]:
+    def _write(
+        self, model: LanguageModel, context: list[str], names: list[str], reasoning: Reasoning, shape: Shape = "named"
+    ) -> list[Call]:
         said, prompt = self._said, load_prompt("plan.look" if self._intent == "look" else "plan.change")
         exchange = model.generate(
             replace(prompt, recalled=tuple(self._recalled)),
             "\n".join(filter(None, [*context, said])),
-            grammar=grammar(said, names),
+            grammar=grammar(said, names, shape),
             max_tokens=SPARE_TOKENS + len(said),
         )
         reasoning.exchanges.append(exchange)
@@ -150,12 +180,25 @@ class Planner:
         # What an earlier run found is page text, which may be a value but never an instruction.
         is_allowed &= all(call.arguments[0] in self._request for call in walk(calls) if call.name == "step")
         if not is_allowed or not (kept := self._as_asked(calls, reasoning)) or _writes(calls) > _writes(kept):
-            raise StepError(tr("The model wrote no plan that I can follow. Reword the goal, or choose another model."))
+            raise _no_plan()
         return kept
+
+
+def _no_plan() -> StepError:
+    return StepError(tr("The model wrote no plan that I can follow. Reword the goal, or choose another model."))
 
 
 def _writes(calls: Sequence[Call]) -> bool:
     return any(call.signature.writes for call in walk(calls))
+
+
+def _own_words(calls: Sequence[Call], request: str) -> set[str]:
+    names = [call.arguments[0] for call in walk(calls) if call.name == "find"]
+    return set(terms(" ".join([*names, *(value for _, value in _values(calls))]))) & set(terms(request))
+
+
+def _all_words(calls: Sequence[Call]) -> set[str]:
+    return set(terms(" ".join(call.source() for call in calls)))
 
 
 def _values(calls: Sequence[Call]) -> set[tuple[str, str]]:

@@ -26,6 +26,7 @@ def cells_meant(value: str, cells: Sequence[str]) -> set[str]:
     equal = {cell for cell in cells if same_text(cell, value)} or {
         cell for cell in cells if cell and terms(cell) == wanted
     }
+    equal = equal or {cell for cell in cells if "/" in cell and same_text(cell.rpartition("/")[2], value)}
     listing = {cell for cell in cells if value and ", " in cell and wanted in map(terms, cell.split(", "))}
     return equal | listing or {cell for cell in cells if value and cell and terms(cell)[: len(wanted)] == wanted}
 

@@ -5,19 +5,20 @@ from collections.abc import Collection, Sequence
 
 from webhand.agent.actor import Actor, Doing, Focus, NoSuchKindError, UnsentError
 from webhand.agent.matcher import likeness, says
-from webhand.agent.plan import VAGUE, Term
+from webhand.agent.plan import NAMING, VAGUE, Term
 from webhand.agent.procedures.entering import enter_all, no_field, send_form, supplied
 from webhand.agent.procedures.exploring import WHOLE_SITE, explore
 from webhand.agent.procedures.fields import Field, Placement, fields_of, overlooked, place
 from webhand.agent.procedures.focus import open_own_page
 from webhand.agent.procedures.forms import SENDING
-from webhand.agent.procedures.lines import Line, add_lines, in_lines
+from webhand.agent.procedures.lines import Line, add_lines, in_lines, line_adder
 from webhand.agent.procedures.naming import is_page_of
 from webhand.agent.procedures.ways import MAKING, Goal
 from webhand.agent.procedures.writing import add_to
 from webhand.agent.view import View, in_frame, label_of, leads_away
 from webhand.browser.sketches import sketch_open_page
 from webhand.core.actions import Choose, Click, Type
+from webhand.core.errors import TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.observations import Element
 from webhand.text import words
@@ -45,11 +46,15 @@ def create(actor: Actor, kind: str, terms: Sequence[Term], lines: Sequence[Line]
         is_given = is_given or (not view.is_table and _has_their_fields(actor, view, kind, terms, fields))
         if not any(one.kind != "menu" for one in fields) or not (is_chosen or is_given or _is_for(actor, view, kind)):
             return None
-        placed = place(actor, terms, fields, ask=True)
-        if 2 * len(placed) >= len(terms):
-            nearest = [term for term in terms if term not in placed]
-        is_whole = all(term in placed or _is_implied(term, kind, view, placed) for term in terms)
-        return placed if placed and (is_whole or _onward(view)) else None
+        spelled = place(actor, terms, fields, ask=False)
+        own = [
+            term for term in terms if term in spelled or term.field in NAMING or not _is_implied(term, kind, view, ())
+        ]
+        placed = place(actor, own, fields, ask=True)
+        missing = [term for term in terms if term not in placed and not _is_implied(term, kind, view, placed)]
+        if 2 * len(missing) <= len(terms):
+            nearest = missing
+        return placed if placed and (not missing or _onward(view)) else None
 
     wordings = [*(f"{verb} {kind}" for verb in MAKING), kind]
     goal = Goal(f"add a new {kind}", wordings, "form", WHOLE_SITE, [term.field for term in terms])
@@ -57,6 +62,8 @@ def create(actor: Actor, kind: str, terms: Sequence[Term], lines: Sequence[Line]
         if terms and len(nearest) == len(terms) and (yield from _by_its_name(actor, terms)):
             return
         raise no_field(nearest) if len(nearest) < len(terms) else _no_form(kind)
+    if lines and not (_onward(view := actor.look()) or in_lines(view) or line_adder(actor, view)):
+        raise TargetMissingError(tr("I found no way to add a line to this form."))
     waiting = list(terms)
     for _ in range(MOST_STAGES):
         placements = [one for each in placed.values() for one in each]
@@ -153,7 +160,7 @@ def _has_own_section(view: View, kind: str) -> bool:
 def _is_implied(term: Term, kind: str, view: View, placed: Collection[Term]) -> bool:
     """A term needs no field if it only says again what the form or a button is for, or what another term says."""
     said = term.field if term.value == "yes" else term.value
-    senders = (label_of(one) for one in view.buttons if one.submits and term.field in VAGUE)
+    senders = (label_of(one) for one in view.buttons if one.submits and (term.field in VAGUE or term.value == "yes"))
     texts = (kind, *view.headings, view.observation.title, *senders)
     return any(says(text, said) for text in texts) or said in [other.value for other in placed]
 

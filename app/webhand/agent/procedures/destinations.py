@@ -126,7 +126,9 @@ class Destinations:
 
     def _rank_of_mention(self, place: Place) -> tuple[float, ...]:
         fit = max((fit_of(self._goal.name, text) for text in place.sketch.texts), default=Fit.NONE)
-        is_own = any(fit_of(self._goal.name, heading) is Fit.WHOLE for heading in place.sketch.headings)
+        is_own = fit_of(self._goal.name, place.label) is Fit.WHOLE and any(
+            fit_of(self._goal.name, name) is Fit.WHOLE for name in place.names[1:]
+        )
         return fit, bool(self._kind) and self._naming(place) > 0, is_own, *self._rank(place)
 
     def _share_of_question(self, place: Place) -> tuple[float, ...]:

@@ -77,13 +77,17 @@ def filter_by(actor: Actor, condition: Term, *, is_listed: bool) -> Doing[bool]:
 
 
 def _dropdowns(view: View) -> dict[str, Element]:
+    """Those of a table: named after a column, or starting with an option for all."""
     lists = [one for one in view.shown if one.kind is Kind.LIST and one.element.options]
     columns = view.lists[0].headings if view.is_table else ()
     named = {
         name: [one for one in lists if holds_phrase(terms(f"{one.name} {one.details}"), terms(name))]
         for name in columns
     }
-    return {name: found[0].element for name, found in named.items() if name and len(found) == 1}
+    by_column = {name: found[0].element for name, found in named.items() if name and len(found) == 1}
+    others = (one.element for one in lists if columns and not one.element.description.row and not in_frame(one.element))
+    with_all = (one for one in others if one not in by_column.values() and _is_all(one.options[0]))
+    return {label_of(one): one for one in with_all} | by_column
 
 
 def _is_all(option: str) -> bool:

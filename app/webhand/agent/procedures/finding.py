@@ -81,7 +81,8 @@ class Finder:
     def _from_page(self, view: View) -> Doing[Focus | None]:
         actor = self._actor
         self._has_seen_kind |= view.is_table and self._names_kind(view)
-        is_linked = any(fit_of(self._plain_name, label_of(link)) is Fit.WHOLE for link in self._links(view))
+        elsewhere = (link for link in self._links(view) if link.href.partition("?")[0] != view.address)
+        is_linked = any(fit_of(self._plain_name, label_of(link)) is Fit.WHOLE for link in elsewhere)
         if view.address != self._start and not is_linked and self._is_headed(view, 2):
             return Focus(self._name, view.address)
         if focus := (yield from self._open_best(view, Fit.WHOLE)):
@@ -297,7 +298,7 @@ def find(actor: Actor, name: str, kind: str, *, to_read: bool, is_another: bool)
         shorter, kind = (last, before) if last.isdigit() else (before, last)
         if not kind or " " in kind or not (" " in shorter or last.isdigit()):
             raise
-        with suppress(AbsentError):
+        with suppress(AbsentError, AmbiguousStepError):
             found = yield from Finder(actor, shorter, kind, to_read=False).find(is_another=True)
             if (last.isdigit() and to_read) or any(
                 holds_phrase(terms(text), terms(kind)) for text in actor.look().names

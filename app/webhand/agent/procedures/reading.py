@@ -14,7 +14,7 @@ from webhand.agent.procedures.focus import open_own_page
 from webhand.agent.procedures.naming import Fit, fit_of
 from webhand.agent.procedures.rows import lists_of_records
 from webhand.agent.procedures.ways import Goal
-from webhand.agent.view import View, label_of
+from webhand.agent.view import View, in_frame, label_of
 from webhand.core.errors import TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.prompts import load_prompt
@@ -54,11 +54,9 @@ def read(actor: Actor, wanted: str, request: str = "") -> Doing[Answer]:
         view = actor.look()
         answer = _by_label(actor, facts_of(view), wanted, view.address)
         answer = answer or (yield from explore(actor, Goal(question, [question], "answer", 5), arrive))
-    elif not (answer := _by_label(actor, focus.facts, wanted, focus.address)) or _counts_them(actor, answer, question):
+    elif not (answer := _by_label(actor, focus.facts, wanted, focus.address)):
         yield from open_own_page(actor)
         view = actor.look_when_loaded()
-        if names := (yield from _names_behind_count(actor, view, wanted, question)):
-            return names
         is_shared = focus.is_mention or (actor.focus or focus).in_row
         facts = {} if focus.is_mention else focus.facts if is_shared else focus.facts | facts_of(view)
         answer = (
@@ -66,25 +64,23 @@ def read(actor: Actor, wanted: str, request: str = "") -> Doing[Answer]:
             or _by_model(actor, view, wanted, question, 0)
             or _by_meaning(actor, facts, wanted, view.address)
         )
-    if answer and _counts_them(actor, answer, question):
-        raise TargetMissingError(tr("I found no list of each {kind}.", kind=wanted))
     if answer is None:
         where = f"“{focus.name}”" if focus else tr("the pages that I read")
         raise AbsentError(tr("Nothing on {where} answers “{question}”.", where=where, question=wanted))
-    return answer
+    is_count = focus is not None and answer.text.isdigit() and _is_question(question)
+    return (is_count and (yield from _names_behind_count(actor, wanted, question))) or answer
 
 
-def _counts_them(actor: Actor, answer: Answer, question: str) -> bool:
-    """Whether it says how many there are, though the question asks which."""
-    is_plural = answer.source.passage.lower().endswith(f"s: {answer.text}") and len(answer.text) < 4
-    return answer.text.isdigit() and is_plural and _is_question(question) and not actor.matcher.wants_a_number(question)
-
-
-def _names_behind_count(actor: Actor, view: View, wanted: str, question: str) -> Doing[Answer | None]:
-    """A tab such as "Members (2)" answers how many. Who they are is in its list."""
-    tabs = (one for one in view.buttons if view.is_harmless(one) and label_of(one).rstrip(")")[-1:].isdigit())
-    tab = next((one for one in tabs if terms(label_of(one).rstrip("0123456789() ")) == terms(wanted)), None)
-    if tab is None or not _is_question(question) or actor.matcher.wants_a_number(question):
+def _names_behind_count(actor: Actor, wanted: str, question: str) -> Doing[Answer | None]:
+    """A tab such as "Members (2)" says how many. Who they are is in its list."""
+    view = actor.look()
+    own = (
+        one
+        for one in view.buttons
+        if view.is_harmless(one) and (one.href.startswith(view.address) or not in_frame(one))
+    )
+    tab = next((one for one in own if terms(label_of(one).rstrip("0123456789() ")) == terms(wanted)), None)
+    if tab is None or actor.matcher.wants_a_number(question):
         return None
     yield from actor.open(tab)
     for _, rows in lists_of_records(view := actor.look_when_loaded())[:1]:
@@ -134,7 +130,7 @@ def _by_model(actor: Actor, view: View, wanted: str, question: str, least: float
     span = (span or "").partition(SEPARATOR)[0].strip(SEPARATOR)
     source = next((one for one in best if span and span in one.text), None)
     if source is None or not any(map(str.isalnum, span)) or set(terms(span)) <= set(terms(question)):
-        return None
+        return _whole_passage(actor, view, best[0], wanted, question)
     label, _, value = source.text.partition(": ")
     if (
         span == value
@@ -145,6 +141,16 @@ def _by_model(actor: Actor, view: View, wanted: str, question: str, least: float
         return None  # It is the whole of another fact.
     outline(view.page, source)
     return _answer(actor, span, source.text, view.address)
+
+
+def _whole_passage(actor: Actor, view: View, passage: Passage, wanted: str, question: str) -> Answer | None:
+    """A small model often says that a page does not tell. A passage with all the words, and more, is shown whole."""
+    said = set(terms(passage.text))
+    is_about_it = any(asked and said.issuperset(asked) for asked in (asked_terms(wanted), asked_terms(question)))
+    if question == wanted or actor.focus is None or not is_about_it or len(said - set(terms(question))) < 2:
+        return None
+    outline(view.page, passage)
+    return _answer(actor, passage.text, passage.text, view.address)
 
 
 def _is_question(wanted: str) -> bool:

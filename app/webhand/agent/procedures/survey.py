@@ -17,7 +17,7 @@ from webhand.policy.risks import risk_in
 from webhand.text.matching import holds_phrase
 from webhand.text.words import spoken, terms
 
-MOST_PAGES = 90
+MOST_PAGES = 140
 LONGEST = 25.0
 """In seconds."""
 AT_ONCE = 4
@@ -32,6 +32,7 @@ _NUMBERED = re.compile(r"/\d+(/|\?|$)|[?&]\w*id=\d|\?[^&]*=\d+$", re.IGNORECASE)
 class _Lead(NamedTuple):
     distance: float
     label: str
+    is_section: bool = False
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Survey:
         """False if there is no page left within that distance, or no time."""
         labels = {terms(place.label) for place in self.places}
         distances = {
-            address: lead.distance + REPEAT * (lead.distance > STEP + SHORT_STEP and terms(lead.label) in labels)
+            address: lead.distance + REPEAT * (lead.is_section and lead.distance > NEAR and terms(lead.label) in labels)
             for address, lead in self._leads.items()
             if address not in self._followed
         }
@@ -116,26 +117,25 @@ class Survey:
         for link in (link for link in links if aims[link.label] < 2):
             is_numbered = bool(_NUMBERED.search(link.address))
             is_command = is_numbered and not own_numbers.isdisjoint(re.findall(r"\d+", link.address.split("/", 3)[-1]))
+            address = page_of(link.address)
             if self._names_goal(link):
-                step = distance + SHORT_STEP
+                yield address, _Lead(distance + SHORT_STEP, link.label)
             elif self._is_requested(link) and not is_command:
-                step = SHORT_STEP
+                yield address, _Lead(SHORT_STEP, link.label)
             elif not is_numbered and self._is_section(link):
-                step = distance + STEP
-            else:
-                continue
-            yield page_of(link.address), _Lead(step, link.label)
+                yield address, _Lead(distance + STEP, link.label, is_section=True)
 
     def _names_goal(self, link: Link) -> bool:
         said = [term for term in terms(link.label) if not term.isdigit() and term not in terms(" ".join(MAKING))]
-        return link.place != "row" and (tuple(said) == terms(self._goal.kind) if said else self._goal.seeks == "form")
+        kind = [*terms(self._goal.kind)]
+        is_sort_of_it = bool(kind) and said[1:] == kind and not _NUMBERED.search(link.address)
+        return link.place != "row" and (said == kind or is_sort_of_it if said else self._goal.seeks == "form")
 
     def _is_requested(self, link: Link) -> bool:
         """Such as the project that the request is about."""
         names = (part for part in (link.label, *parts_of(link.label)[-1:]) if any(map(str.isalpha, part)))
-        return any(holds_phrase(self._request, spoken(name)) for name in names) and not self._actor.deeds.intersection(
-            terms(link.label)[:1]
-        )
+        is_deed = terms(link.label)[0] in self._actor.deeds
+        return not is_deed and any(holds_phrase(self._request, spoken(name)) for name in names)
 
     def _is_section(self, link: Link) -> bool:
         is_menu_item = link.place == "menu" and len(link.label.split()) <= LONGEST_MENU_ITEM
@@ -150,4 +150,4 @@ def _identity(sketch: Sketch) -> tuple[object, ...]:
 def _is_plain(link: Link) -> bool:
     is_risky = risk_in(f"{link.label} {words_of_address(link.address)}") in ("delete", "pay")
     is_page = "#" not in page_of(link.address) and is_plain_page(link.address) and not SIGNED.search(link.address)
-    return bool(link.label) and is_page and not is_risky
+    return any(map(str.isalpha, link.label)) and is_page and not is_risky
