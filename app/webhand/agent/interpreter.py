@@ -52,7 +52,8 @@ class Interpreter:
                 is_another, self._last_find = self._last_find not in (None, call), call
                 actor.focus = actor.focus if actor.focus and actor.focus.is_fresh else None
                 to_read = not _changes_the_record(later)
-                found = yield from finding.find(actor, first, second, to_read=to_read, is_another=is_another)
+                fields = [text for use in later[:1] for text in (*use.arguments, *(term.field for term in use.terms))]
+                found = yield from finding.find(actor, first, second, fields, to_read=to_read, is_another=is_another)
                 actor.focus = replace(found, kind=second, is_fresh=True)
                 return
             case "show":

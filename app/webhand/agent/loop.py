@@ -41,6 +41,7 @@ from webhand.instructions.understanding.clauses import sentences
 from webhand.instructions.understanding.literal import is_literal
 from webhand.policy.passwords import lift_secrets
 from webhand.storage.site_maps import Example, change_map, load_map
+from webhand.text.matching import holds_phrase
 from webhand.text.words import terms
 
 STATIC = ("show", "search", "create", "change", "fill", "line", "comment", "do", "step")
@@ -199,11 +200,22 @@ class _Pursuit:
         self._interpreter.answers.clear()
 
     def _second_plan(self, error: StepError) -> list[Call]:
-        """A name that no record has may be a value in a list, a value for the open form, or a question's topic."""
+        """A name that no record has may be a value in a list, a value for a form, or a question's topic."""
         actor, first, (failed, *later) = self._actor, [*self._done, *self._waiting], self._waiting
         is_name = failed.name == "find"
         if is_name and actor.only_looks and len(later) == 1 and later[0].signature.terms == "conditions":
             return [replace(later[0], terms=(*later[0].terms, Term(ANYWHERE, "=", failed.arguments[0])))]
+        if is_name and later and later[0].name == "create" and not self._brief.startswith(FORM):
+            part = Term((*failed.arguments, ANYWHERE)[1], "=", failed.arguments[0])
+            return [*self._done, replace(later[0], terms=(*later[0].terms, part)), *later[1:]]
+        if (
+            failed.name == "read"
+            and actor.focus is None
+            and holds_phrase(terms(self._request), terms(failed.arguments[0]))
+        ):
+            asked = later or [Call("read", (self._request,))]
+            if terms(failed.arguments[0]) != terms(self._request) and not self._done:
+                return [Call("find", failed.arguments), *asked]
         has_kind = isinstance(error, NoSuchKindError) and failed.arguments
         if has_kind and (kind := self._own_word_for(failed.arguments[0])):
             return [*self._done, replace(failed, arguments=(kind, *failed.arguments[1:])), *later]

@@ -20,6 +20,8 @@ MOST_OFFERED: dict[Topic, int] = {"field": 12, "option": 8, "control": 8}
 MOST_CONFIRMED = 3
 SAME_DEED, SAME, SAME_TO_OVERWRITE, SURELY_SAME = -2.8, -0.8, 0.0, 0.5
 """The model's log-odds that two labels mean the same. It leans towards "different"."""
+AKIN, ROOT = 1.0, 6
+"""Added for two words with a root in common, and the letters that make one."""
 MOST_EMBEDDED = 80
 LONGEST_LABEL = 8
 """In words."""
@@ -174,7 +176,9 @@ class Matcher:
         text = f'"{_short(wanted)}" and "{_short(label)}"'
         answer = self._model.choose(load_prompt(prompt), text, ("same", "different"))
         self.reasoning.exchanges.append(answer.exchange)
-        return answer.values[0] - answer.values[1]
+        words = [*terms(wanted), *terms(label)]
+        is_akin = len(words) == 2 and words[0][:ROOT] == words[1][:ROOT]
+        return answer.values[0] - answer.values[1] + AKIN * is_akin
 
     def is_ticked(self, request: str, label: str) -> bool:
         """Whether the request wants the tick box on."""

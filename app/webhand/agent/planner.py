@@ -71,7 +71,8 @@ class Planner:
         if (shape := self._shape_missed(calls, reasoning)) == "named":
             return calls
         reshaped = self._write(self._reflector, [page], self._names(reasoning), reasoning, shape)
-        if shape_of(reshaped) != shape or not _own_words(calls, self._request) <= _all_words(reshaped):
+        is_narrowed = shape != "all" or _own_words(calls, self._request) <= _all_words(reshaped)
+        if shape_of(reshaped) != shape or not is_narrowed:
             raise _no_plan()
         return reshaped
 
@@ -120,7 +121,7 @@ class Planner:
         scores = self._model.choose(load_prompt("shape"), self._request, get_args(Shape))
         reasoning.exchanges.append(scores.exchange)
         is_clear = scores.values[scores.best] - scores.values[0] > SHAPE_MARGIN
-        return get_args(Shape)[scores.best] if is_clear else "named"  # type: ignore[no-any-return]
+        return get_args(Shape)[scores.best] if is_clear else "named"
 
     def _as_asked(self, calls: Sequence[Call], reasoning: Reasoning) -> list[Call]:
         """Without the ticks and deeds that the request never mentions, which a small model takes from the page."""

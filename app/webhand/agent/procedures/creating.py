@@ -12,7 +12,7 @@ from webhand.agent.procedures.fields import Field, Placement, fields_of, overloo
 from webhand.agent.procedures.focus import open_own_page
 from webhand.agent.procedures.forms import SENDING
 from webhand.agent.procedures.lines import Line, add_lines, in_lines, line_adder
-from webhand.agent.procedures.naming import is_page_of
+from webhand.agent.procedures.naming import is_page_of, is_scope
 from webhand.agent.procedures.ways import MAKING, Goal
 from webhand.agent.procedures.writing import add_to
 from webhand.agent.view import View, in_frame, label_of, leads_away
@@ -161,8 +161,8 @@ def _is_implied(term: Term, kind: str, view: View, placed: Collection[Term]) -> 
     """A term needs no field if it only says again what the form or a button is for, or what another term says."""
     said = term.field if term.value == "yes" else term.value
     senders = (label_of(one) for one in view.buttons if one.submits and (term.field in VAGUE or term.value == "yes"))
-    texts = (kind, *view.headings, view.observation.title, *senders)
-    return any(says(text, said) for text in texts) or said in [other.value for other in placed]
+    is_said = any(says(text, said) for text in (kind, *view.headings, *senders)) or is_scope(view, said)
+    return is_said or said in [other.value for other in placed]
 
 
 def _onward(view: View) -> Element | None:

@@ -36,11 +36,8 @@ class Destinations:
             case "record":
                 yield from self._best(self._mentions_record, self._rank_of_mention)
                 yield from self._best(self._is_named, self._rank)
-                tables = [place for place in self._places() if place.sketch.columns]
-                yield from self._meant(tables)
-                in_order = sorted(tables, key=lambda place: -len(place.address))
-                widest = {place.sketch.columns[-3:]: place for place in in_order if place.sketch.rows >= FULL_PAGE}
-                yield from [*widest.values()][:MOST_OF_A_SORT]
+                yield from self._meant([place for place in self._places() if place.sketch.columns])
+                yield from self._paged()
             case _:
                 yield from self._settled(self._best(self._is_named, self._rank))
                 yield from self._settled(self._meant([*filter(self._may_hold, self._places())]))
@@ -120,6 +117,14 @@ class Destinations:
             raise AmbiguousStepError(f"{question} {'; '.join(alike)}")
         self._is_picked = True
         return [[*alike.values()][picked]]
+
+    def _paged(self) -> list[Place]:
+        """One table of each sort that may have more pages, first those with the fields that are wanted."""
+        full = (place for place in self._places() if place.sketch.rows >= FULL_PAGE and not place.sketch.fields)
+        sorts: dict[tuple[str, ...], Place] = {}
+        for place in sorted(full, key=lambda place: (-self._share_of_fields(place), len(place.address))):
+            sorts.setdefault(place.sketch.columns[-3:], place)
+        return [*sorts.values()][:MOST_OF_A_SORT]
 
     def _mentions_record(self, place: Place) -> bool:
         return holds_phrase(place.words, terms(self._goal.name))

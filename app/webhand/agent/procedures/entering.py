@@ -7,6 +7,7 @@ from webhand.agent.matcher import likeness
 from webhand.agent.plan import Term
 from webhand.agent.procedures.fields import Placement, fields_of
 from webhand.agent.procedures.forms import enter, old_and_new, press, send_button, settled
+from webhand.agent.view import label_of
 from webhand.core.actions import Press
 from webhand.core.i18n import tr
 from webhand.core.outcomes import Outcome
@@ -26,6 +27,8 @@ def send_form(actor: Actor, placements: Sequence[Placement], purpose: str, wordi
     first = min((one.field for one in placements), key=lambda one: (one.kind == "menu", one.element.number))
     if button := send_button(actor, first, purpose, wordings):
         yield from press(actor, button)
+        if actor.focus and not (actor.has_sent or actor.only_looks or actor.is_rehearsal):
+            raise UnsentError(tr("I pressed “{label}”, and nothing was sent.", label=label_of(button)))
     elif (first.kind == "text" or not actor.only_looks) and not (
         actor.has_sent or actor.stepper.executor.late_changes()
     ):

@@ -118,16 +118,17 @@ def overlooked(actor: Actor, placements: Sequence[Placement], fields: Sequence[F
     def is_named(text: str) -> bool:
         return len(text) > 3 and spare.issuperset(terms_of(text)) and (len(terms_of(text)) > 1 or f" {text}" in request)
 
-    def is_meant(label: str) -> bool:
+    def is_meant(label: str, group: str) -> bool:
         """As "private" is of "Make this list private"."""
-        last = spoken(label)[-1:]
-        return is_named(label) or (any(map(actor.has_spare, last)) and actor.matcher.is_mentioned(request, label))
+        if is_named(label):
+            return not group  # One of several, such as a watcher, needs more than its name in the request.
+        return any(map(actor.has_spare, spoken(label)[-1:])) and actor.matcher.is_mentioned(request, label)
 
     found = []
     for one in (one for one in fields if one.label not in taken and one.kind != "menu"):
         if len(named := [*filter(is_named, one.options)]) == 1:
             found.append(Placement(one, named[0]))
-        elif one.kind == "tick" and not one.element.description.group and is_meant(one.label):
+        elif one.kind == "tick" and is_meant(one.label, one.element.description.group):
             found.append(Placement(one, "yes" if actor.matcher.is_ticked(request, one.label) else "no"))
     return found
 
@@ -154,6 +155,12 @@ def _holds_name(actor: Actor, one: Field) -> bool:
     """The record's name, whatever its label."""
     is_line = not (one.is_long or one.element.readonly)
     return actor.focus is not None and is_line and fit_of(actor.focus.name, one.value) is Fit.WHOLE
+
+
+def whole_text(actor: Actor, box: Field) -> str:
+    """An observation has only the start of a long value."""
+    node = actor.page.handle(box.element)
+    return str(node.get_property("value" if box.element.description.tag in ("input", "textarea") else "innerText"))
 
 
 def is_flag(one: Field) -> bool:

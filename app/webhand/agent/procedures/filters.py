@@ -3,6 +3,7 @@
 from webhand.agent.actor import Actor, Doing
 from webhand.agent.matcher import SURE, likeness
 from webhand.agent.plan import VAGUE, Term
+from webhand.agent.procedures.naming import uncounted
 from webhand.agent.view import View, in_frame, label_of, leads_away, page_of
 from webhand.core.actions import Choose, Type
 from webhand.core.observations import Element
@@ -64,10 +65,12 @@ def filter_by(actor: Actor, condition: Term, *, is_listed: bool) -> Doing[bool]:
     options = [(one, option) for one in dropdowns if one in _dropdowns(view).values() for option in one.options]
     choices = [*((one, one.value) for one in dropdowns), *((tab, label_of(tab)) for tab in tabs), *options]
     labels = [label for _, label in choices]
-    uncounted = ([term for term in terms(label) if not term.isdigit()] or [*terms(label)] for label in labels)
-    index = next((at for at, said in enumerate(uncounted) if said == [*terms(condition.value)]), None)
+    index = next((at for at, label in enumerate(labels) if terms(uncounted(label)) == terms(condition.value)), None)
     if index is None and not is_listed and condition.field in VAGUE:
         index = actor.matcher.ask("option", f"{condition.field}: {condition.value}", labels)
+        index = (
+            index if index is not None and actor.matcher.is_same(condition.value, uncounted(labels[index])) else None
+        )
     if index is None:
         return False
     control, label = choices[index]

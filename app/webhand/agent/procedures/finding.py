@@ -49,9 +49,10 @@ class _Hit:
 
 
 class Finder:
-    def __init__(self, actor: Actor, name: str, kind: str, *, to_read: bool) -> None:
+    def __init__(self, actor: Actor, name: str, kind: str, *, to_read: bool, fields: Sequence[str] = ()) -> None:
         """A record that is only `to_read` may be a page that mentions the name, and has another itself."""
         self._actor, self._name, self._kind, self._to_read = actor, name, kind, to_read
+        self._fields = fields
         self._searched: set[str] = set()
         self._has_looked_through = False
         self._is_of_kind = bool(kind) and holds_phrase(terms(actor.briefing.objective), terms(kind))
@@ -66,7 +67,7 @@ class Finder:
         if not is_another and self._is_headed(view, 3):
             return Focus(name, view.address)
         purpose = f"find a {kind}" if kind else f"find {name}"
-        goal = Goal(purpose, [kind] * bool(kind), "record", WHOLE_SITE, name=self._plain_name)
+        goal = Goal(purpose, [kind] * bool(kind), "record", WHOLE_SITE, self._fields, self._plain_name)
         with suppress(AbsentError):
             if focus := (yield from explore(self._actor, goal, self._from_page)):
                 return focus
@@ -282,13 +283,16 @@ class Finder:
         return self._actor.plain(self._name)
 
 
-def find(actor: Actor, name: str, kind: str, *, to_read: bool, is_another: bool) -> Doing[Focus]:
-    """A name may hold its kind, as in "lease 31" or "boiler service job". The record's page has to bear that out."""
+def find(actor: Actor, name: str, kind: str, fields: Sequence[str], *, to_read: bool, is_another: bool) -> Doing[Focus]:
+    """A name may hold its kind, as in "lease 31" or "boiler service job". The site has to bear that out.
+
+    `fields` are what is wanted of the record, which helps to know its list.
+    """
     start = actor.look()
     texts = [one.text for one in start.passages] if to_read else start.headings
     is_mentioned = not is_another and any(fit_of(name, text) for text in texts)
     try:
-        return (yield from Finder(actor, name, kind, to_read=to_read).find(is_another=is_another))
+        return (yield from Finder(actor, name, kind, to_read=to_read, fields=fields).find(is_another=is_another))
     except AbsentError as absent:
         if is_mentioned and (to_read or not any(listing.headings for listing in start.lists)):
             # The site has no such record, so it is what the page that the person had open is about.
@@ -296,13 +300,16 @@ def find(actor: Actor, name: str, kind: str, *, to_read: bool, is_another: bool)
             return Focus(shown, (yield from actor.visit(start.address)).address, is_mention=True)
         before, _, last = name.rpartition(" ")
         shorter, kind = (last, before) if last.isdigit() else (before, last)
-        if not kind or " " in kind or not (" " in shorter or last.isdigit()):
+        sections = (term for one in start.buttons if not one.description.row for term in terms(label_of(one)))
+        is_known_kind = bool(shorter) and len(kind) > 3 and any(term.startswith(terms(kind)[0]) for term in sections)
+        if not kind or " " in kind or not (" " in shorter or last.isdigit() or is_known_kind):
             raise
         with suppress(AbsentError, AmbiguousStepError):
+            yield from actor.visit(start.address)
             found = yield from Finder(actor, shorter, kind, to_read=False).find(is_another=True)
-            if (last.isdigit() and to_read) or any(
-                holds_phrase(terms(text), terms(kind)) for text in actor.look().names
-            ):
+            is_borne_out = any(holds_phrase(terms(text), terms(kind)) for text in actor.look().names)
+            is_whole = is_known_kind and fit_of(shorter, found.title or found.name) is Fit.WHOLE
+            if is_borne_out or is_whole or (last.isdigit() and to_read):
                 return found
         raise absent from None
 

@@ -49,7 +49,7 @@ def in_scope(actor: Actor, elements: Sequence[Element]) -> list[Element]:
     """Those of the record's row, while it is one row among others."""
     if actor.focus is None or not actor.focus.in_row:
         return list(elements)
-    return [one for one in elements if _is_in_row_of(actor.focus.name, one)]
+    return [one for one in elements if _is_in_row_of(actor.focus, one)]
 
 
 def without_other_rows(actor: Actor, controls: Sequence[Element]) -> list[Element]:
@@ -65,14 +65,14 @@ def without_other_rows(actor: Actor, controls: Sequence[Element]) -> list[Elemen
         (command(one), one.href if leads_away(one) else one.description.row) for one in controls if one.description.row
     }
     counts = Counter(each for each, _ in aims)
-    return [
-        one for one in controls if not one.description.row or counts[command(one)] < 2 or _is_in_row_of(focus.name, one)
-    ]
+    return [one for one in controls if not one.description.row or counts[command(one)] < 2 or _is_in_row_of(focus, one)]
 
 
-def _is_in_row_of(name: str, element: Element) -> bool:
+def _is_in_row_of(focus: Focus, element: Element) -> bool:
+    """A filter above the table is described by the headings and the first row together."""
     cells = cells_of(element.description.row)
-    return any(fit_of(name, cell) >= Fit.PART for cell in (*cells, *map(" ".join, pairwise(cells[:LEADING]))))
+    names = (*cells, *map(" ".join, pairwise(cells[:LEADING])))
+    return len(focus.facts.keys() & cells) < 2 and any(fit_of(focus.name, name) >= Fit.PART for name in names)
 
 
 def record_name(actor: Actor) -> str:

@@ -120,13 +120,15 @@ def send_button(actor: Actor, field: Field, purpose: str, wordings: Sequence[str
     shown = [one for one in view.buttons if one.visibility != "hidden" and risk_of(one.description) != "delete"]
     plain = [one for one in shown if not leads_away(one) and one.expanded is None and not in_frame(one)]
     in_form = [one for one in plain if own.form and one.form == own.form]
+    if own.description.region == "dialog" and not any(one.submits for one in in_form):
+        in_form = [one for one in plain if one.description.region == "dialog"]  # A box has its buttons below its form.
     following = [one for one in in_form or plain if one.number > own.number and one.description.role != "link"]
     if field.kind == "menu":
         following = []
     buttons = [one for one in in_form if one.submits] or [
         one for one in following if one.description.input_type != "reset"
     ]
-    if len(buttons) == 1 and (buttons[0].submits or buttons[0].form):
+    if len(buttons) == 1 and (buttons[0].submits or (buttons[0].form and buttons[0].description.name)):
         return buttons[0]
     doubt = -math.inf if any(one.submits for one in buttons) else -2.0
     plain_words = set(terms(" ".join([*wordings, *SENDING, "changes"])))  # Not "Save as draft", nor "Email invoice".

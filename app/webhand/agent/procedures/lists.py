@@ -15,7 +15,7 @@ from webhand.agent.procedures.conditions import ANYWHERE, cells_meant, meets
 from webhand.agent.procedures.exploring import WHOLE_SITE, explore
 from webhand.agent.procedures.facts import facts_of
 from webhand.agent.procedures.filters import clear_search, filter_by, narrowing, tabs_of
-from webhand.agent.procedures.naming import parts_of
+from webhand.agent.procedures.naming import is_scope, uncounted
 from webhand.agent.procedures.reading import Answer
 from webhand.agent.procedures.rows import Row, linked_records, lists_of_records, rows_of
 from webhand.agent.procedures.ways import Goal
@@ -125,17 +125,14 @@ def _meeting(actor: Actor, selection: Selection, condition: Term, listed: list[R
 
 
 def _is_scope(view: View, condition: Term) -> bool:
-    """Whether the whole page is about the value, as a project's list of tasks is about the project."""
-    said = terms(condition.value)
-    parts = {terms(part) for name in view.names for part in (name, *parts_of(name))}
-    return condition.relation == "=" and condition.field not in VAGUE and not parts.isdisjoint({said, said[:-1]})
+    return condition.relation == "=" and condition.field not in VAGUE and is_scope(view, condition.value)
 
 
 def _overlooked(actor: Actor, view: View, rows: Sequence[Row]) -> list[Term]:
     """Conditions that the request gives in the list's own words, and the plan has dropped."""
     counts = Counter((name, cell) for row in rows for name, cell in row.cells.items() if cell != row.name)
     values = [pair for pair, count in counts.items() if 1 < count < len(rows) and not UNNAMED.fullmatch(pair[0])]
-    values += [(VAGUE[0], label_of(tab).strip("0123456789() ")) for tab in tabs_of(view) if not tab.current]
+    values += [(VAGUE[0], uncounted(label_of(tab))) for tab in tabs_of(view) if not tab.current]
     found = {terms(value): (name, value) for name, value in reversed(values) if actor.has_spare(value)}
     is_wanted = partial(actor.matcher.is_ticked, actor.plain(actor.request))
     return [Term(name, "=" if is_wanted(value) else "!=", value) for name, value in found.values()]

@@ -27,6 +27,17 @@ def parts_of(text: str) -> list[str]:
     return [part for part in _JOINT.split(text) if part.strip()]
 
 
+def uncounted(label: str) -> str:
+    """Without a count before or after it, as in "3 Closed" and "Issues (3)"."""
+    return label.strip("0123456789() ") or label
+
+
+def is_scope(view: View, name: str) -> bool:
+    """Whether the whole page is about it, as a project's list of tasks is. The name may end in its kind."""
+    parts = {terms(part) for text in view.names for part in (text, *parts_of(text))}
+    return not parts.isdisjoint({terms(name), terms(name)[:-1]})
+
+
 def fit_of(name: str, text: str, kind: str = "") -> Fit:
     parts = parts_of(text)
     if not parts or not set(terms(name)) <= set(terms(text)):

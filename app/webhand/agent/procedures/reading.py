@@ -11,7 +11,7 @@ from webhand.agent.procedures.exploring import explore
 from webhand.agent.procedures.facts import facts_of
 from webhand.agent.procedures.fields import fields_of
 from webhand.agent.procedures.focus import open_own_page
-from webhand.agent.procedures.naming import Fit, fit_of
+from webhand.agent.procedures.naming import Fit, fit_of, uncounted
 from webhand.agent.procedures.rows import lists_of_records
 from webhand.agent.procedures.ways import Goal
 from webhand.agent.view import View, in_frame, label_of
@@ -68,18 +68,18 @@ def read(actor: Actor, wanted: str, request: str = "") -> Doing[Answer]:
         where = f"“{focus.name}”" if focus else tr("the pages that I read")
         raise AbsentError(tr("Nothing on {where} answers “{question}”.", where=where, question=wanted))
     is_count = focus is not None and answer.text.isdigit() and _is_question(question)
-    return (is_count and (yield from _names_behind_count(actor, wanted, question))) or answer
+    return (is_count and (yield from _names_behind_count(actor, answer, question))) or answer
 
 
-def _names_behind_count(actor: Actor, wanted: str, question: str) -> Doing[Answer | None]:
+def _names_behind_count(actor: Actor, count: Answer, question: str) -> Doing[Answer | None]:
     """A tab such as "Members (2)" says how many. Who they are is in its list."""
-    view = actor.look()
+    view, wanted = actor.look(), count.source.passage.rpartition(" · ")[2].partition(": ")[0]
     own = (
         one
         for one in view.buttons
         if view.is_harmless(one) and (one.href.startswith(view.address) or not in_frame(one))
     )
-    tab = next((one for one in own if terms(label_of(one).rstrip("0123456789() ")) == terms(wanted)), None)
+    tab = next((one for one in own if terms(uncounted(label_of(one))) == terms(wanted)), None)
     if tab is None or actor.matcher.wants_a_number(question):
         return None
     yield from actor.open(tab)
@@ -104,6 +104,7 @@ def _by_label(actor: Actor, facts: Mapping[str, str], wanted: str, address: str)
 def _by_meaning(actor: Actor, facts: Mapping[str, str], wanted: str, address: str) -> Answer | None:
     """The fact whose label means what is wanted. A question is left to the reading of passages."""
     labels = [label for label in facts if any(map(str.isalpha, label)) and not UNNAMED.fullmatch(label)]
+    labels = [label for label in labels if not (facts[label] and set(terms(facts[label])) <= set(terms(wanted)))]
     labels = [label for label in labels if not (actor.focus and fit_of(actor.focus.name, facts[label]) is Fit.WHOLE)]
     dated = [label for label in labels if "date" in terms(wanted) and dates_in(facts[label])]
     if _is_question(wanted) or (index := actor.matcher.ask("field", wanted, labels := dated or labels)) is None:

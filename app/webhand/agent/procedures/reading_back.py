@@ -1,20 +1,23 @@
 """Looking at a record after a change, to see whether the site has it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
-from webhand.agent.actor import Actor, Doing, StepFailedError, UnsentError
+from webhand.agent.actor import Actor, Doing, Focus, StepFailedError, UnsentError
 from webhand.agent.matcher import SURE, likeness
+from webhand.agent.procedures.editor import in_editor
 from webhand.agent.procedures.facts import facts_of
-from webhand.agent.procedures.fields import Placement
+from webhand.agent.procedures.fields import Field, Placement, whole_text
 from webhand.agent.view import View
 from webhand.core.actions import GoTo, Navigate
+from webhand.core.errors import StepError
 from webhand.core.i18n import tr
 from webhand.core.outcomes import Change, Outcome
 from webhand.core.steps import latest_reports
 from webhand.core.values import spell
 from webhand.text.dates import may_show, possible_dates
-from webhand.text.matching import same_text
+from webhand.text.matching import holds_phrase, same_text
 from webhand.text.numbers import possible_numbers
 from webhand.text.words import spoken
 
@@ -40,23 +43,54 @@ class ReadBack:
             return
         view, sent = actor.look_when_loaded(), latest_reports(actor.changes[self._earlier_changes :])
         is_in_doubt = failure is not None or any(change.outcome is Outcome.UNKNOWN for change in sent)
-        is_drawn_anew = not is_in_doubt and not any(actor.page.element(one.field.element.key) for one in placements)
-        signs = {self._has(view, one, in_fields=is_drawn_anew) for one in placements}
-        if not is_in_doubt and (signs == {True} or (False not in signs and view.address == focus.address)):
+        is_redrawn = not any(actor.page.element(one.field.element.key) for one in placements)
+        signs = [self._has(view, one, in_fields=is_redrawn and not is_in_doubt) for one in placements]
+        is_live = not is_redrawn and view.address == focus.address  # The page may keep its state by script alone.
+        if not is_in_doubt and (all(signs) or (False not in signs and (is_live or (actor.has_notice and any(signs))))):
             return
-        # To reload would send a posted form again, but going to a route that is open loads nothing.
-        is_open_route = view.address == focus.address and "#" in view.address
-        step = yield from actor.attempt(Navigate(way="reload") if is_open_route else GoTo(value=spell(focus.address)))
-        view = actor.look_when_loaded()
-        is_loaded = step.success and not view.observation.dialog
-        signs = {self._has(view, one, in_fields=True) if is_loaded else None for one in placements}
-        if is_in_doubt and signs == {True}:
+        signs = yield from self._after_loading(focus, placements)
+        if is_in_doubt and all(signs):
             yield from self._report(sent or self._as_changes(placements), Outcome.WORKED, tr("The record has it."))
         elif failure:
             raise failure
         elif False in signs:
             message = tr("The site took it, but the record still shows the old value. Look on the site.")
             yield from self._report(sent or self._as_changes(placements), Outcome.UNKNOWN, message)
+        elif not (any(signs) or actor.has_notice):
+            message = tr("The site took it, but I cannot see it on the record. Look on the site.")
+            yield from self._report(sent or self._as_changes(placements), Outcome.UNKNOWN, message)
+
+    def _after_loading(self, focus: Focus, placements: Sequence[Placement]) -> Doing[list[bool | None]]:
+        """From the record's page and, for what that does not show, from its form."""
+        actor = self._actor
+        # To reload would send a posted form again, but going to a route that is open loads nothing.
+        is_open_route = actor.look().address == focus.address and "#" in focus.address
+        step = yield from actor.attempt(Navigate(way="reload") if is_open_route else GoTo(value=spell(focus.address)))
+        view = actor.look_when_loaded()
+        if not step.success or view.observation.dialog:
+            return [None]
+        signs = [self._has(view, one, in_fields=True) for one in placements]
+        unseen = [one for one, sign in zip(placements, signs, strict=True) if sign is None]
+        if not unseen or False in signs:
+            return signs
+
+        def fit(fields: Sequence[Field], _: bool) -> dict[str, Field] | None:
+            alike = {one.label: one for one in fields if one.kind != "menu"}
+            return alike if unseen[0].field.label in alike else None
+
+        held = None
+        with suppress(StepError):
+            held = yield from in_editor(actor, [unseen[0].field.label], fit)
+        known = [sign for sign in signs if sign is not None]
+        return [*known, *(self._holds((held or {}).get(one.field.label), one) for one in unseen)]
+
+    def _holds(self, field: Field | None, placement: Placement) -> bool | None:
+        actor, (before, value) = self._actor, placement
+        if field is None or field.element.description.secret_kind:
+            return None
+        if field.is_long:
+            return holds_phrase(spoken(whole_text(actor, field)), spoken(actor.plain(value))) or None
+        return _is_same(actor.plain(value), field.value) or (False if _is_same(before.value, field.value) else None)
 
     def _has(self, view: View, placement: Placement, *, in_fields: bool) -> bool | None:
         """None where the page does not say."""

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from webhand.agent.actor import Actor
-from webhand.agent.procedures.naming import parts_of
+from webhand.agent.procedures.naming import parts_of, uncounted
 from webhand.agent.procedures.ways import LONGEST_MENU_ITEM, MAKING, SIGNED, Goal
 from webhand.agent.view import is_plain_page, page_of, words_of_address
 from webhand.browser.sketches import Link, Sketch, fetch_sketches, sketch_open_page
@@ -18,7 +18,7 @@ from webhand.text.matching import holds_phrase
 from webhand.text.words import spoken, terms
 
 MOST_PAGES = 140
-LONGEST = 25.0
+LONGEST = 30.0
 """In seconds."""
 AT_ONCE = 4
 STEP, SHORT_STEP, REPEAT = 1.0, 0.2, 1.5
@@ -61,7 +61,7 @@ class Survey:
     def __init__(self, actor: Actor, goal: Goal) -> None:
         """It starts from the open page."""
         self._actor, self._goal = actor, goal
-        self._request = spoken(actor.plain(actor.request))
+        self._request = actor.plain(actor.request)
         self._leads: dict[str, _Lead] = {}
         self._followed: set[str] = set()
         self._seconds = 0.0
@@ -85,7 +85,8 @@ class Survey:
         """False if there is no page left within that distance, or no time."""
         labels = {terms(place.label) for place in self.places}
         distances = {
-            address: lead.distance + REPEAT * (lead.is_section and lead.distance > NEAR and terms(lead.label) in labels)
+            address: lead.distance
+            + REPEAT * (lead.is_section and lead.distance > NEAR and terms(uncounted(lead.label)) in labels)
             for address, lead in self._leads.items()
             if address not in self._followed
         }
@@ -100,7 +101,7 @@ class Survey:
         for address in nearest:
             sketch = known[address]
             if sketch and all(_identity(sketch) != _identity(place.sketch) for place in self.places):
-                self._add(Place(self._leads[address].label, sketch), distances[address])
+                self._add(Place(uncounted(self._leads[address].label), sketch), distances[address])
         return True
 
     def _add(self, place: Place, distance: float) -> None:
@@ -126,16 +127,21 @@ class Survey:
                 yield address, _Lead(distance + STEP, link.label, is_section=True)
 
     def _names_goal(self, link: Link) -> bool:
-        said = [term for term in terms(link.label) if not term.isdigit() and term not in terms(" ".join(MAKING))]
-        kind = [*terms(self._goal.kind)]
-        is_sort_of_it = bool(kind) and said[1:] == kind and not _NUMBERED.search(link.address)
-        return link.place != "row" and (said == kind or is_sort_of_it if said else self._goal.seeks == "form")
+        """Its kind or, for a form, anything new. "Add" may be a command, as it is for a basket."""
+        said, kind = terms(uncounted(link.label)), terms(self._goal.kind)
+        is_numbered = bool(_NUMBERED.search(link.address))
+        if link.place == "row" or len(said) > len(kind) + 2:
+            return False
+        if said[0] in terms(" ".join(MAKING)):
+            return self._goal.seeks == "form" and (said[0] != "add" or (said[1:] in ((), kind) and not is_numbered))
+        return bool(kind) and (said == kind or (said[1:] == kind and not is_numbered))
 
     def _is_requested(self, link: Link) -> bool:
         """Such as the project that the request is about."""
         names = (part for part in (link.label, *parts_of(link.label)[-1:]) if any(map(str.isalpha, part)))
         is_deed = terms(link.label)[0] in self._actor.deeds
-        return not is_deed and any(holds_phrase(self._request, spoken(name)) for name in names)
+        split = spoken if _NUMBERED.search(link.address) else terms  # "Approve" is not what "approved" asks about.
+        return not is_deed and any(holds_phrase(split(self._request), split(name)) for name in names)
 
     def _is_section(self, link: Link) -> bool:
         is_menu_item = link.place == "menu" and len(link.label.split()) <= LONGEST_MENU_ITEM

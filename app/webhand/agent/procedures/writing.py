@@ -9,7 +9,7 @@ from webhand.agent.actor import AbsentError, Actor, Doing
 from webhand.agent.matcher import clear_leader, likeness
 from webhand.agent.procedures.editor import in_editor
 from webhand.agent.procedures.entering import send_form
-from webhand.agent.procedures.fields import Field, Placement
+from webhand.agent.procedures.fields import Field, Placement, whole_text
 from webhand.agent.procedures.focus import record_name
 from webhand.agent.procedures.forms import enter, unfold
 from webhand.agent.procedures.reading_back import ReadBack
@@ -94,12 +94,6 @@ def add_to(actor: Actor, box: Field, text: str, wordings: Sequence[str] = ()) ->
     value, appends = (added, bool(old)) if now == old else (spell(old) + added, False)
     yield from actor.perform(Type(target=actor.page.target(box.element), value=value, append=appends), "write")
     yield from send_form(actor, [Placement(box, text)], "save", wordings)
-
-
-def whole_text(actor: Actor, box: Field) -> str:
-    """An observation has only the start of a long value."""
-    node = actor.page.handle(box.element)
-    return str(node.get_property("value" if box.element.description.tag in ("input", "textarea") else "innerText"))
 
 
 def _is_formatted(actor: Actor, box: Field) -> bool:
