@@ -6,7 +6,7 @@ const LONGEST_WAIT = 8000;
 const MOST_TEXTS = 3000;
 const MOST_LINKS = 600;
 const MENU = "nav, header, aside, [role=navigation], [role=menu], [role=menubar], [role=tablist]";
-const NO_WAY = "thead a, [download], [hreflang], [onclick*=confirm], :is(footer, [role=contentinfo]) a";
+const NO_WAY = "thead a, th a, [download], [hreflang], [onclick*=confirm], :is(footer, [role=contentinfo]) a";
 const ENTRY = "textarea, select, input:not([type=hidden], [type=submit], [type=button], [type=search])";
 
 const said = (node) => node.textContent.replace(/\s+/g, " ").trim().slice(0, 200).toWellFormed();

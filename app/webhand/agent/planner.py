@@ -71,8 +71,8 @@ class Planner:
         if (shape := self._shape_missed(calls, reasoning)) == "named":
             return calls
         reshaped = self._write(self._reflector, [page], self._names(reasoning), reasoning, shape)
-        is_narrowed = shape != "all" or _own_words(calls, self._request) <= _all_words(reshaped)
-        if shape_of(reshaped) != shape or not is_narrowed:
+        is_whole = shape == "lookup" or _own_words(calls, self._request) <= _all_words(reshaped)
+        if shape_of(reshaped) != shape or not is_whole:
             raise _no_plan()
         return reshaped
 

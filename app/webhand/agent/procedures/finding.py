@@ -95,7 +95,7 @@ class Finder:
             return focus
         if narrowing(view):
             yield from actor.visit(view.address)
-            self._searched.clear()
+            self._searched = {key for key in self._searched if "://" not in key}  # The site's search is not repeated.
             if (yield from widen(actor)) and (focus := (yield from self._in_list(actor.look_when_loaded()))):
                 return focus
         is_its_list = self._is_of_kind and view.is_table and self._names_kind(view)
@@ -109,14 +109,15 @@ class Finder:
 
     def _in_list(self, view: View) -> Doing[Focus | None]:
         """By the page's own search or else its pages. The site's search comes first, but may leave some kinds out."""
+        is_table = view.is_table
         for box in view.search_boxes[:1]:
             key = label_of(box) + ("" if in_frame(box) else view.address.partition("?")[0])
             if key not in self._searched:
                 self._searched.add(key)
                 if (focus := (yield from self._by_search(box))) or not in_frame(box):
                     return focus
-                view = (yield from self._actor.visit(view.address)) if view.is_table else view
-            if not (in_frame(box) and view.is_table):
+                view = (yield from self._actor.visit(view.address)) if is_table else view
+            if not (in_frame(box) and is_table):
                 return None
         return (yield from self._by_paging(view))
 

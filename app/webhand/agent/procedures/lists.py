@@ -218,6 +218,9 @@ def _lists(actor: Actor, view: View, kind: str, wanted: Sequence[Term]) -> bool:
     names = [*filter(None, [caption, *view.names, *current])]
     if any(holds_phrase(terms(name), terms(kind)) for name in names) or _column_with(kind, rows, whole=True):
         return True
+    shorter = (name for name in names if set(terms(name)) < set(terms(kind)))
+    if any(actor.matcher.is_same(f"{kind}s", name) for name in shorter):
+        return True
     if any(likeness(kind, label) >= SURE for label in elsewhere):
         return False
     is_telling = any(term.field not in VAGUE or _column_with(term.value, rows) for term in wanted)
