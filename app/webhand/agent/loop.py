@@ -1,8 +1,6 @@
 """The agent's loop: plan, carry out each call, plan again if one fails, and end with what the evidence shows."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
 
 from selenium.common.exceptions import WebDriverException
 
@@ -11,24 +9,23 @@ from webhand.agent.actor import (
     Actor,
     CorrectedError,
     Doing,
-    NoSuchKindError,
     StepFailedError,
     StepLimitError,
 )
 from webhand.agent.briefing import Briefing, Roles
 from webhand.agent.interpreter import Interpreter
 from webhand.agent.memo import Memo
-from webhand.agent.page_brief import FORM, brief_of
-from webhand.agent.plan import Call, Term, parse, walk
+from webhand.agent.page_brief import brief_of
+from webhand.agent.plan import Call, parse, walk
 from webhand.agent.plan_repairs import left_out
 from webhand.agent.planner import Planner
-from webhand.agent.procedures.conditions import ANYWHERE
 from webhand.agent.procedures.finding import NoRecordError
 from webhand.agent.procedures.reading_back import shows
+from webhand.agent.second_plans import Failure, second_plan
 from webhand.agent.variables import with_variables
 from webhand.browser.errors import why_failed
 from webhand.core.errors import AmbiguousStepError, NeedsApprovalError, StepError, WithdrawnError, outcome_of
-from webhand.core.i18n import in_english, tr
+from webhand.core.i18n import tr
 from webhand.core.interaction import Person
 from webhand.core.models import Embedder
 from webhand.core.outcomes import Outcome
@@ -41,7 +38,6 @@ from webhand.instructions.understanding.clauses import sentences
 from webhand.instructions.understanding.literal import is_literal
 from webhand.policy.passwords import lift_secrets
 from webhand.storage.site_maps import Example, change_map, load_map
-from webhand.text.matching import holds_phrase
 from webhand.text.words import terms
 
 STATIC = ("show", "search", "create", "change", "fill", "line", "comment", "do", "step")
@@ -193,57 +189,13 @@ class _Pursuit:
         actor = self._actor
         if actor.has_written:
             raise error
-        if self._first_failure or not (second := self._second_plan(error)):
+        failure = Failure(self._done, self._waiting, error)
+        if self._first_failure or not (second := second_plan(actor, self._planner, self._brief, failure)):
             raise self._first_failure or error
         yield from actor.visit(actor.home)
-        actor.focus, self._first_failure, self._done, self._waiting = None, error, [], second
+        actor.focus, self._first_failure, self._done = None, error, []
+        self._waiting = self._taken_up(self._request, second)
         self._interpreter.answers.clear()
-
-    def _second_plan(self, error: StepError) -> list[Call]:
-        """A name that no record has may be a value in a list, a value for a form, or a question's topic."""
-        actor, first, (failed, *later) = self._actor, [*self._done, *self._waiting], self._waiting
-        is_name = failed.name == "find"
-        if is_name and actor.only_looks and len(later) == 1 and later[0].signature.terms == "conditions":
-            return [replace(later[0], terms=(*later[0].terms, Term(ANYWHERE, "=", failed.arguments[0])))]
-        if is_name and later and later[0].name == "create" and not self._brief.startswith(FORM):
-            part = Term((*failed.arguments, ANYWHERE)[1], "=", failed.arguments[0])
-            return [*self._done, replace(later[0], terms=(*later[0].terms, part)), *later[1:]]
-        if (
-            failed.name == "read"
-            and actor.focus is None
-            and holds_phrase(terms(self._request), terms(failed.arguments[0]))
-        ):
-            asked = later or [Call("read", (self._request,))]
-            if terms(failed.arguments[0]) != terms(self._request) and not self._done:
-                return [Call("find", failed.arguments), *asked]
-        has_kind = isinstance(error, NoSuchKindError) and failed.arguments
-        if has_kind and (kind := self._own_word_for(failed.arguments[0])):
-            return [*self._done, replace(failed, arguments=(kind, *failed.arguments[1:])), *later]
-        is_for_form = is_name and self._brief.startswith(FORM)
-        is_topic = (
-            is_name and self._interpreter.question and failed.arguments[0].isalpha() and failed.arguments[0].islower()
-        )
-        if self._planner is None:
-            return []
-        with suppress(StepError):
-            second = self._planner.plan_afresh(self._brief, first, actor.matcher.reasoning)
-            if second and _gist(failed) not in map(_gist, second):
-                return self._taken_up(self._request, second)
-        if isinstance(error, AbsentError) and not (is_for_form or is_topic):
-            return []
-        if self._interpreter.question and first[0].name != "read" and not is_for_form:
-            return [Call("read", (self._request,))]
-        if not self._brief:
-            return []  # With nothing more to go on, a small model only writes a worse plan.
-        return self._planner.replan(self._brief, first, failed, in_english(error), actor.matcher.reasoning)
-
-    def _own_word_for(self, kind: str) -> str:
-        """The name of the list in the site's map that is for that kind of record, if one is."""
-        actor = self._actor
-        names = [page.name for page in load_map(actor.home).pages.values() if page.holds == "list"]
-        index = actor.matcher.ask("option", f"kind: {kind}", names, wordings=[kind])
-        shared = set.intersection(*(set(name.split()) for name in names)) if len(names) > 1 else set()
-        return "" if index is None else " ".join(word for word in names[index].split() if word not in shared)
 
     def _end_with(self, error: StepError | WebDriverException) -> Iterator[RunEvent]:
         """The site is said to lack something only if that is what a search found, and nothing was changed."""
@@ -280,9 +232,3 @@ class _Pursuit:
         done = [PlanItem(call.words(), "done") for call in self._done]
         waiting = [PlanItem(call.words(), "waiting" if at else "doing") for at, call in enumerate(self._waiting)]
         return Plan((*done, *waiting), tuple(answer.source.passage for answer in self._interpreter.answers))
-
-
-def _gist(call: Call) -> tuple[object, ...]:
-    """What makes a call fail again, whatever it calls the kind of a record or a field."""
-    name = call.arguments[:1] if call.name in ("find", "do", "replace") else ()
-    return call.name, [*map(terms, name)], sorted(terms(term.value) for term in call.terms)

@@ -13,6 +13,8 @@ RELATIONS = ("!=", "<=", ">=", "=", "<", ">")
 INDENT = "  "
 NAMING, VAGUE = ("name", "title", "subject"), ("status", "state")
 """A plan's words for a record's name, and for any condition that a record is in."""
+ANYWHERE = "about"
+"""The field of a term that any cell may meet, or the page as a whole."""
 
 
 class Signature(NamedTuple):

@@ -77,11 +77,12 @@ class Planner:
         return reshaped
 
     def plan_afresh(self, page: str, first: Sequence[Call], reasoning: Reasoning) -> list[Call]:
-        """Without the recalled examples, which mislead as often as they mend. Empty if it drops a name or a value."""
-        if not self._recalled:
+        """Without what may have misled: the recalled examples, or a form beside a question. Empty if it drops words."""
+        is_beside_form = self._intent == "look" and page.startswith(FORM)
+        if not (self._recalled or is_beside_form):
             return []
         names, self._recalled = self._names(reasoning), []
-        second = self._write(self._reflector, [page], names, reasoning)
+        second = self._write(self._reflector, [] if is_beside_form else [page], names, reasoning)
         is_whole = _own_words(first, self._request) <= _all_words(second)
         return second if is_whole and _writes(second) == _writes(first) else []
 
@@ -98,7 +99,9 @@ class Planner:
         if failed.name == "find" and self._intent != "look" and page.startswith(FORM):
             # The name may be a value for the open form. That form is only sent as a new record, with the name in it.
             second = self._write(self._reflector, [page], ["create"], reasoning)
-            is_whole = _values(second) >= {("=", failed.arguments[0]), *_values(first)}
+            is_whole = ("=", failed.arguments[0]) in _values(second) and _own_words(first, self._request) <= _all_words(
+                second
+            )
             return second if is_whole and len(second) == 1 else []
         second = self._write(self._reflector, [f"This failed: {tried}. {why}", page], names, reasoning)
         if self._intent == "look":

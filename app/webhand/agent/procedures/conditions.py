@@ -16,8 +16,6 @@ from webhand.text.numbers import read_number
 from webhand.text.words import terms
 
 COMPARISONS = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}
-ANYWHERE = "about"
-"""The field of a condition that any cell may meet."""
 
 
 def cells_meant(value: str, cells: Sequence[str]) -> set[str]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from webhand.agent.actor import Actor, Doing, Focus, NoSuchKindError, UnsentError
 from webhand.agent.matcher import likeness, says
-from webhand.agent.plan import NAMING, VAGUE, Term
+from webhand.agent.plan import ANYWHERE, NAMING, VAGUE, Term
 from webhand.agent.procedures.entering import enter_all, no_field, send_form, supplied
 from webhand.agent.procedures.exploring import WHOLE_SITE, explore
 from webhand.agent.procedures.fields import Field, Placement, fields_of, overlooked, place
@@ -50,7 +50,7 @@ def create(actor: Actor, kind: str, terms: Sequence[Term], lines: Sequence[Line]
         own = [
             term for term in terms if term in spelled or term.field in NAMING or not _is_implied(term, kind, view, ())
         ]
-        placed = place(actor, own, fields, ask=True)
+        placed = place(actor, [term for term in own if term.field != ANYWHERE], fields, ask=True)
         missing = [term for term in terms if term not in placed and not _is_implied(term, kind, view, placed)]
         if 2 * len(missing) <= len(terms):
             nearest = missing

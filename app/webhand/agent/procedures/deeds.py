@@ -10,7 +10,7 @@ from webhand.agent.plan import VAGUE, Term
 from webhand.agent.procedures.changing import change
 from webhand.agent.procedures.editor import AskedError, in_editor
 from webhand.agent.procedures.fields import Field, fields_of, is_flag, place
-from webhand.agent.procedures.focus import in_scope, open_own_page, record_name, without_other_rows
+from webhand.agent.procedures.focus import in_scope, open_own_page, record_name, select_row, without_other_rows
 from webhand.agent.procedures.forms import options_of, press
 from webhand.agent.procedures.ways import SIGNED
 from webhand.agent.view import View, in_frame, label_of, leads_away, page_of
@@ -36,7 +36,8 @@ def do(actor: Actor, deed: str, *, is_back: bool = False) -> Doing[None]:
     button = _named(deed, controls)
     if button is None and (state := _state_for(actor, deed, fields_of(view, hidden=True))):
         return (yield from change(actor, [state]))
-    if (button := button or _meant(actor, deed, controls)) is None:
+    button = button or _meant(actor, deed, controls) or (yield from _for_selected(actor, deed))
+    if button is None:
         if not is_back and (yield from open_own_page(actor)):
             return (yield from do(actor, deed))
         if actor.focus and not is_back and (state := (yield from _state_in_editor(actor, deed))):
@@ -114,6 +115,17 @@ def _named(deed: str, controls: Sequence[Element]) -> Element | None:
 
 def _verb(control: Element) -> tuple[str, ...]:
     return terms(label_of(control))[:1]
+
+
+def _for_selected(actor: Actor, deed: str) -> Doing[Element | None]:
+    """A list's own button that says just the deed, once the record's row is selected."""
+    if not (actor.focus and actor.focus.in_row) or actor.focus.link:
+        return None
+    shown = (
+        one for one in actor.look().buttons if one.visibility != "hidden" and not (leads_away(one) or in_frame(one))
+    )
+    named = [one for one in shown if terms(label_of(one)) in (terms(deed), terms(f"{deed} selected"))]
+    return named[0] if len(named) == 1 and not named[0].description.row and (yield from select_row(actor)) else None
 
 
 def _only_opened_a_page(actor: Actor, link: Element) -> bool:

@@ -11,7 +11,7 @@ from webhand.agent.actor import AbsentError, Actor, Doing, Focus
 from webhand.agent.procedures.exploring import WHOLE_SITE, explore
 from webhand.agent.procedures.filters import TYPING_PAUSE, narrowing, widen
 from webhand.agent.procedures.naming import Fit, fit_of, is_namesake, is_page_of, is_page_of_row
-from webhand.agent.procedures.rows import Row, lists_of_records
+from webhand.agent.procedures.rows import LEADING, Row, lists_of_records
 from webhand.agent.procedures.ways import Goal
 from webhand.agent.view import View, in_frame, label_of, leads_away, page_of
 from webhand.browser.records import cells_of
@@ -149,7 +149,7 @@ class Finder:
         for facet in self._facets(view):
             if focus := (yield from self._open_best((yield from actor.visit(facet)), Fit.WORDS)):
                 return focus
-        return (yield from self._by_mention(view, before)) if self._to_read else None
+        return (yield from self._by_mention(view, before)) if self._to_read and not self._name.isdigit() else None
 
     def _by_paging(self, view: View) -> Doing[Focus | None]:
         actor = self._actor
@@ -216,7 +216,9 @@ class Finder:
         linked = {hit.text for hit in hits.values()}
         rows = [row for _, rows in lists_of_records(view)[:1] for row in rows if not self._echoes(view) or row.name]
         for index, row in enumerate(rows):
-            texts = [row.name, *row.aliases, *(row.cells.values() if is_code else [*row.cells.values()][:1])]
+            cells = [*row.cells.values()]
+            numbered = [cell for cell in cells[:LEADING] if name.isdigit() and re.fullmatch(r"[^\W\d]+\W?\d+", cell)]
+            texts = [row.name, *row.aliases, *numbered, *(cells if is_code else cells[:1])]
             fit, text = max(((fit_of(name, text, kind), text) for text in texts), key=lambda pair: pair[0])
             if fit and text in linked:
                 is_own = text == row.name or any(hit.link and hit.link.href == row.link for hit in hits.values())

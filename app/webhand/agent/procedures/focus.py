@@ -10,9 +10,10 @@ from webhand.agent.procedures.naming import Fit, fit_of, is_page_of, is_page_of_
 from webhand.agent.procedures.rows import LEADING
 from webhand.agent.view import View, label_of, leads_away
 from webhand.browser.records import cells_of
-from webhand.core.actions import Action, Click, GoTo
+from webhand.core.actions import Action, Click, GoTo, Tick
 from webhand.core.observations import Element
 from webhand.core.values import spell
+from webhand.grounding.candidates import Kind
 from webhand.text.matching import holds_phrase, same_text
 from webhand.text.words import spoken
 
@@ -37,6 +38,27 @@ def open_own_page(actor: Actor) -> Doing[bool]:
             return True
         yield from actor.visit(focus.address)
     return False
+
+
+def select_row(actor: Actor) -> Doing[bool]:
+    """For a command above or below the list. False unless the page shows that this record alone is selected."""
+    if (focus := actor.focus) is None:
+        return False
+    ticks = [one.element for one in actor.look().shown if one.kind is Kind.TICK and one.element.description.row]
+    own = [one for one in ticks if _is_in_row_of(focus, one) or same_text(label_of(one), focus.name)]
+    if len(own) == 1:
+        is_alone = not any(one.checked for one in ticks if one not in own)
+        return is_alone and (yield from actor.attempt(Tick(target=actor.page.target(own[0]), on=True))).success
+    if not _is_marked(actor.look(), focus):
+        for cell in actor.page.find_text(focus.name)[:1]:
+            yield from actor.attempt(Click(target=actor.page.target(cell)))
+    return _is_marked(actor.look(), focus)
+
+
+def _is_marked(view: View, focus: Focus) -> bool:
+    """Its row is the current one, or the page names it again outside the list."""
+    is_current = any(one.current and holds_phrase(spoken(label_of(one)), spoken(focus.name)) for one in view.buttons)
+    return is_current or sum(holds_phrase(spoken(one.text), spoken(focus.name)) for one in view.passages) > 1
 
 
 def is_about(view: View, focus: Focus) -> bool:

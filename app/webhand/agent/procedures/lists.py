@@ -10,8 +10,8 @@ from itertools import compress
 
 from webhand.agent.actor import AbsentError, Actor, Doing, NoSuchKindError
 from webhand.agent.matcher import SURE, clear_leader, field_likeness, likeness
-from webhand.agent.plan import VAGUE, Term
-from webhand.agent.procedures.conditions import ANYWHERE, cells_meant, meets
+from webhand.agent.plan import ANYWHERE, VAGUE, Term
+from webhand.agent.procedures.conditions import cells_meant, meets
 from webhand.agent.procedures.exploring import WHOLE_SITE, explore
 from webhand.agent.procedures.facts import facts_of
 from webhand.agent.procedures.filters import clear_search, filter_by, narrowing, tabs_of
