@@ -1,25 +1,34 @@
 // What other pages of the site hold, read from their markup. They are neither shown nor run.
 const dom = use("dom");
 const { isWritingLink } = use("executor/forms");
+const { leadsOut } = use("sign_in");
 
 const LONGEST_WAIT = 8000;
 const MOST_TEXTS = 3000;
 const MOST_LINKS = 600;
+const MOST_OPTIONS = 20;
+const FEWEST_IN_BAR = 4; // fewer links side by side are likelier commands than a menu
 const MENU = "nav, header, aside, [role=navigation], [role=menu], [role=menubar], [role=tablist]";
+const BUTTON = "[role=button], .button, .btn";
 const NO_WAY = "thead a, th a, [download], [hreflang], [onclick*=confirm], :is(footer, [role=contentinfo]) a";
 const ENTRY = "textarea, select, input:not([type=hidden], [type=submit], [type=button], [type=search])";
 
 const said = (node) => node.textContent.replace(/\s+/g, " ").trim().slice(0, 200).toWellFormed();
 const longest = (lists) => lists.reduce((best, list) => (list.length > best.length ? list : best), []);
-const isWay = (link) => link.origin === location.origin && !link.matches(NO_WAY) && !isWritingLink(link);
+const isWay = (link) =>
+  link.origin === location.origin &&
+  !(link.matches(NO_WAY) || isWritingLink(link) || leadsOut(`${link.href} ${link.id} ${link.className} ${said(link)}`));
 
 function linkOf(link) {
   const label = said(link) || dom.attr(link, "aria-label") || dom.attr(link, "title");
   const item = link.closest("li, dt, h2, h3, h4");
   const isListed = Boolean(item) && item.querySelector("a") === link;
   const isInRecord = (link.closest("tr")?.cells.length ?? 0) > 2 && Boolean(link.closest("table").querySelector("th"));
-  const isAmongLinks = said(link.parentElement).length <= 1.5 * [...link.parentElement.children].map(said).join().length;
-  const place = isInRecord ? "row" : link.closest(MENU) || isListed || isAmongLinks ? "menu" : "text";
+  const beside = [...link.parentElement.children].filter((node) => node.matches("a") || node.querySelector("a"));
+  const isInBar =
+    beside.length >= FEWEST_IN_BAR && said(link.parentElement).length <= 1.5 * beside.map(said).join().length;
+  const isInMenu = (link.closest(MENU) || isListed || isInBar) && !link.matches(BUTTON);
+  const place = isInRecord ? "row" : isInMenu ? "menu" : "text";
   return { label, address: link.href, place };
 }
 
@@ -35,7 +44,9 @@ function textsOf(root) {
 
 function sketchOf(page) {
   const links = dom.query(page, "a[href]").filter(isWay);
-  const tables = dom.query(page, "table").filter((table) => table.querySelector("th + th") && !table.querySelector("table"));
+  const tables = dom
+    .query(page, "table")
+    .filter((table) => table.querySelector("th + th") && !table.querySelector("table"));
   const [head, ...rows] = longest(tables.map((table) => table.rows));
   const forms = dom.query(page, "form[method=post i]").filter((form) => !form.querySelector("thead, th + th"));
   const fields = longest(forms.map((form) => dom.query(form, ENTRY)));
@@ -47,6 +58,7 @@ function sketchOf(page) {
     columns: head ? dom.query(head, "th").map(said).filter(Boolean) : [],
     rows: rows.length,
     fields: fields.map((field) => (field.labels[0] ? said(field.labels[0]) : field.placeholder || field.name)),
+    options: fields.flatMap((field) => [...(field.options ?? [])].slice(0, MOST_OPTIONS).map(said)),
     texts: page.body ? textsOf(page.body) : [],
   };
 }

@@ -25,11 +25,11 @@ class Failure(NamedTuple):
 
 def second_plan(actor: Actor, planner: Planner | None, brief: str, failure: Failure) -> list[Call]:
     """Empty if there is none. A saved plan has no `planner`."""
-    rearranged = _rearranged(actor, failure, is_on_form=brief.startswith(FORM))
+    rearranged = _rearranged(actor, failure, may_create=planner is not None and not brief.startswith(FORM))
     return rearranged or (_rewritten(actor, planner, brief, failure) if planner else [])
 
 
-def _rearranged(actor: Actor, failure: Failure, *, is_on_form: bool) -> list[Call]:
+def _rearranged(actor: Actor, failure: Failure, *, may_create: bool) -> list[Call]:
     """With the same words in other places: a name may be a value, and a label may be a name."""
     done, (failed, *later), error = failure
     words, kind, *_ = (*failed.arguments, "", "")
@@ -37,11 +37,11 @@ def _rearranged(actor: Actor, failure: Failure, *, is_on_form: bool) -> list[Cal
         use = later[0]
         if actor.only_looks and len(later) == 1 and use.signature.terms == "conditions":
             return [replace(use, terms=(*use.terms, Term(ANYWHERE, "=", words)))]
-        if use.name == "create" and not is_on_form:
+        if use.name == "create" and may_create:
             field = ANYWHERE if kind in ("", *use.arguments) else kind
             return [*done, replace(use, terms=(*use.terms, Term(field, "=", words))), *later[1:]]
     is_part = holds_phrase(terms(actor.request), terms(words)) and terms(words) != terms(actor.request)
-    if failed.name == "read" and is_part and not done:
+    if failed.name == "read" and is_part and not (done or words.endswith("?")):
         return [Call("find", (words,)), *(later or [Call("read", (actor.request,))])]
     if isinstance(error, NoSuchKindError) and (own_word := _own_word_for(actor, words)):
         return [*done, replace(failed, arguments=(own_word, *failed.arguments[1:])), *later]

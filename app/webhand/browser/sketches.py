@@ -1,10 +1,13 @@
 """What pages of the open site hold, read from their markup without opening them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal
 
 from pydantic import TypeAdapter
+from selenium.common.exceptions import UnexpectedAlertPresentException
 
+from webhand.browser.frames import FRAME_LOST
 from webhand.browser.page import Page
 from webhand.core.record import Record
 
@@ -29,7 +32,12 @@ class Sketch(Record):
     rows: int
     fields: tuple[str, ...]
     """The labels of its longest form that is posted."""
+    options: tuple[str, ...]
+    """The first of each dropdown in that form."""
     texts: tuple[str, ...]
+
+
+_SKETCHES = TypeAdapter(list[Sketch | None])
 
 
 def sketch_open_page(page: Page) -> Sketch:
@@ -39,7 +47,10 @@ def sketch_open_page(page: Page) -> Sketch:
 
 def fetch_sketches(page: Page, addresses: Sequence[str]) -> list[Sketch | None]:
     """With the person's session. None for an address that gave no page."""
-    page.enter(())
-    page.call("sketch", "request", addresses)
-    answer = page.stop.until(lambda: page.call("sketch", "take"), LONGEST_WAIT, POLL)
-    return TypeAdapter(list[Sketch | None]).validate_json(answer) if answer else [None] * len(addresses)
+    sketches: list[Sketch | None] = []
+    with suppress(*FRAME_LOST, UnexpectedAlertPresentException):
+        page.enter(())
+        page.call("sketch", "request", addresses)
+        answer = page.stop.until(lambda: page.call("sketch", "take"), LONGEST_WAIT, POLL)
+        sketches = _SKETCHES.validate_json(answer or "[]")
+    return sketches or [None] * len(addresses)  # The open page may have been left meanwhile.

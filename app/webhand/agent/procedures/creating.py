@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from webhand.agent.actor import Actor, Doing, Focus, NoSuchKindError, UnsentError
 from webhand.agent.matcher import likeness, says
 from webhand.agent.plan import ANYWHERE, NAMING, VAGUE, Term
-from webhand.agent.procedures.entering import enter_all, no_field, send_form, supplied
+from webhand.agent.procedures.entering import enter_all, has_sent_nothing, no_field, send_form, supplied
 from webhand.agent.procedures.exploring import WHOLE_SITE, explore
 from webhand.agent.procedures.fields import Field, Placement, fields_of, overlooked, place
 from webhand.agent.procedures.focus import open_own_page
@@ -77,7 +77,7 @@ def create(actor: Actor, kind: str, terms: Sequence[Term], lines: Sequence[Line]
             placements += yield from add_lines(actor, tr("New {kind}", kind=kind), lines)
             is_found = actor.look().address != start
             yield from send_form(actor, placements, f"send the {kind}", [kind])
-            if is_found and not (actor.has_sent or actor.only_looks or actor.is_rehearsal):
+            if is_found and has_sent_nothing(actor):
                 raise UnsentError(tr("The form that I filled in saved nothing. It may only be a search."))
             return
         if (onward := _onward(actor.look())) is None:
@@ -161,7 +161,7 @@ def _is_implied(term: Term, kind: str, view: View, placed: Collection[Term]) -> 
     """A term needs no field if it only says again what the form or a button is for, or what another term says."""
     said = term.field if term.value == "yes" else term.value
     senders = (label_of(one) for one in view.buttons if one.submits and (term.field in VAGUE or term.value == "yes"))
-    is_said = any(says(text, said) for text in (kind, *view.headings, *senders)) or is_scope(view, said)
+    is_said = any(says(text, said) for text in (kind, *view.headings, *senders)) or is_scope(view, said, term.field)
     return is_said or said in [other.value for other in placed]
 
 

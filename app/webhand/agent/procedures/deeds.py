@@ -68,7 +68,9 @@ def button_for_state(actor: Actor, values: Sequence[Term]) -> str:
     if place(actor, values, fields_of(view, hidden=True), ask=False):
         return ""
     commands = (one for one in _controls(actor, view) if not leads_away(one) and one.description.role == "button")
-    named = {label_of(one) for one in commands if _verb(one) == terms(state) and not same_text(label_of(one), state)}
+    own_words = set(terms(" ".join([state, actor.focus.kind, *view.names])))
+    labels = {label_of(one) for one in commands if _verb(one) == terms(state) and not same_text(label_of(one), state)}
+    named = {label for label in labels if own_words.issuperset(terms(label))}
     return named.pop() if len(named) == 1 else ""
 
 

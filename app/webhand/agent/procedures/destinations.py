@@ -65,16 +65,20 @@ class Destinations:
 
     def _may_hold(self, place: Place) -> bool:
         makes = any(terms(word)[0] in terms(name)[:1] for word in MAKING for name in place.names[:2])
-        return bool(place.sketch.fields) if self._goal.seeks == "form" else not makes
+        return not place.is_record and (bool(place.sketch.fields) if self._goal.seeks == "form" else not makes)
 
     def _is_named(self, place: Place) -> bool:
         return self._may_hold(place) and self._naming(place) > 0
 
     def _naming(self, place: Place) -> int:
-        """2 if a name of the page is the kind, and 1 if one only has it."""
+        """2 if a name of the page is the kind. 1 if one only has it, or the page serves it among other kinds."""
         extra = terms(" ".join(MAKING)) if self._goal.seeks == "form" else ()
         names = [[term for term in terms(name) if not term.isdigit() and term not in extra] for name in place.names]
-        return max(holds_phrase(name, self._kind) + (tuple(name) == self._kind) for name in names)
+        if self._goal.seeks == "form":
+            serves = self._kind in map(terms, place.sketch.options)
+        else:
+            serves = [*map(terms, place.sketch.texts)].count(self._kind) > 1 and bool(place.sketch.columns)
+        return max([serves, *(holds_phrase(name, self._kind) + (tuple(name) == self._kind) for name in names)])
 
     def _scope(self, place: Place) -> int:
         """How many of the request's other words the page goes by."""
@@ -87,9 +91,9 @@ class Destinations:
 
     def _rank(self, place: Place) -> tuple[float, ...]:
         """Of equal pages, the one nearest the top of the site has the records of them all."""
-        is_full = bool(place.sketch.columns) != (self._goal.seeks == "form")
+        size = -bool(place.sketch.rows) if self._goal.seeks == "form" else bool(place.sketch.rows)
         depth = place.address.count("/") + place.address.count("=")
-        return self._naming(place), self._scope(place), self._share_of_fields(place), is_full, -depth
+        return self._naming(place), self._scope(place), self._share_of_fields(place), size, -depth
 
     def _meant(self, places: Sequence[Place]) -> list[Place]:
         """Those that the site has another word for."""
@@ -113,8 +117,10 @@ class Destinations:
         if len(alike) < 2:
             return places
         question = tr("Which one do you mean by “{name}”?", name=places[0].label)
-        if (picked := self._actor.person.pick(question, [*alike])) is None:
+        picked = self._actor.matcher.recall("option", self._goal.purpose, [*alike])
+        if picked is None and (picked := self._actor.person.pick(question, [*alike])) is None:
             raise AmbiguousStepError(f"{question} {'; '.join(alike)}")
+        self._actor.memo.note(f"option: {self._goal.purpose}", [*alike], [*alike][picked])
         self._is_picked = True
         return [[*alike.values()][picked]]
 

@@ -27,7 +27,7 @@ def send_form(actor: Actor, placements: Sequence[Placement], purpose: str, wordi
     first = min((one.field for one in placements), key=lambda one: (one.kind == "menu", one.element.number))
     if button := send_button(actor, first, purpose, wordings):
         yield from press(actor, button)
-        if actor.focus and not (actor.has_sent or actor.only_looks or actor.is_rehearsal):
+        if actor.focus and has_sent_nothing(actor):
             raise UnsentError(tr("I pressed “{label}”, and nothing was sent.", label=label_of(button)))
     elif (first.kind == "text" or not actor.only_looks) and not (
         actor.has_sent or actor.stepper.executor.late_changes()
@@ -38,6 +38,11 @@ def send_form(actor: Actor, placements: Sequence[Placement], purpose: str, wordi
             if step.outcome is Outcome.WORKED:
                 return
         raise UnsentError(tr("I entered the values, but found no way to send them."))
+
+
+def has_sent_nothing(actor: Actor) -> bool:
+    """Though it was meant to."""
+    return not (actor.has_sent or actor.only_looks or actor.is_rehearsal or actor.stepper.executor.late_changes())
 
 
 def supplied(actor: Actor, placements: Sequence[Placement]) -> list[Placement]:

@@ -44,9 +44,16 @@ def clear_search(actor: Actor) -> Doing[None]:
     view = actor.look()
     for box in view.search_boxes[:1]:
         if box.value and not in_frame(box) and view.address != page_of(actor.home) and not actor.has_searched:
-            yield from actor.perform(Type(target=actor.page.target(box), value="", submit=True))
-            actor.page.stop.until(lambda: actor.look().passages != view.passages, TYPING_PAUSE, 0.1)
-            actor.page.settle()
+            yield from search_in(actor, box, "")
+
+
+def search_in(actor: Actor, box: Element, words: str) -> Doing[bool]:
+    shown = actor.look().passages
+    step = yield from actor.attempt(Type(target=actor.page.target(box), value=words, submit=True))
+    if actor.page.element(box.key):
+        actor.page.stop.until(lambda: actor.look().passages != shown, TYPING_PAUSE, 0.1)
+        actor.page.settle()
+    return step.success
 
 
 def tabs_of(view: View) -> list[Element]:

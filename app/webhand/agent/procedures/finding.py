@@ -9,13 +9,12 @@ from urllib.parse import parse_qsl, urlsplit
 
 from webhand.agent.actor import AbsentError, Actor, Doing, Focus
 from webhand.agent.procedures.exploring import WHOLE_SITE, explore
-from webhand.agent.procedures.filters import TYPING_PAUSE, narrowing, widen
+from webhand.agent.procedures.filters import narrowing, search_in, widen
 from webhand.agent.procedures.naming import Fit, fit_of, is_namesake, is_page_of, is_page_of_row
 from webhand.agent.procedures.rows import LEADING, Row, lists_of_records
 from webhand.agent.procedures.ways import Goal
 from webhand.agent.view import View, in_frame, label_of, leads_away, page_of
 from webhand.browser.records import cells_of
-from webhand.core.actions import Type
 from webhand.core.errors import AmbiguousStepError, TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.observations import Element
@@ -135,13 +134,8 @@ class Finder:
 
     def _by_search(self, box: Element) -> Doing[Focus | None]:
         actor, before = self._actor, self._actor.look()
-        shown = before.passages
-        step = yield from actor.attempt(Type(target=actor.page.target(box), value=self._name, submit=True))
-        if actor.page.element(box.key):
-            actor.page.stop.until(lambda: actor.look().passages != shown, TYPING_PAUSE, 0.1)
-            actor.page.settle()
+        self._has_looked_through |= yield from search_in(actor, box, self._name)
         view = actor.look_when_loaded()
-        self._has_looked_through |= step.success
         if view.address != before.address and not self._echoes(view) and is_page_of(view, self._plain_name):
             return Focus(self._name, view.address)  # The search went straight to it.
         if focus := (yield from self._open_best(view, Fit.WORDS)):
@@ -294,10 +288,11 @@ def find(actor: Actor, name: str, kind: str, fields: Sequence[str], *, to_read: 
     start = actor.look()
     texts = [one.text for one in start.passages] if to_read else start.headings
     is_mentioned = not is_another and any(fit_of(name, text) for text in texts)
+    is_mentioned = is_mentioned and (to_read or not any(listing.headings for listing in start.lists))
     try:
         return (yield from Finder(actor, name, kind, to_read=to_read, fields=fields).find(is_another=is_another))
     except AbsentError as absent:
-        if is_mentioned and (to_read or not any(listing.headings for listing in start.lists)):
+        if is_mentioned:
             # The site has no such record, so it is what the page that the person had open is about.
             shown = name if to_read else next(text for text in texts if fit_of(name, text))
             return Focus(shown, (yield from actor.visit(start.address)).address, is_mention=True)

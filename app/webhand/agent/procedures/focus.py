@@ -49,16 +49,17 @@ def select_row(actor: Actor) -> Doing[bool]:
     if len(own) == 1:
         is_alone = not any(one.checked for one in ticks if one not in own)
         return is_alone and (yield from actor.attempt(Tick(target=actor.page.target(own[0]), on=True))).success
-    if not _is_marked(actor.look(), focus):
-        for cell in actor.page.find_text(focus.name)[:1]:
-            yield from actor.attempt(Click(target=actor.page.target(cell)))
-    return _is_marked(actor.look(), focus)
+    for cell in actor.page.find_text(focus.name)[:1]:
+        if (yield from actor.attempt(Click(target=actor.page.target(cell)))).success:
+            return _is_marked(actor.look(), focus)
+    return False
 
 
 def _is_marked(view: View, focus: Focus) -> bool:
-    """Its row is the current one, or the page names it again outside the list."""
+    """Its row is the current one, or the page gives its name as the value of a label."""
     is_current = any(one.current and holds_phrase(spoken(label_of(one)), spoken(focus.name)) for one in view.buttons)
-    return is_current or sum(holds_phrase(spoken(one.text), spoken(focus.name)) for one in view.passages) > 1
+    is_echo = any(box.value for box in view.search_boxes)
+    return is_current or (not is_echo and any(one.label and same_text(one.value, focus.name) for one in view.passages))
 
 
 def is_about(view: View, focus: Focus) -> bool:

@@ -132,13 +132,12 @@ def send_button(actor: Actor, field: Field, purpose: str, wordings: Sequence[str
         return buttons[0]
     doubt = -math.inf if any(one.submits for one in buttons) else -2.0
     plain_words = set(terms(" ".join([*wordings, *SENDING, "changes"])))  # Not "Save as draft", nor "Email invoice".
-    if asked := [
-        one for one in buttons if one.submits and _is_asked_for(actor, set(terms(label_of(one))) - plain_words)
-    ]:
+    if asked := [one for one in buttons if one.submits and _is_asked_for(actor, label_of(one), plain_words)]:
         return asked[0]
     if plainest := [one for one in buttons if plain_words.issuperset(terms(label_of(one)) or [""])]:
         return max(plainest, key=lambda one: (one.submits, -len(terms(label_of(one)))))
-    if len(main := [one for one in buttons if one.submits and _stands_out(actor, one)]) == 1:
+    main = [one for one in buttons if one.submits and _stands_out(actor, one)]
+    if len(main) == 1 and len(terms(label_of(main[0]))) == 1:  # One with more words may do more than save.
         return main[0]
     index = actor.matcher.ask(
         "control", purpose, [*map(label_of, buttons)], wordings=[*wordings, *SENDING], doubt=doubt
@@ -146,10 +145,13 @@ def send_button(actor: Actor, field: Field, purpose: str, wordings: Sequence[str
     return None if index is None else buttons[index]
 
 
-def _is_asked_for(actor: Actor, own_words: set[str]) -> bool:
-    """Whether the request ends a form with the words that tell a button from the others, such as "draft"."""
-    in_values = {term for key in actor.entered if (one := actor.page.element(key)) for term in terms(one.value)}
-    return bool(own_words) and own_words <= set(terms(actor.request)) - in_values - actor.deeds
+def _is_asked_for(actor: Actor, label: str, plain_words: set[str]) -> bool:
+    """Whether the request wants what tells this button from the others, such as "draft"."""
+    fields = [one for key in actor.entered if (one := actor.page.element(key))]
+    entered = terms(" ".join(f"{label_of(one)} {one.value}" for one in fields))
+    own_words = set(terms(label)) - plain_words
+    is_said = bool(own_words) and own_words <= set(terms(actor.request)) - {*entered, *actor.deeds}
+    return is_said and actor.matcher.is_ticked(actor.plain(actor.request), label)
 
 
 def _stands_out(actor: Actor, button: Element) -> bool:

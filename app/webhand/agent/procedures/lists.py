@@ -125,7 +125,9 @@ def _meeting(actor: Actor, selection: Selection, condition: Term, listed: list[R
 
 
 def _is_scope(view: View, condition: Term) -> bool:
-    return condition.relation == "=" and condition.field not in VAGUE and is_scope(view, condition.value)
+    return (
+        condition.relation == "=" and condition.field not in VAGUE and is_scope(view, condition.value, condition.field)
+    )
 
 
 def _overlooked(actor: Actor, view: View, rows: Sequence[Row]) -> list[Term]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from enum import IntEnum
 
+from webhand.agent.plan import ANYWHERE
 from webhand.agent.view import View
 from webhand.browser.records import is_name_like
 from webhand.text.matching import holds_phrase
@@ -32,10 +33,12 @@ def uncounted(label: str) -> str:
     return label.strip("0123456789() ") or label
 
 
-def is_scope(view: View, name: str) -> bool:
+def is_scope(view: View, name: str, kind: str) -> bool:
     """Whether the whole page is about it, as a project's list of tasks is. The name may end in its kind."""
     parts = {terms(part) for text in view.names for part in (text, *parts_of(text))}
-    return not parts.isdisjoint({terms(name), terms(name)[:-1]})
+    *rest, last = terms(name) or [""]
+    is_kind = (kind == ANYWHERE and name.islower()) or any(word.startswith(last) for word in spoken(kind))
+    return terms(name) in parts or (is_kind and tuple(rest) in parts)
 
 
 def fit_of(name: str, text: str, kind: str = "") -> Fit:

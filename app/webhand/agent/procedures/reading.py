@@ -103,7 +103,7 @@ def _by_label(actor: Actor, facts: Mapping[str, str], wanted: str, address: str)
 
 def _by_meaning(actor: Actor, facts: Mapping[str, str], wanted: str, address: str) -> Answer | None:
     """The fact whose label means what is wanted. A question is left to the reading of passages."""
-    labels = [label for label in facts if any(map(str.isalpha, label)) and not UNNAMED.fullmatch(label)]
+    labels = [label for label in facts if label[:2].isalpha() and not UNNAMED.fullmatch(label)]
     labels = [label for label in labels if not (facts[label] and set(terms(facts[label])) <= set(terms(wanted)))]
     labels = [label for label in labels if not (actor.focus and fit_of(actor.focus.name, facts[label]) is Fit.WHOLE)]
     dated = [label for label in labels if "date" in terms(wanted) and dates_in(facts[label])]
@@ -121,8 +121,9 @@ def _by_model(actor: Actor, view: View, wanted: str, question: str, least: float
     nearest = sorted(shared, key=lambda one: -shared[one])[:MOST_EMBEDDED]
     meanings = closeness(question, [one.text for one in nearest], actor.embedder)
     scores = {one: shared[one] + meaning for one, meaning in zip(nearest, meanings, strict=True)}
-    best = sorted(scores, key=lambda one: -scores[one])[:MOST_READ]
-    if not best or scores[best[0]] < least:
+    label_words = set(asked_terms(wanted))
+    best = sorted(scores, key=lambda one: (not label_words <= set(terms(one.text)), -scores[one]))[:MOST_READ]
+    if max(scores.values(), default=-1) < least:
         return None
     text = SEPARATOR.join(one.text for one in passages if one in best)
     span = copy_span(
@@ -139,7 +140,7 @@ def _by_model(actor: Actor, view: View, wanted: str, question: str, least: float
         and not _is_question(wanted)
         and not _may_mean(actor, wanted, label)
     ):
-        return None  # It is the whole of another fact.
+        return _whole_passage(actor, view, best[0], wanted, question)  # It copied the whole of another fact.
     outline(view.page, source)
     return _answer(actor, span, source.text, view.address)
 

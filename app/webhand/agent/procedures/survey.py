@@ -25,7 +25,7 @@ STEP, SHORT_STEP, REPEAT = 1.0, 0.2, 1.5
 """What a link adds to a page's distance: any link, one that names what is sought, and one whose label was read."""
 NEAR = 1.5
 """Pages within this distance are all read before any is chosen."""
-_NUMBERED = re.compile(r"/\d+(/|\?|$)|[?&]\w*id=\d|\?[^&]*=\d+$", re.IGNORECASE)
+_NUMBERED = re.compile(r"/\d+(/|\?|$)|[?&]\w*id=\d|\?(?=([^&]*&){0,2}[^&]*$).*=\d+(&|$)", re.IGNORECASE)
 """An address that is about one record, and so may do something to it."""
 
 
@@ -46,6 +46,10 @@ class Place:
     @property
     def address(self) -> str:
         return page_of(self.sketch.address)
+
+    @property
+    def is_record(self) -> bool:
+        return _has_number_of(self.sketch.title, self.address)
 
     @cached_property
     def names(self) -> list[str]:
@@ -112,12 +116,13 @@ class Survey:
 
     def _leads_from(self, place: Place, distance: float) -> Iterator[tuple[str, _Lead]]:
         """Only links that are taken to show a page: a command that a plain link gives cannot be held back."""
-        links = [link for link in place.sketch.links if _is_plain(link)]
-        aims = Counter(label for label, _ in {(link.label, link.address) for link in links if link.place == "row"})
-        own_numbers = set(re.findall(r"\d+", place.address.split("/", 3)[-1]))
-        for link in (link for link in links if aims[link.label] < 2):
+        links = {link for link in place.sketch.links if _is_plain(link)}
+        aims = Counter(aim for aim, _ in {(_aim(link), link.address) for link in links})
+        own_numbers = set(_numbers_in(place.address))
+        for link in (link for link in place.sketch.links if link in links and aims[_aim(link)] < 2):
             is_numbered = bool(_NUMBERED.search(link.address))
-            is_command = is_numbered and not own_numbers.isdisjoint(re.findall(r"\d+", link.address.split("/", 3)[-1]))
+            is_in_address = terms(link.label)[0] in terms(link.address)
+            is_command = is_numbered and (is_in_address or not own_numbers.isdisjoint(_numbers_in(link.address)))
             address = page_of(link.address)
             if self._names_goal(link):
                 yield address, _Lead(distance + SHORT_STEP, link.label)
@@ -130,7 +135,7 @@ class Survey:
         """Its kind or, for a form, anything new. "Add" may be a command, as it is for a basket."""
         said, kind = terms(uncounted(link.label)), terms(self._goal.kind)
         is_numbered = bool(_NUMBERED.search(link.address))
-        if link.place == "row" or len(said) > len(kind) + 2:
+        if link.place == "row" or len(said) > len(kind) + 2 or _has_number_of(link.label, link.address):
             return False
         if said[0] in terms(" ".join(MAKING)):
             return self._goal.seeks == "form" and (said[0] != "add" or (said[1:] in ((), kind) and not is_numbered))
@@ -148,12 +153,25 @@ class Survey:
         return is_menu_item or (self._goal.seeks == "answer" and link.place != "row")
 
 
+def _aim(link: Link) -> tuple[str, str]:
+    """It is the same for a command that each of several records has."""
+    return link.label, "" if link.place == "row" else re.sub(r"\d+", "0", link.address)
+
+
+def _numbers_in(address: str) -> list[str]:
+    return re.findall(r"\d+", address.split("/", 3)[-1])
+
+
+def _has_number_of(text: str, address: str) -> bool:
+    return not set(re.findall(r"\d+", text)).isdisjoint(_numbers_in(address)[-1:])
+
+
 def _identity(sketch: Sketch) -> tuple[object, ...]:
     """A list in another order, or reached by another link, is the same page."""
     return sketch.address.partition("?")[0], sketch.title, sketch.headings, sketch.fields
 
 
 def _is_plain(link: Link) -> bool:
-    is_risky = risk_in(f"{link.label} {words_of_address(link.address)}") in ("delete", "pay")
+    is_risky = risk_in(link.label) or risk_in(" ".join(spoken(link.address.split("/", 3)[-1]))) in ("delete", "pay")
     is_page = "#" not in page_of(link.address) and is_plain_page(link.address) and not SIGNED.search(link.address)
     return any(map(str.isalpha, link.label)) and is_page and not is_risky
