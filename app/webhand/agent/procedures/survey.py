@@ -79,7 +79,8 @@ class Survey:
 
     def has_requested_link(self) -> bool:
         """On the open page, apart from those that name what is sought."""
-        return any(self._is_requested(link) and not self._names_goal(link) for link in self.places[0].sketch.links)
+        links = filter(_is_plain, self.places[0].sketch.links)
+        return any(self._is_requested(link) and not self._names_goal(link) for link in links)
 
     def read_near(self) -> None:
         while self.read_on(NEAR):
@@ -174,4 +175,4 @@ def _identity(sketch: Sketch) -> tuple[object, ...]:
 def _is_plain(link: Link) -> bool:
     is_risky = risk_in(link.label) or risk_in(" ".join(spoken(link.address.split("/", 3)[-1]))) in ("delete", "pay")
     is_page = "#" not in page_of(link.address) and is_plain_page(link.address) and not SIGNED.search(link.address)
-    return any(map(str.isalpha, link.label)) and is_page and not is_risky
+    return bool(terms(uncounted(link.label))) and any(map(str.isalpha, link.label)) and is_page and not is_risky
