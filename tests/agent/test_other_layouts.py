@@ -223,3 +223,72 @@ def test_a_records_own_button_makes_what_holds_only_that_record(carry_out, site)
 def test_with_nobody_to_ask_only_the_page_that_was_given_is_changed(carry_out, desk, start, status):
     assert carry_out(desk.site.url(start), COST, person=Unattended()).status == status
     assert desk.changed() == ({5: {"cost": "99"}} if status == "done" else {})
+
+
+def serve_job(site, body):
+    """A job whose form is a page of its own. Returns what is posted."""
+
+    def respond(request):
+        if request.body:
+            posted.append(dict(parse_qsl(request.body.decode())))
+            return 303, {"Location": "/job"}, b""
+        return 200, {"Content-Type": "text/html"}, f"<h1>Flag pole</h1><form method=post>{body}</form>".encode()
+
+    posted = []
+    site.page("<h1>Flag pole</h1><a href=/job/edit>Edit</a> <a href=/job/edit?view=print>Print</a>", "/job")
+    site.route("/job/edit", respond)
+    return posted
+
+
+def test_a_value_that_neither_the_record_nor_its_form_has_afterwards_is_not_done(carry_out, site):
+    posted = serve_job(site, "<label>Cost <input name=cost value=5></label><button>Save</button>")
+    assert (carry_out(site.url("/job"), COST).status, posted) == ("unconfirmed", [{"cost": "99"}])
+
+
+def test_a_button_that_sends_nothing_has_not_saved(carry_out, site):
+    serve_job(site, "<label>Cost <input value=5></label><button type=button onclick='this.title+=1'>Save</button>")
+    assert carry_out(site.url("/job"), COST).status != "done"
+
+
+def test_a_link_that_only_opens_a_page_is_no_deed(carry_out, site):
+    serve_job(site, "<p>Nothing to press")
+    result = carry_out(site.url("/job"), 'find("flag pole")\ndo("print")')
+    assert (result.status, "only opened a page" in result.steps[-1].message) == ("failed", True)
+
+
+def test_a_deed_may_be_a_state_in_the_records_form(carry_out, site):
+    posted = serve_job(
+        site, "<label>Status <select name=to><option>Sent<option>Paid</select></label><button>OK</button>"
+    )
+    carry_out(site.url("/job"), 'find("flag pole")\ndo("mark as paid")')
+    assert posted == [{"to": "Paid"}]
+
+
+@pytest.mark.parametrize(("label", "reports"), [("Close job", ["pressed"]), ("Close account of customer", [])])
+def test_a_state_may_be_a_button_that_says_no_more(carry_out, site, label, reports):
+    html = f"<h1>Flag pole</h1><button onclick=\"report('pressed'); this.remove()\">{label}</button>"
+    carry_out(html, 'find("flag pole", "job")\nchange(status="closed")')
+    assert site.reports == reports
+
+
+@pytest.mark.parametrize(("other", "reports"), [("", [["Pail"]]), ("checked", [])])
+def test_a_lists_own_button_is_pressed_only_with_that_row_alone_selected(carry_out, site, other, reports):
+    states = {"Mop": other, "Pail": "", "Rake": ""}
+    rows = "".join(
+        f"<tr><td><input type=checkbox value={name} {state}><td>{name}<td>12" for name, state in states.items()
+    )
+    send = "report([...document.querySelectorAll(':checked')].map(box => box.value)); this.remove()"
+    carry_out(
+        f'<table><tr><th><th>Name<th>Stock{rows}</table><button onclick="{send}">Reorder</button>',
+        'find("Pail")\ndo("reorder")',
+    )
+    assert site.reports == reports
+
+
+def test_a_new_password_is_typed_twice(carry_out, site):
+    fields = "".join(f"<label>{name} <input name={name} type=password></label>" for name in ("Passphrase", "Again"))
+    carry_out(
+        f"<form {SENDS}><label>Login <input name=Login></label>{fields}<button>Add</button></form>",
+        'create("user", login="jo", passphrase="tin-owl")',
+    )
+    assert site.wait_for_reports() == [{"Login": "jo", "Passphrase": "tin-owl", "Again": "tin-owl"}]

@@ -107,3 +107,38 @@ def test_a_change_after_several_records_of_one_kind_is_for_each():
 def test_every_example_is_a_plan_in_its_requests_own_words(variant):
     for request, source in load_prompt(f"plan-examples.{variant}").examples:
         assert [in_own_words(call, request) for call in parse(source)]
+
+
+@pytest.mark.parametrize(
+    ("request_", "first", "shape", "second"),
+    [
+        (
+            "Ravi is away, give his loans to Mia",
+            'find("Ravi")\nchange(owner="Mia")',
+            "all",
+            'each("loan", owner="Ravi"):\n  change(owner="Mia")',
+        ),
+        (
+            "add the mop's code to the list",
+            'find("mop")\nread("code")\nappend("{answer}")',
+            "named",
+            'find("mop")\nread("code")\nfind("list")\nappend("{answer}")',
+        ),
+    ],
+)
+def test_a_plan_of_the_wrong_shape_is_written_again_or_refused(request_, first, shape, second):
+    def plan(*plans):
+        return Planner(model := Planning(*plans, shape=shape), model, StandIn(), request_).plan("", (), Reasoning())
+
+    assert plan(first, second) == parse(second)
+    with pytest.raises(StepError, match="no plan"):
+        plan(first)
+
+
+@pytest.mark.parametrize(
+    ("second", "is_taken"),
+    [('each("bill", customer="Elm"):\n  do("pay")', True), ('each("bill"):\n  do("pay")', False)],
+)
+def test_a_plan_without_examples_has_to_keep_the_firsts_words(second, is_taken):
+    planner = planned("pay the Elm bills", 'find("Elm")\ndo("pay")', second)
+    assert bool(planner.plan_afresh("", planner.plan("", (), Reasoning()), Reasoning())) is is_taken

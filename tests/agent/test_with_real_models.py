@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 
 from support.pursuing import SENDS, Planning
+from webhand.core.prompts import load_prompt
 
 pytestmark = pytest.mark.model
 
@@ -46,3 +47,21 @@ def test_a_field_is_known_by_another_word_but_not_by_a_near_miss(pursue, desk, l
     planner = Planning(f'find("flag pole")\nchange({field}="99")')
     result = pursue(desk.address, "flag pole 99", model=larger_model, planner=planner, embedder=embedder)
     assert (result.status, desk.changed()) == ("done" if changed else "impossible", changed)
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [("who are the members of the choir", "Ann Lee; Bo Ray"), ("how many members has the choir got", "2")],
+)
+def test_a_count_on_a_tab_answers_how_many_but_not_who(pursue, site, model, embedder, question, answer):
+    site.page("<table><tr><th>Name<th>Voice<tr><td>Ann Lee<td>Alto<tr><td>Bo Ray<td>Bass</table>", "/members")
+    planner = Planning('find("choir")\nread("members")', intent="look")
+    html = "<h1>Choir</h1><a href=/members>Members (2)</a>"
+    assert pursue(html, question, model=model, planner=planner, embedder=embedder).answer == answer
+
+
+def test_a_request_about_all_records_is_told_from_one_about_a_named_record(model):
+    def shape(request):
+        return model.choose(load_prompt("shape"), request, ("named", "all", "lookup")).best
+
+    assert [shape("cancel all the bookings that are unpaid"), shape("move the dentist visit to Friday")] == [1, 0]

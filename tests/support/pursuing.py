@@ -38,10 +38,12 @@ class Indifferent:
 class Planning(Indifferent):
     """It writes the plans that it is given, in turn, and then the last again."""
 
-    def __init__(self, *plans, intent="change"):
-        self.plans, self.intent, self.shown = list(plans), intent, []
+    def __init__(self, *plans, intent="change", shape="named"):
+        self.plans, self.intent, self.shape, self.shown = list(plans), intent, shape, []
 
     def choose(self, prompt, text, options):
+        if prompt == load_prompt("shape"):
+            return Scores(tuple(10.0 * (option == self.shape) for option in options), Exchange(text, "", 0, 0.0))
         if prompt != load_prompt("intent"):
             return super().choose(prompt, text, options)
         self.shown.append(text)
