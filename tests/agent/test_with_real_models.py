@@ -5,7 +5,9 @@ from functools import partial
 import pytest
 
 from support.pursuing import SENDS, Planning
+from webhand.agent.planner import Planner
 from webhand.core.prompts import load_prompt
+from webhand.core.steps import Reasoning
 
 pytestmark = pytest.mark.model
 
@@ -65,3 +67,13 @@ def test_a_request_about_all_records_is_told_from_one_about_a_named_record(model
         return model.choose(load_prompt("shape"), request, ("named", "all", "lookup")).best
 
     assert [shape("cancel all the bookings that are unpaid"), shape("move the dentist visit to Friday")] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("request_", "relation"), [("close all the open jobs", "="), ("close the jobs that are not open", "!=")]
+)
+def test_a_state_is_negated_only_by_the_words_beside_it(larger_model, embedder, request_, relation):
+    scripted = Planning('each("job", status="open"):\n  do("close")')
+    scripted.choose = larger_model.choose
+    [each] = Planner(scripted, scripted, embedder, request_).plan("", (), Reasoning())
+    assert each.terms[0].relation == relation

@@ -26,6 +26,8 @@ SPARE_TOKENS = 160
 CLEAR_MARGIN = 1.5
 """In nats, for looking and deleting. The model takes any request that is polite or brief for a question."""
 SHAPE_MARGIN = 1.9
+NEGATION_REACH = 3
+"""In words, before the one that is negated."""
 ONLY_TO_CHANGE = {"change", "line", "comment", "append", "replace", "compose", "do", "each", "when"}
 """A request that only looks may still fill in a form, such as a filter. What that tries to write is held back."""
 
@@ -153,7 +155,10 @@ class Planner:
         """A small model copies the state from "we haven't paid", and drops the rest."""
         if condition.relation != "=" or condition.field not in VAGUE or condition.value in FIXED_VALUES:
             return False
-        text = f"{self._request}\n{condition.value.capitalize()} or not {condition.value}?"
+        before, said, after = self._request.partition(condition.value)
+        leading = before.split()[1:] or before.split()  # An opening verb may name the state to change to.
+        near = " ".join([*leading[-NEGATION_REACH:], said, *after.split()[:2]])
+        text = f"{near}\n{condition.value.capitalize()} or not {condition.value}?"
         scores = self._model.choose(load_prompt("negated"), text, ("is", "is not"))
         reasoning.exchanges.append(scores.exchange)
         return scores.values[1] - scores.values[0] > CLEAR_MARGIN
