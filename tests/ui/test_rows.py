@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QComboBox, QTreeWidget
 from support.school import HEADINGS, PASSWORD, enrolment
 from webhand.automation.library import Library
 from webhand.sheets.reader import read_sheet
+from webhand.storage.history import History
 
 SEND = "report([...new FormData(this).values()]); this.outerHTML += '<p class=success>Noted'; return false"
 
@@ -66,6 +67,7 @@ def test_enter_pupils_from_excel_into_a_form_of_two_pages_behind_a_sign_in(launc
     user.press("Run")
     assert (user.ending(), school.pupils) == ("done", [])
     user.see("3 rehearsed, 1 skipped")
+    assert [run.title for run in History().runs()] == ["Rehearsal: Enrol a pupil, for pupils.xlsx"]
 
     user.press("Run them for real")
     assert user.ending() == "failed"

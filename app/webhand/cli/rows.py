@@ -72,7 +72,6 @@ class _Progress:
 
 def replay_rows(file: Path, data: Path, for_rows: RowOptions, options: ReplayOptions) -> NoReturn:
     saved, started = load_automation(file), datetime.now()
-    title = f"{saved.name}, for {data.name}"
     plan = for_rows.plan(options.started(saved), data, options.given)
     resume = bool(for_rows.retry_failed or for_rows.entered or for_rows.not_entered)
     with open_ledger(plan, file, for_rows.out, start_over=for_rows.start_over, resume=resume) as ledger:
@@ -84,11 +83,11 @@ def replay_rows(file: Path, data: Path, for_rows: RowOptions, options: ReplayOpt
                 _run(batch, progress, for_rows.workers or 1, options, file.parent)
         except Exception:
             if (so_far := progress.totals.summary("failed", f"{tally(ledger.row_results.values())}.")).changes:
-                keep_in_history(title, so_far, started, file)
+                keep_in_history(plan.title, so_far, started, file)
                 show_changes(so_far)
             raise
     result = progress.totals.summary(batch.status, f"{tally(ledger.row_results.values())}.")
-    keep_in_history(title, result, started, file)
+    keep_in_history(plan.title, result, started, file)
     show_changes(result)
     if batch.repaired:
         keep_repairs(file, saved, batch.repaired)

@@ -76,6 +76,11 @@ class Plan:
     included: Mapping[int, bool]
     """What the person has said about rows that may not be records."""
 
+    @property
+    def title(self) -> str:
+        title = tr("{automation}, for {sheet}", automation=self.automation.name, sheet=self.sheet.path.name)
+        return tr("Rehearsal: {run}", run=title) if self.choices.rehearse else title
+
 
 def lay_out(automation: Automation, sheet: Sheet, choices: Choices) -> Layout:
     once = _usual_once(automation, sheet, choices) if choices.once is None else choices.once

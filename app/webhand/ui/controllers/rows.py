@@ -185,11 +185,7 @@ class RowRuns:
             runner.tell(self._replays.repaired, (Saved(board.automation, plan.automation), batch.repaired))
         result = watching.totals.summary(batch.status, f"{tally(ledger.row_results.values())}.")
         outcome = RunSummary(result, time.monotonic() - since, files=(board.results,))
-        runner.keep(
-            tr("{automation}, for {sheet}", automation=plan.automation.name, sheet=plan.sheet.path.name),
-            outcome,
-            board.automation,
-        )
+        runner.keep(plan.title, outcome, board.automation)
         return outcome
 
 

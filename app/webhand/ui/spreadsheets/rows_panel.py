@@ -49,9 +49,7 @@ class RowsPanel(QFrame):
     def _show_board(self, board: Board | None) -> None:
         if board is None:
             return
-        plan = board.plan
-        title = tr("{automation}, for {sheet}", automation=plan.automation.name, sheet=plan.sheet.path.name)
-        self._title.say(tr("Rehearsal: {run}", run=title) if plan.choices.rehearse else title)
+        self._title.say(board.plan.title)
         self._halted.say(board.halted)
         named = zip(board.row_results, *board.names.values(), strict=True)
         lines = [[str(number), "", *names] for number, *names in named]
