@@ -16,6 +16,8 @@ from webhand.core.values import Values, Variable
 from webhand.executor import Executor
 from webhand.instructions import target_finder
 from webhand.instructions.follower import Follower
+from webhand.ui.controllers.library_model import Saved
+from webhand.ui.controllers.row_setup import Draft
 
 PEOPLE = ["Zed Young", "Joann Lee", "Ann Lee", "Ann Lee-Smith", "Rosemary Fox", "Mary Bell", "Mary Bell"]
 LAYOUTS = {
@@ -185,3 +187,34 @@ def test_a_value_is_mapped_to_an_option_once(bench):
     again = bench.replay(mapped, {"name": "kingdom"}, embedder=Absent(), strict=True)
     assert (again.passed, again.repaired, seen(bench)) == (True, None, "United Kingdom")
     assert outcome_for(bench, mapped, "United") == (Outcome.TARGET_MISSING, None)
+
+
+def draft_for(automation, folder, lines):
+    (sheet := folder / "people.csv").write_text(lines)
+    return Draft(Saved(folder / "edit.json", automation), sheet)
+
+
+@pytest.mark.parametrize("layout", ["table", "split names", "inline", "links"])
+def test_a_record_picked_from_a_list_follows_the_column_that_names_it(bench, tmp_path, layout):
+    bench.open(directory(layout, listed=True))
+    recorded = bench.automation(Click(target=bench.at("#hits [onclick*=Zed]")))
+    draft = draft_for(recorded, tmp_path, "Team,Who\nSales,Zed Young\nSales,Ann Lee\nSales,Ann\n")
+    assert draft.layout.columns == {"who": "Who"}
+    shown_on, other, absent = draft.plan.rows
+    assert draft.plan.recorded == shown_on.number
+    assert bench.replay(draft.automation, other.values).passed
+    assert seen(bench) == "Ann Lee"
+    assert not bench.replay(draft.automation, absent.values).passed
+    assert seen(bench) is None
+
+    draft.use_column(draft.needs[0], "")
+    assert draft.automation == recorded
+
+
+def test_a_record_that_was_searched_for_or_matches_by_chance_takes_no_column(bench, tmp_path):
+    bench.open(directory("table", listed=True))
+    edit = Click(target=bench.at("#hits [onclick*=Zed]"))
+    search = Type(target=bench.at("#q"), value="Zed Young")
+    draft = draft_for(bench.automation(search, edit), tmp_path, "Who,Number\nZed Young,C-70\nAnn Lee,C-72\n")
+    assert draft.layout.columns == {"nom": "Who"}
+    assert draft_for(bench.automation(edit), tmp_path, "Item,Quantity\nPens,5\nClips,70\n").needs == []

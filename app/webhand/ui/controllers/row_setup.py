@@ -10,6 +10,7 @@ from webhand.automation.format import references
 from webhand.automation.rows.cell_values import Choices
 from webhand.automation.rows.column_mapping import Need, expected_headings, fixed_values, needs_of, with_variables
 from webhand.automation.rows.journal import Entry, Journal
+from webhand.automation.rows.named_records import named_records, with_named_records
 from webhand.automation.rows.plan import MissingColumnError, Plan, lay_out, make_plan
 from webhand.automation.rows.preview import Notice, notices
 from webhand.automation.rows.progress import Ledger
@@ -39,7 +40,7 @@ class _Kept(Record):
 class Draft:
     """Making one reads the file, so that is for the worker. Columns and replacements are kept for the next time.
 
-    A fixed value that is given a column becomes a variable in `automation`, which is to be saved if the rows are run.
+    A fixed value or record that is given a column becomes a variable in `automation`, to be saved if the rows are run.
     """
 
     def __init__(self, saved: Saved, path: Path, worksheet: str = "") -> None:
@@ -49,6 +50,8 @@ class Draft:
         self._fixed = fixed_values(saved.automation)
         self._all_variable = with_variables(saved.automation, self._fixed)
         self.sheet = read_sheet(path, worksheet, {*expected_headings(self._all_variable), *kept.columns.values()})
+        self._records = named_records(self._all_variable, self.sheet)
+        self._optional = {*self._fixed, *self._records}
         self._entries: list[Entry] | SetupError
         try:
             self._entries = Journal(saved.path, saved.automation, self.sheet).read()
@@ -64,7 +67,7 @@ class Draft:
         names = {need.name for need in needs_of(saved.automation)}
         columns = {name: each for name, each in kept.columns.items() if name in names and each in self.sheet.columns}
         self.change(
-            columns=self._likely_columns() | columns,
+            columns=self._likely_columns() | {name: each.column for name, each in self._records.items()} | columns,
             maps={name: pairs for name, pairs in kept.maps.items() if name in names},
             skip_recorded=True,
         )
@@ -72,16 +75,17 @@ class Draft:
     @property
     def needs(self) -> list[Need]:
         """Whatever a column can supply."""
-        needs = needs_of(self._all_variable, self.layout.once)
-        return [replace(need, required=False) if need.name in self._fixed else need for need in needs]
+        needs = needs_of(with_named_records(self._all_variable, self._records), self.layout.once)
+        return [replace(need, required=False) if need.name in self._optional else need for need in needs]
 
     def change(self, **choices: object) -> None:
         self.choices = self.choices.model_copy(update=choices)
         varied = {name: path for name, path in self._fixed.items() if name in self.choices.columns}
-        self.automation = with_variables(self.saved.automation, varied)
+        records = {name: each for name, each in self._records.items() if name in self.choices.columns}
+        self.automation = with_named_records(with_variables(self.saved.automation, varied), records)
         self.layout = lay_out(self.automation, self.sheet, self.choices)
         self.plan, self.problem, self.notices = None, "", []
-        if self._fixed and not self.layout.columns and not any(need.required for need in self.layout.needs):
+        if self._optional and not self.layout.columns and not any(need.required for need in self.layout.needs):
             self.problem = tr("Choose a column for each thing that differs from row to row.")
             return
         try:
@@ -100,7 +104,7 @@ class Draft:
 
     def use_column(self, need: Need, column: str) -> None:
         """With no column, every row gets the value that was recorded."""
-        if not column and need.name in self._fixed:
+        if not column and need.name in self._optional:
             self.change(columns=_without(self.choices.columns, need), maps=_without(self.choices.maps, need))
             return
         fixed = _without(self.choices.fixed, need)

@@ -179,7 +179,7 @@ class SetupForm(QFrame):
         self._change(rows=self._draft.choices.rows | dict.fromkeys(numbers, bool(included)))
 
     def _add_steps(self, form: QFormLayout) -> None:
-        draft, steps = self._draft, self._draft.saved.automation.steps
+        draft, steps = self._draft, self._draft.automation.steps
         words = [f"{number}. {step_words(step)}"[:SHORT] for number, step in enumerate(steps, 1)]
         form.addRow(frame(column(Label(tr("Steps"), "strong"), margins=(0, 10, 0, 0))))
         first = _chooser(tr("Each row starts at"), dict(enumerate(words)), draft.layout.once, self._start_rows_at)
