@@ -292,3 +292,9 @@ def test_a_new_password_is_typed_twice(carry_out, site):
         'create("user", login="jo", passphrase="tin-owl")',
     )
     assert site.wait_for_reports() == [{"Login": "jo", "Passphrase": "tin-owl", "Again": "tin-owl"}]
+
+
+def test_a_kind_may_be_a_word_in_some_of_the_names(carry_out):
+    rows = "".join(f"<tr><td>{name}<td>{price}" for name, price in [("Desk lamp", 9), ("Stool", 4), ("Floor lamp", 7)])
+    html = f"<h1>Goods</h1><table><tr><th>Name<th>Price{rows}</table>"
+    assert carry_out(html, 'least("lamp", "price")', intent="look").answer == "Floor lamp, 7"

@@ -142,3 +142,15 @@ def test_a_plan_of_the_wrong_shape_is_written_again_or_refused(request_, first, 
 def test_a_plan_without_examples_has_to_keep_the_firsts_words(second, is_taken):
     planner = planned("pay the Elm bills", 'find("Elm")\ndo("pay")', second)
     assert bool(planner.plan_afresh("", planner.plan("", (), Reasoning()), Reasoning())) is is_taken
+
+
+@pytest.mark.parametrize(
+    ("request_", "written", "meant"),
+    [
+        ("how tall is the Oak shelf", 'read("Oak shelf")\nread("height")', 'find("Oak shelf")\nread("height")'),
+        ("the phone and the email", 'read("phone")\nread("email")', 'read("phone")\nread("email")'),
+        ("the dearest lamp", 'find("lamp")\nmost("price", "lamp")', 'most("lamp", "price")'),
+    ],
+)
+def test_a_record_or_a_kind_in_the_wrong_call_is_moved(request_, written, meant):
+    assert repaired(parse(written), request_) == parse(meant)

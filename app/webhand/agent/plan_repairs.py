@@ -12,7 +12,8 @@ from webhand.text.words import spoken
 
 
 def repaired(calls: Sequence[Call], said: str) -> list[Call]:
-    return _for_each_found(_without_needless_finds(_as_dictated([_tidied(call, said) for call in calls], said)))
+    tidied = _with_record_first([_tidied(call, said) for call in calls], said)
+    return _for_each_found(_without_needless_finds(_as_dictated(tidied, said)))
 
 
 def left_out(calls: Sequence[Call], request: str) -> list[str]:
@@ -57,6 +58,19 @@ def _tidied(call: Call, said: str) -> Call:
     if call.signature.terms == "values":
         return replace(call, terms=tuple(term for term in call.terms if term.value or call.name == "change"))
     return call
+
+
+def _with_record_first(calls: list[Call], said: str) -> list[Call]:
+    """What is read before a label of the model's own is the record. What is found before its list is the kind."""
+    if len(calls) < 2:
+        return calls
+    first, second, *rest = calls
+    if (first.name, second.name) == ("read", "read") and first.arguments[0] in said and second.arguments[0] not in said:
+        return [replace(first, name="find"), second, *rest]
+    kind = first.arguments[0] if first.name == "find" and second.signature.terms == "conditions" else None
+    if kind in second.arguments:
+        return [replace(second, arguments=tuple(sorted(second.arguments, key=lambda text: text != kind))), *rest]
+    return calls
 
 
 def _as_dictated(calls: list[Call], said: str) -> list[Call]:

@@ -42,7 +42,8 @@ def create(actor: Actor, kind: str, terms: Sequence[Term], lines: Sequence[Line]
         fields = fields_of(view := actor.look() if is_chosen else view)
         fields = [one for one in fields if not lines or one.element not in in_lines(view)]
         is_given = view.address == start or (actor.focus is not None and view.address == actor.focus.address)
-        is_given = is_given and not _has_own_section(view, kind)
+        is_sent_there = any(one.submits and says(label_of(one), kind) for one in view.buttons)  # "Add to basket"
+        is_given = is_given and (is_sent_there or not _has_own_section(view, kind))
         is_given = is_given or (not view.is_table and _has_their_fields(actor, view, kind, terms, fields))
         if not any(one.kind != "menu" for one in fields) or not (is_chosen or is_given or _is_for(actor, view, kind)):
             return None

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import compress
 
 from webhand.agent.actor import AbsentError, Actor, Doing, NoSuchKindError
-from webhand.agent.matcher import SURE, clear_leader, field_likeness, likeness
+from webhand.agent.matcher import SURE, clear_leader, field_likeness, likeness, says
 from webhand.agent.plan import ANYWHERE, VAGUE, Term
 from webhand.agent.procedures.conditions import cells_meant, meets
 from webhand.agent.procedures.exploring import WHOLE_SITE, explore
@@ -96,6 +96,8 @@ def select(actor: Actor, kind: str, conditions: Sequence[Term], measure: str = "
     )
     if (telling := _column_with(kind, rows, whole=True)) is not None:
         remaining.insert(0, Term(telling, "=", kind))
+    elif _is_sort_of_row(kind, rows) and not any(says(name, kind) for name in view.names):
+        remaining.insert(0, Term(ANYWHERE, "=", kind))
     for condition in sorted(remaining, key=lambda each: _listed_column(each, rows) is None):
         if selection.rows or condition.field == ANYWHERE:
             kept = yield from _meeting(actor, selection, condition, rows)
@@ -220,6 +222,8 @@ def _lists(actor: Actor, view: View, kind: str, wanted: Sequence[Term]) -> bool:
     names = [*filter(None, [caption, *view.names, *current])]
     if any(holds_phrase(terms(name), terms(kind)) for name in names) or _column_with(kind, rows, whole=True):
         return True
+    if _is_sort_of_row(kind, rows) and not any(terms(kind) == terms(label) for label in elsewhere):
+        return True
     shorter = (name for name in names if set(terms(name)) < set(terms(kind)))
     if any(actor.matcher.is_same(f"{kind}s", name) for name in shorter):
         return True
@@ -231,6 +235,11 @@ def _lists(actor: Actor, view: View, kind: str, wanted: Sequence[Term]) -> bool:
     menu = [label_of(one) for one in view.buttons if in_frame(one) or one.description.role == "menuitem"]
     index = actor.matcher.pick("option", f"kind: {kind}", [*names, *menu], wordings=[kind], doubt=-math.inf)
     return index is not None and index < len(names) and actor.matcher.is_same(f"{kind}s", names[index])
+
+
+def _is_sort_of_row(kind: str, rows: Sequence[Row]) -> bool:
+    """Whether it ends several of their names, as "lamp" does among a shop's goods."""
+    return sum(terms(row.name)[-len(terms(kind)) :] == terms(kind) for row in rows) > 1
 
 
 def _listed_column(term: Term, rows: Sequence[Row]) -> str | None:
