@@ -1,6 +1,7 @@
 """A step acts on the record that was named or searched for, both when it is taught and when it is replayed."""
 
 import json
+from dataclasses import fields
 
 import pytest
 
@@ -8,7 +9,9 @@ from support.automations import Absent, Thesaurus
 from support.following import Untouchable
 from webhand.automation.files import from_json, to_json
 from webhand.automation.from_run import automation_from_run
+from webhand.cli.row_options import RowOptions
 from webhand.core.actions import Choose, Click, Type
+from webhand.core.errors import SetupError
 from webhand.core.interaction import Unattended
 from webhand.core.outcomes import Outcome
 from webhand.core.steps import Step
@@ -218,3 +221,12 @@ def test_a_record_that_was_searched_for_or_matches_by_chance_takes_no_column(ben
     draft = draft_for(bench.automation(search, edit), tmp_path, "Who,Number\nZed Young,C-70\nAnn Lee,C-72\n")
     assert draft.layout.columns == {"nom": "Who"}
     assert draft_for(bench.automation(edit), tmp_path, "Item,Quantity\nPens,5\nClips,70\n").needs == []
+
+
+def test_the_command_line_refuses_a_sheet_whose_rows_would_all_go_to_the_recorded_record(bench, tmp_path):
+    bench.open(directory("table", listed=True) + "<label>Team <input id=team></label>")
+    steps = Click(target=bench.at("#hits [onclick*=Zed]")), Type(target=bench.at("#team"), value="{team}")
+    options = RowOptions(**{each.name: False if each.type is bool else None for each in fields(RowOptions)})
+    (sheet := tmp_path / "people.csv").write_text("Team,Who\nSales,Zed Young\nStores,Ann Lee\n")
+    with pytest.raises(SetupError, match='Every row would go to "Zed Young"'):
+        options.plan(bench.automation(*steps), sheet, {})

@@ -116,7 +116,8 @@ class RowOptions:
         """Everything that can be wrong with the input is found here, before a browser opens."""
         from webhand.automation.rows.binding import check_supplies
         from webhand.automation.rows.column_mapping import expected_headings
-        from webhand.automation.rows.plan import MissingColumnError, make_plan
+        from webhand.automation.rows.named_records import named_records
+        from webhand.automation.rows.plan import MissingColumnError, lay_out, make_plan
         from webhand.sheets.csv_reader import AmbiguousEncodingError
         from webhand.sheets.reader import read_sheet
 
@@ -138,6 +139,14 @@ class RowOptions:
             raise SetupError(f"{error} {cure}") from error
         except AmbiguousValueError as error:
             raise SetupError(f"{error} {CURES[error.kind]}") from error
+        used = lay_out(automation, sheet, choices).columns.values()
+        for record in named_records(automation, sheet).values():
+            if record.column not in used and len(set(sheet.column(record.column))) > 1:
+                raise SetupError(
+                    f'Every row would go to "{record.recorded}", which the automation picks from a list, though the'
+                    f" column {record.column} names others. Run the sheet once in the window, which makes the"
+                    " automation follow that column."
+                )
         check_supplies(plan, find_secret)
         return plan
 
