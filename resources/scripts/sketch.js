@@ -5,6 +5,7 @@ const { leadsOut } = use("sign_in");
 
 const LONGEST_WAIT = 8000;
 const MOST_TEXTS = 3000;
+const LONGEST_DEFAULT = 40;
 const MOST_LINKS = 600;
 const MOST_OPTIONS = 20;
 const FEWEST_IN_BAR = 4; // fewer links side by side are likelier commands than a menu
@@ -42,13 +43,17 @@ function textsOf(root) {
   return texts;
 }
 
+/** As the form around a list does, and the editor of a text that exists. */
+const holdsRecords = (form) =>
+  form.querySelector("thead, th + th") || dom.query(form, "textarea").some((box) => said(box).length > LONGEST_DEFAULT);
+
 function sketchOf(page) {
   const links = dom.query(page, "a[href]").filter(isWay);
   const tables = dom
     .query(page, "table")
     .filter((table) => table.querySelector("th + th") && !table.querySelector("table"));
   const [head, ...rows] = longest(tables.map((table) => table.rows));
-  const forms = dom.query(page, "form[method=post i]").filter((form) => !form.querySelector("thead, th + th"));
+  const forms = dom.query(page, "form[method=post i]").filter((form) => !holdsRecords(form));
   const fields = longest(forms.map((form) => dom.query(form, ENTRY)));
   return {
     address: page.URL,

@@ -154,3 +154,9 @@ def test_a_plan_without_examples_has_to_keep_the_firsts_words(second, is_taken):
 )
 def test_a_record_or_a_kind_in_the_wrong_call_is_moved(request_, written, meant):
     assert repaired(parse(written), request_) == parse(meant)
+
+
+def test_a_plan_without_examples_cannot_turn_a_look_up_into_a_text():
+    first = 'find("mop")\nread("code")\nfind("list")\nappend("{answer}")'
+    planner = planned("put the code of the mop on the list", first, 'find("list")\nappend("code of the mop")')
+    assert planner.plan_afresh("", planner.plan("", (), Reasoning()), Reasoning()) == []

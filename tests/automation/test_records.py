@@ -225,7 +225,10 @@ def test_a_record_that_was_searched_for_or_matches_by_chance_takes_no_column(ben
 
 def test_the_command_line_refuses_a_sheet_whose_rows_would_all_go_to_the_recorded_record(bench, tmp_path):
     bench.open(directory("table", listed=True) + "<label>Team <input id=team></label>")
-    steps = Click(target=bench.at("#hits [onclick*=Zed]")), Type(target=bench.at("#team"), value="{team}")
+    steps = (
+        Click(target=bench.at("#hits [onclick*=Zed]")),
+        Type(target=bench.at("#team"), value=Variable(variable="team")),
+    )
     options = RowOptions(**{each.name: False if each.type is bool else None for each in fields(RowOptions)})
     (sheet := tmp_path / "people.csv").write_text("Team,Who\nSales,Zed Young\nStores,Ann Lee\n")
     with pytest.raises(SetupError, match='Every row would go to "Zed Young"'):

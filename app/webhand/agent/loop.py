@@ -162,7 +162,8 @@ class _Pursuit:
         actor.planned = {term for text in texts for term in terms(text)}
         actor.deeds = {term for call in walk(calls) if call.name in ("do", "step") for term in terms(call.arguments[0])}
         actor.request = request
-        is_one_question = actor.only_looks and sum(call.name == "read" for call in calls) == 1
+        only_reads = actor.only_looks or not any(call.signature.writes for call in walk(calls))
+        is_one_question = only_reads and sum(call.name == "read" for call in calls) == 1
         self._interpreter.question = actor.plain(request) if is_one_question else ""
         if actor.stepper.mandate and not actor.only_looks:
             sends = any(call.signature.writes and call.name not in ("fill", "step") for call in walk(calls))

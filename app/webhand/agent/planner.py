@@ -86,7 +86,8 @@ class Planner:
         names, self._recalled = self._names(reasoning), []
         second = self._write(self._reflector, [] if is_beside_form else [page], names, reasoning)
         is_whole = _own_words(first, self._request) <= _all_words(second)
-        return second if is_whole and _writes(second) == _writes(first) else []
+        is_alike = _writes(second) == _writes(first) and shape_of(first) in ("named", shape_of(second))
+        return second if is_whole and is_alike else []
 
     def plan_with(self, unused: Sequence[str], page: str, reasoning: Reasoning) -> list[Call]:
         """Again, for a plan that left those words out."""

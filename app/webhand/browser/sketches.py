@@ -31,7 +31,7 @@ class Sketch(Record):
     """Of its longest table."""
     rows: int
     fields: tuple[str, ...]
-    """The labels of its longest form that is posted."""
+    """The labels of its longest form that is posted, and holds no list or long text yet."""
     options: tuple[str, ...]
     """The first of each dropdown in that form."""
     texts: tuple[str, ...]
