@@ -109,7 +109,7 @@ class Actor:
         self.has_sent = False
         """The call that is under way has sent something."""
         self.has_notice = False
-        """The site has answered that with a message that it set apart."""
+        """The site has answered a press with a message that it set apart."""
         self.entered: dict[str, str] = {}
         """The fields that it has changed and not yet sent, with what each held. A correction may restart it."""
         self.confirmed: set[str] = set()
@@ -190,7 +190,7 @@ class Actor:
                 last = event if isinstance(event, Step) else last
         self.has_written |= access == "write"
         self.has_sent |= bool(last.changes)
-        self.has_notice |= bool(last.changes and last.confirmation and last.confirmation.notices)
+        self.has_notice |= bool(press and last.confirmation and last.confirmation.notices)
         self.changes += last.changes
         if press and last.confirmation and {change.outcome for change in last.changes} == {Outcome.WORKED}:
             # Beside a notice, the page's plain words are about this one record.

@@ -41,8 +41,9 @@ def send_form(actor: Actor, placements: Sequence[Placement], purpose: str, wordi
 
 
 def has_sent_nothing(actor: Actor) -> bool:
-    """Though it was meant to."""
-    return not (actor.has_sent or actor.only_looks or actor.is_rehearsal or actor.stepper.executor.late_changes())
+    """Though it was meant to. A page that keeps its data itself only gives a notice."""
+    is_excused = actor.only_looks or actor.is_rehearsal
+    return not (is_excused or actor.has_sent or actor.has_notice or actor.stepper.executor.late_changes())
 
 
 def supplied(actor: Actor, placements: Sequence[Placement]) -> list[Placement]:
