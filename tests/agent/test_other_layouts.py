@@ -298,3 +298,11 @@ def test_a_kind_may_be_a_word_in_some_of_the_names(carry_out):
     rows = "".join(f"<tr><td>{name}<td>{price}" for name, price in [("Desk lamp", 9), ("Stool", 4), ("Floor lamp", 7)])
     html = f"<h1>Goods</h1><table><tr><th>Name<th>Price{rows}</table>"
     assert carry_out(html, 'least("lamp", "price")', intent="look").answer == "Floor lamp, 7"
+
+
+@pytest.mark.parametrize(("place", "status", "path"), [("north totals", "done", "/b"), ("east totals", "failed", "/")])
+def test_of_two_links_with_one_label_the_place_picks_by_its_other_words(carry_out, page, site, place, status, path):
+    html = f"<h2>South</h2><a href={site.page('<p>1', '/a')}>Totals</a>"
+    html += f"<h2>North</h2><a href={site.page('<p>2', '/b')}>Totals</a>"
+    assert carry_out(site.page(html, "/"), f'show("{place}")', intent="look").status == status
+    assert page.address() == site.url(path)

@@ -1,5 +1,6 @@
 """Going to a page by its name, and using the site's search."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from webhand.agent.actor import Actor, Doing
@@ -8,9 +9,10 @@ from webhand.agent.procedures.exploring import explore
 from webhand.agent.procedures.ways import Goal
 from webhand.agent.view import View, label_of, leads_away, page_of
 from webhand.core.actions import Type
-from webhand.core.errors import TargetMissingError
+from webhand.core.errors import AmbiguousStepError, TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.observations import Element
+from webhand.text.words import terms
 
 
 def show(actor: Actor, place: str) -> Doing[None]:
@@ -25,13 +27,25 @@ def show(actor: Actor, place: str) -> Doing[None]:
         index = actor.matcher.pick("control", f"open {place}", [*map(label_of, controls)], wordings=[place])
         if index is None:
             return None
-        control = controls[index]
+        control = _in_context(place, [one for one in controls if label_of(one) == label_of(controls[index])])
         is_there = leads_away(control) and page_of(control.href) == view.address
         return True if is_there or (yield from actor.open(control)).success else None
 
     if not (yield from explore(actor, Goal(f"open {place}", [place], most_pages=3), arrive)):
         raise TargetMissingError(tr("I found no way to “{place}” on %n page(s).", "", len(opened), place=place))
     actor.focus = actor.focus and replace(actor.focus, in_row=False, facts={})
+
+
+def _in_context(place: str, alike: Sequence[Element]) -> Element:
+    """Of controls with one label, the one whose menu or row has the place's other words."""
+    others = set(terms(place)) - set(terms(label_of(alike[0])))
+    contexts = (f"{one.description.group} {one.description.row} {one.description.section} {one.href}" for one in alike)
+    shared = [len(others.intersection(terms(context))) for context in contexts]
+    best = [one for one, count in zip(alike, shared, strict=True) if count == max(shared)]
+    if others and len({one.href if leads_away(one) else one.key for one in best}) > 1:
+        question = tr("Which one do you mean by “{name}”?", name=label_of(best[0]))
+        raise AmbiguousStepError(question)
+    return best[0]
 
 
 def search(actor: Actor, words: str) -> Doing[None]:
