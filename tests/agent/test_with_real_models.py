@@ -62,9 +62,9 @@ def test_a_count_on_a_tab_answers_how_many_but_not_who(pursue, site, model, embe
     assert pursue(html, question, model=model, planner=planner, embedder=embedder).answer == answer
 
 
-def test_a_request_about_all_records_is_told_from_one_about_a_named_record(model):
+def test_a_request_about_all_records_is_told_from_one_about_a_named_record(larger_model):
     def shape(request):
-        return model.choose(load_prompt("shape"), request, ("named", "all", "lookup")).best
+        return larger_model.choose(load_prompt("shape"), request, ("named", "all", "lookup")).best
 
     assert [shape("cancel all the bookings that are unpaid"), shape("move the dentist visit to Friday")] == [1, 0]
 
