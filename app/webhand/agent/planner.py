@@ -73,7 +73,7 @@ class Planner:
         if (shape := self._shape_missed(calls, reasoning)) == "named":
             return calls
         reshaped = self._write(self._reflector, [page], self._names(reasoning), reasoning, shape)
-        is_whole = shape == "lookup" or _own_words(calls, self._request) <= _all_words(reshaped)
+        is_whole = shape == "lookup" or _keeps_words(reshaped, calls, self._request)
         if shape_of(reshaped) != shape or not is_whole:
             raise _no_plan()
         return reshaped
@@ -85,7 +85,7 @@ class Planner:
             return []
         names, self._recalled = self._names(reasoning), []
         second = self._write(self._reflector, [] if is_beside_form else [page], names, reasoning)
-        is_whole = _own_words(first, self._request) <= _all_words(second)
+        is_whole = _keeps_words(second, first, self._request)
         is_alike = _writes(second) == _writes(first) and shape_of(first) in ("named", shape_of(second))
         return second if is_whole and is_alike else []
 
@@ -102,9 +102,7 @@ class Planner:
         if failed.name == "find" and self._intent != "look" and page.startswith(FORM):
             # The name may be a value for the open form. That form is only sent as a new record, with the name in it.
             second = self._write(self._reflector, [page], ["create"], reasoning)
-            is_whole = ("=", failed.arguments[0]) in _values(second) and _own_words(first, self._request) <= _all_words(
-                second
-            )
+            is_whole = ("=", failed.arguments[0]) in _values(second) and _keeps_words(second, first, self._request)
             return second if is_whole and len(second) == 1 else []
         second = self._write(self._reflector, [f"This failed: {tried}. {why}", page], names, reasoning)
         if self._intent == "look":
@@ -202,13 +200,11 @@ def _writes(calls: Sequence[Call]) -> bool:
     return any(call.signature.writes for call in walk(calls))
 
 
-def _own_words(calls: Sequence[Call], request: str) -> set[str]:
-    names = [call.arguments[0] for call in walk(calls) if call.name == "find"]
-    return set(terms(" ".join([*names, *(value for _, value in _values(calls))]))) & set(terms(request))
-
-
-def _all_words(calls: Sequence[Call]) -> set[str]:
-    return set(terms(" ".join(call.source() for call in calls)))
+def _keeps_words(second: Sequence[Call], first: Sequence[Call], request: str) -> bool:
+    """Whether it has every word that the first plan's names and values took from the request."""
+    names = [call.arguments[0] for call in walk(first) if call.name == "find"]
+    taken = set(terms(" ".join([*names, *(value for _, value in _values(first))]))) & set(terms(request))
+    return taken <= set(terms(" ".join(call.source() for call in second)))
 
 
 def _values(calls: Sequence[Call]) -> set[tuple[str, str]]:

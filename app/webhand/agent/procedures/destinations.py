@@ -6,7 +6,7 @@ from webhand.agent.actor import Actor
 from webhand.agent.matcher import SURE, field_likeness
 from webhand.agent.procedures.naming import Fit, fit_of
 from webhand.agent.procedures.survey import Place, Survey
-from webhand.agent.procedures.ways import MAKING, Goal
+from webhand.agent.procedures.ways import MAKING_TERMS, Goal
 from webhand.core.errors import AmbiguousStepError
 from webhand.core.i18n import tr
 from webhand.extraction.answering.passage_reader import asked_terms
@@ -26,7 +26,7 @@ class Destinations:
         self._actor, self._goal = actor, goal
         self.survey = Survey(actor, goal)
         self._kind, self._is_picked = terms(goal.kind), False
-        self._asked = set(terms(actor.plain(actor.request))) - {*self._kind, *terms(" ".join(MAKING))}
+        self._asked = set(terms(actor.plain(actor.request))) - {*self._kind, *MAKING_TERMS}
 
     def __iter__(self) -> Iterator[Place]:
         self.survey.read_near()
@@ -64,7 +64,7 @@ class Destinations:
         return sorted(found, key=rank, reverse=True)[:MOST_OF_A_SORT]
 
     def _may_hold(self, place: Place) -> bool:
-        makes = any(terms(word)[0] in terms(name)[:1] for word in MAKING for name in place.names[:2])
+        makes = any(term in MAKING_TERMS for name in place.names[:2] for term in terms(name)[:1])
         return not place.is_record and (bool(place.sketch.fields) if self._goal.seeks == "form" else not makes)
 
     def _is_named(self, place: Place) -> bool:
@@ -72,7 +72,7 @@ class Destinations:
 
     def _naming(self, place: Place) -> int:
         """2 if a name of the page is the kind. 1 if one only has it, or the page serves it among other kinds."""
-        extra = terms(" ".join(MAKING)) if self._goal.seeks == "form" else ()
+        extra = MAKING_TERMS if self._goal.seeks == "form" else ()
         names = [[term for term in terms(name) if not term.isdigit() and term not in extra] for name in place.names]
         if self._goal.seeks == "form":
             serves = self._kind in map(terms, place.sketch.options)

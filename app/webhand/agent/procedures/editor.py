@@ -10,7 +10,7 @@ from webhand.agent.matcher import SURE, field_likeness, says
 from webhand.agent.procedures.exploring import explore
 from webhand.agent.procedures.fields import Field, fields_of
 from webhand.agent.procedures.focus import in_scope, is_about, open_own_page, record_name, without_other_rows
-from webhand.agent.procedures.ways import MAKING, Goal
+from webhand.agent.procedures.ways import MAKING, Goal, numbers_in
 from webhand.agent.view import View, in_frame, label_of, leads_away
 from webhand.browser.records import cells_of
 from webhand.core.errors import StepError, TargetMissingError
@@ -150,11 +150,8 @@ class _Openers:
 
     def _is_own_tab(self, control: Element) -> bool:
         """Such as "Notes (1)". Its address has the record's number, or it has none."""
-        numbers = set(re.findall(r"\d+", self._view.address.split("/", 3)[-1]))
-        is_own = (
-            numbers.intersection(re.findall(r"\d+", control.href.split("/", 3)[-1]))
-            or control.description.role == "tab"
-        )
+        numbers = set(numbers_in(self._view.address))
+        is_own = numbers.intersection(numbers_in(control.href)) or control.description.role == "tab"
         label = re.sub(r"[\d()]", "", label_of(control))
         return (
             bool(is_own) and control.visibility != "hidden" and any(terms(label) == terms(word) for word in self._about)

@@ -10,7 +10,14 @@ from typing import NamedTuple
 
 from webhand.agent.actor import Actor
 from webhand.agent.procedures.naming import parts_of, uncounted
-from webhand.agent.procedures.ways import LONGEST_MENU_ITEM, MAKING, SIGNED, Goal
+from webhand.agent.procedures.ways import (
+    LONGEST_MENU_ITEM,
+    MAKING_TERMS,
+    SIGNED,
+    Goal,
+    address_shape,
+    numbers_in,
+)
 from webhand.agent.view import is_plain_page, page_of, words_of_address
 from webhand.browser.sketches import Link, Sketch, fetch_sketches, sketch_open_page
 from webhand.policy.risks import risk_in
@@ -119,11 +126,11 @@ class Survey:
         """Only links that are taken to show a page: a command that a plain link gives cannot be held back."""
         links = {link for link in place.sketch.links if _is_plain(link)}
         aims = Counter(aim for aim, _ in {(_aim(link), link.address) for link in links})
-        own_numbers = set(_numbers_in(place.address))
+        own_numbers = set(numbers_in(place.address))
         for link in (link for link in place.sketch.links if link in links and aims[_aim(link)] < 2):
             is_numbered = bool(_NUMBERED.search(link.address))
             is_in_address = terms(link.label)[0] in terms(link.address)
-            is_command = is_numbered and (is_in_address or not own_numbers.isdisjoint(_numbers_in(link.address)))
+            is_command = is_numbered and (is_in_address or not own_numbers.isdisjoint(numbers_in(link.address)))
             address = page_of(link.address)
             if self._names_goal(link):
                 yield address, _Lead(distance + SHORT_STEP, link.label)
@@ -138,7 +145,7 @@ class Survey:
         is_numbered = bool(_NUMBERED.search(link.address))
         if link.place == "row" or len(said) > len(kind) + 2 or _has_number_of(link.label, link.address):
             return False
-        if said[0] in terms(" ".join(MAKING)):
+        if said[0] in MAKING_TERMS:
             return self._goal.seeks == "form" and (said[0] != "add" or (said[1:] in ((), kind) and not is_numbered))
         return bool(kind) and (said == kind or (said[1:] == kind and not is_numbered))
 
@@ -156,15 +163,11 @@ class Survey:
 
 def _aim(link: Link) -> tuple[str, str]:
     """It is the same for a command that each of several records has."""
-    return link.label, "" if link.place == "row" else re.sub(r"\d+", "0", link.address)
-
-
-def _numbers_in(address: str) -> list[str]:
-    return re.findall(r"\d+", address.split("/", 3)[-1])
+    return link.label, "" if link.place == "row" else address_shape(link.address)
 
 
 def _has_number_of(text: str, address: str) -> bool:
-    return not set(re.findall(r"\d+", text)).isdisjoint(_numbers_in(address)[-1:])
+    return not set(re.findall(r"\d+", text)).isdisjoint(numbers_in(address)[-1:])
 
 
 def _identity(sketch: Sketch) -> tuple[object, ...]:

@@ -15,6 +15,7 @@ from webhand.text.words import spoken, terms
 
 MAKING = ("new", "create", "add")
 """In the address or heading of a form for a new record, on many sites whatever their language."""
+MAKING_TERMS = terms(" ".join(MAKING))
 LONGEST_MENU_ITEM = 5
 """In words. A link with more is a record or an article."""
 MOST_PARAMETERS = 8
@@ -67,11 +68,11 @@ def ways_from(view: View, goal: Goal) -> dict[str, Way]:
     is_whole_site = _serves_every_link(view, own_path)
     listed_at = own_path if view.is_table and not is_whole_site else ""
     ways: dict[str, Way] = {}
-    shapes = Counter(map(_shape, {one.href for one in view.buttons}))
+    shapes = Counter(map(address_shape, {one.href for one in view.buttons}))
     for element in filter(view.is_harmless, view.buttons):
         label, described = label_of(element), element.description
         is_named = _place_among(label, [*goal.wordings, *goal.verbs]) is not None
-        is_record = RECORD.fullmatch(element.href) or (described.row and shapes[_shape(element.href)] > 1)
+        is_record = RECORD.fullmatch(element.href) or (described.row and shapes[address_shape(element.href)] > 1)
         is_menu_item = len(label.split()) <= LONGEST_MENU_ITEM and described.region != "footer"
         is_menu_item &= not is_record and element.href.count("&") < MOST_PARAMETERS
         if leads_away(element):
@@ -121,8 +122,13 @@ def likeliest(actor: Actor, goal: Goal, ways: dict[str, Way], view: View, *, may
     return names[scores.index(max(scores)) if index is None else index]
 
 
-def _shape(address: str) -> str:
+def address_shape(address: str) -> str:
     return re.sub(r"\d+", "0", address)
+
+
+def numbers_in(address: str) -> list[str]:
+    """Without those of its host and port."""
+    return re.findall(r"\d+", address.split("/", 3)[-1])
 
 
 def _serves_every_link(view: View, path: str) -> bool:
