@@ -35,9 +35,11 @@ class Redmine:
         records = hosting.records_in(self._live, Path(__file__).with_name("redmine.sql"))
         query = """SELECT customized_id AS issue, lower(name) AS field,
             iif(field_format = 'bool', iif(value = '1', 'Yes', 'No'), value) AS value
-            FROM custom_values JOIN custom_fields ON custom_fields.id = custom_field_id"""
+            FROM custom_values JOIN custom_fields ON customized_type = 'Issue' AND custom_fields.id = custom_field_id"""
         for row in hosting.rows(self._live, query):
             records[f"issue/{row['issue']}"][row["field"]] = row["value"]
+        for row in hosting.rows(self._live, "SELECT id, permissions FROM roles"):
+            records[f"role/{row['id']}"] |= dict.fromkeys(re.findall(r":(\w+)", row["permissions"]), "Yes")
         return records
 
 

@@ -13,12 +13,16 @@ fields = content["fields"].to_h do |field|
 end
 
 project = Project.create!(content["project"].merge(trackers: Tracker.all))
-people = content["people"].to_h do |login, name|
+add_user = lambda do |login, name|
   first, last = name.split
   user = User.new(firstname: first, lastname: last, mail: "#{login}@example.test", language: "en")
   user.login, user.password = login, content["password"]
   user.save!
   user.pref.update!(auto_watch_on: [])  # Otherwise every edit would also add a watcher.
+  user
+end
+people = content["people"].to_h do |login, name|
+  user = add_user.call(login, name)
   Member.create!(project: project, principal: user, roles: [Role.find_by!(name: "Manager")])
   [login, user]
 end
@@ -35,3 +39,44 @@ content["issues"].each_with_index do |entry, index|
 end
 
 content["news"].each { |entry| News.create!(entry.except("by").merge(project: project, author: people[entry["by"]])) }
+
+people["robin"].update!(admin: true)
+staff = content["staff"].to_h { |name| [name, add_user.call(name.downcase.split.reverse.join("."), name)] }
+staff.values_at(*content["locked"]).each(&:lock!)
+content["groups"].each { |entry| Group.create!(name: entry["name"]).users << staff.values_at(*entry["users"]) }
+content["projects"].each do |entry|
+  options = { identifier: entry["name"].parameterize, enabled_module_names: %w[news documents wiki] }
+  other = Project.create!(entry.except("members").merge(options))
+  entry["members"].each { |name, role| Member.create!(project: other, principal: staff[name], roles: Role.where(name: role)) }
+end
+
+content["activities"].each { |name| TimeEntryActivity.create!(name: name) }
+content["document_categories"].each { |name| DocumentCategory.create!(name: name) }
+content["categories"].each { |name| project.issue_categories.create!(name: name) }
+content["versions"].each { |entry| project.versions.create!(entry) }
+content["documents"].each do |entry|
+  project.documents.create!(entry.merge("category" => DocumentCategory.find_by!(name: entry["category"])))
+end
+content["pages"].each do |entry|
+  page = WikiPage.new(wiki: project.reload.wiki, title: entry["title"])
+  page.save_with_content(WikiContent.new(text: entry["text"], author: people["mary"])) or raise "Not saved: #{page.title}"
+end
+forums = content["forums"].to_h { |name, about| [name, project.boards.create!(name: name, description: about)] }
+content["topics"].each do |entry|
+  board = forums.fetch(entry["forum"])
+  topic = Message.create!(entry.slice("subject", "content").merge(board: board, author: people["mary"]))
+  entry["replies"].zip(people.values.drop(1)) do |text, author|
+    Message.create!(board: board, parent: topic, subject: "RE: #{topic.subject}", content: text, author: author)
+  end
+end
+content["times"].each do |login, day, activity, hours, comment|
+  TimeEntry.create!(
+    project: project, user: people[login], author: people[login], spent_on: day, hours: hours, comments: comment,
+    activity: TimeEntryActivity.find_by!(name: activity)
+  )
+end
+
+# A tab of the settings saves all its fields, so each needs a row to be compared with.
+Setting.available_settings.each_key { |name| Setting[name] = content["settings"].fetch(name) { Setting[name] } }
+# Redmine caches the settings until it sees a newer row, and so would not notice a reset.
+Setting.update_all(updated_on: 100.years.from_now)
