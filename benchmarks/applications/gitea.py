@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from string import Template
 
@@ -52,13 +53,25 @@ class Gitea:
         _copy_data(self._signed_in, self.live)
 
     def records(self) -> Records:
-        """A changed file or wiki page shows as a new commit on its branch."""
+        """A changed file shows as a new commit on its branch. Those of `main` are records too, as wiki pages are."""
         records = hosting.records_in(self.live / DATABASE, Path(__file__).with_name("gitea.sql"))
-        listing = ("git", "for-each-ref", "--format=%(refname:short) %(objectname)", "refs/heads")
         for repository in (self.live / REPOSITORIES).glob("*/*.git"):
-            for line in hosting.output_of(*listing, folder=repository, environment=self._environment).splitlines():
-                name, commit = line.split()
-                records[f"branch/{repository.stem}:{name}"] = {"name": name, "commit": commit}
+            records |= self._stored_in(repository)
+        return records
+
+    def _stored_in(self, repository: Path) -> Records:
+        git = partial(hosting.output_of, "git", folder=repository, environment=self._environment)
+        owner, wiki = repository.stem.removesuffix(".wiki"), repository.stem.endswith(".wiki")
+        records: Records = {}
+        for line in git("for-each-ref", "--format=%(refname) %(objectname)", "refs/heads", "refs/tags").splitlines():
+            reference, commit = line.split()
+            _, group, name = reference.split("/", 2)
+            if not wiki:
+                records[f"{'tag' if group == 'tags' else 'branch'}/{owner}:{name}"] = {"name": name, "commit": commit}
+            if reference == "refs/heads/main":
+                for path in filter(None, git("ls-tree", "-rz", "--name-only", commit).split("\0")):
+                    fields = {"name": path, "repository": owner, "text": git("show", f"{commit}:{path}")}
+                    records[f"{'wiki' if wiki else 'file'}/{owner}:{path}"] = fields
         return records
 
 
@@ -86,7 +99,8 @@ def _fill(folder: Path) -> None:
     with gitea.serving(), hosting.client_for(f"{gitea.address}/api/v1") as api:
         token = gitea.command("admin", "user", "create", "--admin", *account, "--access-token").split()[-1]
         api.headers["Authorization"] = f"token {token}"
-        fill(api)
+        with hosting.client_for(gitea.address) as browser:
+            fill(api, browser)
         gitea.command("manager", "flush-queues")
         _copy_data(gitea.live, folder)
 

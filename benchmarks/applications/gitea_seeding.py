@@ -1,4 +1,4 @@
-"""Fills an empty Gitea with `seed/gitea.toml`, through its API."""
+"""Fills an empty Gitea with `seed/gitea.toml`, through its API, and through its forms where it has no API."""
 
 from base64 import b64encode
 from typing import Any
@@ -12,9 +12,9 @@ from .hosting import PASSWORD, USER, email_of, seed
 Entry = dict[str, Any]
 
 
-def fill(api: httpx2.Client) -> None:
+def fill(api: httpx2.Client, browser: httpx2.Client) -> None:
     content, people = seed("gitea"), seed("people")
-    for login, name in people.items():
+    for login, name in (people | content["guests"]).items():
         account = {"username": login, "full_name": name, "email": email_of(login), "password": PASSWORD}
         _send(api, "POST", "/admin/users", None, **account, must_change_password=False)
     organisation = content["organisation"]
@@ -24,6 +24,20 @@ def fill(api: httpx2.Client) -> None:
         _send(api, "PUT", f"/teams/{owners['id']}/members/{login}", USER)
     for entry in content["repository"]:
         _Repository(api, entry, people).fill()
+    for team in content["teams"]:
+        _add_team(api, organisation["username"], **team)
+    for method, path, fields in content["requests"]:
+        _send(api, method, path, USER, **fields)
+    browser.post("/user/login", data={"user_name": USER, "password": PASSWORD}).raise_for_status()
+    for path, fields in content["forms"]:
+        browser.post(path, data=fields | {"_csrf": browser.cookies["_csrf"]}).raise_for_status()
+
+
+def _add_team(api: httpx2.Client, organisation: str, members: list[str], **fields: str) -> None:
+    rights = dict.fromkeys(("repo.code", "repo.issues", "repo.wiki"), "read")
+    team = _send(api, "POST", f"/orgs/{organisation}/teams", USER, permission="read", units_map=rights, **fields)
+    for login in members:
+        _send(api, "PUT", f"/teams/{team['id']}/members/{login}", USER)
 
 
 class _Repository:
@@ -47,6 +61,12 @@ class _Repository:
             self._open(issue)
         for pull in entry.get("pulls", ()):
             self._post("pulls", pull["by"], title=pull["title"], head=pull["branch"], base="main")
+        for release in entry.get("releases", ()):
+            self._post("releases", self._keeper, target_commitish="main", **release)
+        for branch in entry.get("branches", ()):
+            self._post("branches", self._keeper, new_branch_name=branch)
+        for title, text in entry.get("wiki", {}).items():
+            self._post("wiki/new", self._keeper, title=title, content_base64=b64encode(text.encode()).decode())
         for login in entry.get("stars", ()):
             _send(self._api, "PUT", f"/user/starred/{entry['name']}", login)
 
