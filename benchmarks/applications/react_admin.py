@@ -73,8 +73,12 @@ class Office(ThreadingHTTPServer):
         fields = {field: _as_text(value) for field, value in row.items() if field != "id"}
         if "number" in fields:
             fields["name"] = fields.pop("number")
-            fields.pop("customer_id", None)
-            fields["customer"] = self.tables["customers"].get(row.get("customer_id", 0), {}).get("name", "")
+        fields.setdefault("name", fields.get("text", ""))
+        for field in row:
+            if field.endswith("_id"):
+                del fields[field]
+                kind = field.removesuffix("_id")
+                fields[kind] = self.tables[f"{kind}s"].get(row[field], {}).get("name", "")
         return fields
 
 
@@ -170,4 +174,6 @@ def _matches(value: object, wanted: object) -> bool:
 def _as_text(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, list):
+        return ", ".join(sorted(value))
     return "" if value is None else str(value)

@@ -8,6 +8,8 @@ import {
 } from "react-admin";
 import { createRoot } from "react-dom/client";
 
+import { bookings, courses, rooms, trainers } from "./training.jsx";
+
 const choices = (...names) => names.map((name) => ({ id: name, name }));
 const segments = choices("Retail", "Wholesale", "Public sector");
 const categories = choices("Furniture", "Lighting", "Paper", "Printing", "Stationery");
@@ -137,5 +139,9 @@ createRoot(root).render(
     <Resource name="customers" list={CustomerList} show={CustomerShow} {...pagesOf(customerForm)} />
     <Resource name="products" list={ProductList} {...pagesOf(productForm)} />
     <Resource name="invoices" list={InvoiceList} recordRepresentation="number" {...pagesOf(invoiceForm)} />
+    <Resource name="courses" {...courses} />
+    <Resource name="bookings" {...bookings} />
+    <Resource name="trainers" {...trainers} />
+    <Resource name="rooms" {...rooms} />
   </Admin>,
 );
