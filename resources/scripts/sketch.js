@@ -45,7 +45,8 @@ function textsOf(root) {
 
 /** As the form around a list does, and the editor of a text that exists. */
 const holdsRecords = (form) =>
-  form.querySelector("thead, th + th") || dom.query(form, "textarea").some((box) => said(box).length > LONGEST_DEFAULT);
+  (form.querySelector("thead, th + th") && form.querySelector("td a[href]")) ||
+  dom.query(form, "textarea").some((box) => said(box).length > LONGEST_DEFAULT);
 
 function sketchOf(page) {
   const links = dom.query(page, "a[href]").filter(isWay);

@@ -9,7 +9,18 @@ from webhand.agent.actor import Actor, Doing, StepFailedError
 from webhand.agent.for_each import ForEach
 from webhand.agent.plan import Call, Term, walk
 from webhand.agent.plan_grammar import SLOT
-from webhand.agent.procedures import changing, creating, deeds, filters, finding, lists, reading, showing, writing
+from webhand.agent.procedures import (
+    changing,
+    controls,
+    creating,
+    deeds,
+    filters,
+    finding,
+    lists,
+    reading,
+    showing,
+    writing,
+)
 from webhand.agent.procedures.conditions import meets
 from webhand.agent.procedures.reading import Answer
 from webhand.agent.procedures.rows import Row
@@ -35,6 +46,7 @@ class Interpreter:
         self.question = ""
         """The request, if all that it wants is one answer."""
         self._last_find: Call | None = None
+        self._taken: list[Term] = []
         self._slots: dict[str, str] = {}
 
     def run(self, call: Call, later: Sequence[Call]) -> Doing[None]:
@@ -50,6 +62,8 @@ class Interpreter:
         match call.name:
             case "find":
                 is_another, self._last_find = self._last_find not in (None, call), call
+                if actor.focus and actor.focus.in_row and not actor.focus.is_fresh:
+                    yield from actor.visit(actor.focus.address)  # The answer to a form may be no page to come back to.
                 actor.focus = actor.focus if actor.focus and actor.focus.is_fresh else None
                 to_read = not _changes_the_record(later)
                 fields = [text for use in later[:1] for text in (*use.arguments, *(term.field for term in use.terms))]
@@ -63,7 +77,10 @@ class Interpreter:
             case "create" if button := deeds.own_button_for(actor, first, call.terms):
                 yield from deeds.do(actor, button)
             case "create":
-                yield from creating.create(actor, first, call.terms, self._lines(later))
+                values = [term for following in later[:1] for term in _values_of(following)]
+                self._taken = yield from creating.create(actor, first, call.terms, self._lines(later), values)
+            case "change" | "fill" | "comment" if before == "create" and self._taken == _values_of(call):
+                pass  # The form for the new record took them.
             case "line" if before not in ("create", "line"):
                 yield from changing.add_lines_to(actor, [call.terms, *self._lines(later)])
             case "line":
@@ -87,6 +104,8 @@ class Interpreter:
                 actor.confirmed = set()
             case "step":
                 yield from self._step(first, is_last=not later)
+            case "click" | "tick" | "untick" | "type" | "choose":
+                yield from controls.operate(actor, call)
             case "read":
                 yield from self._note(call, (yield from reading.read(actor, first, self.question)))
             case "compose":
@@ -209,6 +228,12 @@ class Interpreter:
         for name in set(SLOT.findall(replace(call, body=()).source())) - texts.keys():
             raise StepError(tr("The plan uses an {name} that it has not got. Reword the goal.", name=name))
         return filled(call, texts)
+
+
+def _values_of(call: Call) -> list[Term]:
+    """Those that it gives the open record. None while they depend on what is yet to be read."""
+    values = [Term("comment", "=", call.arguments[0])] if call.name == "comment" else [*call.terms]
+    return values if call.name in ("change", "fill", "comment") and not SLOT.search(call.source()) else []
 
 
 def _changes_the_record(later: Sequence[Call]) -> bool:

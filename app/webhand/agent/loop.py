@@ -13,10 +13,11 @@ from webhand.agent.actor import (
     StepLimitError,
 )
 from webhand.agent.briefing import Briefing, Roles
+from webhand.agent.control_planner import ControlPlanner, gives_steps
 from webhand.agent.interpreter import Interpreter
 from webhand.agent.memo import Memo
 from webhand.agent.page_brief import brief_of
-from webhand.agent.plan import Call, parse, walk
+from webhand.agent.plan import ON_CONTROLS, Call, parse, walk
 from webhand.agent.plan_repairs import left_out
 from webhand.agent.planner import Planner
 from webhand.agent.procedures.finding import NoRecordError
@@ -40,7 +41,7 @@ from webhand.policy.passwords import lift_secrets
 from webhand.storage.site_maps import Example, change_map, load_map
 from webhand.text.words import terms
 
-STATIC = ("show", "search", "create", "change", "fill", "line", "comment", "do", "step")
+STATIC = ("show", "search", "create", "change", "fill", "line", "comment", "do", "step", *ON_CONTROLS)
 """Calls that do the same each time, so that their actions can stand for them."""
 
 
@@ -72,6 +73,7 @@ class _Pursuit:
     def __init__(self, actor: Actor, follower: Follower, request: str) -> None:
         self._actor, self._request = actor, request
         self._planner: Planner | None = None
+        self._control_planner: ControlPlanner | None = None
         self._interpreter = Interpreter(actor, follower)
         self._brief = ""
         self._unused: list[str] = []
@@ -113,12 +115,17 @@ class _Pursuit:
             yield from self._plan_again(error)
         else:
             self._done.append(self._waiting.pop(0))
+            if self._control_planner and not self._waiting:
+                self._go_on_with(self._control_planner)
 
     def _plan(self, request: str, latest: str = "") -> list[Call]:
         actor = self._actor
         if is_literal(request):
             return [Call("step", (words,)) for words in sentences(request)]
         roles = actor.roles
+        if gives_steps(roles.planner, request, actor.matcher.reasoning):
+            return self._plan_controls(ControlPlanner(roles.planner, request))
+        self._control_planner = None
         self._planner = planner = Planner(
             roles.planner, roles.reflector, actor.embedder, request, actor.briefing.earlier
         )
@@ -127,6 +134,18 @@ class _Pursuit:
         calls = planner.plan(self._brief, load_map(actor.home).examples, reasoning)
         self._unused = left_out(calls, latest or request)
         return self._taken_up(request, calls)
+
+    def _plan_controls(self, planner: ControlPlanner) -> list[Call]:
+        actor, self._control_planner = self._actor, planner
+        calls = planner.plan(actor.look_when_loaded(), self._done, actor.matcher.reasoning)
+        return self._taken_up(self._request, calls)
+
+    def _go_on_with(self, planner: ControlPlanner) -> None:
+        """Another round if the last has brought more controls. Without one, no figure or quotation may be left over."""
+        if planner.is_outdated(self._actor.look_when_loaded()):
+            self._waiting = self._plan_controls(planner)
+        if not self._waiting and (unused := left_out(self._done, self._request)):
+            raise StepError(_no_use_for(unused))
 
     def _account_for_unused(self) -> bool:
         """Words that the open record shows only describe it. True if there is a new plan, which uses the others."""
@@ -138,7 +157,7 @@ class _Pursuit:
         if not actor.has_written and set(left_out(calls, self._request)) <= set(described):
             self._waiting = [call for call in self._taken_up(self._request, calls) if call not in self._done]
             return True
-        question = tr("My plan has no use for {words}.", words=", ".join(f"“{text}”" for text in unused))
+        question = _no_use_for(unused)
         if actor.person.pick(question, [tr("Go on without")]) is None:
             raise AmbiguousStepError(tr("{why} Say what it is for, or leave it out.", why=question))
         return False
@@ -233,3 +252,7 @@ class _Pursuit:
         done = [PlanItem(call.words(), "done") for call in self._done]
         waiting = [PlanItem(call.words(), "waiting" if at else "doing") for at, call in enumerate(self._waiting)]
         return Plan((*done, *waiting), tuple(answer.source.passage for answer in self._interpreter.answers))
+
+
+def _no_use_for(texts: Sequence[str]) -> str:
+    return tr("My plan has no use for {words}.", words=", ".join(f"“{text}”" for text in texts))

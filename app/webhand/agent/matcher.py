@@ -11,15 +11,20 @@ from webhand.core.steps import Considered, Reasoning
 from webhand.grounding.embeddings import closeness
 from webhand.text.words import LABEL_FILLER, spoken, stems, terms
 
-Topic: TypeAlias = Literal["field", "option", "control"]
+Topic: TypeAlias = Literal["field", "kind", "option", "control"]
+Pair: TypeAlias = Literal["same", "deed", "kind"]
+"""The prompts that ask about two labels: of fields, of a deed and a button, and of a kind of record and a page."""
 
 SURE = 0.75
 """The likeness from which one text holds all the words of the other. Meaning alone stays below it."""
 CLEAR_LEAD = 0.08
-MOST_OFFERED: dict[Topic, int] = {"field": 12, "option": 8, "control": 8}
+MOST_OFFERED: dict[Topic, int] = {"field": 12, "kind": 4, "option": 8, "control": 8}
 MOST_CONFIRMED = 3
-SAME_DEED, SAME, SAME_TO_OVERWRITE, SURELY_SAME = -2.8, -0.8, 0.0, 0.5
+SAME: dict[Pair, float] = {"same": -0.8, "deed": -2.8, "kind": 0.0}
+SAME_TO_OVERWRITE, SURELY_SAME = 0.0, 0.5
 """The model's log-odds that two labels mean the same. It leans towards "different"."""
+IN_DOUBT = 0.6
+"""Within these log-odds about a kind, the model is asked again as if about two labels."""
 AKIN, ROOT = 1.0, 6
 """Added for two words with a root in common, and the letters that make one."""
 MOST_EMBEDDED = 80
@@ -51,7 +56,7 @@ def field_likeness(wanted: str, label: str) -> float:
 
 def says(label: str, wording: str) -> bool:
     """Whether the label has all of the wording."""
-    return likeness(wording, label) >= SURE and len(label.split()) >= len(wording.split())
+    return bool(terms(wording)) and set(terms(wording)) <= set(terms(label))
 
 
 def clear_leader(scores: Sequence[float], least: float = SURE) -> int | None:
@@ -132,7 +137,9 @@ class Matcher:
         evidence = {index: odds[name] + SCORE_WEIGHT * scores[index] for name, index in offered.items()}
         ranked = sorted(evidence, key=lambda index: -evidence[index])
         if topic == "field":
-            best = self._confirmed(wanted, labels, ranked, filled)
+            best = self._confirmed(wanted, labels, ranked[:MOST_CONFIRMED], "same", filled)
+        elif topic == "kind":
+            best = self._confirmed(wanted, labels, ranked, "kind")
         else:
             best = ranked[0] if evidence[ranked[0]] > doubt else None
         self.reasoning.summary = tr("The model found this one likeliest.")
@@ -140,20 +147,20 @@ class Matcher:
         self._memo.note(question, [labels[at] for at in evidence], None if best is None else labels[best])
         return best
 
-    def is_same(self, wanted: str, label: str, prompt: Literal["same", "deed"] = "same") -> bool:
+    def is_same(self, wanted: str, label: str, prompt: Pair = "same") -> bool:
         """Whether the label names what is wanted, in other words or another language."""
         question = f"{'field' if prompt == 'same' else prompt}: {wanted}"
         if likeness(wanted, label) == 1 or label in self._memo.meant.get(question, ()):
             return True
         if not label or label in self._memo.not_meant.get(question, ()):
             return False
-        is_same = self._sameness(wanted, label, prompt) > (SAME if prompt == "same" else SAME_DEED)
+        is_same = self._sameness(wanted, label, prompt) > SAME[prompt]
         self._memo.note(question, [label], label if is_same else None)
         return is_same
 
     def _odds(self, topic: Topic, wanted: str, names: Sequence[str]) -> dict[str, float]:
         """The nats by which the model prefers each name to "none"."""
-        if topic == "field" and len(names) < MOST_CONFIRMED:
+        if topic == "kind" or (topic == "field" and len(names) < MOST_CONFIRMED):
             return dict.fromkeys(names, 0.0)
         text = f"{_short(wanted, 14)}\n{topic.title()}s: {' | '.join(names)}"
         answer = self._model.choose(load_prompt(topic), text, [*names, NONE])
@@ -161,24 +168,27 @@ class Matcher:
         return {name: odds - answer.values[-1] for name, odds in zip(names, answer.values, strict=False)}
 
     def _confirmed(
-        self, wanted: str, labels: Sequence[str], ranked: Sequence[int], filled: Collection[str]
+        self, wanted: str, labels: Sequence[str], ranked: Sequence[int], prompt: Pair, filled: Collection[str] = ()
     ) -> int | None:
         """The one of the likeliest that the model, asked of it alone, takes most surely for the same."""
         sameness: dict[int, float] = {}
-        for index in ranked[:MOST_CONFIRMED]:
-            sameness[index] = self._sameness(wanted, labels[index])
-            if sameness[index] > SURELY_SAME:
+        for index in ranked:
+            sameness[index] = self._sameness(wanted, labels[index], prompt)
+            if sameness[index] > SURELY_SAME and prompt == "same":
                 break
         best = max(sameness, key=sameness.__getitem__)
-        return best if sameness[best] > (SAME_TO_OVERWRITE if labels[best] in filled else SAME) else None
+        return best if sameness[best] > (SAME_TO_OVERWRITE if labels[best] in filled else SAME[prompt]) else None
 
-    def _sameness(self, wanted: str, label: str, prompt: str = "same") -> float:
+    def _sameness(self, wanted: str, label: str, prompt: Pair) -> float:
         text = f'"{_short(wanted)}" and "{_short(label)}"'
         answer = self._model.choose(load_prompt(prompt), text, ("same", "different"))
         self.reasoning.exchanges.append(answer.exchange)
+        odds = answer.values[0] - answer.values[1]
+        if prompt == "kind" and abs(odds) < IN_DOUBT:
+            return self._sameness(f"{wanted}s", label, "same") - SAME["same"]
         words = [*terms(wanted), *terms(label)]
         is_akin = len(words) == 2 and words[0][:ROOT] == words[1][:ROOT]
-        return answer.values[0] - answer.values[1] + AKIN * is_akin
+        return odds + AKIN * is_akin
 
     def is_ticked(self, request: str, label: str) -> bool:
         """Whether the request wants the tick box on."""

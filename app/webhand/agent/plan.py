@@ -24,7 +24,7 @@ class Signature(NamedTuple):
     has_body: bool = False
 
 
-SIGNATURES = {
+ON_RECORDS = {
     "find": Signature(("said", "free?")),
     "show": Signature(("free",)),
     "search": Signature(("said",)),
@@ -48,6 +48,11 @@ SIGNATURES = {
     "each": Signature(("free",), "conditions", has_body=True),
     "when": Signature((), "conditions", has_body=True),
 }
+ON_CONTROLS = {
+    **dict.fromkeys(("click", "tick", "untick"), Signature(("free",), writes=True)),
+    **dict.fromkeys(("type", "choose"), Signature(("free", "said"), writes=True)),
+}
+SIGNATURES = ON_RECORDS | ON_CONTROLS
 
 _LINE = re.compile(r"(?P<indent> *)(?P<name>\w+)\((?P<inside>.*)\):?")
 _ARGUMENT = re.compile(rf'(?:(?P<field>\w+) ?(?P<relation>{"|".join(RELATIONS)}) ?)?"(?P<text>[^"]*)"(?:, ?|$)')
@@ -113,6 +118,11 @@ _WORDS = {
     "least": translatable("Find the {first} with the lowest {second}"),
     "each": translatable("For each {first}"),
     "when": translatable("Only if"),
+    "click": translatable("Click “{first}”"),
+    "tick": translatable("Tick “{first}”"),
+    "untick": translatable("Untick “{first}”"),
+    "type": translatable("Type “{second}” into “{first}”"),
+    "choose": translatable("Choose “{second}” in “{first}”"),
 }
 
 

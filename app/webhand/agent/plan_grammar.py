@@ -1,11 +1,11 @@
 """Holding a plan to the calls' signatures, and its names and values to the request's own words."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Literal, TypeAlias
 
-from webhand.agent.plan import INDENT, RELATIONS, SIGNATURES, Call
+from webhand.agent.plan import INDENT, ON_RECORDS, RELATIONS, SIGNATURES, Call
 from webhand.core.schemas import gbnf_literal
 from webhand.grounding.spans import span_rules
 
@@ -17,9 +17,10 @@ FIXED_VALUES = ("yes", "no", "today", "")
 SLOT = re.compile(r"\{(answer|text)\}")
 """Stands for what the plan last read, or last wrote."""
 SETS_A_SLOT = ("read", "compose", "count", "names", "total", "average", "most", "least")
+_FREE = r'free ::= "\"" [^"\n\\()=]+ "\""'
 
 
-def grammar(request: str, names: Collection[str] = SIGNATURES, shape: Shape = "named") -> str:
+def grammar(request: str, names: Collection[str] = ON_RECORDS, shape: Shape = "named") -> str:
     """GBNF for a plan that uses only the named calls. `{answer}` and `{text}` come only after a call that sets one."""
     find, read = _call_rule("find", "early"), _call_rule("read", "early")
     roots = {
@@ -37,8 +38,25 @@ def grammar(request: str, names: Collection[str] = SIGNATURES, shape: Shape = "n
         rf'early-said ::= "\"" ({fixed} | span) "\""',
         rf'late-said ::= "\"" ({fixed} | slot | span (" " slot)?) "\""',
         'slot ::= "{answer}" | "{text}"',
-        r'free ::= "\"" [^"\n]+ "\""',
+        _FREE,
         "field ::= [a-z] [a-z0-9_]{0,30}",
+    ]
+    return "\n".join([*rules, *span_rules(request)])
+
+
+def control_grammar(request: str, labels: Mapping[str, Collection[str]], end: str) -> str:
+    """GBNF for calls on controls. `labels` has those that each call may name. `end` may stand in place of them all."""
+
+    def rule(name: str) -> str:
+        label = " | ".join(gbnf_literal(f'"{text}"') for text in labels[name])
+        return f'"{name}(" ({label})' + ' ", " said' * (len(SIGNATURES[name].parameters) - 1) + ' ")"'
+
+    calls = [*(rule(name) for name in labels if labels[name]), '"read(" free ")"', r'"step(\"" span "\")"']
+    rules = [
+        rf'root ::= call ("\n" call){{0,{MOST_TERMS}}}' + f" | {gbnf_literal(end)}" * bool(end),
+        f"call ::= {' | '.join(calls)}",
+        r'said ::= "\"" (span | "{answer}") "\""',
+        _FREE,
     ]
     return "\n".join([*rules, *span_rules(request)])
 

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile, zip_longest
 
-from webhand.agent.plan import Call
+from webhand.agent.plan import NAMING, Call
 from webhand.agent.plan_grammar import Shape
+from webhand.policy.requested_risks import is_question
 from webhand.text.instructions import quotations
 from webhand.text.words import spoken
 
 
 def repaired(calls: Sequence[Call], said: str) -> list[Call]:
     tidied = _with_record_first([_tidied(call, said) for call in calls], said)
-    return _for_each_found(_without_needless_finds(_as_dictated(tidied, said)))
+    return _with_reading(_for_each_found(_without_needless_finds(_as_dictated(tidied, said))), said)
 
 
 def left_out(calls: Sequence[Call], request: str) -> list[str]:
@@ -100,6 +101,20 @@ def _for_each_found(calls: list[Call]) -> list[Call]:
     if len(kinds) != 1 or kinds == {()} or any(call.name in ("find", "create", "each") for call in rest):
         return calls
     return [call for find in finds for call in (find, *rest)]
+
+
+def _with_reading(calls: list[Call], said: str) -> list[Call]:
+    """A question is not answered by opening its record, nor by giving back the name that it asks about."""
+    *earlier, last = calls
+    if (
+        last.name == "names"
+        and len(last.terms) == 1
+        and last.terms[0].field in NAMING
+        and last.terms[0].relation == "="
+    ):
+        last = Call("find", (last.terms[0].value, *last.arguments))
+    is_unanswered = last.name == "find" and is_question(said) and all(call.name == "find" for call in earlier)
+    return [*earlier, last, Call("read", (said.replace('"', ""),))] if is_unanswered else calls
 
 
 def _is_common_noun(text: str) -> bool:

@@ -7,7 +7,7 @@ from typing import get_args
 from webhand.agent.examples import nearest_examples
 from webhand.agent.memo import Intent
 from webhand.agent.page_brief import FORM, LINES
-from webhand.agent.plan import SIGNATURES, VAGUE, Call, Term, parse, walk
+from webhand.agent.plan import ON_RECORDS, VAGUE, Call, Term, parse, walk
 from webhand.agent.plan_grammar import FIXED_VALUES, Shape, grammar, in_own_words
 from webhand.agent.plan_repairs import repaired, shape_of, writes_back
 from webhand.core.errors import StepError
@@ -71,12 +71,12 @@ class Planner:
         self._recalled = nearest_examples(self._request, variant, examples, self._embedder)
         calls = self._write(self._model, [page], self._names(reasoning), reasoning)
         if (shape := self._shape_missed(calls, reasoning)) == "named":
-            return calls
+            return self._in_direction(calls, reasoning)
         reshaped = self._write(self._reflector, [page], self._names(reasoning), reasoning, shape)
         is_whole = shape == "lookup" or _keeps_words(reshaped, calls, self._request)
         if shape_of(reshaped) != shape or not is_whole:
             raise _no_plan()
-        return reshaped
+        return self._in_direction(reshaped, reasoning)
 
     def plan_afresh(self, page: str, first: Sequence[Call], reasoning: Reasoning) -> list[Call]:
         """Without what may have misled: the recalled examples, or a form beside a question. Empty if it drops words."""
@@ -110,7 +110,7 @@ class Planner:
         return second if _reach(second) == _reach(first) and second != first else []
 
     def _names(self, reasoning: Reasoning) -> list[str]:
-        names = [name for name in SIGNATURES if name not in ONLY_TO_CHANGE or self.intent(reasoning) != "look"]
+        names = [name for name in ON_RECORDS if name not in ONLY_TO_CHANGE or self.intent(reasoning) != "look"]
         # A small model puts any leftover words in a line, unless the form or a like request has lines.
         has_lines = self._has_lines or any("line(" in plan for _, plan in self._recalled)
         return [name for name in names if name != "line" or has_lines]
@@ -126,6 +126,20 @@ class Planner:
         reasoning.exchanges.append(scores.exchange)
         is_clear = scores.values[scores.best] - scores.values[0] > SHAPE_MARGIN
         return get_args(Shape)[scores.best] if is_clear else "named"
+
+    def _in_direction(self, calls: list[Call], reasoning: Reasoning) -> list[Call]:
+        """A small model copies a value from whichever record is named first, and knows better when asked."""
+        finds = [call for call in calls if call.name == "find"]
+        if shape_of(calls) != "lookup" or len(finds) != 2 or finds[0].arguments[0] == finds[1].arguments[0]:
+            return calls
+        names = [call.arguments[0] for call in finds]
+        text = f"{self._request}\nRecords: {' | '.join(sorted(names, key=self._request.find))}"
+        scores = self._model.choose(load_prompt("direction"), text, names)
+        reasoning.exchanges.append(scores.exchange)
+        swapped = dict(zip(finds, reversed(finds), strict=True))
+        return (
+            [swapped.get(call, call) for call in calls] if scores.values[0] - scores.values[1] > CLEAR_MARGIN else calls
+        )
 
     def _as_asked(self, calls: Sequence[Call], reasoning: Reasoning) -> list[Call]:
         """Without the ticks and deeds that the request never mentions, which a small model takes from the page."""

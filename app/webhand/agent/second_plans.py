@@ -68,7 +68,7 @@ def _rewritten(actor: Actor, planner: Planner, brief: str, failure: Failure) -> 
 def _own_word_for(actor: Actor, kind: str) -> str:
     """The name of the list in the site's map that is for that kind of record, if one is."""
     names = [page.name for page in load_map(actor.home).pages.values() if page.holds == "list"]
-    index = actor.matcher.ask("option", f"kind: {kind}", names, wordings=[kind])
+    index = actor.matcher.ask("kind", kind, names)
     shared = set.intersection(*(set(name.split()) for name in names)) if len(names) > 1 else set()
     return "" if index is None else " ".join(word for word in names[index].split() if word not in shared)
 

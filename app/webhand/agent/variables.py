@@ -65,6 +65,8 @@ def filled(call: Call, texts: dict[str, str]) -> Call:
 def _rewritten(call: Call, rewrite: Callable[[str, str], str]) -> Call:
     """`rewrite` is given each name or value, and a word for what it is."""
     labels = (*call.arguments[1:], "record")[:1] if call.name == "find" else ARGUMENT_NAMES.get(call.name, ())
+    if call.name in ("type", "choose"):
+        return replace(call, arguments=(call.arguments[0], rewrite(call.arguments[1], call.arguments[0])))
     return replace(
         call,
         arguments=(*map(rewrite, call.arguments, labels), *call.arguments[len(labels) :]),

@@ -15,6 +15,8 @@ FIELD_ROLES = frozenset({"textbox", "searchbox", "spinbutton", "slider", "gridce
 TICK_ROLES = frozenset({"checkbox", "switch", "menuitemcheckbox"})
 RADIO_ROLES = frozenset({"radio", "menuitemradio"})
 LONGEST_TEXT = 120
+LONGEST_FIELD_LABEL = 7
+"""In words."""
 PLACE = re.compile(r"(?<=\S),? (?:in|on|at|under|below|from|for|of|inside|within|near|beside|by|next to) (?=\S)")
 PART_OF_PAGE = re.compile(r"\b(form|section|menu|table|list|panel|dialog|\w*bar|header|footer)$", re.IGNORECASE)
 LITERAL = re.compile(r"\S*\d\S*|\S+[@_./-]\w\S*|(?<=\S )[^\W\da-z_][^\W\d_]*")
@@ -108,6 +110,12 @@ class Recent:
     def add(self, element: Element) -> None:
         self.last = element
         self.keys.add(element.key)
+
+
+def own_label(element: Element) -> str:
+    """Empty for a field that only goes by the sentence before it."""
+    name = element.description.name
+    return "" if kind_of(element) is Kind.FIELD and len(name.split()) > LONGEST_FIELD_LABEL else name
 
 
 def candidates_of(elements: tuple[Element, ...]) -> list[Candidate]:

@@ -44,7 +44,8 @@ def series_for(ordinal: Ordinal, candidates: Sequence[Candidate]) -> list[Candid
     """The list that the ordinal counts along, one candidate for each item. Empty if no list fits the words."""
     wanted = set(terms(f"{ordinal.before} {ordinal.counted}")) - ANY_ITEM - NEUTRAL
     if not wanted and not ANY_ITEM.intersection(terms(ordinal.counted)):
-        return []
+        shown = (one for one in candidates if one.element.visibility != "hidden")
+        return [one for one in shown if one.element.description.role in spoken(ordinal.counted)]
     fits = [(_fit(series, wanted), series) for series in _all_series(candidates)]
     fits = [(fit, series) for fit, series in fits if fit >= 0.5 or not wanted]
     return max(fits, key=lambda pair: 10 * pair[0] + _prominence(pair[1]), default=(0, []))[1]

@@ -7,16 +7,20 @@ from webhand.agent.matcher import likeness
 from webhand.agent.plan import Term
 from webhand.agent.procedures.editor import AskedError, in_editor
 from webhand.agent.procedures.entering import enter_all, no_field, send_form, supplied
+from webhand.agent.procedures.exploring import explore
 from webhand.agent.procedures.facts import facts_of
-from webhand.agent.procedures.fields import Field, Placement, place
+from webhand.agent.procedures.fields import Field, Placement, fields_of, place
 from webhand.agent.procedures.focus import record_name
 from webhand.agent.procedures.forms import press
 from webhand.agent.procedures.lines import Line, add_lines, in_lines, line_adder
 from webhand.agent.procedures.reading_back import ReadBack
+from webhand.agent.procedures.ways import MAKING, Goal
 from webhand.agent.procedures.writing import replace
+from webhand.agent.view import View
 from webhand.core.errors import TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.values import spell
+from webhand.text.words import spoken
 
 
 def change(actor: Actor, terms: Sequence[Term], *, send: bool = True) -> Doing[None]:
@@ -40,6 +44,8 @@ def change(actor: Actor, terms: Sequence[Term], *, send: bool = True) -> Doing[N
     old = [text for label, text in facts.items() if text and likeness(label, terms[0].field) == 1]
     if placements is None and len(terms) == 1 and old:  # The field is a line of the record's text.
         return (yield from replace(actor, spell(old[0]), terms[0].value, beside=terms[0].field))
+    if placements is None and actor.focus is None:
+        placements = yield from _in_settings(actor, terms)
     if placements is None and send and len(terms) > 1 and not missing:  # Each has a form of its own.
         for term in terms:
             yield from actor.visit(actor.focus.address if actor.focus else start)
@@ -52,6 +58,21 @@ def change(actor: Actor, terms: Sequence[Term], *, send: bool = True) -> Doing[N
     if send and actor.entered:
         changed = [one for one in placements if one.field.value != one.value]
         yield from read_back.after(send_form(actor, placements, "save the changes"), changed)
+
+
+def _in_settings(actor: Actor, terms: Sequence[Term]) -> Doing[list[Placement] | None]:
+    """With no record open, the fields may be settings."""
+
+    def arrive(view: View) -> Doing[list[Placement] | None]:
+        yield from ()
+        is_for_records = view.is_table or not set(MAKING).isdisjoint(spoken(" ".join(view.names)))
+        placed = {} if is_for_records else place(actor, terms, fields_of(view), ask=False)
+        return [one for each in placed.values() for one in each] if len(placed) == len(terms) else None
+
+    fields = [term.field for term in terms]
+    return explore(
+        actor, Goal(f"change the {fields[0]}", [fields[0], "settings", "profile"], "setting", 7, fields), arrive
+    )
 
 
 def add_lines_to(actor: Actor, lines: Sequence[Line]) -> Doing[None]:

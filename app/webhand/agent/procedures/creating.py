@@ -1,6 +1,5 @@
 """Creating a record."""
 
-import math
 from collections.abc import Collection, Sequence
 
 from webhand.agent.actor import Actor, Doing, Focus, NoSuchKindError, UnsentError
@@ -8,7 +7,7 @@ from webhand.agent.matcher import likeness, says
 from webhand.agent.plan import ANYWHERE, NAMING, VAGUE, Term
 from webhand.agent.procedures.entering import enter_all, has_sent_nothing, no_field, send_form, supplied
 from webhand.agent.procedures.exploring import WHOLE_SITE, explore
-from webhand.agent.procedures.fields import Field, Placement, fields_of, overlooked, place
+from webhand.agent.procedures.fields import Field, Placement, beside_list, fields_of, overlooked, place
 from webhand.agent.procedures.focus import open_own_page
 from webhand.agent.procedures.forms import SENDING
 from webhand.agent.procedures.lines import Line, add_lines, in_lines, line_adder
@@ -28,8 +27,13 @@ MOST_STAGES = 6
 ONWARD = ("next", "continue")
 
 
-def create(actor: Actor, kind: str, terms: Sequence[Term], lines: Sequence[Line] = ()) -> Doing[None]:
-    """Find the form for a new record, fill it in, stage by stage if it has several, and send it."""
+def create(
+    actor: Actor, kind: str, terms: Sequence[Term], lines: Sequence[Line] = (), later: Sequence[Term] = ()
+) -> Doing[list[Term]]:
+    """Find the form for a new record, fill it in, stage by stage if it has several, and send it.
+
+    `later` are values that the plan gives the record once it is made. Returns those that the form took at once.
+    """
     start, nearest = actor.look().address, list(terms)
     if actor.focus and actor.focus.in_row:
         yield from open_own_page(actor)
@@ -39,7 +43,7 @@ def create(actor: Actor, kind: str, terms: Sequence[Term], lines: Sequence[Line]
         if _edits_a_record(view, after_a_change=bool(actor.changes)):
             return None
         is_chosen = yield from _choose_kind(actor, view, kind)
-        fields = fields_of(view := actor.look() if is_chosen else view)
+        fields = beside_list(view := actor.look() if is_chosen else view)
         fields = [one for one in fields if not lines or one.element not in in_lines(view)]
         is_given = view.address == start or (actor.focus is not None and view.address == actor.focus.address)
         is_sent_there = any(one.submits and says(label_of(one), kind) for one in view.buttons)  # "Add to basket"
@@ -61,15 +65,17 @@ def create(actor: Actor, kind: str, terms: Sequence[Term], lines: Sequence[Line]
     goal = Goal(f"add a new {kind}", wordings, "form", WHOLE_SITE, [term.field for term in terms])
     if not terms or (placed := (yield from explore(actor, goal, arrive))) is None:
         if terms and len(nearest) == len(terms) and (yield from _by_its_name(actor, terms)):
-            return
+            return []
         raise no_field(nearest) if len(nearest) < len(terms) else _no_form(kind)
     if lines and not (_onward(view := actor.look()) or in_lines(view) or line_adder(actor, view)):
         raise TargetMissingError(tr("I found no way to add a line to this form."))
-    waiting = list(terms)
+    taken = [one.field for each in placed.values() for one in each]
+    early = place(actor, later, [one for one in beside_list(actor.look()) if one not in taken], ask=False)
+    waiting, placed = list(terms), placed | early
     for _ in range(MOST_STAGES):
         placements = [one for each in placed.values() for one in each]
         placements += supplied(actor, placements)
-        placements += [] if lines else overlooked(actor, placements, fields_of(actor.look()))
+        placements += [] if lines else overlooked(actor, placements, beside_list(actor.look()))
         yield from enter_all(actor, tr("New {kind}", kind=kind), placements)
         waiting = [term for term in waiting if term not in placed and not _is_implied(term, kind, actor.look(), placed)]
         if waiting and (placed := place(actor, waiting, fields_of(actor.look()), ask=False)):
@@ -80,7 +86,7 @@ def create(actor: Actor, kind: str, terms: Sequence[Term], lines: Sequence[Line]
             yield from send_form(actor, placements, f"send the {kind}", [kind])
             if is_found and has_sent_nothing(actor):
                 raise UnsentError(tr("The form that I filled in saved nothing. It may only be a search."))
-            return
+            return [*early]
         if (onward := _onward(actor.look())) is None:
             break
         yield from actor.perform(Click(target=actor.page.target(onward)), "write")
@@ -142,13 +148,18 @@ def _is_for(actor: Actor, view: View, kind: str) -> bool:
     names = [*view.names, *senders]
     if (is_named := any(says(name, kind) for name in names)) or _has_own_section(view, kind):
         return is_named
-    index = actor.matcher.pick("option", f"kind: {kind}", names, doubt=-math.inf)
-    return index is not None and actor.matcher.is_same(f"new {kind}", names[index])
+    return any(actor.matcher.is_same(kind, name, "kind") for name in names if _makes(name))
+
+
+def _makes(name: str) -> bool:
+    return any(says(name, verb) for verb in MAKING)
 
 
 def _has_their_fields(actor: Actor, view: View, kind: str, terms: Sequence[Term], fields: Sequence[Field]) -> bool:
     """A form whose very labels are several of the plan's is the one, whatever it calls its records."""
-    return len(place(actor, terms, fields, ask=False)) >= max(3, len(terms) - 1) and not _has_own_section(view, kind)
+    placed = place(actor, terms, fields, ask=False)
+    telling = [term for term in placed if term.field not in (*NAMING, "description")]
+    return len(telling) > 1 and len(placed) >= max(3, len(terms) - 1) and not _has_own_section(view, kind)
 
 
 def _has_own_section(view: View, kind: str) -> bool:

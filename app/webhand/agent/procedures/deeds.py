@@ -10,10 +10,19 @@ from webhand.agent.plan import VAGUE, Term
 from webhand.agent.procedures.changing import change
 from webhand.agent.procedures.editor import AskedError, in_editor
 from webhand.agent.procedures.fields import Field, fields_of, is_flag, place
-from webhand.agent.procedures.focus import in_scope, open_own_page, record_name, select_row, without_other_rows
+from webhand.agent.procedures.focus import (
+    bulk_forms,
+    in_scope,
+    open_own_page,
+    record_name,
+    row_ticks,
+    select_row,
+    without_other_rows,
+)
 from webhand.agent.procedures.forms import options_of, press
 from webhand.agent.procedures.ways import SIGNED
 from webhand.agent.view import View, in_frame, label_of, leads_away, page_of
+from webhand.core.actions import Choose
 from webhand.core.errors import AmbiguousStepError, StepError, TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.observations import Element
@@ -40,8 +49,13 @@ def do(actor: Actor, deed: str, *, is_back: bool = False) -> Doing[None]:
     if button is None:
         if not is_back and (yield from open_own_page(actor)):
             return (yield from do(actor, deed))
-        if actor.focus and not is_back and (state := (yield from _state_in_editor(actor, deed))):
-            return (yield from change(actor, [state]))
+        found = (yield from _in_its_form(actor, deed)) if actor.focus and not is_back else None
+        if isinstance(found, Term):
+            return (yield from change(actor, [found]))
+        if found:
+            actor.approve(record_name(actor), [tr("Press “{label}”", label=label_of(found))])
+            yield from press(actor, found)
+            return None
         if (focus := actor.focus) and focus.listed_at:
             yield from actor.visit(focus.listed_at)
             actor.stepper.executor.seek(focus.name)
@@ -96,13 +110,15 @@ def _part_meant(actor: Actor, deed: str, view: View) -> set[str]:
 
 def _controls(actor: Actor, view: View) -> list[Element]:
     """Those in a closed menu count, and those of a closed form or box do not."""
+    bulk = bulk_forms(view) if actor.focus else set()
     toggles = [one.element for one in view.shown if one.kind is Kind.TICK and one.element.description.tag != "input"]
     found = [
         one
         for one in (*toggles, *view.buttons)
         if len(label_of(one).split()) <= LONGEST_COMMAND
         and one.description.region not in ("header", "footer")
-        and not (one.visibility == "hidden" and (one.form or one.description.region == "dialog"))
+        and not (one.visibility == "hidden" and (one.form not in {"", *bulk} or one.description.region == "dialog"))
+        and not (one.submits and one.form in bulk and not one.description.row)
     ]
     return sorted(without_other_rows(actor, in_scope(actor, found)), key=in_frame)
 
@@ -120,14 +136,28 @@ def _verb(control: Element) -> tuple[str, ...]:
 
 
 def _for_selected(actor: Actor, deed: str) -> Doing[Element | None]:
-    """A list's own button that says just the deed, once the record's row is selected."""
+    """A list's own command that says the deed, once the record's row is selected. It may be an option of a dropdown."""
     if not (actor.focus and actor.focus.in_row) or actor.focus.link:
         return None
-    shown = (
-        one for one in actor.look().buttons if one.visibility != "hidden" and not (leads_away(one) or in_frame(one))
-    )
-    named = [one for one in shown if terms(label_of(one)) in (terms(deed), terms(f"{deed} selected"))]
-    return named[0] if len(named) == 1 and not named[0].description.row and (yield from select_row(actor)) else None
+    view = actor.look()
+    own = [one for one in fields_of(view) if one.element.form in bulk_forms(view)]
+    for dropdown, option in ((one, text) for one in own for text in one.options if _says_deed(text, deed)):
+        after = (one for one in view.buttons if one.submits and one.number > dropdown.element.number)
+        if (button := next(after, None)) and (yield from select_row(actor)):
+            yield from actor.perform(Choose(target=actor.page.target(dropdown.element), value=spell(option)))
+            return button
+    is_listed = any(_says_deed(label_of(one), deed) for one in view.buttons if not one.description.row)
+    if not ((is_listed or row_ticks(view)) and (yield from select_row(actor))):
+        return None
+    shown = (one for one in actor.look().buttons if one.visibility != "hidden" and not leads_away(one))
+    named = {label_of(one): one for one in shown if _says_deed(label_of(one), deed) and not one.description.row}
+    return next(iter(named.values())) if len(named) == 1 else None
+
+
+def _says_deed(label: str, deed: str) -> bool:
+    """And no more, but for "selected". Any words for deleting do for one another."""
+    said = tuple(term for term in terms(label) if term not in terms("selected"))
+    return said == terms(deed) or (risk_in(deed) == risk_in(label) == "delete" and "all" not in said)
 
 
 def _only_opened_a_page(actor: Actor, link: Element) -> bool:
@@ -136,8 +166,14 @@ def _only_opened_a_page(actor: Actor, link: Element) -> bool:
     return is_there and not (actor.has_sent or actor.is_rehearsal or SIGNED.search(link.href))
 
 
-def _state_in_editor(actor: Actor, deed: str) -> Doing[Term | None]:
-    def fit(fields: Sequence[Field], ask: bool) -> Term | None:
+def _in_its_form(actor: Actor, deed: str) -> Doing[Term | Element | None]:
+    """The state that the record's form offers for the deed, or the form's own button for it."""
+
+    def fit(fields: Sequence[Field], ask: bool) -> Term | Element | None:
+        view, forms = actor.look(), {one.element.form for one in fields} - {""}
+        own = [one for one in view.buttons if one.form in forms - bulk_forms(view) and one.visibility != "hidden"]
+        if button := _named(deed, without_other_rows(actor, own)):
+            return button
         states = [one for one in fields if one.kind in ("list", "radio") and one.label.lower() in VAGUE]
         states = [replace(one, options=dict.fromkeys(options_of(actor, one))) for one in states]
         if (state := _state_for(actor, deed, [*states, *fields])) or not (ask and states):

@@ -33,6 +33,10 @@ class Destinations:
         match self._goal.seeks:
             case "answer":
                 yield from self._best(self._may_answer, self._share_of_question)
+            case "page":
+                yield from self._best(self._is_named, self._rank)
+            case "setting":
+                yield from self._best(self._has_fields, lambda place: (self._scope(place),))
             case "record":
                 yield from self._best(self._mentions_record, self._rank_of_mention)
                 yield from self._best(self._is_named, self._rank)
@@ -40,7 +44,9 @@ class Destinations:
                 yield from self._paged()
             case _:
                 yield from self._settled(self._best(self._is_named, self._rank))
-                yield from self._settled(self._meant([*filter(self._may_hold, self._places())]))
+                holders = [*filter(self._may_hold, self._places())]
+                tables = [place for place in holders if place.sketch.columns and self._goal.seeks == "list"]
+                yield from self._settled(self._meant(tables) or self._meant(holders))
 
     def is_particular(self, place: Place) -> bool:
         """It is the page for the part of the site that this request names, and not for others."""
@@ -84,8 +90,12 @@ class Destinations:
         """How many of the request's other words the page goes by."""
         return len(self._asked.intersection(terms(" ".join(place.names[bool(place.label) :]))))
 
+    def _has_fields(self, place: Place) -> bool:
+        """Of a page that makes no record."""
+        return self._may_hold(place) and self._share_of_fields(place) == 1
+
     def _share_of_fields(self, place: Place) -> float:
-        labels = place.sketch.fields if self._goal.seeks == "form" else place.sketch.columns
+        labels = place.sketch.fields if self._goal.seeks in ("form", "setting") else place.sketch.columns
         found = sum(any(field_likeness(field, label) >= SURE for label in labels) for field in self._goal.fields)
         return found / (len(self._goal.fields) or 1)
 
@@ -103,7 +113,7 @@ class Destinations:
             return []
         meanings = matcher.scores(goal.wordings, labels)
         scores = [one + FIELDS_WEIGHT * self._share_of_fields(at) for one, at in zip(meanings, places, strict=True)]
-        index = matcher.ask("control", goal.purpose, labels, scores=scores)
+        index = matcher.ask("kind", goal.kind, labels, scores=scores)
         meant = [place for place in places if index is not None and terms(place.label) == terms(labels[index])]
         return sorted(meant, key=self._rank, reverse=True)[:MOST_OF_A_SORT]
 
@@ -126,7 +136,7 @@ class Destinations:
 
     def _paged(self) -> list[Place]:
         """One table of each sort that may have more pages, first those with the fields that are wanted."""
-        full = (place for place in self._places() if place.sketch.rows >= FULL_PAGE and not place.sketch.fields)
+        full = (place for place in self._places() if place.sketch.rows >= FULL_PAGE)
         sorts: dict[tuple[str, ...], Place] = {}
         for place in sorted(full, key=lambda place: (-self._share_of_fields(place), len(place.address))):
             sorts.setdefault(place.sketch.columns[-3:], place)

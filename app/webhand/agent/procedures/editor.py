@@ -4,20 +4,20 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 from webhand.agent.actor import Actor, Doing
 from webhand.agent.matcher import SURE, field_likeness, says
-from webhand.agent.procedures.exploring import explore
-from webhand.agent.procedures.fields import Field, fields_of
+from webhand.agent.procedures.fields import Field, beside_list, fields_of
 from webhand.agent.procedures.focus import in_scope, is_about, open_own_page, record_name, without_other_rows
-from webhand.agent.procedures.ways import MAKING, Goal, numbers_in
+from webhand.agent.procedures.ways import numbers_in
 from webhand.agent.view import View, in_frame, label_of, leads_away
 from webhand.browser.records import cells_of
 from webhand.core.errors import StepError, TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.observations import Element
 from webhand.policy.risks import risk_of
-from webhand.text.words import spoken, terms
+from webhand.text.words import terms
 
 T = TypeVar("T")
 MOST_MOVES = 8
@@ -67,24 +67,14 @@ def in_editor(actor: Actor, about: Sequence[str], fit: Callable[[Sequence[Field]
             view, is_opened = (yield from actor.visit(start.address)), False
         new = {one.element.key for one in view.new_since(before)} if is_opened else set()
         is_same_row = actor.focus is not None and actor.focus.in_row
-        fields = [one for one in fields_of(view) if one.element.key in new or not is_same_row]
+        offered = fields_of(view) if view.address == before.address else beside_list(view)
+        fields = [one for one in offered if one.element.key in new or not is_same_row]
         brought = [one for one in fields if one.element.key in new]
         if (is_opened := bool(brought)) and opener and opener in openers.pencils and len(brought) == 1:
             fields = [replace(brought[0], label=openers.pencils[opener])]
     if actor.focus and not has_seen_form:
         raise TargetMissingError(tr("I found no way to edit “{record}”.", record=record_name(actor)))
-    return None if actor.focus else (yield from _elsewhere(actor, about[0], fit))
-
-
-def _elsewhere(actor: Actor, about: str, fit: Callable[[Sequence[Field], bool], T | None]) -> Doing[T | None]:
-    """With no record open, the field may be a setting."""
-
-    def arrive(view: View) -> Doing[T | None]:
-        yield from ()
-        is_elsewhere = view.is_table or set(MAKING) & set(spoken(" ".join(view.names)))
-        return None if is_elsewhere else fit(fields_of(view), False)
-
-    return explore(actor, Goal(f"change the {about}", [about, "settings", "profile"]), arrive)
+    return None
 
 
 class _Openers:
@@ -113,6 +103,7 @@ class _Openers:
         in_order = (
             [one for one, label in self.pencils.items() if self._is_about(label)],
             self._saying(f"edit {self._about[0]}"),
+            [one for word in self._about for one in self._saying(f"add {word}") if self._is_own(one)],
             [one for one in self._controls if self._is_own_tab(one)],
             [one for one in shown if own.issuperset(terms(label_of(one)))],
             [one for one in self._saying(f"change {self._about[0]}") if one.visibility != "hidden"],
@@ -131,7 +122,7 @@ class _Openers:
         shown = [
             one
             for one in without_other_rows(self._actor, self._controls)
-            if one.visibility != "hidden" and one not in self.pencils
+            if self._is_own(one) and one not in self.pencils
         ]
         labels = [*map(label_of, shown)]
         index = matcher.pick("control", f"edit the {about}", labels, wordings=["edit", about], doubt=-1.0)
@@ -147,6 +138,13 @@ class _Openers:
             return bool(described.group) and not (risk_of(described) or control.submits or in_frame(control))
         is_own = not leads_away(control) or control.href.startswith(view.address) or not in_frame(control)
         return is_own and view.is_harmless(control) and described.region != "footer"
+
+    def _is_own(self, control: Element) -> bool:
+        """It is in view, and stays on the page or leads to one whose address shows it to be about the same record."""
+        address = self._view.address
+        is_below = control.href.startswith(address) and bool(urlsplit(address).path.strip("/"))
+        is_about = is_below or not set(numbers_in(address)).isdisjoint(numbers_in(control.href))
+        return control.visibility != "hidden" and (is_about or not leads_away(control))
 
     def _is_own_tab(self, control: Element) -> bool:
         """Such as "Notes (1)". Its address has the record's number, or it has none."""
@@ -171,7 +169,7 @@ def _identity(view: View, control: Element) -> tuple[str, str, str]:
 
 
 def _own_fields(actor: Actor, view: View) -> list[Field]:
-    fields = fields_of(view)
+    fields = fields_of(view) if actor.focus and actor.focus.in_row else beside_list(view)
     own = in_scope(actor, [one.element for one in fields])
     return [one for one in fields if one.element in own]
 

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from webhand.agent.actor import Actor, Doing
 from webhand.agent.procedures.destinations import Destinations
 from webhand.agent.procedures.fields import fields_of
-from webhand.agent.procedures.ways import RECORD, SIGNED, Goal, Way, likeliest, ways_from
+from webhand.agent.procedures.ways import RECORD, SIGNED, Goal, Way, likeliest_way, named_way, ways_from
 from webhand.agent.view import View, leads_away
 from webhand.core.actions import GoTo
 from webhand.core.observations import Element
@@ -49,7 +49,7 @@ class _Exploration:
         self._known = None if self._within else actor.memo.places.get(self._place, self._map.places.get(self._place))
         self._ways = self._known_lists() if goal.seeks == "record" and not self._within else {}
         self._tried: set[str] = set()
-        self._destinations = Destinations(actor, goal) if goal.seeks != "page" and not is_blocked else None
+        self._destinations = None if is_blocked else Destinations(actor, goal)
         self._surveyed = self._survey()
         self._walked = 0
         self._is_particular = False
@@ -60,7 +60,12 @@ class _Exploration:
         for count in range(most_pages + 1):
             view = self._take_in()
             if (found := (yield from arrive(view))) is not None:
-                if goal.wordings and goal.seeks != "answer" and count and not (self._within or self._is_particular):
+                if (
+                    goal.wordings
+                    and goal.seeks not in ("answer", "setting")
+                    and count
+                    and not (self._within or self._is_particular)
+                ):
                     self._note_place(view.address)
                     self._note_page(view, is_form=goal.seeks == "form")
                 return found
@@ -103,12 +108,16 @@ class _Exploration:
                 yield from actor.attempt(GoTo(value=spell(address)))
                 return True
         self._walked += 1
-        if self._walked > AFTER_SURVEY and self._destinations and not self._destinations.survey.is_blind:
+        is_surveyed = self._destinations is not None and not self._destinations.survey.is_blind
+        if is_surveyed and self._walked > AFTER_SURVEY:
             return False
         own = {name: way for name, way in self._ways.items() if within and name.startswith(within)}
         is_scoped = any(leads_away(way.element) and name != within for name, way in own.items())
         untried = {name: way for name, way in (own if is_scoped else self._ways).items() if name not in self._tried}
-        if (name := likeliest(actor, self._goal, untried, view, may_ask=self._walked <= MOST_ASKED)) is None:
+        name = named_way(actor, self._goal, untried, view)
+        if name is None and untried and (self._goal.seeks == "answer" or not is_surveyed):
+            name = likeliest_way(actor, self._goal, untried, view, may_ask=self._walked <= MOST_ASKED)
+        if name is None:
             return False
         self._tried.add(name)
         if (element := untried[name].element).key and actor.page.element(element.key):

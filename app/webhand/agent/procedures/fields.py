@@ -8,9 +8,10 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from webhand.agent.actor import Actor
-from webhand.agent.matcher import CLEAR_LEAD, SURE, clear_leader, field_likeness, likeness
+from webhand.agent.matcher import CLEAR_LEAD, SURE, clear_leader, field_likeness, likeness, says
 from webhand.agent.plan import NAMING, VAGUE, Term
 from webhand.agent.procedures.naming import Fit, fit_of
+from webhand.agent.procedures.rows import lists_of_records
 from webhand.agent.view import View, in_frame, label_of
 from webhand.core.observations import Element
 from webhand.core.values import PLACEHOLDER
@@ -76,6 +77,15 @@ def fields_of(view: View, *, hidden: bool = False) -> list[Field]:
     shown = {one.label for one in fields if one.element.visibility != "hidden"}
     fields = [one for one in fields if one.element.visibility != "hidden" or one.label not in shown]  # No templates.
     return sorted(fields, key=lambda one: one.element.number)
+
+
+def beside_list(view: View) -> list[Field]:
+    """Without the filters and tick boxes of a list, if the page has another form too."""
+    fields = fields_of(view)
+    names = {row.name for _, rows in lists_of_records(view)[: view.is_table] for row in rows}
+    around = {one.form for one in view.buttons if one.description.row and label_of(one) in names}
+    others = [one for one in fields if one.element.form not in around]
+    return others if any(one.kind == "text" and one.element.form for one in others) else fields
 
 
 def place(actor: Actor, terms: Sequence[Term], fields: Sequence[Field], *, ask: bool) -> dict[Term, list[Placement]]:
@@ -168,7 +178,7 @@ def is_flag(one: Field) -> bool:
 
 
 def _is_flag_for(one: Field, value: str) -> bool:
-    return is_flag(one) and value not in YES_OR_NO and likeness(value, one.label) >= SURE
+    return is_flag(one) and value not in YES_OR_NO and says(one.label, value)
 
 
 def _could_take(one: Field, term: Term) -> bool:
@@ -179,7 +189,7 @@ def _could_take(one: Field, term: Term) -> bool:
     if one.kind == "menu" and not any(map(str.isalpha, value)):
         return value in one.options
     if one.kind == "tick":
-        return value in YES_OR_NO or likeness(value, one.label) >= SURE
+        return value in YES_OR_NO or says(one.label, value)
     if value in YES_OR_NO:
         return bool(one.options) or one.kind == "list" or likeness(term.field, one.label) == 1
     if "{" in value or not value:

@@ -73,6 +73,10 @@ def filter_by(actor: Actor, condition: Term, *, is_listed: bool) -> Doing[bool]:
     choices = [*((one, one.value) for one in dropdowns), *((tab, label_of(tab)) for tab in tabs), *options]
     labels = [label for _, label in choices]
     index = next((at for at, label in enumerate(labels) if terms(uncounted(label)) == terms(condition.value)), None)
+    if index is None and not is_listed and (facet := _facet(view, condition.value)):
+        yield from actor.open(facet)
+        actor.page.stop.until(lambda: actor.look().passages != view.passages, TYPING_PAUSE, 0.1)
+        return actor.look_when_loaded().passages != view.passages
     if index is None and not is_listed and condition.field in VAGUE:
         index = actor.matcher.ask("option", f"{condition.field}: {condition.value}", labels)
         index = (
@@ -84,6 +88,12 @@ def filter_by(actor: Actor, condition: Term, *, is_listed: bool) -> Doing[bool]:
     if control in tabs:
         return control.current or (yield from actor.open(control)).success
     return control.value == label or (yield from _apply(actor, control, label))
+
+
+def _facet(view: View, value: str) -> Element | None:
+    """A button beside the list that says just the value."""
+    buttons = (one for one in view.buttons if view.is_harmless(one) and not (leads_away(one) or one.description.row))
+    return next((one for one in buttons if terms(uncounted(label_of(one))) == terms(value)), None)
 
 
 def _dropdowns(view: View) -> dict[str, Element]:

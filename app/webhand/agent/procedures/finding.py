@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, urlsplit
 from webhand.agent.actor import AbsentError, Actor, Doing, Focus
 from webhand.agent.procedures.exploring import WHOLE_SITE, explore
 from webhand.agent.procedures.filters import narrowing, search_in, widen
-from webhand.agent.procedures.naming import Fit, fit_of, is_namesake, is_page_of, is_page_of_row
+from webhand.agent.procedures.naming import Fit, fit_of, is_namesake, is_page_of, is_page_of_row, uncounted
 from webhand.agent.procedures.rows import LEADING, Row, lists_of_records
 from webhand.agent.procedures.ways import Goal
 from webhand.agent.view import View, in_frame, label_of, leads_away, page_of
@@ -52,6 +52,7 @@ class Finder:
         """A record that is only `to_read` may be a page that mentions the name, and has another itself."""
         self._actor, self._name, self._kind, self._to_read = actor, name, kind, to_read
         self._fields = fields
+        self._cells: dict[str, str] = {}
         self._searched: set[str] = set()
         self._has_looked_through = False
         self._is_of_kind = bool(kind) and holds_phrase(terms(actor.briefing.objective), terms(kind))
@@ -74,9 +75,21 @@ class Finder:
             self._is_of_kind = False
             if focus := (yield from self._open_best((yield from self._actor.visit(self._other_kind_at)), Fit.WORDS)):
                 return focus
+        sketches = filter(None, self._actor.sketches.values())
+        naming = [one for one in sketches if any(spoken(text) == spoken(self._plain_name) for text in one.texts)]
+        if naming and not self._has_seen_kind:
+            said = {"name": self._plain_name, "page": naming[0].title}
+            raise TargetMissingError(tr("I saw “{name}” on “{page}”, but found no way to open it.", **said))
         if self._has_looked_through:
             raise NoRecordError(self._plain_name)
         raise TargetMissingError(tr("I found no search and no list in which to look for “{name}”.", name=name))
+
+    def find_row(self, row: Row) -> Doing[Focus]:
+        """In the open list alone. Its cells tell it from a namesake."""
+        view, self._cells = self._actor.look_when_loaded(), row.cells
+        if focus := (yield from self._open_best(view, Fit.WHOLE)) or (yield from self._in_list(view)):
+            return focus
+        raise TargetMissingError(tr("The list no longer has “{name}”.", name=self._plain_name))
 
     def _from_page(self, view: View) -> Doing[Focus | None]:
         actor = self._actor
@@ -130,7 +143,7 @@ class Finder:
         is_said = holds_phrase(
             terms(f"{hit.context} {view.lists[0].label} {' '.join(view.lists[0].headings)}"), terms(self._kind)
         )
-        return not (is_said or self._actor.matcher.is_same(f"{self._kind}s", view.names[0]))
+        return not (is_said or self._actor.matcher.is_same(self._kind, view.names[0], "kind"))
 
     def _by_search(self, box: Element) -> Doing[Focus | None]:
         actor, before = self._actor, self._actor.look()
@@ -174,7 +187,9 @@ class Finder:
         return None
 
     def _open_best(self, view: View, least: Fit) -> Doing[Focus | None]:
-        if (hit := self._best([hit for hit in self._hits(view) if hit.fit >= least], view)) is None:
+        hits = [hit for hit in self._hits(view) if hit.fit >= least]
+        hits = [hit for hit in hits if not hit.row or self._cells.items() <= hit.row.cells.items()]
+        if (hit := self._best(hits, view)) is None:
             return None
         if self._is_other_kind(hit, view):
             self._other_kind_at = self._other_kind_at or view.observation.url
@@ -217,8 +232,10 @@ class Finder:
             if fit and text in linked:
                 is_own = text == row.name or any(hit.link and hit.link.href == row.link for hit in hits.values())
                 hits |= {key: replace(hit, row=row) for key, hit in hits.items() if hit.text == text and is_own}
-            elif fit and page_of(row.link) not in hits and (text in row.cells.values() or fit is Fit.WHOLE):
-                hits[index] = _Hit(text, fit, " · ".join(filter(None, row.cells.values())), row=row)
+            elif fit and (text in row.cells.values() or fit is Fit.WHOLE):
+                key = page_of(row.link) if page_of(row.link) in hits else index
+                if key not in hits or hits[key].fit < fit:
+                    hits[key] = _Hit(text, fit, " · ".join(filter(None, row.cells.values())), row=row)
         return list(hits.values()) or ([] if rows else self._plain_rows(view))
 
     def _plain_rows(self, view: View) -> list[_Hit]:
@@ -297,10 +314,9 @@ def find(actor: Actor, name: str, kind: str, fields: Sequence[str], *, to_read: 
             shown = name if to_read else next(text for text in texts if fit_of(name, text))
             return Focus(shown, (yield from actor.visit(start.address)).address, is_mention=True)
         before, _, last = name.rpartition(" ")
-        shorter, kind = (last, before) if last.isdigit() else (before, last)
-        sections = (term for one in start.buttons if not one.description.row for term in terms(label_of(one)))
-        is_known_kind = bool(shorter) and len(kind) > 3 and any(term.startswith(terms(kind)[0]) for term in sections)
-        if not kind or " " in kind or not (" " in shorter or last.isdigit() or is_known_kind):
+        is_known_kind = bool(split := _with_known_kind(actor, start, name))
+        shorter, kind = split or ((last, before) if last.isdigit() else (before, last))
+        if not (is_known_kind or (kind and " " not in kind and (" " in shorter or last.isdigit()))):
             raise
         with suppress(AbsentError, AmbiguousStepError):
             yield from actor.visit(start.address)
@@ -312,6 +328,20 @@ def find(actor: Actor, name: str, kind: str, fields: Sequence[str], *, to_read: 
         raise absent from None
 
 
+def _with_known_kind(actor: Actor, start: View, name: str) -> tuple[str, str] | None:
+    """The name apart from its last word or two, if those are what the site calls a section, or the start of that."""
+    labels = [label_of(one) for one in start.buttons if not one.description.row]
+    labels += [
+        link.label for sketch in filter(None, actor.sketches.values()) for link in sketch.links if link.place != "row"
+    ]
+    sections, words = {" ".join(terms(uncounted(label))) for label in labels}, name.split()
+    for count in (2, 1):
+        shorter, kind = " ".join(words[:-count]), " ".join(words[-count:])
+        if shorter and len(kind) > 3 and any(section.startswith(" ".join(terms(kind))) for section in sections):
+            return shorter, kind
+    return None
+
+
 def open_row(actor: Actor, row: Row, listed_at: str) -> Doing[None]:
     """Make a row of a list that was read the open record."""
     if row.link:
@@ -320,4 +350,4 @@ def open_row(actor: Actor, row: Row, listed_at: str) -> Doing[None]:
     else:
         yield from actor.visit(listed_at)
         actor.focus = None
-        actor.focus = yield from Finder(actor, spell(row.name), "", to_read=False).find()
+        actor.focus = yield from Finder(actor, spell(row.name), "", to_read=False).find_row(row)

@@ -1,5 +1,6 @@
 """The open record: its name, its row's controls, and its own page."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,6 +17,8 @@ from webhand.core.values import spell
 from webhand.grounding.candidates import Kind
 from webhand.text.matching import holds_phrase, same_text
 from webhand.text.words import spoken
+
+_IN_FIRST_CELL = re.compile(r"/t[dh]\[1]/")
 
 
 def open_own_page(actor: Actor) -> Doing[bool]:
@@ -40,11 +43,30 @@ def open_own_page(actor: Actor) -> Doing[bool]:
     return False
 
 
+def tabs_of_record(view: View) -> dict[str, Element]:
+    """Those that are not open, by their labels: marked as tabs, or links to the same page with another query."""
+    path = view.address.partition("?")[0]
+    own = (one for one in view.buttons if one.visibility != "hidden" and not one.current and view.is_harmless(one))
+    tabs = (one for one in own if one.description.role == "tab" or one.href.startswith(f"{path}?tab="))
+    return {label_of(tab): tab for tab in tabs}
+
+
+def row_ticks(view: View) -> list[Element]:
+    """The tick boxes with which the rows of a list are selected."""
+    return [one.element for one in view.shown if one.kind is Kind.TICK and one.element.description.row]
+
+
+def bulk_forms(view: View) -> set[str]:
+    """The forms whose buttons act on whichever rows of a table are selected."""
+    counts = Counter(one.form for one in row_ticks(view) if _IN_FIRST_CELL.search(one.xpath))
+    return {form for form, count in counts.items() if form and count > 1 and view.is_table}
+
+
 def select_row(actor: Actor) -> Doing[bool]:
     """For a command above or below the list. False unless the page shows that this record alone is selected."""
     if (focus := actor.focus) is None:
         return False
-    ticks = [one.element for one in actor.look().shown if one.kind is Kind.TICK and one.element.description.row]
+    ticks = row_ticks(actor.look())
     own = [one for one in ticks if _is_in_row_of(focus, one) or same_text(label_of(one), focus.name)]
     if len(own) == 1:
         is_alone = not any(one.checked for one in ticks if one not in own)
@@ -72,7 +94,9 @@ def in_scope(actor: Actor, elements: Sequence[Element]) -> list[Element]:
     """Those of the record's row, while it is one row among others."""
     if actor.focus is None or not actor.focus.in_row:
         return list(elements)
-    return [one for one in elements if _is_in_row_of(actor.focus, one)]
+    own = [one for one in elements if _is_in_row_of(actor.focus, one)]
+    shared = {one: len({*cells_of(one.description.row), label_of(one)} & {*actor.focus.facts.values()}) for one in own}
+    return [one for one in own if shared[one] >= max(shared.values())]  # A namesake's row has fewer of its cells.
 
 
 def without_other_rows(actor: Actor, controls: Sequence[Element]) -> list[Element]:

@@ -142,7 +142,10 @@ def send_button(actor: Actor, field: Field, purpose: str, wordings: Sequence[str
     index = actor.matcher.ask(
         "control", purpose, [*map(label_of, buttons)], wordings=[*wordings, *SENDING], doubt=doubt
     )
-    return None if index is None else buttons[index]
+    is_for_a_record = actor.focus is not None and not actor.call.startswith("create")
+    if index is None or (is_for_a_record and not actor.matcher.is_same("save", label_of(buttons[index]), "deed")):
+        return None
+    return buttons[index]
 
 
 def _is_asked_for(actor: Actor, label: str, plain_words: set[str]) -> bool:

@@ -1,6 +1,5 @@
 """The records of a kind that meet conditions, from every page of their list, and the figures over them."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -90,7 +89,8 @@ def select(actor: Actor, kind: str, conditions: Sequence[Term], measure: str = "
     unasked = [f"{name}: {one.value}" for name, one in narrowing(view).items() if name not in asked and not is_filtered]
     language = actor.page.language()
     if listing:
-        rows = _without_commands(rows_of((yield from every_page(actor.stepper, listing, actor.values))), listing, view)
+        table = yield from every_page(actor.stepper, listing, actor.values)
+        rows = _without_commands(rows_of(table, view), listing, view)
     selection = Selection(
         [*rows], view.observation.url, language, len(rows), bool(listing and listing.headings), ", ".join(unasked)
     )
@@ -216,8 +216,9 @@ def _lists(actor: Actor, view: View, kind: str, wanted: Sequence[Term]) -> bool:
     elsewhere = [label_of(one) for one in view.buttons if leads_away(one) and page_of(one.href) != view.address]
     if listing and not listing.headings and not rows[0].link and view.address != page_of(actor.home):
         return False  # The parts of one record's page can look alike too.
-    if not rows or (" " in caption and any(likeness(caption, label) >= SURE for label in elsewhere)):
-        return False  # A caption that links to another page is that of an excerpt.
+    is_excerpt = " " in caption and terms(uncounted(caption)) in map(terms, elsewhere)
+    if not rows or _is_bar(view, rows) or (is_excerpt and not says(view.observation.title, caption)):
+        return False
     current = [label_of(one) for one in view.buttons if one.current or page_of(one.href) == view.address]
     names = [*filter(None, [caption, *view.names, *current])]
     if any(holds_phrase(terms(name), terms(kind)) for name in names) or _column_with(kind, rows, whole=True):
@@ -225,7 +226,7 @@ def _lists(actor: Actor, view: View, kind: str, wanted: Sequence[Term]) -> bool:
     if _is_sort_of_row(kind, rows) and not any(terms(kind) == terms(label) for label in elsewhere):
         return True
     shorter = (name for name in names if set(terms(name)) < set(terms(kind)))
-    if any(actor.matcher.is_same(f"{kind}s", name) for name in shorter):
+    if any(actor.matcher.is_same(kind, name, "kind") for name in shorter):
         return True
     if any(likeness(kind, label) >= SURE for label in elsewhere):
         return False
@@ -233,8 +234,17 @@ def _lists(actor: Actor, view: View, kind: str, wanted: Sequence[Term]) -> bool:
     if listing and listing.headings and is_telling and all(_listed_column(term, rows) for term in wanted):
         return True
     menu = [label_of(one) for one in view.buttons if in_frame(one) or one.description.role == "menuitem"]
-    index = actor.matcher.pick("option", f"kind: {kind}", [*names, *menu], wordings=[kind], doubt=-math.inf)
-    return index is not None and index < len(names) and actor.matcher.is_same(f"{kind}s", names[index])
+    index = actor.matcher.pick("kind", kind, [*names, *menu])
+    return index is not None and index < len(names)
+
+
+def _is_bar(view: View, rows: Sequence[Row]) -> bool:
+    """Short links side by side are a menu, however alike they are."""
+    links = [one.element for one in view.shown if one.element.href in {row.link for row in rows} - {""}]
+    is_terse = all(len(label_of(link).split()) <= 2 for link in links)
+    return (
+        not view.is_table and len(links) == len(rows) > 1 and is_terse and len({round(one.box.y) for one in links}) == 1
+    )
 
 
 def _is_sort_of_row(kind: str, rows: Sequence[Row]) -> bool:

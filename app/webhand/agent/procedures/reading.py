@@ -10,7 +10,7 @@ from webhand.agent.matcher import SURE, clear_leader, field_likeness
 from webhand.agent.procedures.exploring import explore
 from webhand.agent.procedures.facts import facts_of
 from webhand.agent.procedures.fields import fields_of
-from webhand.agent.procedures.focus import open_own_page
+from webhand.agent.procedures.focus import open_own_page, tabs_of_record
 from webhand.agent.procedures.naming import Fit, fit_of, uncounted
 from webhand.agent.procedures.rows import lists_of_records
 from webhand.agent.procedures.ways import Goal
@@ -28,11 +28,12 @@ from webhand.text.dates import dates_in
 from webhand.text.words import terms
 
 MOST_EMBEDDED = 60
+MOST_TABS = 5
 MOST_READ = 5
 """Passages that the model is shown."""
 WORTH_READING = 0.6
 """The score that a page needs while no record is open. One with every word and the same meaning has about 2."""
-LONGEST_LABEL = 4
+LONGEST_LABEL, LONGEST_CAPTION = 4, 2
 """In words."""
 SEPARATOR = " | "
 
@@ -44,7 +45,7 @@ class Answer(NamedTuple):
 
 def read(actor: Actor, wanted: str, request: str = "") -> Doing[Answer]:
     """From the open record or, with none, from whichever page of the site says. `request` is the whole question."""
-    focus, question = actor.focus, request or wanted
+    focus, question = actor.focus, wanted if wanted.endswith("?") else request or wanted
 
     def arrive(view: View) -> Doing[Answer | None]:
         yield from ()
@@ -62,6 +63,7 @@ def read(actor: Actor, wanted: str, request: str = "") -> Doing[Answer]:
         answer = (
             _by_label(actor, facts, wanted, view.address)
             or _by_model(actor, view, wanted, question, 0)
+            or (None if is_shared else (yield from _on_its_tabs(actor, wanted, question)))
             or _by_meaning(actor, facts, wanted, view.address)
         )
     if answer is None:
@@ -69,6 +71,22 @@ def read(actor: Actor, wanted: str, request: str = "") -> Doing[Answer]:
         raise AbsentError(tr("Nothing on {where} answers “{question}”.", where=where, question=wanted))
     is_count = focus is not None and answer.text.isdigit() and _is_question(question)
     return (is_count and (yield from _names_behind_count(actor, answer, question))) or answer
+
+
+def _on_its_tabs(actor: Actor, wanted: str, question: str) -> Doing[Answer | None]:
+    """The model reads only a tab that has brought some word of the question."""
+    first, asked = actor.look(), {*asked_terms(wanted), *asked_terms(question)}
+    for label in [*tabs_of_record(first)][:MOST_TABS]:
+        if tab := tabs_of_record(actor.look()).get(label):
+            yield from actor.open(tab)
+            view = actor.look_when_loaded()
+            brought = terms(
+                " ".join([label, *({one.text for one in view.passages} - {one.text for one in first.passages})])
+            )
+            answer = _by_label(actor, facts_of(view), wanted, view.address)
+            if answer := answer or (None if asked.isdisjoint(brought) else _by_model(actor, view, wanted, question, 0)):
+                return answer
+    return None
 
 
 def _names_behind_count(actor: Actor, count: Answer, question: str) -> Doing[Answer | None]:
@@ -180,13 +198,16 @@ def _passages(actor: Actor, view: View) -> list[Passage]:
     own = [one for one in view.passages if one.region not in ("header", "nav") and one.text not in plain]
     captions = {one.label for one in fields_of(view) if one.kind != "menu"}
     own = [one for one in own if one.text.rstrip(":* ") not in captions]
-    own = [_with_value(one, following) for one, following in zip_longest(own, own[1:])]
+    commands = {label_of(one) for one in view.buttons if len(label_of(one).split()) <= LONGEST_CAPTION}
+    own = [_with_value(one, following) for one, following in zip_longest(own, own[1:]) if one.text not in commands]
     return list(dict.fromkeys([*own, *(Passage("", text) for text in (*lines, *fields))]))
 
 
 def _with_value(passage: Passage, following: Passage | None) -> Passage:
     """A word or two alone may be the caption of what follows."""
-    is_caption = following and not passage.label and len(passage.text.split()) <= 2 and len(following.text) < 60
+    is_caption = (
+        following and not passage.label and len(passage.text.split()) <= LONGEST_CAPTION and len(following.text) < 60
+    )
     return replace(passage, text=f"{passage.text}: {following.text}") if following and is_caption else passage
 
 

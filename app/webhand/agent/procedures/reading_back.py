@@ -9,6 +9,7 @@ from webhand.agent.matcher import SURE, likeness
 from webhand.agent.procedures.editor import in_editor
 from webhand.agent.procedures.facts import facts_of
 from webhand.agent.procedures.fields import Field, Placement, whole_text
+from webhand.agent.procedures.focus import record_name
 from webhand.agent.view import View
 from webhand.core.actions import GoTo, Navigate
 from webhand.core.errors import StepError
@@ -31,21 +32,23 @@ class ReadBack:
 
     def after(self, sending: Doing[None], placements: Sequence[Placement]) -> Doing[None]:
         """The record's page can settle a doubt about `sending`, or raise one."""
-        actor, failure = self._actor, None
+        actor, failure, focus = self._actor, None, self._actor.focus
+        form = Focus(record_name(actor), actor.look().address)
         try:
             yield from sending
         except (UnsentError, StepFailedError) as error:
             is_doubt = isinstance(error, UnsentError) or error.step.outcome is Outcome.UNKNOWN
-            if actor.focus is None or not is_doubt:
+            if not is_doubt or (focus is None and isinstance(error, UnsentError)):
                 raise
-            failure = error
-        if (focus := actor.focus) is None:
+            failure, focus = error, focus or form  # A page of settings is its own record.
+        if focus is None:
             return
         view, sent = actor.look_when_loaded(), latest_reports(actor.changes[self._earlier_changes :])
         is_in_doubt = failure is not None or any(change.outcome is Outcome.UNKNOWN for change in sent)
         is_redrawn = not any(actor.page.element(one.field.element.key) for one in placements)
         signs = [self._has(view, one, in_fields=is_redrawn and not is_in_doubt) for one in placements]
         is_live = not is_redrawn and view.address == focus.address  # The page may keep its state by script alone.
+        is_live &= actor.has_notice or any(signs) or not actor.has_sent
         if not is_in_doubt and (all(signs) or (False not in signs and (is_live or (actor.has_notice and any(signs))))):
             return
         signs = yield from self._after_loading(focus, placements)

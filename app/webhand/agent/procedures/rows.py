@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from webhand.agent.view import View, label_of
 from webhand.core.tables import Listing, Table
@@ -12,6 +12,8 @@ from webhand.extraction.answering.columns import Column, columns_of
 
 MOST_LISTS = 3
 MOST_UNLISTED = 2
+SAMPLE = 12
+"""The letters of a cell that are looked for in the page's text."""
 LEADING = 3
 """The columns that may name a record."""
 
@@ -26,16 +28,18 @@ class Row:
     """What else it may go by: its other first cells, and two neighbours together, as a surname and a first name."""
 
 
-def rows_of(table: Table) -> list[Row]:
-    columns = columns_of(table, table.language)
+def rows_of(table: Table, view: View) -> list[Row]:
+    """Without the first columns if they only hold a control, such as the box that selects a row."""
+    columns, text = columns_of(table, table.language), " ".join(one.text for one in view.passages)
     shown = [column for column in columns if not column.holds_addresses]
+    shown = [*dropwhile(lambda column: len(set(column.cells)) == 1 and column.cells[0][:SAMPLE] not in text, shown)]
     if not shown:
         return []
     links = next((column.cells for column in columns if column.name == "Link" and _are_own(column.cells)), None)
     names = max(shown, key=_naming_power).cells
     leading = [column.cells for column in shown[:LEADING]]
     halves = [[*map(" ".join, zip(*pair, strict=True))] for pair in pairwise(leading)]
-    others = [*(cells for cells in leading if len(set(cells)) == len(cells) > 1), *halves]
+    others = [*(cells for cells in leading if len(set(cells)) == len(cells)), *halves]
     return [
         Row(
             names[at],
@@ -49,7 +53,7 @@ def rows_of(table: Table) -> list[Row]:
 
 def lists_of_records(view: View) -> list[tuple[Listing, list[Row]]]:
     """The page's tables, and its other lists whose items have several fields. The main one is first."""
-    read = ((listing, rows_of(read_rows(view.page, listing))) for listing in view.lists[:MOST_LISTS])
+    read = ((listing, rows_of(read_rows(view.page, listing), view)) for listing in view.lists[:MOST_LISTS])
     return [(listing, rows) for listing, rows in read if rows and (listing.headings or _are_alike(rows))]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from webhand.agent.actor import Actor, Doing
-from webhand.agent.matcher import SURE, likeness
+from webhand.agent.matcher import SURE, clear_leader, likeness
 from webhand.agent.procedures.exploring import explore
 from webhand.agent.procedures.ways import Goal
 from webhand.agent.view import View, label_of, leads_away, page_of
@@ -16,23 +16,27 @@ from webhand.text.words import terms
 
 
 def show(actor: Actor, place: str) -> Doing[None]:
-    """Go to a page by its name."""
-    opened: list[View] = []
+    """Go to a page by its name or, if the site has none of that name, by the link that means it."""
+    start = actor.look().address
 
-    def arrive(view: View) -> Doing[bool | None]:
+    def arrive(view: View, *, may_ask: bool = False) -> Doing[bool | None]:
         if any(likeness(place, heading) > SURE + 0.1 for heading in view.headings[:2]):
             return True
-        opened.append(view)
         controls = [one for one in view.buttons if not one.submits]
-        index = actor.matcher.pick("control", f"open {place}", [*map(label_of, controls)], wordings=[place])
+        labels = [*map(label_of, controls)]
+        distinct = [*dict.fromkeys(labels)]
+        index = clear_leader([likeness(place, label) for label in distinct])
+        if index is None and may_ask:
+            index = actor.matcher.ask("control", f"open {place}", distinct, wordings=[place])
         if index is None:
             return None
-        control = _in_context(place, [one for one in controls if label_of(one) == label_of(controls[index])])
+        control = _in_context(place, [one for one in controls if label_of(one) == distinct[index]])
         is_there = leads_away(control) and page_of(control.href) == view.address
         return True if is_there or (yield from actor.open(control)).success else None
 
-    if not (yield from explore(actor, Goal(f"open {place}", [place], most_pages=3), arrive)):
-        raise TargetMissingError(tr("I found no way to “{place}” on %n page(s).", "", len(opened), place=place))
+    is_shown = yield from explore(actor, Goal(f"open {place}", [place], most_pages=3), arrive)
+    if not (is_shown or (yield from arrive((yield from actor.visit(start)), may_ask=True))):
+        raise TargetMissingError(tr("I found no way to “{place}”.", place=place))
     actor.focus = actor.focus and replace(actor.focus, in_row=False, facts={})
 
 

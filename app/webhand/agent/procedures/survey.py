@@ -137,7 +137,8 @@ class Survey:
             elif self._is_requested(link) and not is_command:
                 yield address, _Lead(SHORT_STEP, link.label)
             elif not is_numbered and self._is_section(link):
-                yield address, _Lead(distance + STEP, link.label, is_section=True)
+                step = SHORT_STEP if holds_phrase(terms(link.label), terms(self._goal.kind)) else STEP
+                yield address, _Lead(distance + step, link.label, is_section=True)
 
     def _names_goal(self, link: Link) -> bool:
         """Its kind or, for a form, anything new. "Add" may be a command, as it is for a basket."""

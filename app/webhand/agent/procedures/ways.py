@@ -38,7 +38,7 @@ class Goal:
     """What the model is told is wanted, and the page's name in the site's map."""
     wordings: Sequence[str]
     """What a link to it might say, likeliest first. With none, the site's sections are tried in their order."""
-    seeks: Literal["page", "record", "list", "form", "answer"] = "page"
+    seeks: Literal["page", "record", "list", "form", "setting", "answer"] = "page"
     most_pages: int = 7
     fields: Sequence[str] = ()
     """The plan's words for the list's columns, or for the form's fields."""
@@ -91,10 +91,8 @@ def ways_from(view: View, goal: Goal) -> dict[str, Way]:
     return {name: way for name, way in ways.items() if name in whole or _is_own_page(name, way, whole, goal)}
 
 
-def likeliest(actor: Actor, goal: Goal, ways: dict[str, Way], view: View, *, may_ask: bool) -> str | None:
-    """By a tip, by the very words, or else by the model's choice among those that mean most."""
-    if not ways:
-        return None
+def named_way(actor: Actor, goal: Goal, ways: dict[str, Way], view: View) -> str | None:
+    """By a tip, or by the very words."""
     names, labels = list(ways), [label_of(way.element) for way in ways.values()]
     if (tipped := _by_tips(actor, goal, labels, view)) is not None:
         return names[tipped]
@@ -103,8 +101,13 @@ def likeliest(actor: Actor, goal: Goal, ways: dict[str, Way], view: View, *, may
     if named := [(behind, place, at) for behind, place, at in places if place is not None]:
         return names[min(named)[2]]
     at_hand = [name for name, way in ways.items() if way.seen_at == view.address and _ends_in_verb(way.element, goal)]
-    if at_hand:
-        return next((name for name in at_hand if _mentions(ways[name].element, goal)), at_hand[0])
+    return next((name for name in at_hand if _mentions(ways[name].element, goal)), next(iter(at_hand), None))
+
+
+def likeliest_way(actor: Actor, goal: Goal, ways: dict[str, Way], view: View, *, may_ask: bool) -> str:
+    """By the model's choice among those that mean most."""
+    names, labels = list(ways), [label_of(way.element) for way in ways.values()]
+    is_behind = [way.seen_at != view.address for way in ways.values()]
     is_deeper = [way.is_new and not behind for way, behind in zip(ways.values(), is_behind, strict=True)]
     meanings = actor.matcher.scores(goal.wordings[-1:], labels) if goal.wordings else [0.0] * len(labels)
     in_menu = [_is_in_menu(way.element) or not way.is_new for way in ways.values()]

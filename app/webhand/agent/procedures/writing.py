@@ -32,7 +32,7 @@ def comment(actor: Actor, text: str) -> Doing[None]:
         if named is None and len(boxes) == 1 and not boxes[0].value and len(fields) == 1:
             named = 0  # A form with nothing else, under a record, is for remarks on it.
         elif named is None and ask:
-            named = actor.matcher.pick("field", "comment or note", labels)
+            named = actor.matcher.pick("field", "comment or note", [one.label * (not one.value) for one in boxes])
         if named is None and ask and len(boxes) == 1 and _is_one_text(actor, fields):
             named = 0
         return None if named is None else boxes[named]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from itertools import islice
 
 from webhand.core.observations import Observation
+from webhand.grounding.candidates import own_label
 from webhand.grounding.ordinals import ordinal_in
 from webhand.instructions.understanding.collect_commands import collect_request
 from webhand.instructions.understanding.commands import JOINT, MOST_JOINTS, readings
@@ -40,7 +41,7 @@ def first_clause(sentence: str, observation: Observation, are_two_steps: Callabl
         return sentence, ""
     if path := MENU_PATH.fullmatch(masked(sentence)):
         return sentence[: path.end(1)], f"Click {sentence[path.start(2) :]}"
-    labels = [spoken(text) for one in observation.elements for text in (one.description.name, *one.options)]
+    labels = [spoken(text) for one in observation.elements for text in (own_label(one), *one.options)]
     if way := _through_a_menu(plain(sentence), labels):
         return way
     is_command = _is_command(sentence, observation)

@@ -10,7 +10,8 @@ from webhand.instructions.understanding.clauses import sentences
 from webhand.instructions.understanding.collect_commands import collect_request
 from webhand.instructions.understanding.commands import JOINT, readings
 from webhand.instructions.understanding.page_commands import page_command
-from webhand.text.instructions import masked, plain
+from webhand.text.instructions import masked, plain, quotations
+from webhand.text.words import FUNCTION_WORDS, spoken
 
 ANY_TAB = (Tab("", "", current=True),)
 _CHANGES_A_RECORD = re.compile(
@@ -26,6 +27,11 @@ def is_literal(text: str) -> bool:
     return all(collect_request(sentence) or all(map(_is_command, _parts(sentence))) for sentence in said)
 
 
+def has_command(text: str) -> bool:
+    """Whether some clause of it is a literal command."""
+    return any(_is_command(part) for sentence in sentences(text) for part in _parts(plain(sentence)))
+
+
 def _parts(sentence: str) -> list[str]:
     """The sentence's clauses. In “Search for mugs and buy the cheapest”, only the first is a command."""
     edges = [0, *(edge for joint in JOINT.finditer(masked(sentence)) for edge in joint.span()), None]
@@ -38,8 +44,15 @@ def _is_command(part: str) -> bool:
             return True
     except StepError:
         return True  # an invalid command, which following it will report
-    return any(map(_is_whole, readings(part))) and not _CHANGES_A_RECORD.match(part)
+    return any(_is_whole(intent, part) for intent in readings(part)) and not _CHANGES_A_RECORD.match(part)
 
 
-def _is_whole(intent: Intent) -> bool:
+def _is_whole(intent: Intent, part: str) -> bool:
+    """Not "Search for flights from Oslo to Rome", whose words may be for several fields."""
+    if (
+        intent.verb == "search"
+        and not FUNCTION_WORDS.isdisjoint(spoken(intent.value or "")[1:])
+        and not quotations(part)
+    ):
+        return False
     return not intent.lacks_value and (not intent.loose or bool(ordinal_in(intent.words)))

@@ -1,0 +1,105 @@
+"""Planning where no procedure fits: calls on the open page's controls, a few at a time."""
+
+from collections.abc import Mapping, Sequence
+
+from webhand.agent.plan import Call, parse
+from webhand.agent.plan_grammar import control_grammar, in_own_words
+from webhand.agent.procedures.controls import controls_of
+from webhand.agent.view import View, in_frame, leads_away
+from webhand.core.errors import StepError
+from webhand.core.i18n import tr
+from webhand.core.models import LanguageModel
+from webhand.core.prompts import load_prompt
+from webhand.core.steps import Reasoning
+from webhand.grounding.candidates import Candidate, Kind
+from webhand.instructions.understanding.literal import has_command
+from webhand.text.words import terms
+
+CLEAR_MARGIN = 1.5
+"""In nats. A request in doubt is left to the procedures, which check their work."""
+MOST_SHOWN = 20
+MOST_ROUNDS = 5
+MOST_TOKENS = 200
+END = "end()"
+HEADINGS = {Kind.FIELD: "Fields", Kind.LIST: "Lists", Kind.TICK: "Ticks", Kind.RADIO: "Ticks", Kind.BUTTON: "Buttons"}
+TAKES = {
+    "type": ("Fields",),
+    "choose": ("Fields", "Lists"),
+    "tick": ("Ticks",),
+    "untick": ("Ticks",),
+    "click": ("Fields", "Buttons"),
+}
+"""The controls that each call is for."""
+
+
+def gives_steps(model: LanguageModel, request: str, reasoning: Reasoning) -> bool:
+    """From the person's words alone: whether they say what to operate, and not only what is to come of it."""
+    scores = model.choose(load_prompt("manner"), request, ("outcome", "steps"))
+    reasoning.exchanges.append(scores.exchange)
+    return scores.values[1] - scores.values[0] > (0 if has_command(request) else CLEAR_MARGIN)
+
+
+class ControlPlanner:
+    def __init__(self, model: LanguageModel, request: str) -> None:
+        self._model, self._request = model, request
+        self._known: set[str] = set()
+        """The keys of the controls that were in view at the last round."""
+        self._rounds = 0
+
+    def is_outdated(self, view: View) -> bool:
+        """Whether controls have appeared since the last round, for which there is to be another."""
+        return any(one.element.key not in self._known for one in view.shown) and self._rounds < MOST_ROUNDS
+
+    def plan(self, view: View, done: Sequence[Call], reasoning: Reasoning) -> list[Call]:
+        """Empty if nothing is left to do."""
+        shown = self._likeliest(controls_of(view))
+        self._known, self._rounds = {one.element.key for one in view.shown}, self._rounds + 1
+        labels = {name: [key for key in shown if HEADINGS[shown[key].kind] in TAKES[name]] for name in TAKES}
+        history = [f"Done: {'; '.join(call.source() for call in done)}"] * bool(done)
+        exchange = self._model.generate(
+            load_prompt("controls"),
+            "\n".join([*_listing(shown), *history, self._request]),
+            grammar=control_grammar(self._request, labels, END if done else ""),
+            max_tokens=MOST_TOKENS + len(self._request),
+        )
+        reasoning.exchanges.append(exchange)
+        if done and exchange.reply.strip() == END:
+            return []
+        try:
+            calls = [in_own_words(call, self._request) for call in parse(exchange.reply)]
+        except ValueError:
+            calls = []
+        # A server may ignore the grammar.
+        if not calls or not all(
+            call.name in ("read", "step") or call.arguments[0] in labels.get(call.name, ()) for call in calls
+        ):
+            raise StepError(tr("The model wrote no plan that I can follow. Reword the goal, or choose another model."))
+        return [call for call in dict.fromkeys(calls) if call not in done]
+
+    def _likeliest(self, controls: Mapping[str, Candidate]) -> dict[str, Candidate]:
+        """Those that the request names, even in a closed section. Then those in view, the newest first.
+
+        A link to another page is offered only if the request has a word of it.
+        """
+        asked = set(terms(self._request))
+
+        def rank(label: str) -> tuple[bool, bool, bool]:
+            element = controls[label].element
+            return asked.isdisjoint(terms(label)), element.key in self._known, in_frame(element)
+
+        def is_offered(label: str) -> bool:
+            element = controls[label].element
+            if element.visibility == "hidden":
+                return asked.issuperset(terms(label))
+            return not (leads_away(element) and asked.isdisjoint(terms(label)))
+
+        offered = filter(is_offered, controls)
+        best = sorted(offered, key=rank)[:MOST_SHOWN]
+        return {label: one for label, one in controls.items() if label in best}
+
+
+def _listing(controls: Mapping[str, Candidate]) -> list[str]:
+    groups: dict[str, list[str]] = {heading: [] for heading in HEADINGS.values()}
+    for label, one in controls.items():
+        groups[HEADINGS[one.kind]].append(label + " (on)" * bool(one.element.checked))
+    return [f"{heading}: {' | '.join(labels)}" for heading, labels in groups.items() if labels]
