@@ -5,6 +5,9 @@ from functools import partial
 import pytest
 
 from support.pursuing import SENDS, Planning
+from webhand.agent.control_planner import gives_steps
+from webhand.agent.matcher import Matcher
+from webhand.agent.memo import Memo
 from webhand.agent.planner import Planner
 from webhand.core.prompts import load_prompt
 from webhand.core.steps import Reasoning
@@ -77,3 +80,23 @@ def test_a_state_is_negated_only_by_the_words_beside_it(larger_model, embedder, 
     scripted.choose = larger_model.choose
     [each] = Planner(scripted, scripted, embedder, request_).plan("", (), Reasoning())
     assert each.terms[0].relation == relation
+
+
+def test_steps_are_told_from_an_outcome(larger_model):
+    said = ("untick the newsletter and click Save", "give the fence job to Ana")
+    assert [gives_steps(larger_model, request, Reasoning()) for request in said] == [True, False]
+
+
+def test_a_kind_is_known_by_another_word_but_not_by_a_neighbour(larger_model, embedder):
+    matcher = Matcher(larger_model, embedder, Memo())
+    assert [matcher.is_same("ticket", page, "kind") for page in ("Issues", "Customers")] == [True, False]
+
+
+@pytest.mark.parametrize("names", [("van", "trailer"), ("trailer", "van")])
+def test_the_record_to_change_is_told_from_the_one_to_read(larger_model, embedder, names):
+    scripted = Planning('find("{}")\nread("driver")\nfind("{}")\nchange(driver="{{answer}}")'.format(*names))
+    scripted.choose = larger_model.choose
+    plan = Planner(scripted, scripted, embedder, "give the trailer the same driver as the van").plan(
+        "", (), Reasoning()
+    )
+    assert [call.arguments[0] for call in plan if call.name == "find"] == ["van", "trailer"]

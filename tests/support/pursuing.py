@@ -38,19 +38,19 @@ class Indifferent:
 class Planning(Indifferent):
     """It writes the plans that it is given, in turn, and then the last again."""
 
-    def __init__(self, *plans, intent="change", shape="named"):
-        self.plans, self.intent, self.shape, self.shown = list(plans), intent, shape, []
+    def __init__(self, *plans, intent="change", shape="named", manner="outcome"):
+        self.plans, self.intent, self.readings, self.shown = list(plans), intent, (shape, manner), []
 
     def choose(self, prompt, text, options):
-        if prompt == load_prompt("shape"):
-            return Scores(tuple(10.0 * (option == self.shape) for option in options), Exchange(text, "", 0, 0.0))
+        if prompt in (load_prompt("shape"), load_prompt("manner")):
+            return Scores(tuple(10.0 * (option in self.readings) for option in options), Exchange(text, "", 0, 0.0))
         if prompt != load_prompt("intent"):
             return super().choose(prompt, text, options)
         self.shown.append(text)
         return Scores(tuple(10.0 * (option == self.intent) for option in options), Exchange(text, self.intent, 0, 0.0))
 
     def generate(self, prompt, text, **_):
-        if prompt.task != load_prompt("plan.look").task:
+        if prompt.task not in (load_prompt("plan.look").task, load_prompt("controls").task):
             return super().generate(prompt, text)
         self.shown.append(text)
         return Exchange(text, self.plans.pop(0) if len(self.plans) > 1 else self.plans[0], 0, 0.0)

@@ -22,11 +22,12 @@ from webhand.agent.procedures import (
     writing,
 )
 from webhand.agent.procedures.conditions import meets
+from webhand.agent.procedures.naming import holds_kind
 from webhand.agent.procedures.reading import Answer
 from webhand.agent.procedures.rows import Row
 from webhand.agent.variables import filled
 from webhand.core.actions import Choose, Tick, Type
-from webhand.core.errors import AmbiguousStepError, StepError
+from webhand.core.errors import AmbiguousStepError, StepError, TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.prompts import load_prompt
 from webhand.core.steps import Started, Step
@@ -35,6 +36,8 @@ from webhand.extraction.answering.passage_reader import READ_TEXT
 from webhand.instructions.follower import Follower
 from webhand.text.words import terms
 
+ON_THE_RECORD = ("change", "comment", "append", "replace", "do", "read")
+"""Calls that are about the open record itself, and not about records within it."""
 LONGEST_TEXT = 80
 """In tokens, of a text that is composed."""
 
@@ -61,15 +64,7 @@ class Interpreter:
         actor.call = " ".join([call.name, *(term.field for term in call.terms)])
         match call.name:
             case "find":
-                is_another, self._last_find = self._last_find not in (None, call), call
-                if actor.focus and actor.focus.in_row and not actor.focus.is_fresh:
-                    yield from actor.visit(actor.focus.address)  # The answer to a form may be no page to come back to.
-                actor.focus = actor.focus if actor.focus and actor.focus.is_fresh else None
-                to_read = not _changes_the_record(later)
-                fields = [text for use in later[:1] for text in (*use.arguments, *(term.field for term in use.terms))]
-                found = yield from finding.find(actor, first, second, fields, to_read=to_read, is_another=is_another)
-                actor.focus = replace(found, kind=second, is_fresh=True)
-                return
+                return (yield from self._find(call, later))
             case "show":
                 yield from showing.show(actor, first)
             case "search":
@@ -116,6 +111,21 @@ class Interpreter:
                 yield from self._over_list(call, later)
         actor.focus = actor.focus and replace(actor.focus, is_fresh=False)
         actor.end_call()
+
+    def _find(self, call: Call, later: Sequence[Call]) -> Doing[None]:
+        actor, (name, kind, *_) = self._actor, (*call.arguments, "")
+        is_another, self._last_find = self._last_find not in (None, call), call
+        if actor.focus and not actor.focus.is_fresh:
+            if actor.focus.in_row:
+                yield from actor.visit(actor.focus.address)  # The answer to a form may be no page to come back to.
+            actor.focus = None
+        fields = [text for use in later[:1] for text in (*use.arguments, *(term.field for term in use.terms))]
+        to_read = not _changes_the_record(later)
+        found = yield from finding.find(actor, name, kind, fields, to_read=to_read, is_another=is_another)
+        is_for_itself = any(use.name in ON_THE_RECORD for use in later[:1]) and not found.in_row
+        if is_for_itself and holds_kind(actor.look(), kind):
+            raise TargetMissingError(tr("“{name}” is no {kind}, but has some. Say which one.", name=name, kind=kind))
+        actor.focus = replace(found, kind=kind, is_fresh=True)
 
     def _lines(self, later: Sequence[Call]) -> list[Sequence[Term]]:
         return [self._filled(call).terms for call in takewhile(lambda call: call.name == "line", later)]

@@ -11,6 +11,7 @@ from webhand.agent.view import View
 from webhand.core.actions import Click, Tick
 from webhand.core.errors import TargetMissingError
 from webhand.core.i18n import tr
+from webhand.core.observations import Element
 from webhand.grounding.candidates import Candidate, Kind, own_label
 
 LONGEST_LABEL = 5
@@ -39,8 +40,8 @@ def operate(actor: Actor, call: Call) -> Doing[None]:
         raise TargetMissingError(tr("The page no longer has “{label}”.", label=label))
     element = control.element
     if values:
-        kind = "list" if control.kind is Kind.LIST else "text"
-        field = Field(label, kind, element, dict.fromkeys(element.options), element.value)
+        options: dict[str, Element | None] = dict.fromkeys(element.options)
+        field = Field(label, "list" if control.kind is Kind.LIST else "text", element, options, element.value)
         yield from enter(actor, settled(actor, Placement(field, values[0])))
     elif call.name != "click":
         yield from actor.perform(Tick(target=actor.page.target(element), on=call.name == "tick"), "write")

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from enum import IntEnum
 
 from webhand.agent.plan import ANYWHERE
-from webhand.agent.view import View
+from webhand.agent.view import View, label_of
 from webhand.browser.records import is_name_like
 from webhand.text.matching import holds_phrase
 from webhand.text.words import spoken, terms
@@ -39,6 +39,13 @@ def is_scope(view: View, name: str, kind: str) -> bool:
     *rest, last = terms(name) or [""]
     is_kind = (kind == ANYWHERE and name.islower()) or any(word.startswith(last) for word in spoken(kind))
     return terms(name) in parts or (is_kind and tuple(rest) in parts)
+
+
+def holds_kind(view: View, kind: str) -> bool:
+    """Whether it is no record of the kind, but has such records, as a project has documents."""
+    parts = (one for one in view.buttons if one.href.startswith(f"{view.address.partition('?')[0]}/"))
+    is_one = any(holds_phrase(terms(name), terms(kind)) for name in view.names)
+    return bool(kind) and not is_one and any(terms(uncounted(label_of(part))) == terms(kind) for part in parts)
 
 
 def fit_of(name: str, text: str, kind: str = "") -> Fit:
