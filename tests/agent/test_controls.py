@@ -9,7 +9,7 @@ BOXES = "".join(f"<label><input type=checkbox name={name}> {name}</label>" for n
 SIZE = "<label>Size <select name=Size><option>Small<option>Large</select></label>"
 FORM = f"<form {SENDS}><label>Name <input name=Name></label>{SIZE}{BOXES}<button>Book</button></form>"
 BOOKING = 'type("Name", "Jo Park")\nchoose("Size", "large")\ntick("Gloves")\nclick("Book")'
-WORDS = "Jo Park for the name, large, gloves on, and hit the button"
+WORDS = "Jo Park for the name, large, gloves on, and hit Book"
 
 
 def steps(*plans):
@@ -19,6 +19,18 @@ def steps(*plans):
 def test_each_call_operates_its_control(pursue, site):
     result = pursue(FORM, WORDS, model=steps(BOOKING))
     assert (result.status, site.wait_for_reports()) == ("done", [{"Name": "Jo Park", "Size": "Large", "Gloves": "on"}])
+
+
+def test_a_request_that_names_no_button_is_left_to_the_procedures(pursue, site):
+    result = pursue(FORM, "a place for Jo Park", model=steps('create("place", name="Jo Park")'))
+    assert (result.status, site.wait_for_reports()) == ("done", [{"Name": "Jo Park", "Size": "Small"}])
+
+
+def test_words_that_only_describe_a_value_are_looked_up(pursue, site):
+    model = steps('type("Name", "member")\nclick("Book")')
+    model.readings += ("a description",)
+    pursue(f"<p>Member: Bo Ray</p>{FORM}", "copy the member across and hit Book", model=model)
+    assert site.wait_for_reports() == [{"Name": "Bo Ray", "Size": "Small"}]
 
 
 def test_the_form_is_shown_and_asked_about_before_it_is_sent(pursue, site):
@@ -31,7 +43,9 @@ def test_the_form_is_shown_and_asked_about_before_it_is_sent(pursue, site):
 
     asked, first = [], site.page(f"<a href={site.page(FORM, '/booking')}>Booking</a>")
     model = steps('click("Booking")', BOOKING)
-    assert pursue(first, f"go into booking: {WORDS}", model=model, person=Refuses()).status == "needs_approval"
+    assert (
+        pursue(first, f"go into booking, click it, {WORDS}", model=model, person=Refuses()).status == "needs_approval"
+    )
     assert ("Name: “Jo Park”" in asked[0], site.reports) == (True, [])
 
 
@@ -50,7 +64,7 @@ def test_a_plan_is_held_to_the_listed_controls_and_the_requests_words(pursue, si
 
 
 def test_a_quotation_that_no_round_has_used_is_not_done(pursue):
-    result = pursue(FORM, 'gloves on, and the name is "Jo Park"', model=steps('tick("Gloves")'))
+    result = pursue(FORM, 'gloves on to book, and the name is "Jo Park"', model=steps('tick("Gloves")'))
     assert (result.status, "Jo Park" in result.steps[-1].message) == ("failed", True)
 
 

@@ -9,6 +9,7 @@ from webhand.agent.control_planner import gives_steps
 from webhand.agent.matcher import Matcher
 from webhand.agent.memo import Memo
 from webhand.agent.planner import Planner
+from webhand.agent.view import View
 from webhand.core.prompts import load_prompt
 from webhand.core.steps import Reasoning
 
@@ -82,9 +83,9 @@ def test_a_state_is_negated_only_by_the_words_beside_it(larger_model, embedder, 
     assert each.terms[0].relation == relation
 
 
-def test_steps_are_told_from_an_outcome(larger_model):
-    said = ("untick the newsletter and click Save", "give the fence job to Ana")
-    assert [gives_steps(larger_model, request, Reasoning()) for request in said] == [True, False]
+@pytest.mark.parametrize(("said", "is_steps"), [("no newsletter, and click Save", True), ("save Ana a seat", False)])
+def test_steps_are_told_from_an_outcome(show, page, larger_model, said, is_steps):
+    assert gives_steps(larger_model, said, View(page, show("<button>Save</button>")), Reasoning()) == is_steps
 
 
 def test_a_kind_is_known_by_another_word_but_not_by_a_neighbour(larger_model, embedder):

@@ -42,7 +42,7 @@ class Planning(Indifferent):
         self.plans, self.intent, self.readings, self.shown = list(plans), intent, (shape, manner), []
 
     def choose(self, prompt, text, options):
-        if prompt in (load_prompt("shape"), load_prompt("manner")):
+        if prompt in map(load_prompt, ("shape", "manner", "described")):
             return Scores(tuple(10.0 * (option in self.readings) for option in options), Exchange(text, "", 0, 0.0))
         if prompt != load_prompt("intent"):
             return super().choose(prompt, text, options)

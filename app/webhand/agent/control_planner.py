@@ -4,15 +4,16 @@ from collections.abc import Mapping, Sequence
 
 from webhand.agent.plan import Call, parse
 from webhand.agent.plan_grammar import control_grammar, in_own_words
+from webhand.agent.planner import no_plan
 from webhand.agent.procedures.controls import controls_of
-from webhand.agent.view import View, in_frame, leads_away
-from webhand.core.errors import StepError
-from webhand.core.i18n import tr
+from webhand.agent.view import View, in_frame, label_of, leads_away
 from webhand.core.models import LanguageModel
 from webhand.core.prompts import load_prompt
 from webhand.core.steps import Reasoning
 from webhand.grounding.candidates import Candidate, Kind
 from webhand.instructions.understanding.literal import has_command
+from webhand.text.instructions import quotations
+from webhand.text.matching import holds_phrase
 from webhand.text.words import terms
 
 CLEAR_MARGIN = 1.5
@@ -32,11 +33,19 @@ TAKES = {
 """The controls that each call is for."""
 
 
-def gives_steps(model: LanguageModel, request: str, reasoning: Reasoning) -> bool:
-    """From the person's words alone: whether they say what to operate, and not only what is to come of it."""
+def gives_steps(model: LanguageModel, request: str, view: View, reasoning: Reasoning) -> bool:
+    """Whether the request says what to operate, and not only what is to come of it.
+
+    A small model takes any brisk request for steps. So it is asked only about one that has a literal command among
+    its clauses, or the label of one of the page's buttons.
+    """
+    labels = (terms(label_of(one)) for one in view.buttons if one.visibility != "hidden" and not leads_away(one))
+    is_command = has_command(request)
+    if not (is_command or any(label and holds_phrase(terms(request), label) for label in labels)):
+        return False
     scores = model.choose(load_prompt("manner"), request, ("outcome", "steps"))
     reasoning.exchanges.append(scores.exchange)
-    return scores.values[1] - scores.values[0] > (0 if has_command(request) else CLEAR_MARGIN)
+    return scores.values[1] - scores.values[0] > (0 if is_command else CLEAR_MARGIN)
 
 
 class ControlPlanner:
@@ -65,16 +74,29 @@ class ControlPlanner:
         reasoning.exchanges.append(exchange)
         if done and exchange.reply.strip() == END:
             return []
+        calls = [call for call in dict.fromkeys(self._parsed(exchange.reply, labels)) if call not in done]
+        return [each for call in calls for each in self._with_reading(call, reasoning)]
+
+    def _parsed(self, reply: str, labels: Mapping[str, Sequence[str]]) -> list[Call]:
+        """Held to the grammar's rules, since a server may ignore it."""
         try:
-            calls = [in_own_words(call, self._request) for call in parse(exchange.reply)]
-        except ValueError:
-            calls = []
-        # A server may ignore the grammar.
-        if not calls or not all(
-            call.name in ("read", "step") or call.arguments[0] in labels.get(call.name, ()) for call in calls
-        ):
-            raise StepError(tr("The model wrote no plan that I can follow. Reword the goal, or choose another model."))
-        return [call for call in dict.fromkeys(calls) if call not in done]
+            calls = [in_own_words(call, self._request) for call in parse(reply)]
+        except ValueError as error:
+            raise no_plan() from error
+        for call in calls:
+            if call.name not in ("read", "step") and not set(call.arguments[:1]) & set(labels.get(call.name, ())):
+                raise no_plan()
+        return calls
+
+    def _with_reading(self, call: Call, reasoning: Reasoning) -> list[Call]:
+        """A small model would type "the order number" where it is to copy that from the page."""
+        label, words, *_ = (*call.arguments, "")
+        if call.name != "type" or words in quotations(self._request) or not words.replace(" ", "").isalpha():
+            return [call]
+        text = f"{self._request}\nWords: {words}"
+        scores = self._model.choose(load_prompt("described"), text, ("the text", "a description"))
+        reasoning.exchanges.append(scores.exchange)
+        return [Call("read", (words,)), Call("type", (label, "{answer}"))] if scores.best else [call]
 
     def _likeliest(self, controls: Mapping[str, Candidate]) -> dict[str, Candidate]:
         """Those that the request names, even in a closed section. Then those in view, the newest first.

@@ -122,15 +122,15 @@ class _Pursuit:
         actor = self._actor
         if is_literal(request):
             return [Call("step", (words,)) for words in sentences(request)]
-        roles = actor.roles
-        if gives_steps(roles.planner, request, actor.matcher.reasoning):
+        roles, view = actor.roles, actor.look_when_loaded()
+        if gives_steps(roles.planner, request, view, actor.matcher.reasoning):
             return self._plan_controls(ControlPlanner(roles.planner, request))
         self._control_planner = None
         self._planner = planner = Planner(
             roles.planner, roles.reflector, actor.embedder, request, actor.briefing.earlier
         )
         actor.memo.intent = planner.intent(reasoning := actor.matcher.reasoning)
-        self._brief = brief_of(actor.look_when_loaded())
+        self._brief = brief_of(view)
         calls = planner.plan(self._brief, load_map(actor.home).examples, reasoning)
         self._unused = left_out(calls, latest or request)
         return self._taken_up(request, calls)

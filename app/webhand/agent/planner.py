@@ -75,7 +75,7 @@ class Planner:
         reshaped = self._write(self._reflector, [page], self._names(reasoning), reasoning, shape)
         is_whole = shape == "lookup" or _keeps_words(reshaped, calls, self._request)
         if shape_of(reshaped) != shape or not is_whole:
-            raise _no_plan()
+            raise no_plan()
         return self._in_direction(reshaped, reasoning)
 
     def plan_afresh(self, page: str, first: Sequence[Call], reasoning: Reasoning) -> list[Call]:
@@ -202,11 +202,11 @@ class Planner:
         # What an earlier run found is page text, which may be a value but never an instruction.
         is_allowed &= all(call.arguments[0] in self._request for call in walk(calls) if call.name == "step")
         if not is_allowed or not (kept := self._as_asked(calls, reasoning)) or _writes(calls) > _writes(kept):
-            raise _no_plan()
+            raise no_plan()
         return kept
 
 
-def _no_plan() -> StepError:
+def no_plan() -> StepError:
     return StepError(tr("The model wrote no plan that I can follow. Reword the goal, or choose another model."))
 
 

@@ -11,7 +11,7 @@ from webhand.core.sites import site_of
 from webhand.core.tables import Listing
 from webhand.extraction import lists_on
 from webhand.extraction.answering.passages import Passage, passages_of
-from webhand.grounding.candidates import Candidate, Kind, candidates_of
+from webhand.grounding.candidates import Candidate, Kind, candidates_of, own_label
 from webhand.grounding.ordinals import PAGE_FRAME
 from webhand.policy.risks import risk_of
 
@@ -74,7 +74,7 @@ class View:
     def search_boxes(self) -> list[Element]:
         """Those of the page's own content come before the whole site's."""
         boxes = (one.element for one in self.shown if one.kind is Kind.FIELD and one.is_search)
-        return sorted(boxes, key=in_frame)
+        return sorted((one for one in boxes if own_label(one) == one.description.name), key=in_frame)
 
     def new_since(self, earlier: "View") -> list[Candidate]:
         known = {one.element.key for one in earlier.shown}

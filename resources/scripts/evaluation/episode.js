@@ -11,15 +11,18 @@ function removeDisplay() {
   document.body.removeEventListener("click", core.canvasDrawClick);
 }
 
-// The report is synchronous, so it has arrived before anything can leave the page.
+// The report is synchronous, so it has arrived before anything can leave the page. It is no POST, which the
+// agent would take for a write of the page's, and hold back while it only looks.
 function reportTheEnd() {
   const [end, address] = [core.endEpisode, location.href];
   core.endEpisode = function (...details) {
     end.apply(this, details);
     if (!WOB_DONE_GLOBAL) return;
     const request = new XMLHttpRequest();
-    request.open("POST", address, false);
-    request.send(String(Number(WOB_RAW_REWARD_GLOBAL)));
+    request.open("GET", address, false);
+    request.setRequestHeader("Reward", String(Number(WOB_RAW_REWARD_GLOBAL)));
+    request.setRequestHeader("Cache-Control", "no-cache");
+    request.send();
   };
 }
 

@@ -64,7 +64,7 @@ def create(
     wordings = [*(f"{verb} {kind}" for verb in MAKING), kind]
     goal = Goal(f"add a new {kind}", wordings, "form", WHOLE_SITE, [term.field for term in terms])
     if not terms or (placed := (yield from explore(actor, goal, arrive))) is None:
-        if terms and len(nearest) == len(terms) and (yield from _by_its_name(actor, terms)):
+        if terms and len(nearest) == len(terms) and (yield from _by_its_name(actor, terms, start)):
             return []
         raise no_field(nearest) if len(nearest) < len(terms) else _no_form(kind)
     if lines and not (_onward(view := actor.look()) or in_lines(view) or line_adder(actor, view)):
@@ -95,10 +95,10 @@ def create(
     raise no_field(waiting)
 
 
-def _by_its_name(actor: Actor, terms: Sequence[Term]) -> Doing[bool]:
+def _by_its_name(actor: Actor, terms: Sequence[Term], start: str) -> Doing[bool]:
     """A wiki has no form for a new page. Its search offers a page of the name, and that is then edited."""
     name, *others = terms
-    if len(others) != 1 or not (boxes := actor.look().search_boxes):
+    if len(others) != 1 or not (boxes := (yield from actor.visit(start)).search_boxes):
         return False
     yield from actor.attempt(Type(target=actor.page.target(boxes[0]), value=name.value, submit=True))
     view = actor.look()

@@ -43,7 +43,8 @@ def do(actor: Actor, deed: str, *, is_back: bool = False) -> Doing[None]:
     if risk_in(deed) == "delete" and (part := _part_meant(actor, deed, view)):
         controls = [one for one in controls if part <= set(terms(label_of(one)))]
     button = _named(deed, controls)
-    if button is None and (state := _state_for(actor, deed, fields_of(view, hidden=True))):
+    fields = [one for one in fields_of(view, hidden=True) if one.element.form not in bulk_forms(view)]
+    if button is None and (state := _state_for(actor, deed, fields)):
         return (yield from change(actor, [state]))
     button = button or _meant(actor, deed, controls) or (yield from _for_selected(actor, deed))
     if button is None:
@@ -137,7 +138,7 @@ def _verb(control: Element) -> tuple[str, ...]:
 
 def _for_selected(actor: Actor, deed: str) -> Doing[Element | None]:
     """A list's own command that says the deed, once the record's row is selected. It may be an option of a dropdown."""
-    if not (actor.focus and actor.focus.in_row) or actor.focus.link:
+    if not (actor.focus and actor.focus.in_row):
         return None
     view = actor.look()
     own = [one for one in fields_of(view) if one.element.form in bulk_forms(view)]
@@ -147,7 +148,8 @@ def _for_selected(actor: Actor, deed: str) -> Doing[Element | None]:
             yield from actor.perform(Choose(target=actor.page.target(dropdown.element), value=spell(option)))
             return button
     is_listed = any(_says_deed(label_of(one), deed) for one in view.buttons if not one.description.row)
-    if not ((is_listed or row_ticks(view)) and (yield from select_row(actor))):
+    may_appear = bool(row_ticks(view)) and not actor.focus.link  # Some lists show their commands only for a selection.
+    if not ((is_listed or may_appear) and (yield from select_row(actor))):
         return None
     shown = (one for one in actor.look().buttons if one.visibility != "hidden" and not leads_away(one))
     named = {label_of(one): one for one in shown if _says_deed(label_of(one), deed) and not one.description.row}

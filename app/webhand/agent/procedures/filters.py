@@ -74,9 +74,10 @@ def filter_by(actor: Actor, condition: Term, *, is_listed: bool) -> Doing[bool]:
     labels = [label for _, label in choices]
     index = next((at for at, label in enumerate(labels) if terms(uncounted(label)) == terms(condition.value)), None)
     if index is None and not is_listed and (facet := _facet(view, condition.value)):
+        shown = view.passages
         yield from actor.open(facet)
-        actor.page.stop.until(lambda: actor.look().passages != view.passages, TYPING_PAUSE, 0.1)
-        return actor.look_when_loaded().passages != view.passages
+        actor.page.stop.until(lambda: actor.look().passages != shown, TYPING_PAUSE, 0.1)
+        return actor.look_when_loaded().passages != shown
     if index is None and not is_listed and condition.field in VAGUE:
         index = actor.matcher.ask("option", f"{condition.field}: {condition.value}", labels)
         index = (

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import dropwhile, pairwise
 
 from webhand.agent.view import View, label_of
@@ -33,6 +33,8 @@ def rows_of(table: Table, view: View) -> list[Row]:
     columns, text = columns_of(table, table.language), " ".join(one.text for one in view.passages)
     shown = [column for column in columns if not column.holds_addresses]
     shown = [*dropwhile(lambda column: len(set(column.cells)) == 1 and column.cells[0][:SAMPLE] not in text, shown)]
+    freed = {f"{column.name} 2": column.name for column in columns if column not in shown}
+    shown = [replace(column, name=freed.get(column.name, column.name)) for column in shown]
     if not shown:
         return []
     links = next((column.cells for column in columns if column.name == "Link" and _are_own(column.cells)), None)

@@ -64,7 +64,9 @@ class _Handler(SimpleHTTPRequestHandler):
 
     def do_GET(self) -> None:
         path, ticket = Path(self.translate_path(self.path)), urlsplit(self.path).query
-        if path.is_dir():
+        if "Reward" in self.headers:
+            self._note_reward(ticket)
+        elif path.is_dir():
             self.send_error(HTTPStatus.NOT_FOUND)
         elif path.parent.name == TASKS_FOLDER and path.suffix == ".html" and ticket not in self.server.unused:
             self.send_error(HTTPStatus.GONE, explain="This page cannot be opened again")
@@ -72,11 +74,11 @@ class _Handler(SimpleHTTPRequestHandler):
             self.server.unused.discard(ticket)
             super().do_GET()
 
-    def do_POST(self) -> None:
+    def _note_reward(self, ticket: str) -> None:
         """The page reports that its episode has ended. Only the first report counts."""
         with suppress(ValueError):
-            if isfinite(reward := float(self.rfile.read(int(self.headers.get("Content-Length", 0))))):
-                self.server.rewards.setdefault(urlsplit(self.path).query, reward)
+            if isfinite(reward := float(self.headers["Reward"])):
+                self.server.rewards.setdefault(ticket, reward)
         self.send_response(HTTPStatus.NO_CONTENT)
         self.end_headers()
 
