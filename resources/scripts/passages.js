@@ -9,6 +9,8 @@ const { visibilityOf } = use("state");
 const SMALL_CARD = 100;
 const LONGEST_PIECE = 5000;
 const MOST_PASSAGES = 3000;
+const BREAK = "\u2028";
+const BEFORE_LABEL = /\u2028(?=\s*[^:\u2028]{1,30}:\s)/; // a line such as "Status: Open" is a fact of its own
 const HOLDS_MANY = new Set(["html", "body", "main", "form", "ul", "ol", "dl", "table", "thead", "tbody", "nav"]);
 
 const blockOf = scan.nearest((element) => !isInline(element) && dom.tag(element) !== "br");
@@ -38,18 +40,21 @@ function read() {
     for (const node of scan.childNodes(element)) {
       if (units.size >= MOST_PASSAGES || depth > 500) return;
       const isBreak = !dom.isText(node) && dom.tag(node) === "br";
-      if (dom.isText(node) || isBreak) add(units, blockOf(element), isBreak ? " " : node.data.slice(0, LONGEST_PIECE));
+      if (dom.isText(node) || isBreak) add(units, blockOf(element), isBreak ? BREAK : node.data.slice(0, LONGEST_PIECE));
       else if (scan.display(node) !== "none" && !isInField(node) && !isHiddenInline(node)) visit(node, depth + 1);
     }
   };
   if (dom.root()) visit(dom.root(), 0);
   return [...units].flatMap(([unit, blocks]) => {
-    const pieces = [...blocks.values()].map((text) => tidy(text).toWellFormed()).filter(hasWords);
+    const texts = [...blocks.values()];
+    const parts = texts.length === 1 ? texts[0].split(BEFORE_LABEL).map((line) => [line]) : [texts];
     const place = () => ({ heading: sectionOf(unit), region: regionOf(unit), is_title: isTitle(unit) });
-    return pieces.length ? [{ key: keyOf(unit), pieces, ...place() }] : [];
+    const worded = parts.map((pieces) => pieces.map(plain).filter(hasWords)).filter((pieces) => pieces.length);
+    return worded.map((pieces) => ({ key: keyOf(unit), pieces, ...place() }));
   });
 }
 
+const plain = (text) => tidy(text.replaceAll(BREAK, " ")).toWellFormed();
 const isTitle = (unit) => dom.tag(unit) === "h1" || (/^h[2-6]$/.test(dom.tag(unit)) && regionOf(unit) === "header");
 const isHiddenInline = (element) => scan.display(element) === "inline" && !scan.isRendered(element);
 

@@ -11,7 +11,7 @@ const MOST_OPTIONS = 20;
 const FEWEST_IN_BAR = 4; // fewer links side by side are likelier commands than a menu
 const MENU = "nav, header, aside, [role=navigation], [role=menu], [role=menubar], [role=tablist]";
 const BUTTON = "[role=button], .button, .btn";
-const NO_WAY = "thead a, th a, [download], [hreflang], [onclick*=confirm], :is(footer, [role=contentinfo]) a";
+const NO_WAY = ":is(thead, tr:not(:has(td)), footer, [role=contentinfo]) a, [download], [hreflang], [onclick*=confirm]";
 const ENTRY = "textarea, select, input:not([type=hidden], [type=submit], [type=button], [type=search])";
 
 const said = (node) => node.textContent.replace(/\s+/g, " ").trim().slice(0, 200).toWellFormed();
@@ -24,12 +24,12 @@ function linkOf(link) {
   const label = said(link) || dom.attr(link, "aria-label") || dom.attr(link, "title");
   const item = link.closest("li, dt, h2, h3, h4");
   const isListed = Boolean(item) && item.querySelector("a") === link;
-  const isInRecord = (link.closest("tr")?.cells.length ?? 0) > 2 && Boolean(link.closest("table").querySelector("th"));
+  const isInRecord = link.closest("tr")?.cells.length > 2 && link.closest("table").querySelector("th + th");
   const beside = [...link.parentElement.children].filter((node) => node.matches("a") || node.querySelector("a"));
   const isInBar =
     beside.length >= FEWEST_IN_BAR && said(link.parentElement).length <= 1.5 * beside.map(said).join().length;
   const isInMenu = (link.closest(MENU) || isListed || isInBar) && !link.matches(BUTTON);
-  const place = isInRecord ? "row" : isInMenu ? "menu" : "text";
+  const place = isInRecord && !link.closest(MENU) ? "row" : isInMenu ? "menu" : "text";
   return { label, address: link.href, place };
 }
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from support.pursuing import SENDS, THANKS, Planning
+from support.pursuing import SENDS, THANKS, Planning, paged_table
 
 PEOPLE = [("park.jo", "Jo", "Park"), ("ray.bo", "Bo", "Ray"), ("lee.ann", "Ann", "Lee")]
 SELECTED = "[...document.querySelectorAll(':checked[name=login]')].map(box => box.value)"
@@ -136,3 +136,136 @@ def test_a_question_is_not_done_without_an_answer(pursue, desk, plan):
     assert (
         pursue(desk.address, "who painted the flag pole?", model=Planning(plan, intent="look")).status == "impossible"
     )
+
+
+def table(*rows, head):
+    return (
+        "<table>"
+        + "".join(
+            "<tr>" + "".join(f"<{tag}>{cell}" for cell in row)
+            for tag, row in [("th", head), *(("td", row) for row in rows)]
+        )
+        + "</table>"
+    )
+
+
+JOBS = table(
+    ("3D printer", "Ann Lee", "2 days ago", "1:30", "-", "2031-03-03"),
+    ("Roof leak", "Bo Ray", "3 months ago", "0:45", "Job", "2031-03-04"),
+    ("Cannot open gate", "Cy Fox", "1 year ago", "3:00", "Bug", "2031-03-03"),
+    head=("Subject", "Owner", "Updated", "Hours", "Type", "Due"),
+)
+
+
+@pytest.mark.parametrize(
+    ("plan", "answer"),
+    [
+        ('count("job")', "3"),
+        ('names("job", hours>"2")', "Cannot open gate"),
+        ('names("job", type="")', "3D printer"),
+        ('names("job", owner!="Ray")', "3D printer; Cannot open gate"),
+        ('names("job", due="4 March 2031")', "Roof leak"),
+        ('most("job", "updated")', "3D printer, 2 days ago"),
+        ('count("job", status="open")', "N/A: These records show no “status”."),
+    ],
+)
+def test_a_condition_is_held_against_what_the_cells_mean(carry_out, plan, answer):
+    assert carry_out(f"<h1>Jobs</h1>{JOBS}", plan, intent="look").answer == answer
+
+
+def test_a_dashboards_excerpt_is_not_counted_as_the_list(carry_out, site):
+    recent = table(("Roof leak", "Bo Ray"), ("Gate", "Cy Fox"), head=("Subject", "Owner"))
+    html = f"<nav><a href={site.page(f'<h1>Jobs</h1>{JOBS}', '/jobs')}>Jobs</a></nav><h3>Recent jobs</h3>{recent}"
+    assert carry_out(html, 'count("job")', intent="look").answer == "3"
+
+
+def test_a_filter_link_is_taken_from_its_own_group(carry_out, site):
+    def respond(request):
+        rows = {"staff=1": PEOPLE[:1], "active=1": PEOPLE[1:]}.get(request.path.partition("?")[2], PEOPLE)
+        links = "".join(f"<h3>By {name}</h3><a href=?{name}=1>Yes</a>" for name in ("staff", "active"))
+        return 200, {"Content-Type": "text/html"}, (people(rows=rows) + links).encode()
+
+    site.route("/users", respond)
+    assert carry_out(site.url("/users"), 'count("user", active="yes")', intent="look").answer == "2"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<p><b>Phone:</b> 555 0170<br><b>Town:</b> York</p>",
+        "<table><tr><td>Town:<td>York<td>Phone:<td>555 0170</table>",
+        "<div><label for=a>Phone</label><input id=a value='555 0170'><div>With the area code</div></div>",
+    ],
+)
+def test_a_fact_is_read_apart_from_its_neighbours(carry_out, html):
+    assert carry_out(f"<h1>Acme</h1>{html}", 'find("Acme")\nread("phone")', intent="look").answer == "555 0170"
+
+
+def inputs(**values):
+    return "".join(
+        f"<label>{name.replace('_', ' ')} <input name={name} value='{value}'></label>" for name, value in values.items()
+    )
+
+
+@pytest.mark.parametrize(
+    ("held", "term", "changed"),
+    [
+        ({"Name": "Jo Park", "Job_title": "Clerk"}, 'title="Buyer"', {"Job_title": "Buyer"}),
+        ({"First_name": "Jo", "Last_name": "Park"}, 'name="Jo Ray"', {"Last_name": "Ray"}),
+        ({"Phone": "1", "Mobile": "2"}, 'mobile_phone="3"', None),
+    ],
+)
+def test_a_value_is_not_put_in_a_field_that_only_shares_a_word(carry_out, site, held, term, changed):
+    carry_out(
+        f"<h1>Jo Park</h1><form {SENDS}>{inputs(**held)}<button>Save</button>", f'find("Jo Park")\nchange({term})'
+    )
+    assert site.reports == ([held | changed] if changed else [])
+
+
+def test_a_change_is_not_made_through_a_form_that_adds_something(carry_out, site):
+    adding = f"<form {SENDS}>{inputs(Email='')}<button>Add contact</button></form>"
+    site.page(
+        f"<h1>Acme</h1><form {SENDS}>{inputs(Email='a@acme.test', Town='York')}<button>Save</button>", "/acme/edit"
+    )
+    start = site.page(f"<h1>Acme</h1><a href=/acme/edit>Edit</a>{adding}", "/acme")
+    carry_out(start, 'find("Acme")\nchange(email="b@acme.test")')
+    assert site.wait_for_reports() == [{"Email": "b@acme.test", "Town": "York"}]
+
+
+def test_a_record_is_not_saved_without_a_value_by_a_button_that_says_continue(carry_out, site):
+    buttons = "<button>Save</button><button>Save and continue editing</button>"
+    result = carry_out(f"<form {SENDS}>{inputs(Name='')}{buttons}", 'create("user", name="Jo", colour="red")')
+    assert (result.status, site.reports) == ("impossible", [])
+
+
+def test_a_note_is_not_sent_as_a_reply(pursue, site):
+    boxes = "".join(
+        f'<form {SENDS}><label>{name} <textarea name="{name}"></textarea></label><button>Save</button></form>'
+        for name in ("Reply", "Internal note")
+    )
+    pursue(
+        f"<h1>Roof leak</h1>{boxes}",
+        "note on roof leak: call Bo",
+        model=Planning('find("roof leak")\ncomment("call Bo")'),
+    )
+    assert site.wait_for_reports() == [{"Internal note": "call Bo"}]
+
+
+def test_the_record_is_deleted_and_not_its_picture(pursue, site):
+    class KnowsAPart(Planning):
+        def choose(self, prompt, text, options):
+            scores = super().choose(prompt, text, options)
+            return replace(scores, values=(0.0, 1.0)) if text.startswith("Delete image") else scores
+
+    buttons = "".join(
+        f"<button onclick=\"report('{label}'); this.remove()\">{label}</button>" for label in ("Delete image", "Delete")
+    )
+    pursue(f"<h1>Acme</h1>{buttons}", "delete Acme", model=KnowsAPart('find("Acme")\ndo("delete")', intent="delete"))
+    assert site.wait_for_reports() == ["Delete"]
+
+
+def test_the_exact_name_on_a_later_page_beats_a_near_one(carry_out, site):
+    start = paged_table(
+        site, ("Tea", "Price"), [("Sencha (old)", 1), ("Assam", 2), ("Chai", 3), ("Sencha", 4), ("Mate", 5)]
+    )
+    assert carry_out(start, 'find("Sencha")\nread("price")', intent="look").answer == "4"

@@ -33,7 +33,7 @@ def test_words_that_only_describe_a_value_are_looked_up(pursue, site):
     assert site.wait_for_reports() == [{"Name": "Bo Ray", "Size": "Small"}]
 
 
-def test_the_form_is_shown_and_asked_about_before_it_is_sent(pursue, site):
+def test_a_round_is_shown_and_asked_about_unless_it_only_follows_links(pursue, site):
     class Refuses(Unattended):
         approves_in_advance = False
 
@@ -46,7 +46,7 @@ def test_the_form_is_shown_and_asked_about_before_it_is_sent(pursue, site):
     assert (
         pursue(first, f"go into booking, click it, {WORDS}", model=model, person=Refuses()).status == "needs_approval"
     )
-    assert ("Name: “Jo Park”" in asked[0], site.reports) == (True, [])
+    assert ("Type “Jo Park” into “Name”" in asked[0], site.reports) == (True, [])
 
 
 def test_controls_that_a_round_brings_are_planned_in_the_next(pursue, site):

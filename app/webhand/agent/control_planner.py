@@ -1,12 +1,15 @@
 """Planning where no procedure fits: calls on the open page's controls, a few at a time."""
 
 from collections.abc import Mapping, Sequence
+from itertools import dropwhile
 
 from webhand.agent.plan import Call, parse
 from webhand.agent.plan_grammar import control_grammar, in_own_words
 from webhand.agent.planner import no_plan
 from webhand.agent.procedures.controls import controls_of
 from webhand.agent.view import View, in_frame, label_of, leads_away
+from webhand.core.errors import StepError
+from webhand.core.i18n import tr
 from webhand.core.models import LanguageModel
 from webhand.core.prompts import load_prompt
 from webhand.core.steps import Reasoning
@@ -57,10 +60,12 @@ class ControlPlanner:
 
     def is_outdated(self, view: View) -> bool:
         """Whether controls have appeared since the last round, for which there is to be another."""
-        return any(one.element.key not in self._known for one in view.shown) and self._rounds < MOST_ROUNDS
+        return any(one.element.key not in self._known for one in view.shown)
 
     def plan(self, view: View, done: Sequence[Call], reasoning: Reasoning) -> list[Call]:
         """Empty if nothing is left to do."""
+        if self._rounds == MOST_ROUNDS:
+            raise StepError(tr("The page keeps bringing up more, so I stopped. Give the remaining steps one by one."))
         shown = self._likeliest(controls_of(view))
         self._known, self._rounds = {one.element.key for one in view.shown}, self._rounds + 1
         labels = {name: [key for key in shown if HEADINGS[shown[key].kind] in TAKES[name]] for name in TAKES}
@@ -74,7 +79,8 @@ class ControlPlanner:
         reasoning.exchanges.append(exchange)
         if done and exchange.reply.strip() == END:
             return []
-        calls = [call for call in dict.fromkeys(self._parsed(exchange.reply, labels)) if call not in done]
+        calls = [*dict.fromkeys(self._parsed(exchange.reply, labels))]
+        calls = [*dropwhile(done.__contains__, calls)]  # A small model starts again from the beginning.
         return [each for call in calls for each in self._with_reading(call, reasoning)]
 
     def _parsed(self, reply: str, labels: Mapping[str, Sequence[str]]) -> list[Call]:

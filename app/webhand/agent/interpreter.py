@@ -5,9 +5,9 @@ from contextlib import closing
 from dataclasses import replace
 from itertools import takewhile
 
-from webhand.agent.actor import Actor, Doing, StepFailedError
+from webhand.agent.actor import Actor, Doing, Focus, StepFailedError
 from webhand.agent.for_each import ForEach
-from webhand.agent.plan import Call, Term, walk
+from webhand.agent.plan import NAMING, Call, Term, walk
 from webhand.agent.plan_grammar import SLOT
 from webhand.agent.procedures import (
     changing,
@@ -22,7 +22,7 @@ from webhand.agent.procedures import (
     writing,
 )
 from webhand.agent.procedures.conditions import meets
-from webhand.agent.procedures.naming import holds_kind
+from webhand.agent.procedures.naming import holds_kind, is_page_of
 from webhand.agent.procedures.reading import Answer
 from webhand.agent.procedures.rows import Row
 from webhand.agent.variables import filled
@@ -72,8 +72,7 @@ class Interpreter:
             case "create" if button := deeds.own_button_for(actor, first, call.terms):
                 yield from deeds.do(actor, button)
             case "create":
-                values = [term for following in later[:1] for term in _values_of(following)]
-                self._taken = yield from creating.create(actor, first, call.terms, self._lines(later), values)
+                yield from self._create(call, later)
             case "change" | "fill" | "comment" if before == "create" and self._taken == _values_of(call):
                 pass  # The form for the new record took them.
             case "line" if before not in ("create", "line"):
@@ -126,6 +125,23 @@ class Interpreter:
         if is_for_itself and holds_kind(actor.look(), kind):
             raise TargetMissingError(tr("“{name}” is no {kind}, but has some. Say which one.", name=name, kind=kind))
         actor.focus = replace(found, kind=kind, is_fresh=True)
+
+    def _create(self, call: Call, later: Sequence[Call]) -> Doing[None]:
+        """What the next call has for the new record goes into its form, or else the record is opened for it."""
+        actor, (kind,) = self._actor, call.arguments
+        values = [term for following in later[:1] for term in _values_of(filled(following, actor.values.variables))]
+        self._taken = yield from creating.create(actor, kind, call.terms, self._lines(later), values)
+        actor.focus = None
+        if (
+            later
+            and later[0].name in ("change", "comment", "append", "replace")
+            and not (values and self._taken == values)
+        ):
+            name = next((term for term in call.terms if term.field in NAMING), call.terms[0]).value
+            if is_page_of(view := actor.look_when_loaded(), actor.plain(name), by_fields=False):
+                actor.focus = Focus(name, view.address, kind=kind)
+            else:
+                actor.focus = yield from finding.find(actor, name, kind, (), to_read=False, is_another=True)
 
     def _lines(self, later: Sequence[Call]) -> list[Sequence[Term]]:
         return [self._filled(call).terms for call in takewhile(lambda call: call.name == "line", later)]

@@ -20,6 +20,7 @@ from webhand.agent.page_brief import brief_of
 from webhand.agent.plan import ON_CONTROLS, Call, parse, walk
 from webhand.agent.plan_repairs import left_out
 from webhand.agent.planner import Planner
+from webhand.agent.procedures.controls import ask_about
 from webhand.agent.procedures.finding import NoRecordError
 from webhand.agent.procedures.reading_back import shows
 from webhand.agent.second_plans import Failure, second_plan
@@ -138,7 +139,8 @@ class _Pursuit:
     def _plan_controls(self, planner: ControlPlanner) -> list[Call]:
         actor, self._control_planner = self._actor, planner
         calls = planner.plan(actor.look_when_loaded(), self._done, actor.matcher.reasoning)
-        return self._taken_up(self._request, calls)
+        ask_about(actor, self._taken_up(self._request, calls))
+        return calls
 
     def _go_on_with(self, planner: ControlPlanner) -> None:
         """Another round if the last has brought more controls. Without one, no figure or quotation may be left over."""

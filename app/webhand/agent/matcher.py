@@ -12,15 +12,15 @@ from webhand.grounding.embeddings import closeness
 from webhand.text.words import LABEL_FILLER, spoken, stems, terms
 
 Topic: TypeAlias = Literal["field", "kind", "option", "control"]
-Pair: TypeAlias = Literal["same", "deed", "kind"]
-"""The prompts that ask about two labels: of fields, of a deed and a button, and of a kind of record and a page."""
+Pair: TypeAlias = Literal["same", "deed", "kind", "short"]
+"""The prompts that ask about two texts: two labels, a deed and a button, a kind and a page, or two names."""
 
 SURE = 0.75
 """The likeness from which one text holds all the words of the other. Meaning alone stays below it."""
 CLEAR_LEAD = 0.08
 MOST_OFFERED: dict[Topic, int] = {"field": 12, "kind": 4, "option": 8, "control": 8}
 MOST_CONFIRMED = 3
-SAME: dict[Pair, float] = {"same": -0.8, "deed": -2.8, "kind": 0.0}
+SAME: dict[Pair, float] = {"same": -0.8, "deed": -2.8, "kind": 0.0, "short": 0.5}
 SAME_TO_OVERWRITE, SURELY_SAME = 0.0, 0.5
 """The model's log-odds that two labels mean the same. It leans towards "different"."""
 IN_DOUBT = 0.6
@@ -196,6 +196,10 @@ class Matcher:
 
     def is_mentioned(self, request: str, label: str) -> bool:
         return self._affirms("mentioned", f"{request}\nAbout: {label}", f"mentioned: {label} in {request}")
+
+    def deletes_the_whole(self, label: str, kind: str) -> bool:
+        """Whether a button on a record's page deletes the record, and not a part of it."""
+        return self._affirms("whole", f"{label}\nRecord: {kind}", f"whole: {label} of {kind}")
 
     def wants_a_number(self, question: str) -> bool:
         return self._affirms("figure", question, f"figure: {question}", ("number", "names"))

@@ -9,7 +9,7 @@ from webhand.agent.procedures.editor import AskedError, in_editor
 from webhand.agent.procedures.entering import enter_all, no_field, send_form, supplied
 from webhand.agent.procedures.exploring import explore
 from webhand.agent.procedures.facts import facts_of
-from webhand.agent.procedures.fields import Field, Placement, fields_of, place
+from webhand.agent.procedures.fields import Field, Placement, adding_forms, fields_of, place
 from webhand.agent.procedures.focus import record_name
 from webhand.agent.procedures.forms import press
 from webhand.agent.procedures.lines import Line, add_lines, in_lines, line_adder
@@ -28,7 +28,9 @@ def change(actor: Actor, terms: Sequence[Term], *, send: bool = True) -> Doing[N
 
     def fit(fields: Sequence[Field], ask: bool) -> list[Placement] | None:
         nonlocal missing
-        placed = place(actor, terms, fields, ask=ask)
+        adding = adding_forms(actor.look()) if actor.focus else set()  # Such as one for a customer's new contact.
+        own = [one for one in fields if one.kind != "text" or one.value or one.element.form not in adding]
+        placed = place(actor, terms, own, ask=ask)
         missing = [term for term in missing if term not in placed]
         return [one for each in placed.values() for one in each] if len(placed) == len(terms) else None
 
@@ -46,7 +48,12 @@ def change(actor: Actor, terms: Sequence[Term], *, send: bool = True) -> Doing[N
         return (yield from replace(actor, spell(old[0]), terms[0].value, beside=terms[0].field))
     if placements is None and actor.focus is None:
         placements = yield from _in_settings(actor, terms)
-    if placements is None and send and len(terms) > 1 and not missing:  # Each has a form of its own.
+    forms = {one.field.element.form for one in placements or ()} & {
+        one.form for one in actor.look().buttons if one.submits
+    }
+    if (
+        (placements is None or len(forms) > 1) and send and len(terms) > 1 and not missing
+    ):  # Each has a form of its own.
         for term in terms:
             yield from actor.visit(actor.focus.address if actor.focus else start)
             yield from change(actor, [term])

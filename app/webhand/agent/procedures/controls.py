@@ -1,15 +1,16 @@
 """The open page's controls by distinct labels, and the calls that operate one of them."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from webhand.agent.actor import Actor, Doing
 from webhand.agent.plan import Call
-from webhand.agent.procedures.fields import Field, Placement, fields_of
+from webhand.agent.procedures.fields import Field, Placement
 from webhand.agent.procedures.focus import record_name
 from webhand.agent.procedures.forms import enter, press, settled
-from webhand.agent.view import View
+from webhand.agent.view import View, leads_away
 from webhand.core.actions import Click, Tick
-from webhand.core.errors import TargetMissingError
+from webhand.core.errors import StepError, TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.observations import Element
 from webhand.grounding.candidates import Candidate, Kind, own_label
@@ -46,13 +47,23 @@ def operate(actor: Actor, call: Call) -> Doing[None]:
     elif call.name != "click":
         yield from actor.perform(Tick(target=actor.page.target(element), on=call.name == "tick"), "write")
     elif element.submits:
-        held = [
-            f"{one.label}: “{one.value}”" for one in fields_of(view) if one.element.form == element.form and one.value
-        ]
-        actor.approve(record_name(actor), [*held, call.words()])
         yield from press(actor, element)
     else:
         yield from actor.perform(Click(target=actor.page.target(element)), "write")
+    if dialog := actor.look().observation.dialog:
+        raise StepError(
+            tr("The page is waiting for an answer to “{asked}”. Answer OK or Cancel first.", asked=dialog.text)
+        )
+
+
+def ask_about(actor: Actor, calls: Sequence[Call]) -> None:
+    """Before a round is begun, unless it only follows links."""
+    view = actor.look()
+    links = [
+        label for label, one in controls_of(view).items() if leads_away(one.element) and view.is_harmless(one.element)
+    ]
+    if any(call.name != "click" or call.arguments[0] not in links for call in calls):
+        actor.approve(record_name(actor), [call.words() for call in calls])
 
 
 def _label(control: Candidate) -> str:

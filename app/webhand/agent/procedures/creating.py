@@ -179,7 +179,9 @@ def _is_implied(term: Term, kind: str, view: View, placed: Collection[Term]) -> 
 
 def _onward(view: View) -> Element | None:
     buttons = (one for one in view.buttons if one.visibility != "hidden" and one.form and not leads_away(one))
-    return next((one for one in buttons if not in_frame(one) and any(says(label_of(one), w) for w in ONWARD)), None)
+    onward = (one for one in buttons if not in_frame(one) and any(says(label_of(one), word) for word in ONWARD))
+    is_last_stage = any(one.submits and label_of(one).lower() in SENDING for one in view.buttons)
+    return next((one for one in onward if not (is_last_stage and says(label_of(one), "save"))), None)
 
 
 def _no_form(kind: str) -> NoSuchKindError:

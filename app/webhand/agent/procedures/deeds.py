@@ -20,7 +20,7 @@ from webhand.agent.procedures.focus import (
     without_other_rows,
 )
 from webhand.agent.procedures.forms import options_of, press
-from webhand.agent.procedures.ways import SIGNED
+from webhand.agent.procedures.ways import SIGNED, numbers_in
 from webhand.agent.view import View, in_frame, label_of, leads_away, page_of
 from webhand.core.actions import Choose
 from webhand.core.errors import AmbiguousStepError, StepError, TargetMissingError
@@ -30,7 +30,7 @@ from webhand.core.values import spell
 from webhand.grounding.candidates import Kind
 from webhand.policy.risks import risk_in, risk_of
 from webhand.text.matching import same_text
-from webhand.text.words import terms
+from webhand.text.words import spoken, terms
 
 LONGEST_COMMAND = 6
 """In words. A control with more is a record, whatever it says."""
@@ -39,12 +39,10 @@ LONGEST_COMMAND = 6
 def do(actor: Actor, deed: str, *, is_back: bool = False) -> Doing[None]:
     """By a control that says so, by a state that the record's form offers, or by a control that means it."""
     view = actor.look_when_loaded()
-    controls = _controls(actor, view)
-    if risk_in(deed) == "delete" and (part := _part_meant(actor, deed, view)):
-        controls = [one for one in controls if part <= set(terms(label_of(one)))]
+    controls = [one for one in _controls(actor, view) if _has_same_object(actor, deed, label_of(one), view)]
     button = _named(deed, controls)
     fields = [one for one in fields_of(view, hidden=True) if one.element.form not in bulk_forms(view)]
-    if button is None and (state := _state_for(actor, deed, fields)):
+    if not (button and (button.submits or leads_away(button))) and (state := _state_for(actor, deed, fields)):
         return (yield from change(actor, [state]))
     button = button or _meant(actor, deed, controls) or (yield from _for_selected(actor, deed))
     if button is None:
@@ -103,10 +101,15 @@ def is_still_offered(actor: Actor, deed: str) -> bool:
     return (button := _named(deed, controls)) is not None and not actor.confirmed.issuperset(terms(label_of(button)))
 
 
-def _part_meant(actor: Actor, deed: str, view: View) -> set[str]:
-    """The words of "delete attachment" that are not for the record as a whole."""
-    whole = [*view.names, *([actor.focus.name, actor.focus.kind] if actor.focus else [deed])]
-    return set(terms(deed)[1:]) - set(terms(" ".join(whole)))
+def _has_same_object(actor: Actor, deed: str, label: str, view: View) -> bool:
+    """A deletion is of the record as a whole, or of the part that the deed names, as in "delete attachment"."""
+    if risk_in(deed) != "delete" or actor.focus is None:
+        return True
+    whole = set(terms(" ".join([*view.names, actor.focus.name, actor.focus.kind, "selected"])))
+    part, labelled = (set(terms(text)[1:]) - whole for text in (deed, label))
+    if part or not labelled or risk_in(label.split()[0]) != "delete":
+        return part <= labelled
+    return actor.matcher.deletes_the_whole(label, actor.focus.kind or "record")
 
 
 def _controls(actor: Actor, view: View) -> list[Element]:
@@ -127,9 +130,16 @@ def _controls(actor: Actor, view: View) -> list[Element]:
 def _named(deed: str, controls: Sequence[Element]) -> Element | None:
     """The first that fits, since a record's own commands come before those of its comments and parts."""
     wanted = set(terms(deed))
+    controls = [one for one in controls if not _is_place(one, deed)]
     whole = [one for one in controls if wanted <= set(terms(label_of(one)))]
     begun = [one for one in controls if likeness(deed, label_of(one)) >= SURE and _verb(one) == terms(deed)[:1]]
     return next(iter([one for one in whole if _verb(one) == terms(deed)[:1]] or whole or begun), None)
+
+
+def _is_place(control: Element, deed: str) -> bool:
+    """As "Closed tickets" is: a plain link that has the deed's word in another form."""
+    is_plain = leads_away(control) and not (SIGNED.search(control.href) or numbers_in(control.href))
+    return is_plain and set(spoken(deed)).isdisjoint(spoken(label_of(control))[:1])
 
 
 def _verb(control: Element) -> tuple[str, ...]:
@@ -140,7 +150,8 @@ def _for_selected(actor: Actor, deed: str) -> Doing[Element | None]:
     """A list's own command that says the deed, once the record's row is selected. It may be an option of a dropdown."""
     if not (actor.focus and actor.focus.in_row):
         return None
-    view = actor.look()
+    if not _has_same_object(actor, deed, terms(deed)[0], view := actor.look()):
+        return None
     own = [one for one in fields_of(view) if one.element.form in bulk_forms(view)]
     for dropdown, option in ((one, text) for one in own for text in one.options if _says_deed(text, deed)):
         after = (one for one in view.buttons if one.submits and one.number > dropdown.element.number)
@@ -174,7 +185,8 @@ def _in_its_form(actor: Actor, deed: str) -> Doing[Term | Element | None]:
     def fit(fields: Sequence[Field], ask: bool) -> Term | Element | None:
         view, forms = actor.look(), {one.element.form for one in fields} - {""}
         own = [one for one in view.buttons if one.form in forms - bulk_forms(view) and one.visibility != "hidden"]
-        if button := _named(deed, without_other_rows(actor, own)):
+        own = [one for one in without_other_rows(actor, own) if _has_same_object(actor, deed, label_of(one), view)]
+        if button := _named(deed, own):
             return button
         states = [one for one in fields if one.kind in ("list", "radio") and one.label.lower() in VAGUE]
         states = [replace(one, options=dict.fromkeys(options_of(actor, one))) for one in states]
@@ -200,12 +212,18 @@ def _state_for(actor: Actor, deed: str, fields: Sequence[Field]) -> Term | None:
         return set(terms(deed)) <= {"mark", *terms(text)} or actor.matcher.is_ticked(deed, text)
 
     for one in fields:
-        if is_flag(one) and ends_it(one.label):
+        if is_flag(one) and (ends_it(one.label) or _is_derived(deed, one.label)):
             return Term(one.label, "=", "yes" if is_wanted(one.label) else "no")
         state = max(filter(ends_it, one.options), key=len, default="")
         if one.kind != "menu" and state and is_wanted(state):
             return Term(one.label, "=", spell(state))
     return None
+
+
+def _is_derived(deed: str, label: str) -> bool:
+    """As "deactivate" is from "Active"."""
+    stem, *more = terms(label) or [""]
+    return len(stem) > 3 and not more and stem in spoken(deed)[-1]
 
 
 def _meant(actor: Actor, deed: str, controls: Sequence[Element]) -> Element | None:

@@ -175,13 +175,16 @@ def _own_fields(actor: Actor, view: View) -> list[Field]:
 
 
 def _is_form(fields: Sequence[Field]) -> bool:
-    return len(fields) >= FEWEST_FIELDS or any(one.value for one in fields)
+    return len(fields) >= FEWEST_FIELDS or any(one.value for one in fields if one.kind == "text")
 
 
 def _is_still_about(actor: Actor, view: View) -> bool:
-    focus = actor.focus
-    is_below = focus is not None and not focus.in_row and re.match(rf"{re.escape(focus.address)}\W", view.address)
-    return focus is None or bool(is_below) or is_about(view, focus) or _has_heading_line(view, focus.name)
+    """The page names the record, or its address goes on from the record's own or has that one's numbers."""
+    if (focus := actor.focus) is None or is_about(view, focus) or _has_heading_line(view, focus.name):
+        return True
+    numbers = set(numbers_in(focus.address))
+    has_numbers = bool(numbers) and numbers == set(numbers_in(view.address))
+    return not focus.in_row and (has_numbers or bool(re.match(rf"{re.escape(focus.address)}\W", view.address)))
 
 
 def _has_heading_line(view: View, name: str) -> bool:

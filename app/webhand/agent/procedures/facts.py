@@ -28,4 +28,6 @@ def facts_of(view: View, *, in_fields: bool = True) -> dict[str, str]:
         if one.kind == "menu" and following.get(one.label) in one.options
     }
     held = {one.label: one.value for one in fields if in_fields and one.kind not in ("menu", "file")}
-    return counts | menus | held | {one.label: one.value for one in reversed(labelled)}
+    typed = {one.label: one.value for one in fields if in_fields and one.kind == "text" and one.value}
+    # The text beside a filled field is only its hint.
+    return counts | menus | held | {one.label: one.value for one in reversed(labelled)} | typed

@@ -12,6 +12,7 @@ from webhand.agent.matcher import CLEAR_LEAD, SURE, clear_leader, field_likeness
 from webhand.agent.plan import NAMING, VAGUE, Term
 from webhand.agent.procedures.naming import Fit, fit_of
 from webhand.agent.procedures.rows import lists_of_records
+from webhand.agent.procedures.ways import MAKING_TERMS
 from webhand.agent.view import View, in_frame, label_of
 from webhand.core.observations import Element
 from webhand.core.values import PLACEHOLDER
@@ -21,6 +22,7 @@ from webhand.text.words import spoken
 from webhand.text.words import terms as terms_of
 
 YES_OR_NO = ("yes", "no")
+_MAKES = [(term,) for term in MAKING_TERMS]
 OFFERS_IT = 0.5
 """Added to a field's score if the value is one of its options."""
 
@@ -79,6 +81,12 @@ def fields_of(view: View, *, hidden: bool = False) -> list[Field]:
     return sorted(fields, key=lambda one: one.element.number)
 
 
+def adding_forms(view: View) -> set[str]:
+    """The forms whose only buttons make something new."""
+    buttons = [one for one in view.buttons if one.submits]
+    return {one.form for one in buttons} - {one.form for one in buttons if terms_of(label_of(one))[:1] not in _MAKES}
+
+
 def beside_list(view: View) -> list[Field]:
     """Without the filters and tick boxes of a list, if the page has another form too."""
     fields = fields_of(view)
@@ -100,8 +108,10 @@ def place(actor: Actor, terms: Sequence[Term], fields: Sequence[Field], *, ask: 
         value = "yes" if _is_flag_for(chosen, term.value) else term.value
         placed[term] = [Placement(chosen, value)]
 
-    for term in sorted(terms, key=lambda term: -max((_score(actor, term, one) for one in free(term)), default=0)):
-        if (index := clear_leader([_score(actor, term, one) for one in free(term)], OFFERS_IT)) is not None:
+    for term in sorted(
+        terms, key=lambda term: -max((_score(actor, term, one, fields) for one in free(term)), default=0)
+    ):
+        if (index := clear_leader([_score(actor, term, one, fields) for one in free(term)], OFFERS_IT)) is not None:
             settle(term, free(term)[index])
     for term in (term for term in terms if term not in placed and term.field == "name"):
         if given := next((one for one in free(term) if _is_called(one, "first name", "given name")), None):
@@ -117,7 +127,7 @@ def place(actor: Actor, terms: Sequence[Term], fields: Sequence[Field], *, ask: 
         if actor.call.startswith("create") and lines and lines[0] in free(term) and not lines[0].value:
             settle(term, lines[0])  # A form for a new record starts with its name.
     taken = [each[0].field for each in placed.values()]
-    return {term: _spread(placed[term][0], fields, taken) for term in terms if term in placed}
+    return {term: _spread(term, placed[term][0], fields, taken) for term in terms if term in placed}
 
 
 def overlooked(actor: Actor, placements: Sequence[Placement], fields: Sequence[Field]) -> list[Placement]:
@@ -143,19 +153,21 @@ def overlooked(actor: Actor, placements: Sequence[Placement], fields: Sequence[F
     return found
 
 
-def _score(actor: Actor, term: Term, one: Field) -> float:
+def _score(actor: Actor, term: Term, one: Field, fields: Sequence[Field]) -> float:
     """From spelling alone, and 0 where that says too little."""
-    names = [one.label]
-    if _holds_name(actor, one):
-        names += NAMING
-    by_name = max((likeness if is_flag(one) else field_likeness)(term.field, name) for name in names)
-    by_name = by_name if by_name >= SURE else 0.0
+    by_name = (likeness if is_flag(one) else field_likeness)(term.field, one.label)
+    dropped = set(terms_of(term.field)) - set(terms_of(one.label))
+    if by_name < SURE or any(dropped.issuperset(terms_of(other.label) or [""]) for other in fields):
+        by_name = 0.0  # "Phone" is not the "mobile phone" beside a "Mobile".
+    if term.field in NAMING and _holds_name(actor, one):
+        by_name = max(by_name, 1.0 if term.field == "name" else SURE)  # A "title" may be a "Job title".
     if _is_flag_for(one, term.value) and likeness(term.value, one.label) == 1 and term.field in VAGUE:
         return 1 + CLEAR_LEAD  # status = "paid", where Paid is a field of its own.
     if one.kind == "tick" and term.value not in YES_OR_NO:
         return OFFERS_IT + likeness(term.field, one.element.description.group) / 2
     offered = term.field if term.value == "yes" else term.value
-    is_offered = term.value != "no" and any(likeness(offered, option) >= SURE for option in one.options)
+    telling = " ".join(word for word in spoken(offered) if not says(f"{term.field} {one.label}", word)) or offered
+    is_offered = term.value != "no" and any(says(option, telling) for option in one.options)
     if one.options and not is_offered and term.value not in YES_OR_NO and (by_name < 1 or term.field in VAGUE):
         return min(by_name, OFFERS_IT)  # Another field may offer it.
     return by_name + (OFFERS_IT + 0.1) * is_offered
@@ -208,7 +220,7 @@ def _looks_right(one: Field, value: str) -> bool:
     return one.kind != "text" or not (one.value and value) or one.is_long or ("@" in value) == ("@" in one.value)
 
 
-def _spread(whole: Placement, fields: Sequence[Field], taken: Sequence[Field]) -> list[Placement]:
+def _spread(term: Term, whole: Placement, fields: Sequence[Field], taken: Sequence[Field]) -> list[Placement]:
     """A new password is typed twice, and a person's whole name may have a field for each half."""
     for password, again in pairwise(one for one in fields if one.element.description.input_type == "password"):
         if whole.field is password and again not in taken:
@@ -219,7 +231,8 @@ def _spread(whole: Placement, fields: Sequence[Field], taken: Sequence[Field]) -
             family, "last name", "family name", "surname"
         )
         other = family if whole.field is given else given
-        if first and is_pair and whole.field in (given, family) and other not in taken and not other.value:
+        is_free = term.field == "name" or not other.value
+        if first and is_pair and whole.field in (given, family) and other not in taken and is_free:
             return [Placement(given, first), Placement(family, last)]
     return [whole]
 

@@ -1,8 +1,11 @@
 """A list's own filters: its tabs, and the dropdowns that are named after its columns."""
 
+from collections import Counter
+
 from webhand.agent.actor import Actor, Doing
-from webhand.agent.matcher import SURE, likeness
+from webhand.agent.matcher import SURE, likeness, says
 from webhand.agent.plan import VAGUE, Term
+from webhand.agent.procedures.fields import adding_forms
 from webhand.agent.procedures.naming import uncounted
 from webhand.agent.view import View, in_frame, label_of, leads_away, page_of
 from webhand.core.actions import Choose, Type
@@ -24,8 +27,8 @@ def narrowing(view: View) -> dict[str, Element]:
     return {
         column: dropdown
         for column, dropdown in _dropdowns(view).items()
-        if dropdown.value in dropdown.options and not _is_all(dropdown.value)
-        if dropdown.value != dropdown.options[0] or any(map(_is_all, dropdown.options))
+        if dropdown.value in dropdown.options and not is_all(dropdown.value)
+        if dropdown.value != dropdown.options[0] or any(map(is_all, dropdown.options))
     }
 
 
@@ -60,16 +63,20 @@ def tabs_of(view: View) -> list[Element]:
     """The links to other parts of the same list."""
     path, headings = view.address.partition("?")[0], view.lists[0].headings if view.is_table else ()
     links = (one for one in view.buttons if one.href.startswith(f"{path}?") and not one.description.row)
-    return [one for one in links if one.visibility != "hidden" and label_of(one) not in headings]
+    return [
+        one
+        for one in links
+        if one.visibility != "hidden" and label_of(one) not in headings and not label_of(one).isdigit()
+    ]
 
 
 def filter_by(actor: Actor, condition: Term, *, is_listed: bool) -> Doing[bool]:
     """Whether a filter now stands for the condition, as "Open" does for several states."""
     view = actor.look()
-    tabs = tabs_of(view)
+    tabs = _for_field(tabs_of(view), condition.field)
     named = (one for one in view.shown if holds_phrase(terms(f"{one.name} {one.details}"), terms(condition.field)))
-    dropdowns = [one.element for one in named if one.kind is Kind.LIST]
-    options = [(one, option) for one in dropdowns if one in _dropdowns(view).values() for option in one.options]
+    dropdowns = [one.element for one in named if one.kind is Kind.LIST and not _sets_a_value(one.element, view)]
+    options = [(one, option) for one in dropdowns if view.is_table for option in one.options]
     choices = [*((one, one.value) for one in dropdowns), *((tab, label_of(tab)) for tab in tabs), *options]
     labels = [label for _, label in choices]
     index = next((at for at, label in enumerate(labels) if terms(uncounted(label)) == terms(condition.value)), None)
@@ -91,6 +98,13 @@ def filter_by(actor: Actor, condition: Term, *, is_listed: bool) -> Doing[bool]:
     return control.value == label or (yield from _apply(actor, control, label))
 
 
+def _for_field(tabs: list[Element], field: str) -> list[Element]:
+    """Several groups of links may each have a "Yes". The field's own has its name in the address or above it."""
+    counts = Counter(label for label, _ in {(label_of(tab), tab.href) for tab in tabs})
+    contexts = {tab: f"{tab.href.partition('?')[2]} {tab.description.group} {tab.description.section}" for tab in tabs}
+    return [tab for tab in tabs if counts[label_of(tab)] == 1 or says(contexts[tab], field)]
+
+
 def _facet(view: View, value: str) -> Element | None:
     """A button beside the list that says just the value."""
     buttons = (one for one in view.buttons if view.is_harmless(one) and not (leads_away(one) or one.description.row))
@@ -107,11 +121,18 @@ def _dropdowns(view: View) -> dict[str, Element]:
     }
     by_column = {name: found[0].element for name, found in named.items() if name and len(found) == 1}
     others = (one.element for one in lists if columns and not one.element.description.row and not in_frame(one.element))
-    with_all = (one for one in others if one not in by_column.values() and _is_all(one.options[0]))
+    with_all = (one for one in others if one not in by_column.values() and is_all(one.options[0]))
     return {label_of(one): one for one in with_all} | by_column
 
 
-def _is_all(option: str) -> bool:
+def _sets_a_value(dropdown: Element, view: View) -> bool:
+    """As one does that each row has, or one in a form for a new record."""
+    alike = [one for one in view.shown if one.kind is Kind.LIST and one.element.options == dropdown.options]
+    rows = {one.element.description.row for one in alike} - {""}
+    return len(rows) > 1 or dropdown.form in adding_forms(view)
+
+
+def is_all(option: str) -> bool:
     return max(likeness(word, option) for word in EVERYTHING) >= SURE
 
 

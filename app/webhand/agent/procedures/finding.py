@@ -9,10 +9,10 @@ from urllib.parse import parse_qsl, urlsplit
 
 from webhand.agent.actor import AbsentError, Actor, Doing, Focus
 from webhand.agent.procedures.exploring import WHOLE_SITE, explore
-from webhand.agent.procedures.filters import narrowing, search_in, widen
-from webhand.agent.procedures.naming import Fit, fit_of, is_namesake, is_page_of, is_page_of_row, uncounted
+from webhand.agent.procedures.filters import clear_search, narrowing, search_in, tabs_of, widen
+from webhand.agent.procedures.naming import Fit, fit_of, is_namesake, is_page_of, is_page_of_row, own_part, uncounted
 from webhand.agent.procedures.rows import LEADING, Row, lists_of_records
-from webhand.agent.procedures.ways import Goal
+from webhand.agent.procedures.ways import Goal, numbers_in
 from webhand.agent.view import View, in_frame, label_of, leads_away, page_of
 from webhand.browser.records import cells_of
 from webhand.core.errors import AmbiguousStepError, TargetMissingError
@@ -64,7 +64,7 @@ class Finder:
         """If it `is_another` record than the last, the open page is not its page, even under the same name."""
         name, kind, view = self._name, self._kind, self._actor.look()
         self._start = view.address
-        if not is_another and self._is_headed(view, 3):
+        if not is_another and self._is_headed(view, 1 if self._is_linked(view) else 3):
             return Focus(name, view.address)
         purpose = f"find a {kind}" if kind else f"find {name}"
         goal = Goal(purpose, [kind] * bool(kind), "record", WHOLE_SITE, self._fields, self._plain_name)
@@ -94,9 +94,7 @@ class Finder:
     def _from_page(self, view: View) -> Doing[Focus | None]:
         actor = self._actor
         self._has_seen_kind |= view.is_table and self._names_kind(view)
-        elsewhere = (link for link in self._links(view) if link.href.partition("?")[0] != view.address)
-        is_linked = any(fit_of(self._plain_name, label_of(link)) is Fit.WHOLE for link in elsewhere)
-        if view.address != self._start and not is_linked and self._is_headed(view, 2):
+        if view.address != self._start and not self._is_linked(view) and self._is_headed(view, 2):
             return Focus(self._name, view.address)
         if focus := (yield from self._open_best(view, Fit.WHOLE)):
             return focus
@@ -111,9 +109,17 @@ class Finder:
             if (yield from widen(actor)) and (focus := (yield from self._in_list(actor.look_when_loaded()))):
                 return focus
         is_its_list = self._is_of_kind and view.is_table and self._names_kind(view)
+        tabs = [tab.href for tab in tabs_of(view) if not tab.current and uncounted(label_of(tab)).isalpha()]
+        for address in tabs[:MOST_FACETS] if is_its_list else ():
+            if focus := (yield from self._open_best((yield from actor.visit(address)), Fit.WHOLE)):
+                return focus
         if is_its_list and self._has_looked_through:
             raise NoRecordError(self._plain_name)
         return None
+
+    def _is_linked(self, view: View) -> bool:
+        elsewhere = (link for link in self._links(view) if link.href.partition("?")[0] != view.address)
+        return any(fit_of(self._plain_name, label_of(link)) is Fit.WHOLE for link in elsewhere)
 
     def _is_headed(self, view: View, headings: int) -> bool:
         is_named = any(fit_of(self._name, text, self._kind) is Fit.WHOLE for text in view.headings[:headings])
@@ -123,12 +129,15 @@ class Finder:
         """By the page's own search or else its pages. The site's search comes first, but may leave some kinds out."""
         is_table = view.is_table
         for box in view.search_boxes[:1]:
-            key = label_of(box) + ("" if in_frame(box) else view.address.partition("?")[0])
+            key = label_of(box) + ("" if in_frame(box) else f"{view.address.partition('?')[0]} {view.names[:1]}")
             if key not in self._searched:
                 self._searched.add(key)
-                if (focus := (yield from self._by_search(box))) or not in_frame(box):
+                if focus := (yield from self._by_search(box)):
                     return focus
-                view = (yield from self._actor.visit(view.address)) if is_table else view
+                if not in_frame(box) and is_table and any(map(str.isdigit, self._name)):  # It may not cover numbers.
+                    yield from clear_search(self._actor)
+                    return (yield from self._by_paging((yield from self._actor.visit(view.observation.url))))
+                view = (yield from self._actor.visit(view.address)) if is_table and in_frame(box) else view
             if not (in_frame(box) and is_table):
                 return None
         return (yield from self._by_paging(view))
@@ -140,16 +149,16 @@ class Finder:
         """Results of a search may be of any kind, and are ranked by it."""
         if not (self._is_of_kind and view.is_table and view.names) or self._names_kind(view):
             return False
-        is_said = holds_phrase(
-            terms(f"{hit.context} {view.lists[0].label} {' '.join(view.lists[0].headings)}"), terms(self._kind)
-        )
+        first = next(filter(None, view.lists[0].headings), "")  # A later column of that name only refers to one.
+        is_said = holds_phrase(terms(f"{hit.context} {view.lists[0].label} {first}"), terms(self._kind))
         return not (is_said or self._actor.matcher.is_same(self._kind, view.names[0], "kind"))
 
     def _by_search(self, box: Element) -> Doing[Focus | None]:
         actor, before = self._actor, self._actor.look()
         self._has_looked_through |= yield from search_in(actor, box, self._name)
         view = actor.look_when_loaded()
-        if view.address != before.address and not self._echoes(view) and is_page_of(view, self._plain_name):
+        is_results = self._echoes(view) or (view.is_table and any(hit.row for hit in self._hits(view)))
+        if view.address != before.address and not is_results and is_page_of(view, self._plain_name):
             return Focus(self._name, view.address)  # The search went straight to it.
         if focus := (yield from self._open_best(view, Fit.WORDS)):
             return focus
@@ -158,22 +167,24 @@ class Finder:
                 return focus
         return (yield from self._by_mention(view, before)) if self._to_read and not self._name.isdigit() else None
 
-    def _by_paging(self, view: View) -> Doing[Focus | None]:
-        actor = self._actor
+    def _by_paging(self, view: View, least: Fit = Fit.WHOLE) -> Doing[Focus | None]:
+        """A lesser fit will do on a second pass, if just one page has it."""
+        actor, fits = self._actor, []
         for listing, _ in lists_of_records(view)[:1]:
             paginator = Paginator(actor.stepper, LiveList(actor.page, listing), actor.values)
             yield from paginator.rewind()
-            pages_with_hits = []
             while paginator.pages <= MOST_PAGES:
                 actor.stepper.executor.seek(self._plain_name)
-                if focus := (yield from self._open_best(view := actor.look(), Fit.PART)):
+                if focus := (yield from self._open_best(last := actor.look(), least)):
                     return focus
-                pages_with_hits += [view.address] * bool(self._hits(view))
+                fits.append(max((hit.fit for hit in self._hits(last)), default=Fit.NONE))
                 if not ((turn := paginator.onward()) and (yield from paginator.turn(turn))):
                     self._has_looked_through = True
                     break
-            if len(pages_with_hits) == 1:
-                return (yield from self._open_best((yield from actor.visit(pages_with_hits[0])), Fit.WORDS))
+            if least is Fit.WHOLE and Fit.NONE < max(fits) < least:
+                if fits.count(max(fits)) > 1:
+                    raise AmbiguousStepError(tr("Which one do you mean by “{name}”?", name=self._name))
+                return (yield from self._by_paging((yield from actor.visit(view.observation.url)), max(fits)))
         return (yield from self._open_best(view, Fit.PART)) if not view.lists else None
 
     def _by_mention(self, results: View, before: View) -> Doing[Focus | None]:
@@ -215,7 +226,7 @@ class Finder:
     def _hits(self, view: View) -> list[_Hit]:
         """One for each row that has the name, and one for each other page that a link with the name leads to."""
         name, kind = self._plain_name, self._kind
-        links = [(fit_of(name, label_of(link), kind), link) for link in self._links(view)]
+        links = [(fit_of(name, label_of(link), kind), link) for link in self._links(view) if self._may_name(link)]
         hits: dict[object, _Hit] = {}
         for fit, link in sorted((pair for pair in links if pair[0]), key=lambda pair: -pair[0]):
             label = label_of(link)
@@ -236,7 +247,26 @@ class Finder:
                 key = page_of(row.link) if page_of(row.link) in hits else index
                 if key not in hits or hits[key].fit < fit:
                     hits[key] = _Hit(text, fit, " · ".join(filter(None, row.cells.values())), row=row)
-        return list(hits.values()) or ([] if rows else self._plain_rows(view))
+        return list(hits.values()) or (self._by_any_cell(rows, view) if rows else self._plain_rows(view))
+
+    def _by_any_cell(self, rows: Sequence[Row], view: View) -> list[_Hit]:
+        """In the kind's own table, the name may be in any column."""
+        if not (self._kind and view.is_table and self._names_kind(view)) or self._name.isdigit():
+            return []
+        cells = (
+            (cell, row)
+            for row in rows
+            for cell in row.cells.values()
+            if holds_phrase(terms(cell), terms(self._plain_name))
+        )
+        return [
+            *{id(row): _Hit(cell, Fit.WORDS, " · ".join(row.cells.values()), row=row) for cell, row in cells}.values()
+        ]
+
+    def _may_name(self, link: Element) -> bool:
+        """A number may as well be that of a page, or a count."""
+        is_numbered = self._name in numbers_in(link.href) and not label_of(link).isdigit()
+        return not self._name.isdigit() or bool(link.description.row) or is_numbered
 
     def _plain_rows(self, view: View) -> list[_Hit]:
         """For a list that is too plain or too short to be read as a table."""
@@ -259,7 +289,7 @@ class Finder:
             return not self._is_echo(hit, view), hit.fit > Fit.WORDS, is_of_kind, hit.fit
 
         best = [hit for hit in hits if rank(hit) == max(map(rank, hits))]
-        if len(best) == 1 and not is_namesake(self._plain_name, best[0].text, best[0].fit, strict=not self._to_read):
+        if len(best) == 1 and self._is_meant(best[0]):
             return best[0]
         question = tr("Which one do you mean by “{name}”?", name=self._name)
         if best and (picked := self._actor.person.pick(question, [hit.context for hit in best])) is not None:
@@ -267,6 +297,15 @@ class Finder:
         if len(best) > 1:
             raise AmbiguousStepError(f"{question} {'; '.join(hit.context.strip() for hit in best[:5])}")
         return None
+
+    def _is_meant(self, hit: _Hit) -> bool:
+        """People shorten names, and only their meaning tells a shortened one from a namesake's."""
+        name = self._plain_name
+        if not is_namesake(name, hit.text, hit.fit, strict=not self._to_read):
+            return True
+        return holds_phrase(terms(hit.text), terms(name)) and self._actor.matcher.is_same(
+            name, own_part(name, hit.text), "short"
+        )
 
     def _is_echo(self, hit: _Hit, view: View) -> bool:
         """A page of results may repeat the query, spelled as an address, in a link that creates a record."""

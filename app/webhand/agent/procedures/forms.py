@@ -230,6 +230,8 @@ def _option(actor: Actor, one: Field, value: str, options: Sequence[str]) -> str
 def _only_adds(actor: Actor, option: str, value: str) -> bool:
     """Words in front may turn it round, as in "Not paid". Those of a name or a number do not."""
     said, words = terms(value), [word for word in terms(option) if not word.isdigit() or word in terms(value)]
+    if set(words) < set(said):
+        return said[0] in words or actor.matcher.is_ticked(value, option)
     return set(words) <= set(said) or words[0] in said or is_name_like(option) or actor.matcher.is_ticked(option, value)
 
 

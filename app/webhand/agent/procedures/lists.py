@@ -10,15 +10,15 @@ from itertools import compress
 from webhand.agent.actor import AbsentError, Actor, Doing, NoSuchKindError
 from webhand.agent.matcher import SURE, clear_leader, field_likeness, likeness, says
 from webhand.agent.plan import ANYWHERE, VAGUE, Term
-from webhand.agent.procedures.conditions import cells_meant, meets
+from webhand.agent.procedures.conditions import cells_meant, meets, with_days
 from webhand.agent.procedures.exploring import WHOLE_SITE, explore
 from webhand.agent.procedures.facts import facts_of
-from webhand.agent.procedures.filters import clear_search, filter_by, narrowing, tabs_of
-from webhand.agent.procedures.naming import is_scope, uncounted
+from webhand.agent.procedures.filters import clear_search, filter_by, is_all, narrowing, tabs_of
+from webhand.agent.procedures.naming import is_scope, parts_of, uncounted
 from webhand.agent.procedures.reading import Answer
 from webhand.agent.procedures.rows import Row, linked_records, lists_of_records, rows_of
 from webhand.agent.procedures.ways import Goal
-from webhand.agent.view import View, in_frame, label_of, leads_away, page_of
+from webhand.agent.view import View, in_frame, label_of, leads_away, page_of, words_of_address
 from webhand.core.errors import StepError
 from webhand.core.i18n import tr
 from webhand.core.steps import Source
@@ -94,10 +94,9 @@ def select(actor: Actor, kind: str, conditions: Sequence[Term], measure: str = "
     selection = Selection(
         [*rows], view.observation.url, language, len(rows), bool(listing and listing.headings), ", ".join(unasked)
     )
-    if (telling := _column_with(kind, rows, whole=True)) is not None:
+    telling = _column_with(kind, rows, whole=True) or (ANYWHERE if _is_sort_of_row(kind, rows) else None)
+    if telling and not any(says(name, kind) for name in view.names):
         remaining.insert(0, Term(telling, "=", kind))
-    elif _is_sort_of_row(kind, rows) and not any(says(name, kind) for name in view.names):
-        remaining.insert(0, Term(ANYWHERE, "=", kind))
     for condition in sorted(remaining, key=lambda each: _listed_column(each, rows) is None):
         if selection.rows or condition.field == ANYWHERE:
             kept = yield from _meeting(actor, selection, condition, rows)
@@ -120,7 +119,11 @@ def _meeting(actor: Actor, selection: Selection, condition: Term, listed: list[R
             among = selection.rows if selection.is_opened else listed
             fitting = list(compress(among, meets(actor, condition, replace(selection, rows=among).column(name))))
             return [row in fitting for row in selection.rows]
-    kept = [holds_phrase(terms(" ".join(row.cells.values())), terms(condition.value)) for row in selection.rows]
+    cells = [[*row.cells.values()] for row in selection.rows]
+    if condition.field in VAGUE:  # A state is a cell of its own, and not a word of a title.
+        kept = [any(terms(cell) == terms(condition.value) for cell in own) for own in cells]
+    else:
+        kept = [holds_phrase(terms(" ".join(own)), terms(condition.value)) for own in cells]
     if not any(kept):
         raise absent
     return kept
@@ -136,7 +139,9 @@ def _overlooked(actor: Actor, view: View, rows: Sequence[Row]) -> list[Term]:
     """Conditions that the request gives in the list's own words, and the plan has dropped."""
     counts = Counter((name, cell) for row in rows for name, cell in row.cells.items() if cell != row.name)
     values = [pair for pair, count in counts.items() if 1 < count < len(rows) and not UNNAMED.fullmatch(pair[0])]
-    values += [(VAGUE[0], uncounted(label_of(tab))) for tab in tabs_of(view) if not tab.current]
+    values += [
+        (VAGUE[0], uncounted(label_of(tab))) for tab in tabs_of(view) if not (tab.current or is_all(label_of(tab)))
+    ]
     found = {terms(value): (name, value) for name, value in reversed(values) if actor.has_spare(value)}
     is_wanted = partial(actor.matcher.is_ticked, actor.plain(actor.request))
     return [Term(name, "=" if is_wanted(value) else "!=", value) for name, value in found.values()]
@@ -159,7 +164,8 @@ def column_for(actor: Actor, selection: Selection, term: Term) -> Doing[str]:
             rows[at] = replace(row, cells=facts_of((yield from actor.visit(row.link))) | row.cells)
     if name := _column_named(actor, field, [*dict.fromkeys(name for row in rows for name in row.cells)]):
         return name
-    raise AbsentError(tr("These records show no “{field}”.", field=field))
+    is_seen_whole = selection.is_opened or not any(row.link for row in rows)
+    raise (AbsentError if is_seen_whole else StepError)(tr("These records show no “{field}”.", field=field))
 
 
 def _column_named(actor: Actor, field: str, names: Sequence[str]) -> str | None:
@@ -189,7 +195,7 @@ def extreme(actor: Actor, selection: Selection, field: str, *, most: bool) -> Do
 def _figures(actor: Actor, selection: Selection, field: str) -> Doing[Column]:
     if not selection.rows:
         raise AbsentError(tr("No record in the list meets the conditions."))
-    column = selection.column((yield from column_for(actor, selection, Term(field, "", ""))))
+    column = with_days(selection.column((yield from column_for(actor, selection, Term(field, "", "")))))
     if column.measure == "text":
         raise StepError(tr("{field} holds no figures to compare or add up.", field=column.name))
     return column
@@ -221,9 +227,14 @@ def _lists(actor: Actor, view: View, kind: str, wanted: Sequence[Term]) -> bool:
         return False
     current = [label_of(one) for one in view.buttons if one.current or page_of(one.href) == view.address]
     names = [*filter(None, [caption, *view.names, *current])]
+    is_own_page = says(words_of_address(view.address), kind) or any(
+        terms(uncounted(part)) == terms(kind) for name in names for part in parts_of(name)
+    )
+    if not is_own_page and terms(kind) in map(terms, elsewhere) and not _column_with(kind, rows, whole=True):
+        return False  # As a dashboard's "Recent orders" are, where the menu has "Orders".
     if any(holds_phrase(terms(name), terms(kind)) for name in names) or _column_with(kind, rows, whole=True):
         return True
-    if _is_sort_of_row(kind, rows) and not any(terms(kind) == terms(label) for label in elsewhere):
+    if _is_sort_of_row(kind, rows):
         return True
     shorter = (name for name in names if set(terms(name)) < set(terms(kind)))
     if any(actor.matcher.is_same(kind, name, "kind") for name in shorter):

@@ -60,12 +60,17 @@ def fit_of(name: str, text: str, kind: str = "") -> Fit:
     return Fit.NONE if is_number else Fit.WORDS
 
 
+def own_part(name: str, text: str) -> str:
+    """The part of the text that has most of the name."""
+    return max(_JOINT.split(text), key=lambda part: len(set(terms(part)) & set(terms(name)))).strip()
+
+
 def is_namesake(name: str, text: str, fit: Fit, *, strict: bool) -> bool:
     """One word more makes another thing, as in "Desk lamp bulbs". Several make a description.
 
     If `strict`, so does any longer proper name, as "Acme Holdings" is of "Acme", and another order of the words.
     """
-    own = max(_JOINT.split(text), key=lambda part: len(set(terms(part)) & set(terms(name)))).strip()
+    own = own_part(name, text)
     has_one_more = " " in name.strip() and len(spoken(own)) == len(spoken(name)) + 1
     is_loose = is_name_like(own) or not holds_phrase(terms(own), terms(name))
     return fit is Fit.WORDS and (has_one_more or (strict and is_loose))

@@ -55,7 +55,7 @@ def read(actor: Actor, wanted: str, request: str = "") -> Doing[Answer]:
         view = actor.look()
         answer = _by_label(actor, facts_of(view), wanted, view.address)
         answer = answer or (yield from explore(actor, Goal(question, [question], "answer", 5), arrive))
-    elif not (answer := _by_label(actor, focus.facts, wanted, focus.address)):
+    elif not (answer := _by_label(actor, _whole_cells(focus.facts, wanted), wanted, focus.address)):
         yield from open_own_page(actor)
         view = actor.look_when_loaded()
         is_shared = focus.is_mention or (actor.focus or focus).in_row
@@ -71,6 +71,15 @@ def read(actor: Actor, wanted: str, request: str = "") -> Doing[Answer]:
         raise AbsentError(tr("Nothing on {where} answers “{question}”.", where=where, question=wanted))
     is_count = focus is not None and answer.text.isdigit() and _is_question(question)
     return (is_count and (yield from _names_behind_count(actor, answer, question))) or answer
+
+
+def _whole_cells(cells: Mapping[str, str], wanted: str) -> dict[str, str]:
+    """A row answers only under the very label, and not with a text that is cut short."""
+    return {
+        label: cell
+        for label, cell in cells.items()
+        if terms(label) == terms(wanted) and not cell.endswith(("…", "..."))
+    }
 
 
 def _on_its_tabs(actor: Actor, wanted: str, question: str) -> Doing[Answer | None]:
@@ -108,13 +117,13 @@ def _names_behind_count(actor: Actor, count: Answer, question: str) -> Doing[Ans
 
 def _by_label(actor: Actor, facts: Mapping[str, str], wanted: str, address: str) -> Answer | None:
     """The label meant it before, or has the first word that is wanted: "Date" is not the "due date"."""
-    labels = [label for label in facts if facts[label] and terms(wanted)[:1] and terms(wanted)[0] in terms(label)]
+    labels = [label for label in facts if terms(wanted)[:1] and terms(wanted)[0] in terms(label)]
     index = None if wanted.endswith("?") else clear_leader([field_likeness(wanted, label) for label in labels])
     if index is None:
         index = actor.matcher.recall("field", wanted, labels := [label for label in facts if facts[label]])
     return (
         None
-        if index is None
+        if index is None or not facts[labels[index]]
         else _answer(actor, facts[labels[index]], f"{labels[index]}: {facts[labels[index]]}", address)
     )
 

@@ -75,11 +75,11 @@ def _are_alike(rows: Sequence[Row]) -> bool:
 
 
 def _are_own(links: Sequence[str]) -> bool:
-    return all(links) and len(set(links)) == len(links) > 1
+    return all(links) and len(set(links)) == len(links)
 
 
 def _naming_power(column: Column) -> tuple[bool, int]:
     """Words that tell the rows apart. Of equal columns, the first wins."""
-    has_words = column.measure not in ("date", "money") and all(any(map(str.isalpha, cell)) for cell in column.cells)
-    is_dated = any(cell[:1].isdigit() for cell in column.cells[:3])
-    return has_words and not is_dated, round(3 * len(set(column.cells)) / len(column.cells))
+    worded = [any(map(str.isalpha, cell)) and not cell[0].isdigit() for cell in column.cells]
+    has_words = column.measure not in ("date", "money") and all(column.cells) and sum(worded) > len(worded) / 2
+    return has_words, round(3 * len(set(column.cells)) / len(column.cells))

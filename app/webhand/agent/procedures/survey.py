@@ -177,6 +177,7 @@ def _identity(sketch: Sketch) -> tuple[object, ...]:
 
 
 def _is_plain(link: Link) -> bool:
-    is_risky = risk_in(link.label) or risk_in(" ".join(spoken(link.address.split("/", 3)[-1]))) in ("delete", "pay")
+    risks = {risk_in(link.label), *{risk_in(" ".join(spoken(link.address.split("/", 3)[-1])))} - {"send"}} - {None}
+    is_risky = bool(risks - {"pay"} if link.place == "menu" else risks)  # A menu's "Purchase orders" buys nothing.
     is_page = "#" not in page_of(link.address) and is_plain_page(link.address) and not SIGNED.search(link.address)
     return bool(terms(uncounted(link.label))) and any(map(str.isalpha, link.label)) and is_page and not is_risky

@@ -25,10 +25,16 @@ COMMENTING = ("comment", "note", "reply")
 
 
 def comment(actor: Actor, text: str) -> Doing[None]:
+    """A record may take both a reply and a note, so the request's own word for it comes first."""
+    said = set(terms(actor.request)) - set(terms(text))
+    words = sorted(COMMENTING, key=lambda word: said.isdisjoint(terms(word)))
+
     def fit(fields: Sequence[Field], ask: bool) -> Field | None:
-        boxes = [one for one in fields if one.is_long]
+        boxes = [one for one in fields if one.is_long or (one.kind == "text" and terms(one.label) in map(terms, words))]
         labels = [one.label for one in boxes]
-        named = clear_leader([max(likeness(word, label) for word in COMMENTING) for label in labels])
+        named = next(
+            (at for word in words if (at := clear_leader([likeness(word, one) for one in labels])) is not None), None
+        )
         if named is None and len(boxes) == 1 and not boxes[0].value and len(fields) == 1:
             named = 0  # A form with nothing else, under a record, is for remarks on it.
         elif named is None and ask:
@@ -38,7 +44,7 @@ def comment(actor: Actor, text: str) -> Doing[None]:
         return None if named is None else boxes[named]
 
     read_back = ReadBack(actor)
-    if (box := (yield from in_editor(actor, COMMENTING, fit))) is None:
+    if (box := (yield from in_editor(actor, words, fit))) is None:
         raise AbsentError(tr("“{record}” has no place for a comment.", record=record_name(actor)))
     yield from read_back.after(add_to(actor, box, text, ["comment"]), [Placement(box, text)])
 

@@ -47,6 +47,10 @@ def outline(page: Page, passage: Passage) -> None:
 
 
 def _passages(key: str, pieces: list[str], **place: Any) -> Iterator[Passage]:
+    if len(pieces) > 2 and len(pieces) % 2 == 0 and all(label.endswith(":") for label in pieces[::2]):
+        for start in range(0, len(pieces), 2):  # A row with several facts.
+            yield from _passages(key, pieces[start : start + 2], **place)
+        return
     text = " · ".join(pieces)
     halves = pieces if len(pieces) > 1 else text.split(": ", 1)
     if len(halves) == 2 and len(halves[0]) <= LONGEST_LABEL and len(text) <= LONGEST:
