@@ -182,7 +182,8 @@ def test_a_dashboards_excerpt_is_not_counted_as_the_list(carry_out, site):
 def test_a_filter_link_is_taken_from_its_own_group(carry_out, site):
     def respond(request):
         rows = {"staff=1": PEOPLE[:1], "active=1": PEOPLE[1:]}.get(request.path.partition("?")[2], PEOPLE)
-        links = "".join(f"<h3>By {name}</h3><a href=?{name}=1>Yes</a>" for name in ("staff", "active"))
+        group = "<h3>By {0}</h3><ul><li><a href=?{0}=1>Yes</a><li><a href=?{0}=0>No</a></ul>"
+        links = "".join(map(group.format, ("staff", "active")))
         return 200, {"Content-Type": "text/html"}, (people(rows=rows) + links).encode()
 
     site.route("/users", respond)

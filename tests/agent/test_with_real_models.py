@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from support.pursuing import SENDS, Planning
-from webhand.agent.control_planner import gives_steps
+from webhand.agent.control_planner import ControlPlanner, gives_steps
 from webhand.agent.matcher import Matcher
 from webhand.agent.memo import Memo
 from webhand.agent.planner import Planner
@@ -101,3 +101,25 @@ def test_the_record_to_change_is_told_from_the_one_to_read(larger_model, embedde
         "", (), Reasoning()
     )
     assert [call.arguments[0] for call in plan if call.name == "find"] == ["van", "trailer"]
+
+
+def test_a_shortened_name_is_told_from_a_namesake(larger_model, embedder):
+    matcher = Matcher(larger_model, embedder, Memo())
+    pairs = [("printer jam", "Printer jam upstairs"), ("desk lamp", "Desk lamp bulbs")]
+    assert [matcher.is_same(*pair, "short") for pair in pairs] == [True, False]
+
+
+def test_deleting_a_part_is_told_from_deleting_the_record(larger_model, embedder):
+    matcher = Matcher(larger_model, embedder, Memo())
+    assert [matcher.deletes_the_whole(label, "client") for label in ("Delete customer", "Delete logo")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("start", "words", "names"), [("copy the", "member number", ["read", "type"]), ("put", "North wing", ["type"])]
+)
+def test_a_described_value_is_told_from_a_given_one(show, page, larger_model, start, words, names):
+    scripted = Planning(f'type("Code", "{words}")')
+    scripted.choose = larger_model.choose
+    planner = ControlPlanner(scripted, f"{start} {words} into the code box")
+    plan = planner.plan(View(page, show("<input aria-label=Code>")), [], Reasoning())
+    assert [call.name for call in plan] == names

@@ -20,7 +20,7 @@ SURE = 0.75
 CLEAR_LEAD = 0.08
 MOST_OFFERED: dict[Topic, int] = {"field": 12, "kind": 4, "option": 8, "control": 8}
 MOST_CONFIRMED = 3
-SAME: dict[Pair, float] = {"same": -0.8, "deed": -2.8, "kind": 0.0, "short": 0.5}
+SAME: dict[Pair, float] = {"same": -0.8, "deed": -2.8, "kind": 0.0, "short": 1.2}
 SAME_TO_OVERWRITE, SURELY_SAME = 0.0, 0.5
 """The model's log-odds that two labels mean the same. It leans towards "different"."""
 IN_DOUBT = 0.6

@@ -20,6 +20,7 @@ from webhand.agent.procedures.focus import (
     without_other_rows,
 )
 from webhand.agent.procedures.forms import options_of, press
+from webhand.agent.procedures.rows import beside_rows
 from webhand.agent.procedures.ways import SIGNED, numbers_in
 from webhand.agent.view import View, in_frame, label_of, leads_away, page_of
 from webhand.core.actions import Choose
@@ -115,6 +116,7 @@ def _has_same_object(actor: Actor, deed: str, label: str, view: View) -> bool:
 def _controls(actor: Actor, view: View) -> list[Element]:
     """Those in a closed menu count, and those of a closed form or box do not."""
     bulk = bulk_forms(view) if actor.focus else set()
+    for_selection = [one for one in beside_rows(view) if one.submits and one.form in bulk] if bulk else []
     toggles = [one.element for one in view.shown if one.kind is Kind.TICK and one.element.description.tag != "input"]
     found = [
         one
@@ -122,7 +124,7 @@ def _controls(actor: Actor, view: View) -> list[Element]:
         if len(label_of(one).split()) <= LONGEST_COMMAND
         and one.description.region not in ("header", "footer")
         and not (one.visibility == "hidden" and (one.form not in {"", *bulk} or one.description.region == "dialog"))
-        and not (one.submits and one.form in bulk and not one.description.row)
+        and one not in for_selection
     ]
     return sorted(without_other_rows(actor, in_scope(actor, found)), key=in_frame)
 
@@ -158,12 +160,12 @@ def _for_selected(actor: Actor, deed: str) -> Doing[Element | None]:
         if (button := next(after, None)) and (yield from select_row(actor)):
             yield from actor.perform(Choose(target=actor.page.target(dropdown.element), value=spell(option)))
             return button
-    is_listed = any(_says_deed(label_of(one), deed) for one in view.buttons if not one.description.row)
+    is_listed = any(_says_deed(label_of(one), deed) for one in beside_rows(view))
     may_appear = bool(row_ticks(view)) and not actor.focus.link  # Some lists show their commands only for a selection.
     if not ((is_listed or may_appear) and (yield from select_row(actor))):
         return None
-    shown = (one for one in actor.look().buttons if one.visibility != "hidden" and not leads_away(one))
-    named = {label_of(one): one for one in shown if _says_deed(label_of(one), deed) and not one.description.row}
+    shown = (one for one in beside_rows(actor.look()) if one.visibility != "hidden" and not leads_away(one))
+    named = {label_of(one): one for one in shown if _says_deed(label_of(one), deed)}
     return next(iter(named.values())) if len(named) == 1 else None
 
 

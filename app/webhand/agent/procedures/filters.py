@@ -7,6 +7,7 @@ from webhand.agent.matcher import SURE, likeness, says
 from webhand.agent.plan import VAGUE, Term
 from webhand.agent.procedures.fields import adding_forms
 from webhand.agent.procedures.naming import uncounted
+from webhand.agent.procedures.rows import beside_rows
 from webhand.agent.view import View, in_frame, label_of, leads_away, page_of
 from webhand.core.actions import Choose, Type
 from webhand.core.observations import Element
@@ -62,7 +63,7 @@ def search_in(actor: Actor, box: Element, words: str) -> Doing[bool]:
 def tabs_of(view: View) -> list[Element]:
     """The links to other parts of the same list."""
     path, headings = view.address.partition("?")[0], view.lists[0].headings if view.is_table else ()
-    links = (one for one in view.buttons if one.href.startswith(f"{path}?") and not one.description.row)
+    links = (one for one in beside_rows(view) if one.href.startswith(f"{path}?"))
     return [
         one
         for one in links
@@ -107,7 +108,7 @@ def _for_field(tabs: list[Element], field: str) -> list[Element]:
 
 def _facet(view: View, value: str) -> Element | None:
     """A button beside the list that says just the value."""
-    buttons = (one for one in view.buttons if view.is_harmless(one) and not (leads_away(one) or one.description.row))
+    buttons = (one for one in beside_rows(view) if view.is_harmless(one) and not leads_away(one))
     return next((one for one in buttons if terms(uncounted(label_of(one))) == terms(value)), None)
 
 
@@ -120,7 +121,9 @@ def _dropdowns(view: View) -> dict[str, Element]:
         for name in columns
     }
     by_column = {name: found[0].element for name, found in named.items() if name and len(found) == 1}
-    others = (one.element for one in lists if columns and not one.element.description.row and not in_frame(one.element))
+    others = (
+        one.element for one in lists if columns and not (_sets_a_value(one.element, view) or in_frame(one.element))
+    )
     with_all = (one for one in others if one not in by_column.values() and is_all(one.options[0]))
     return {label_of(one): one for one in with_all} | by_column
 

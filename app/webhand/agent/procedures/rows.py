@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import dropwhile, pairwise
 
 from webhand.agent.view import View, label_of
+from webhand.browser.records import cells_of
+from webhand.core.observations import Element
 from webhand.core.tables import Listing, Table
 from webhand.extraction import read_rows
 from webhand.extraction.answering.columns import Column, columns_of
@@ -57,6 +59,13 @@ def lists_of_records(view: View) -> list[tuple[Listing, list[Row]]]:
     """The page's tables, and its other lists whose items have several fields. The main one is first."""
     read = ((listing, rows_of(read_rows(view.page, listing), view)) for listing in view.lists[:MOST_LISTS])
     return [(listing, rows) for listing, rows in read if rows and (listing.headings or _are_alike(rows))]
+
+
+def beside_rows(view: View) -> list[Element]:
+    """The buttons and links that belong to no record of the main list. A menu's items may be rows of their own."""
+    names = {row.name for _, rows in lists_of_records(view)[:1] for row in rows}
+    own = (one for one in view.buttons if names or not one.description.row)
+    return [one for one in own if names.isdisjoint([label_of(one), *cells_of(one.description.row)])]
 
 
 def linked_records(view: View) -> list[Row]:
