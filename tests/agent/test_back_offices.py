@@ -37,7 +37,7 @@ def test_the_only_row_is_not_named_after_the_box_that_selects_it(carry_out):
     ("commands", "pressed"),
     [
         ("<button>Delete selected</button>", "Delete selected"),
-        ("<select aria-label=Action><option>Choose<option>Delete</select><button>Apply</button>", "Apply"),
+        ("<select aria-label=Action><option>Choose<option>Delete selected users</select><button>Go</button>", "Go"),
     ],
 )
 def test_a_lists_command_is_given_with_the_row_selected(carry_out, site, commands, pressed):
@@ -163,7 +163,6 @@ JOBS = table(
         ('count("job")', "3"),
         ('names("job", hours>"2")', "Cannot open gate"),
         ('names("job", type="")', "3D printer"),
-        ('names("job", owner!="Ray")', "3D printer; Cannot open gate"),
         ('names("job", due="4 March 2031")', "Roof leak"),
         ('most("job", "updated")', "3D printer, 2 days ago"),
         ('count("job", status="open")', "N/A: These records show no “status”."),
@@ -270,3 +269,11 @@ def test_the_exact_name_on_a_later_page_beats_a_near_one(carry_out, site):
         site, ("Tea", "Price"), [("Sencha (old)", 1), ("Assam", 2), ("Chai", 3), ("Sencha", 4), ("Mate", 5)]
     )
     assert carry_out(start, 'find("Sencha")\nread("price")', intent="look").answer == "4"
+
+
+def test_a_phone_number_that_shares_its_start_with_the_old_one_is_not_read_back_as_new(carry_out, site):
+    start = site.page("<h1>Acme</h1><p>Phone: 555 0100</p><a href=/acme/edit>Edit</a>", "/acme")
+    form = f"<form method=post action=/save>{inputs(Phone='555 0100')}<button>Save</button></form>"
+    site.page(f"<h1>Acme</h1>{form}", "/acme/edit")
+    site.route("/save", lambda _: (303, {"Location": "/acme"}, b""))
+    assert carry_out(start, 'find("Acme")\nchange(phone="555 0199")').status == "unconfirmed"

@@ -29,7 +29,7 @@ def change(actor: Actor, terms: Sequence[Term], *, send: bool = True) -> Doing[N
     def fit(fields: Sequence[Field], ask: bool) -> list[Placement] | None:
         nonlocal missing
         adding = adding_forms(actor.look()) if actor.focus else set()  # Such as one for a customer's new contact.
-        own = [one for one in fields if one.kind != "text" or one.value or one.element.form not in adding]
+        own = [one for one in fields if one.element.form not in adding or (ask and one.kind != "text")]
         placed = place(actor, terms, own, ask=ask)
         missing = [term for term in missing if term not in placed]
         return [one for each in placed.values() for one in each] if len(placed) == len(terms) else None

@@ -7,8 +7,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from webhand.agent.actor import Actor
-from webhand.agent.plan import Term
-from webhand.browser.records import is_name_like
+from webhand.agent.plan import VAGUE, Term
 from webhand.core.errors import AmbiguousStepError, StepError
 from webhand.core.i18n import tr
 from webhand.extraction.answering.columns import SECONDS, Column
@@ -42,9 +41,9 @@ def meets(actor: Actor, condition: Term, column: Column, *, may_lack: bool = Fal
     if (equal := _equal_amounts(condition.value, with_plain_dates(with_days(column)))) is not None:
         return [is_equal == (condition.relation == "=") for is_equal in equal]
     meant = cells_meant(condition.value, column.cells)
-    meant = meant or {
-        cell for cell in column.cells if is_name_like(cell) and terms(cell)[-1:] == terms(condition.value)
-    }
+    if not meant and condition.field not in VAGUE:  # It may be a surname.
+        ending = {cell for cell in column.cells if terms(cell)[-1:] == terms(condition.value)}
+        meant = {cell for cell in ending if actor.matcher.is_same(condition.value, cell, "short")}
     if len(meant) > 1 and not any(", " in cell or same_text(cell, condition.value) for cell in meant):
         question = tr("Which {field} do you mean by “{value}”?", field=column.name, value=condition.value)
         raise AmbiguousStepError(f"{question} {'; '.join(sorted(meant))}")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from webhand.agent.actor import Actor, Doing, Focus
 from webhand.agent.matcher import SURE, likeness, says
@@ -106,7 +107,7 @@ def _has_same_object(actor: Actor, deed: str, label: str, view: View) -> bool:
     """A deletion is of the record as a whole, or of the part that the deed names, as in "delete attachment"."""
     if risk_in(deed) != "delete" or actor.focus is None:
         return True
-    whole = set(terms(" ".join([*view.names, actor.focus.name, actor.focus.kind, "selected"])))
+    whole = _words_for_record(actor, view)
     part, labelled = (set(terms(text)[1:]) - whole for text in (deed, label))
     if part or not labelled or risk_in(label.split()[0]) != "delete":
         return part <= labelled
@@ -152,27 +153,35 @@ def _for_selected(actor: Actor, deed: str) -> Doing[Element | None]:
     """A list's own command that says the deed, once the record's row is selected. It may be an option of a dropdown."""
     if not (actor.focus and actor.focus.in_row):
         return None
-    if not _has_same_object(actor, deed, terms(deed)[0], view := actor.look()):
-        return None
-    own = [one for one in fields_of(view) if one.element.form in bulk_forms(view)]
-    for dropdown, option in ((one, text) for one in own for text in one.options if _says_deed(text, deed)):
-        after = (one for one in view.buttons if one.submits and one.number > dropdown.element.number)
+    view = actor.look()
+    says_it = partial(_says_deed, actor, deed=deed, view=view)
+    dropdowns = [one for one in fields_of(view) if one.element.form in bulk_forms(view)]
+    options = [(one.element, text) for one in dropdowns for text in one.options if says_it(text)]
+    for dropdown, option in sorted(options, key=lambda pair: -likeness(deed, pair[1]))[:1]:
+        after = (one for one in view.buttons if one.submits and one.number > dropdown.number)
         if (button := next(after, None)) and (yield from select_row(actor)):
-            yield from actor.perform(Choose(target=actor.page.target(dropdown.element), value=spell(option)))
+            yield from actor.perform(Choose(target=actor.page.target(dropdown), value=spell(option)))
             return button
-    is_listed = any(_says_deed(label_of(one), deed) for one in beside_rows(view))
+    is_listed = any(says_it(label_of(one)) for one in beside_rows(view))
     may_appear = bool(row_ticks(view)) and not actor.focus.link  # Some lists show their commands only for a selection.
     if not ((is_listed or may_appear) and (yield from select_row(actor))):
         return None
     shown = (one for one in beside_rows(actor.look()) if one.visibility != "hidden" and not leads_away(one))
-    named = {label_of(one): one for one in shown if _says_deed(label_of(one), deed)}
+    named = {label_of(one): one for one in shown if says_it(label_of(one))}
     return next(iter(named.values())) if len(named) == 1 else None
 
 
-def _says_deed(label: str, deed: str) -> bool:
-    """And no more, but for "selected". Any words for deleting do for one another."""
-    said = tuple(term for term in terms(label) if term not in terms("selected"))
-    return said == terms(deed) or (risk_in(deed) == risk_in(label) == "delete" and "all" not in said)
+def _says_deed(actor: Actor, label: str, deed: str, view: View) -> bool:
+    """And no more, but for words for the record. Any words for deleting it do for one another."""
+    whole = _words_for_record(actor, view)
+    said, wanted = ([term for term in terms(text) if term not in whole] for text in (label, deed))
+    is_deletion = risk_in(deed) == risk_in(label) == "delete" and "all" not in said
+    return bool(said) and (said == wanted or (is_deletion and _has_same_object(actor, deed, label, view)))
+
+
+def _words_for_record(actor: Actor, view: View) -> set[str]:
+    own = [actor.focus.name, actor.focus.kind] if actor.focus else []
+    return set(terms(" ".join([*view.names, *own, "selected"])))
 
 
 def _only_opened_a_page(actor: Actor, link: Element) -> bool:

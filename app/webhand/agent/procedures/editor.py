@@ -100,10 +100,11 @@ class _Openers:
         own = set(terms(" ".join(["edit", *self._about, *self._view.names])))
         general = without_other_rows(self._actor, [one for one in self._edits if one not in self.pencils])
         shown = [one for one in general if one.visibility != "hidden"]
+        adding = [one for word in self._about for one in self._saying(f"add {word}") if self._is_own(one)]
         in_order = (
             [one for one, label in self.pencils.items() if self._is_about(label)],
             self._saying(f"edit {self._about[0]}"),
-            [one for word in self._about for one in self._saying(f"add {word}") if self._is_own(one)],
+            adding if self._actor.call == "comment" else [],
             [one for one in self._controls if self._is_own_tab(one)],
             [one for one in shown if own.issuperset(terms(label_of(one)))],
             [one for one in self._saying(f"change {self._about[0]}") if one.visibility != "hidden"],

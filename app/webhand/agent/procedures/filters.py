@@ -6,6 +6,7 @@ from webhand.agent.actor import Actor, Doing
 from webhand.agent.matcher import SURE, likeness, says
 from webhand.agent.plan import VAGUE, Term
 from webhand.agent.procedures.fields import adding_forms
+from webhand.agent.procedures.focus import bulk_forms
 from webhand.agent.procedures.naming import uncounted
 from webhand.agent.procedures.rows import beside_rows
 from webhand.agent.view import View, in_frame, label_of, leads_away, page_of
@@ -78,7 +79,11 @@ def filter_by(actor: Actor, condition: Term, *, is_listed: bool) -> Doing[bool]:
     named = (one for one in view.shown if holds_phrase(terms(f"{one.name} {one.details}"), terms(condition.field)))
     dropdowns = [one.element for one in named if one.kind is Kind.LIST and not _sets_a_value(one.element, view)]
     options = [(one, option) for one in dropdowns if view.is_table for option in one.options]
-    choices = [*((one, one.value) for one in dropdowns), *((tab, label_of(tab)) for tab in tabs), *options]
+    choices = [
+        *((one, one.value) for one in dropdowns if one.form not in bulk_forms(view)),
+        *((tab, label_of(tab)) for tab in tabs),
+        *options,
+    ]
     labels = [label for _, label in choices]
     index = next((at for at, label in enumerate(labels) if terms(uncounted(label)) == terms(condition.value)), None)
     if index is None and not is_listed and (facet := _facet(view, condition.value)):

@@ -134,7 +134,9 @@ class Finder:
                 self._searched.add(key)
                 if focus := (yield from self._by_search(box)):
                     return focus
-                if not in_frame(box) and is_table and any(map(str.isdigit, self._name)):  # It may not cover numbers.
+                if (
+                    not in_frame(box) and is_table and not self._name.isalpha()
+                ):  # It may miss a number, or two cells' words.
                     yield from clear_search(self._actor)
                     return (yield from self._by_paging((yield from self._actor.visit(view.observation.url))))
                 view = (yield from self._actor.visit(view.address)) if is_table and in_frame(box) else view
@@ -303,9 +305,7 @@ class Finder:
         name = self._plain_name
         if not is_namesake(name, hit.text, hit.fit, strict=not self._to_read):
             return True
-        return holds_phrase(terms(hit.text), terms(name)) and self._actor.matcher.is_same(
-            name, own_part(name, hit.text), "short"
-        )
+        return self._actor.matcher.is_same(name, own_part(name, hit.text), "short")
 
     def _is_echo(self, hit: _Hit, view: View) -> bool:
         """A page of results may repeat the query, spelled as an address, in a link that creates a record."""

@@ -13,7 +13,7 @@ from webhand.agent.plan import ANYWHERE, VAGUE, Term
 from webhand.agent.procedures.conditions import cells_meant, meets, with_days
 from webhand.agent.procedures.exploring import WHOLE_SITE, explore
 from webhand.agent.procedures.facts import facts_of
-from webhand.agent.procedures.filters import clear_search, filter_by, is_all, narrowing, tabs_of
+from webhand.agent.procedures.filters import clear_search, filter_by, is_all, narrowing, tabs_of, widen
 from webhand.agent.procedures.naming import is_scope, parts_of, uncounted
 from webhand.agent.procedures.reading import Answer
 from webhand.agent.procedures.rows import Row, linked_records, lists_of_records, rows_of
@@ -73,6 +73,8 @@ def select(actor: Actor, kind: str, conditions: Sequence[Term], measure: str = "
     _, rows = _main_list(view := actor.look())
     conditions = [one for one in conditions if _listed_column(one, rows) or not _is_scope(view, one)]
     conditions += _overlooked(actor, view, rows)
+    if any(one.relation != "=" and _listed_column(one, rows) in narrowing(view) for one in conditions):
+        yield from widen(actor)  # "Not closed" is more than the "Open" that the list starts with.
     remaining = []
     for condition in conditions:
         _, rows = _main_list(actor.look())
@@ -84,6 +86,8 @@ def select(actor: Actor, kind: str, conditions: Sequence[Term], measure: str = "
         ):
             remaining.append(condition)
     listing, rows = _main_list(view := actor.look())
+    # A second filter may have undone the first.
+    remaining += [one for one in conditions if one not in remaining and _is_undone(one, rows)]
     asked = {_listed_column(condition, rows) for condition in conditions}
     is_filtered = len(remaining) < len(conditions)
     unasked = [f"{name}: {one.value}" for name, one in narrowing(view).items() if name not in asked and not is_filtered]
@@ -95,7 +99,8 @@ def select(actor: Actor, kind: str, conditions: Sequence[Term], measure: str = "
         [*rows], view.observation.url, language, len(rows), bool(listing and listing.headings), ", ".join(unasked)
     )
     telling = _column_with(kind, rows, whole=True) or (ANYWHERE if _is_sort_of_row(kind, rows) else None)
-    if telling and not any(says(name, kind) for name in view.names):
+    is_named = any(says(name, kind) for name in view.names) if telling == ANYWHERE else _goes_by(kind, view.names)
+    if telling and not is_named:
         remaining.insert(0, Term(telling, "=", kind))
     for condition in sorted(remaining, key=lambda each: _listed_column(each, rows) is None):
         if selection.rows or condition.field == ANYWHERE:
@@ -127,6 +132,11 @@ def _meeting(actor: Actor, selection: Selection, condition: Term, listed: list[R
     if not any(kept):
         raise absent
     return kept
+
+
+def _is_undone(condition: Term, rows: Sequence[Row]) -> bool:
+    name = _column_with(condition.value, rows, whole=True)
+    return name is not None and len({row.cells[name] for row in rows}) > 1 and likeness(condition.field, name) >= SURE
 
 
 def _is_scope(view: View, condition: Term) -> bool:
@@ -227,9 +237,7 @@ def _lists(actor: Actor, view: View, kind: str, wanted: Sequence[Term]) -> bool:
         return False
     current = [label_of(one) for one in view.buttons if one.current or page_of(one.href) == view.address]
     names = [*filter(None, [caption, *view.names, *current])]
-    is_own_page = says(words_of_address(view.address), kind) or any(
-        terms(uncounted(part)) == terms(kind) for name in names for part in parts_of(name)
-    )
+    is_own_page = says(words_of_address(view.address), kind) or _goes_by(kind, names)
     if not is_own_page and terms(kind) in map(terms, elsewhere) and not _column_with(kind, rows, whole=True):
         return False  # As a dashboard's "Recent orders" are, where the menu has "Orders".
     if any(holds_phrase(terms(name), terms(kind)) for name in names) or _column_with(kind, rows, whole=True):
@@ -247,6 +255,11 @@ def _lists(actor: Actor, view: View, kind: str, wanted: Sequence[Term]) -> bool:
     menu = [label_of(one) for one in view.buttons if in_frame(one) or one.description.role == "menuitem"]
     index = actor.matcher.pick("kind", kind, [*names, *menu])
     return index is not None and index < len(names)
+
+
+def _goes_by(kind: str, names: Sequence[str]) -> bool:
+    """Whether a part of a page's name is just the kind."""
+    return any(terms(uncounted(part)) == terms(kind) for name in names for part in parts_of(name))
 
 
 def _is_bar(view: View, rows: Sequence[Row]) -> bool:

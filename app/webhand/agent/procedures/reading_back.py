@@ -1,5 +1,6 @@
 """Looking at a record after a change, to see whether the site has it."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -54,8 +55,10 @@ class ReadBack:
         signs = yield from self._after_loading(focus, placements)
         if is_in_doubt and all(signs):
             yield from self._report(sent or self._as_changes(placements), Outcome.WORKED, tr("The record has it."))
-        elif failure:
+        elif isinstance(failure, UnsentError):
             raise failure
+        elif failure:  # The run's last step must still be the one in doubt.
+            yield from self._report(sent, Outcome.UNKNOWN, str(failure))
         elif False in signs:
             message = tr("The site took it, but the record still shows the old value. Look on the site.")
             yield from self._report(sent or self._as_changes(placements), Outcome.UNKNOWN, message)
@@ -137,4 +140,7 @@ def _is_same(entered: str, shown: str) -> bool:
     if days := possible_dates(entered):
         return any(may_show(shown, day) for day in days)
     is_figure = not any(map(str.isalpha, entered)) and not possible_dates(shown)
+    digits = [re.sub(r"\D", "", text) for text in (entered, shown)]
+    if is_figure and not re.fullmatch(r"\W*[\d.,]+\W*", entered):  # Such as a phone number.
+        return digits[0] == digits[1]
     return same_text(entered, shown) or (is_figure and bool({*possible_numbers(entered)} & {*possible_numbers(shown)}))

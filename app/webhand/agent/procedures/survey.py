@@ -173,7 +173,7 @@ def _has_number_of(text: str, address: str) -> bool:
 
 def _identity(sketch: Sketch) -> tuple[object, ...]:
     """A list in another order, or reached by another link, is the same page."""
-    return sketch.address.partition("?")[0], sketch.title, sketch.headings, sketch.fields
+    return sketch.address.partition("?")[0], sketch.title, sketch.headings, sketch.fields, sketch.columns
 
 
 def _is_plain(link: Link) -> bool:

@@ -30,11 +30,12 @@ def comment(actor: Actor, text: str) -> Doing[None]:
     words = sorted(COMMENTING, key=lambda word: said.isdisjoint(terms(word)))
 
     def fit(fields: Sequence[Field], ask: bool) -> Field | None:
-        boxes = [one for one in fields if one.is_long or (one.kind == "text" and terms(one.label) in map(terms, words))]
-        labels = [one.label for one in boxes]
-        named = next(
-            (at for word in words if (at := clear_leader([likeness(word, one) for one in labels])) is not None), None
-        )
+        lines = [one for one in fields if one.kind == "text" and terms(one.label) in map(terms, words)]
+        boxes = [one for one in fields if one.is_long] or lines
+        labels = [one.label * (ask or not one.value or terms(one.label) in map(terms, words)) for one in boxes]
+        fitting = words if ask or "note" not in said else [word for word in words if word != "reply"]
+        leaders = (clear_leader([likeness(word, label) for label in labels]) for word in fitting)
+        named = next((index for index in leaders if index is not None), None)
         if named is None and len(boxes) == 1 and not boxes[0].value and len(fields) == 1:
             named = 0  # A form with nothing else, under a record, is for remarks on it.
         elif named is None and ask:
@@ -96,7 +97,7 @@ def add_to(actor: Actor, box: Field, text: str, wordings: Sequence[str] = ()) ->
     yield from unfold(actor, box)
     now = whole_text(actor, box)
     old = actor.entered.setdefault(box.element.key, now)
-    added = text if not old.strip() or old.endswith("\n") else f"\n{text}"
+    added = text if not old.strip() or old.endswith("\n") else f"\n{text}" if box.is_long else f"; {text}"
     value, appends = (added, bool(old)) if now == old else (spell(old) + added, False)
     yield from actor.perform(Type(target=actor.page.target(box.element), value=value, append=appends), "write")
     yield from send_form(actor, [Placement(box, text)], "save", wordings)
