@@ -187,7 +187,9 @@ class _Pursuit:
         is_one_question = only_reads and sum(call.name == "read" for call in calls) == 1
         self._interpreter.question = actor.plain(request) if is_one_question else ""
         if actor.stepper.mandate and not actor.only_looks:
-            sends = any(call.signature.writes and call.name not in ("fill", "step") for call in walk(calls))
+            sends = any(
+                call.signature.writes and call.name not in ("fill", "step", *ON_CONTROLS) for call in walk(calls)
+            )
             actor.stepper.mandate.hear_intent(request, sends=sends, deletes=intent == "delete")
         return calls
 
