@@ -132,11 +132,8 @@ class Interpreter:
         values = [term for following in later[:1] for term in _values_of(filled(following, actor.values.variables))]
         self._taken = yield from creating.create(actor, kind, call.terms, self._lines(later), values)
         actor.focus = None
-        if (
-            later
-            and later[0].name in ("change", "comment", "append", "replace")
-            and not (values and self._taken == values)
-        ):
+        is_for_it = any(use.name in ("change", "comment", "append", "replace") for use in later[:1])
+        if is_for_it and not (values and self._taken == values):
             name = next((term for term in call.terms if term.field in NAMING), call.terms[0]).value
             if is_page_of(view := actor.look_when_loaded(), actor.plain(name), by_fields=False):
                 actor.focus = Focus(name, view.address, kind=kind)

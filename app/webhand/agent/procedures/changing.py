@@ -48,12 +48,8 @@ def change(actor: Actor, terms: Sequence[Term], *, send: bool = True) -> Doing[N
         return (yield from replace(actor, spell(old[0]), terms[0].value, beside=terms[0].field))
     if placements is None and actor.focus is None:
         placements = yield from _in_settings(actor, terms)
-    forms = {one.field.element.form for one in placements or ()} & {
-        one.form for one in actor.look().buttons if one.submits
-    }
-    if (
-        (placements is None or len(forms) > 1) and send and len(terms) > 1 and not missing
-    ):  # Each has a form of its own.
+    is_divided = not missing and (placements is None or len(_forms_of(placements, actor.look())) > 1)
+    if is_divided and send and len(terms) > 1:  # Each has a form of its own.
         for term in terms:
             yield from actor.visit(actor.focus.address if actor.focus else start)
             yield from change(actor, [term])
@@ -77,9 +73,13 @@ def _in_settings(actor: Actor, terms: Sequence[Term]) -> Doing[list[Placement] |
         return [one for each in placed.values() for one in each] if len(placed) == len(terms) else None
 
     fields = [term.field for term in terms]
-    return explore(
-        actor, Goal(f"change the {fields[0]}", [fields[0], "settings", "profile"], "setting", 7, fields), arrive
-    )
+    goal = Goal(f"change the {fields[0]}", [fields[0], "settings", "profile"], "setting", fields=fields)
+    return explore(actor, goal, arrive)
+
+
+def _forms_of(placements: Sequence[Placement], view: View) -> set[str]:
+    """Those that have a button to send them."""
+    return {one.field.element.form for one in placements} & {one.form for one in view.buttons if one.submits}
 
 
 def add_lines_to(actor: Actor, lines: Sequence[Line]) -> Doing[None]:

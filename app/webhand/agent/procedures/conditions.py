@@ -65,7 +65,7 @@ def meets(actor: Actor, condition: Term, column: Column, *, may_lack: bool = Fal
 def with_days(column: Column) -> Column:
     """With a date for each age such as "2 days ago", which would pass for a span of time or a figure."""
     is_worded = [len(cell.split()) > 2 and len(re.findall(r"\d+", cell)) < 2 for cell in column.cells]
-    if column.measure == "date" or sum(is_worded) <= len(is_worded) / 2:
+    if column.measure == "date" or sum(is_worded) <= len(is_worded) / 2 or not any(map(relative_day, column.cells[:2])):
         return column
     days = [relative_day(cell) for cell in column.cells]
     are_ages = sum(map(bool, days)) > len(days) / 2

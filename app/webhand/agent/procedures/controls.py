@@ -51,17 +51,15 @@ def operate(actor: Actor, call: Call) -> Doing[None]:
     else:
         yield from actor.perform(Click(target=actor.page.target(element)), "write")
     if dialog := actor.look().observation.dialog:
-        raise StepError(
-            tr("The page is waiting for an answer to “{asked}”. Answer OK or Cancel first.", asked=dialog.text)
-        )
+        asked = dialog.text
+        raise StepError(tr("The page is waiting for an answer to “{asked}”. Answer OK or Cancel first.", asked=asked))
 
 
 def ask_about(actor: Actor, calls: Sequence[Call]) -> None:
     """Before a round is begun, unless it only follows links."""
     view = actor.look()
-    links = [
-        label for label, one in controls_of(view).items() if leads_away(one.element) and view.is_harmless(one.element)
-    ]
+    elements = {label: one.element for label, one in controls_of(view).items()}
+    links = [label for label, one in elements.items() if leads_away(one) and view.is_harmless(one)]
     if any(call.name != "click" or call.arguments[0] not in links for call in calls):
         actor.approve(record_name(actor), [call.words() for call in calls])
 

@@ -108,10 +108,11 @@ def place(actor: Actor, terms: Sequence[Term], fields: Sequence[Field], *, ask: 
         value = "yes" if _is_flag_for(chosen, term.value) else term.value
         placed[term] = [Placement(chosen, value)]
 
-    for term in sorted(
-        terms, key=lambda term: -max((_score(actor, term, one, fields) for one in free(term)), default=0)
-    ):
-        if (index := clear_leader([_score(actor, term, one, fields) for one in free(term)], OFFERS_IT)) is not None:
+    def scores(term: Term) -> list[float]:
+        return [_score(actor, term, one, fields) for one in free(term)]
+
+    for term in sorted(terms, key=lambda term: -max(scores(term), default=0)):
+        if (index := clear_leader(scores(term), OFFERS_IT)) is not None:
             settle(term, free(term)[index])
     for term in (term for term in terms if term not in placed and term.field == "name"):
         if given := next((one for one in free(term) if _is_called(one, "first name", "given name")), None):

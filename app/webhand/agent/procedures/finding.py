@@ -1,28 +1,24 @@
 """Finding a record by its name: on the open page, by a search, or in a list. Its own page has to confirm it."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import urlsplit
 
 from webhand.agent.actor import AbsentError, Actor, Doing, Focus
 from webhand.agent.procedures.exploring import WHOLE_SITE, explore
 from webhand.agent.procedures.filters import clear_search, narrowing, search_in, tabs_of, widen
+from webhand.agent.procedures.hits import Hit, content_links, hits_on, is_results, names_kind, searches_for
 from webhand.agent.procedures.naming import Fit, fit_of, is_namesake, is_page_of, is_page_of_row, own_part, uncounted
-from webhand.agent.procedures.rows import LEADING, Row, lists_of_records
-from webhand.agent.procedures.ways import Goal, numbers_in
-from webhand.agent.view import View, in_frame, label_of, leads_away, page_of
-from webhand.browser.records import cells_of
+from webhand.agent.procedures.rows import Row, lists_of_records
+from webhand.agent.procedures.ways import Goal
+from webhand.agent.view import View, in_frame, label_of
 from webhand.core.errors import AmbiguousStepError, TargetMissingError
 from webhand.core.i18n import tr
 from webhand.core.observations import Element
 from webhand.core.values import spell
 from webhand.extraction.lists import LiveList
 from webhand.extraction.pagination import Paginator
-from webhand.grounding.ordinals import PAGE_FRAME
-from webhand.text.matching import fold, holds_phrase
+from webhand.text.matching import holds_phrase
 from webhand.text.numbers import possible_numbers
 from webhand.text.words import spoken, terms
 
@@ -35,16 +31,6 @@ class NoRecordError(AbsentError):
     def __init__(self, name: str) -> None:
         super().__init__(tr("I searched the site, and no record is called “{name}”.", name=name))
         self.name = name
-
-
-@dataclass(frozen=True, slots=True)
-class _Hit:
-    text: str
-    fit: Fit
-    context: str
-    """Its whole line, which tells it from a namesake."""
-    link: Element | None = None
-    row: Row | None = None
 
 
 class Finder:
@@ -93,7 +79,7 @@ class Finder:
 
     def _from_page(self, view: View) -> Doing[Focus | None]:
         actor = self._actor
-        self._has_seen_kind |= view.is_table and self._names_kind(view)
+        self._has_seen_kind |= view.is_table and names_kind(view, self._kind)
         if view.address != self._start and not self._is_linked(view) and self._is_headed(view, 2):
             return Focus(self._name, view.address)
         if focus := (yield from self._open_best(view, Fit.WHOLE)):
@@ -108,7 +94,7 @@ class Finder:
             self._searched = {key for key in self._searched if "://" not in key}  # The site's search is not repeated.
             if (yield from widen(actor)) and (focus := (yield from self._in_list(actor.look_when_loaded()))):
                 return focus
-        is_its_list = self._is_of_kind and view.is_table and self._names_kind(view)
+        is_its_list = self._is_of_kind and view.is_table and names_kind(view, self._kind)
         tabs = [tab.href for tab in tabs_of(view) if not tab.current and uncounted(label_of(tab)).isalpha()]
         for address in tabs[:MOST_FACETS] if is_its_list else ():
             if focus := (yield from self._open_best((yield from actor.visit(address)), Fit.WHOLE)):
@@ -118,12 +104,12 @@ class Finder:
         return None
 
     def _is_linked(self, view: View) -> bool:
-        elsewhere = (link for link in self._links(view) if link.href.partition("?")[0] != view.address)
+        elsewhere = (link for link in content_links(view) if link.href.partition("?")[0] != view.address)
         return any(fit_of(self._plain_name, label_of(link)) is Fit.WHOLE for link in elsewhere)
 
     def _is_headed(self, view: View, headings: int) -> bool:
         is_named = any(fit_of(self._name, text, self._kind) is Fit.WHOLE for text in view.headings[:headings])
-        return is_named and not self._echoes(view)
+        return is_named and not is_results(view, self._plain_name)
 
     def _in_list(self, view: View) -> Doing[Focus | None]:
         """By the page's own search or else its pages. The site's search comes first, but may leave some kinds out."""
@@ -134,9 +120,8 @@ class Finder:
                 self._searched.add(key)
                 if focus := (yield from self._by_search(box)):
                     return focus
-                if (
-                    not in_frame(box) and is_table and not self._name.isalpha()
-                ):  # It may miss a number, or two cells' words.
+                may_miss = not self._name.isalpha()  # A number, or words from two cells.
+                if may_miss and is_table and not in_frame(box):
                     yield from clear_search(self._actor)
                     return (yield from self._by_paging((yield from self._actor.visit(view.observation.url))))
                 view = (yield from self._actor.visit(view.address)) if is_table and in_frame(box) else view
@@ -144,12 +129,9 @@ class Finder:
                 return None
         return (yield from self._by_paging(view))
 
-    def _names_kind(self, view: View) -> bool:
-        return any(holds_phrase(terms(name), terms(self._kind)) for name in view.names)
-
-    def _is_other_kind(self, hit: _Hit, view: View) -> bool:
+    def _is_other_kind(self, hit: Hit, view: View) -> bool:
         """Results of a search may be of any kind, and are ranked by it."""
-        if not (self._is_of_kind and view.is_table and view.names) or self._names_kind(view):
+        if not (self._is_of_kind and view.is_table and view.names) or names_kind(view, self._kind):
             return False
         first = next(filter(None, view.lists[0].headings), "")  # A later column of that name only refers to one.
         is_said = holds_phrase(terms(f"{hit.context} {view.lists[0].label} {first}"), terms(self._kind))
@@ -159,8 +141,8 @@ class Finder:
         actor, before = self._actor, self._actor.look()
         self._has_looked_through |= yield from search_in(actor, box, self._name)
         view = actor.look_when_loaded()
-        is_results = self._echoes(view) or (view.is_table and any(hit.row for hit in self._hits(view)))
-        if view.address != before.address and not is_results and is_page_of(view, self._plain_name):
+        is_list = is_results(view, self._plain_name) or (view.is_table and any(hit.row for hit in self._hits(view)))
+        if view.address != before.address and not is_list and is_page_of(view, self._plain_name):
             return Focus(self._name, view.address)  # The search went straight to it.
         if focus := (yield from self._open_best(view, Fit.WORDS)):
             return focus
@@ -191,11 +173,13 @@ class Finder:
 
     def _by_mention(self, results: View, before: View) -> Doing[Focus | None]:
         known = {element.href for element in before.buttons}
-        links = (one for one in self._links(results) if one.href not in known and results.is_harmless(one))
+        links = (one for one in content_links(results) if one.href not in known and results.is_harmless(one))
         links = (one for one in links if not fit_of(self._plain_name, urlsplit(one.href).query.partition("&")[0]))
         for address in list(dict.fromkeys(link.href for link in links))[:MOST_RESULTS]:
             view = yield from self._actor.visit(address)
-            if not self._echoes(view) and fit_of(self._name, " ".join(one.text for one in view.passages)):
+            if not is_results(view, self._plain_name) and fit_of(
+                self._name, " ".join(one.text for one in view.passages)
+            ):
                 return Focus(self._name, view.address, is_mention=True)
         return None
 
@@ -213,7 +197,7 @@ class Finder:
         yield from self._actor.open(hit.link)
         opened = self._actor.look_when_loaded()
         name = self._plain_name if hit.fit > Fit.WORDS else max(hit.text.split(": "), key=len)
-        is_titled = fit_of(name, opened.observation.title) and not self._is_echo(hit, view)
+        is_titled = fit_of(name, opened.observation.title) and not hit.is_echo(view)
         if headed := [text for text in opened.headings[:2] if fit_of(self._plain_name, text) is Fit.WHOLE]:
             name = name if is_page_of(opened, name) else headed[0]  # The link had more words than the name.
         is_confirmed = is_titled or is_page_of(opened, name) or is_page_of_row(opened, facts.values())
@@ -225,70 +209,13 @@ class Finder:
         yield from self._actor.visit(view.observation.url)
         return Focus(hit.text, view.address, in_row=True, facts=facts) if hit.row else None
 
-    def _hits(self, view: View) -> list[_Hit]:
-        """One for each row that has the name, and one for each other page that a link with the name leads to."""
-        name, kind = self._plain_name, self._kind
-        links = [(fit_of(name, label_of(link), kind), link) for link in self._links(view) if self._may_name(link)]
-        hits: dict[object, _Hit] = {}
-        for fit, link in sorted((pair for pair in links if pair[0]), key=lambda pair: -pair[0]):
-            label = label_of(link)
-            same = (key for key in map(str, hits) if re.match(rf"{re.escape(key)}[?&]", link.href))
-            hits.setdefault(next(same, page_of(link.href)), _Hit(label, fit, f"{label} {link.description.row}", link))
-        is_code = any(map(str.isdigit, name)) and any(map(str.isalpha, name))
-        linked = {hit.text for hit in hits.values()}
-        rows = [row for _, rows in lists_of_records(view)[:1] for row in rows if not self._echoes(view) or row.name]
-        for index, row in enumerate(rows):
-            cells = [*row.cells.values()]
-            numbered = [cell for cell in cells[:LEADING] if name.isdigit() and re.fullmatch(r"[^\W\d]+\W?\d+", cell)]
-            texts = [row.name, *row.aliases, *numbered, *(cells if is_code else cells[:1])]
-            fit, text = max(((fit_of(name, text, kind), text) for text in texts), key=lambda pair: pair[0])
-            if fit and text in linked:
-                is_own = text == row.name or any(hit.link and hit.link.href == row.link for hit in hits.values())
-                hits |= {key: replace(hit, row=row) for key, hit in hits.items() if hit.text == text and is_own}
-            elif fit and (text in row.cells.values() or fit is Fit.WHOLE):
-                key = page_of(row.link) if page_of(row.link) in hits else index
-                if key not in hits or hits[key].fit < fit:
-                    hits[key] = _Hit(text, fit, " · ".join(filter(None, row.cells.values())), row=row)
-        return list(hits.values()) or (self._by_any_cell(rows, view) if rows else self._plain_rows(view))
+    def _hits(self, view: View) -> list[Hit]:
+        return hits_on(view, self._plain_name, self._kind)
 
-    def _by_any_cell(self, rows: Sequence[Row], view: View) -> list[_Hit]:
-        """In the kind's own table, the name may be in any column."""
-        if not (self._kind and view.is_table and self._names_kind(view)) or self._name.isdigit():
-            return []
-        cells = (
-            (cell, row)
-            for row in rows
-            for cell in row.cells.values()
-            if holds_phrase(terms(cell), terms(self._plain_name))
-        )
-        return [
-            *{id(row): _Hit(cell, Fit.WORDS, " · ".join(row.cells.values()), row=row) for cell, row in cells}.values()
-        ]
-
-    def _may_name(self, link: Element) -> bool:
-        """A number may as well be that of a page, or a count."""
-        is_numbered = self._name in numbers_in(link.href) and not label_of(link).isdigit()
-        return not self._name.isdigit() or bool(link.description.row) or is_numbered
-
-    def _plain_rows(self, view: View) -> list[_Hit]:
-        """For a list that is too plain or too short to be read as a table."""
-        own = (one.element for one in view.shown if not in_frame(one.element))
-        controls = Counter((one.description.row, label_of(one)) for one in own)
-        lines = Counter(
-            one.text for one in view.passages if one.region not in PAGE_FRAME and len(cells_of(one.text)) > 1
-        )
-        for counts in ([(row, count) for (row, _), count in controls.items()], lines.items()):
-            cells = (
-                (fit_of(self._plain_name, cell), cell, line, n) for line, n in counts for cell in cells_of(line)[:2]
-            )
-            if hits := {cell: [_Hit(cell, fit, line)] * n for fit, cell, line, n in cells if fit >= Fit.PART}:
-                return [hit for each in hits.values() for hit in each]
-        return []
-
-    def _best(self, hits: Sequence[_Hit], view: View) -> _Hit | None:
-        def rank(hit: _Hit) -> tuple[bool, bool, bool, Fit]:
+    def _best(self, hits: Sequence[Hit], view: View) -> Hit | None:
+        def rank(hit: Hit) -> tuple[bool, bool, bool, Fit]:
             is_of_kind = holds_phrase(terms(hit.context), terms(self._kind))
-            return not self._is_echo(hit, view), hit.fit > Fit.WORDS, is_of_kind, hit.fit
+            return not hit.is_echo(view), hit.fit > Fit.WORDS, is_of_kind, hit.fit
 
         best = [hit for hit in hits if rank(hit) == max(map(rank, hits))]
         if len(best) == 1 and self._is_meant(best[0]):
@@ -300,36 +227,18 @@ class Finder:
             raise AmbiguousStepError(f"{question} {'; '.join(hit.context.strip() for hit in best[:5])}")
         return None
 
-    def _is_meant(self, hit: _Hit) -> bool:
+    def _is_meant(self, hit: Hit) -> bool:
         """People shorten names, and only their meaning tells a shortened one from a namesake's."""
         name = self._plain_name
         if not is_namesake(name, hit.text, hit.fit, strict=not self._to_read):
             return True
         return self._actor.matcher.is_same(name, own_part(name, hit.text), "short")
 
-    def _is_echo(self, hit: _Hit, view: View) -> bool:
-        """A page of results may repeat the query, spelled as an address, in a link that creates a record."""
-        queries = [box.value for box in view.search_boxes]
-        return any(spoken(hit.text) == spoken(query) and fold(hit.text) != fold(query) for query in queries)
-
-    def _links(self, view: View) -> list[Element]:
-        shown = (one.element for one in view.shown if leads_away(one.element) and not in_frame(one.element))
-        return [link for link in shown if page_of(link.href) != view.address]
-
     def _facets(self, view: View) -> list[str]:
         """Other tabs of the same search that say they have results, such as "2 closed"."""
-        links = (link for link in self._links(view) if not link.current and self._is_query(link.href))
+        links = (one for one in content_links(view) if not one.current and searches_for(one.href, self._plain_name))
         counted = (link.href for link in links if any(possible_numbers(label_of(link))) and " " in label_of(link))
         return list(dict.fromkeys(counted))[:MOST_FACETS]
-
-    def _echoes(self, view: View) -> bool:
-        """Whether it is a page of results for the name."""
-        return any(fold(box.value) == fold(self._plain_name) for box in view.search_boxes) or (
-            self._is_query(view.address) and view.headings[:1] != [self._plain_name]
-        )
-
-    def _is_query(self, address: str) -> bool:
-        return any(fold(value) == fold(self._plain_name) for _, value in parse_qsl(urlsplit(address).query))
 
     @property
     def _plain_name(self) -> str:
@@ -370,9 +279,8 @@ def find(actor: Actor, name: str, kind: str, fields: Sequence[str], *, to_read: 
 def _with_known_kind(actor: Actor, start: View, name: str) -> tuple[str, str] | None:
     """The name apart from its last word or two, if those are what the site calls a section, or the start of that."""
     labels = [label_of(one) for one in start.buttons if not one.description.row]
-    labels += [
-        link.label for sketch in filter(None, actor.sketches.values()) for link in sketch.links if link.place != "row"
-    ]
+    links = (link for sketch in filter(None, actor.sketches.values()) for link in sketch.links)
+    labels += [link.label for link in links if link.place != "row"]
     sections, words = {" ".join(terms(uncounted(label))) for label in labels}, name.split()
     for count in (2, 1):
         shorter, kind = " ".join(words[:-count]), " ".join(words[-count:])

@@ -149,9 +149,8 @@ def _overlooked(actor: Actor, view: View, rows: Sequence[Row]) -> list[Term]:
     """Conditions that the request gives in the list's own words, and the plan has dropped."""
     counts = Counter((name, cell) for row in rows for name, cell in row.cells.items() if cell != row.name)
     values = [pair for pair, count in counts.items() if 1 < count < len(rows) and not UNNAMED.fullmatch(pair[0])]
-    values += [
-        (VAGUE[0], uncounted(label_of(tab))) for tab in tabs_of(view) if not (tab.current or is_all(label_of(tab)))
-    ]
+    tabs = [label_of(tab) for tab in tabs_of(view) if not tab.current]
+    values += [(VAGUE[0], uncounted(tab)) for tab in tabs if not is_all(tab)]
     found = {terms(value): (name, value) for name, value in reversed(values) if actor.has_spare(value)}
     is_wanted = partial(actor.matcher.is_ticked, actor.plain(actor.request))
     return [Term(name, "=" if is_wanted(value) else "!=", value) for name, value in found.values()]
@@ -266,9 +265,8 @@ def _is_bar(view: View, rows: Sequence[Row]) -> bool:
     """Short links side by side are a menu, however alike they are."""
     links = [one.element for one in view.shown if one.element.href in {row.link for row in rows} - {""}]
     is_terse = all(len(label_of(link).split()) <= 2 for link in links)
-    return (
-        not view.is_table and len(links) == len(rows) > 1 and is_terse and len({round(one.box.y) for one in links}) == 1
-    )
+    is_one_line = len({round(link.box.y) for link in links}) == 1
+    return not view.is_table and len(links) == len(rows) > 1 and is_terse and is_one_line
 
 
 def _is_sort_of_row(kind: str, rows: Sequence[Row]) -> bool:

@@ -75,23 +75,19 @@ def read(actor: Actor, wanted: str, request: str = "") -> Doing[Answer]:
 
 def _whole_cells(cells: Mapping[str, str], wanted: str) -> dict[str, str]:
     """A row answers only under the very label, and not with a text that is cut short."""
-    return {
-        label: cell
-        for label, cell in cells.items()
-        if terms(label) == terms(wanted) and not cell.endswith(("…", "..."))
-    }
+    own = (label for label in cells if terms(label) == terms(wanted))
+    return {label: cells[label] for label in own if not cells[label].endswith(("…", "..."))}
 
 
 def _on_its_tabs(actor: Actor, wanted: str, question: str) -> Doing[Answer | None]:
     """The model reads only a tab that has brought some word of the question."""
     first, asked = actor.look(), {*asked_terms(wanted), *asked_terms(question)}
+    known = {one.text for one in first.passages}
     for label in [*tabs_of_record(first)][:MOST_TABS]:
         if tab := tabs_of_record(actor.look()).get(label):
             yield from actor.open(tab)
             view = actor.look_when_loaded()
-            brought = terms(
-                " ".join([label, *({one.text for one in view.passages} - {one.text for one in first.passages})])
-            )
+            brought = terms(" ".join([label, *(one.text for one in view.passages if one.text not in known)]))
             answer = _by_label(actor, facts_of(view), wanted, view.address)
             if answer := answer or (None if asked.isdisjoint(brought) else _by_model(actor, view, wanted, question, 0)):
                 return answer
@@ -214,9 +210,8 @@ def _passages(actor: Actor, view: View) -> list[Passage]:
 
 def _with_value(passage: Passage, following: Passage | None) -> Passage:
     """A word or two alone may be the caption of what follows."""
-    is_caption = (
-        following and not passage.label and len(passage.text.split()) <= LONGEST_CAPTION and len(following.text) < 60
-    )
+    is_short = not passage.label and len(passage.text.split()) <= LONGEST_CAPTION
+    is_caption = following and is_short and len(following.text) < 60
     return replace(passage, text=f"{passage.text}: {following.text}") if following and is_caption else passage
 
 
