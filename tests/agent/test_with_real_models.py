@@ -83,9 +83,10 @@ def test_a_state_is_negated_only_by_the_words_beside_it(larger_model, embedder, 
     assert each.terms[0].relation == relation
 
 
-@pytest.mark.parametrize(("said", "is_steps"), [("no newsletter, and click Save", True), ("save Ana a seat", False)])
+@pytest.mark.parametrize(("said", "is_steps"), [("Select Large and click Save", True), ("save Ana a seat", False)])
 def test_steps_are_told_from_an_outcome(show, page, larger_model, said, is_steps):
-    assert gives_steps(larger_model, said, View(page, show("<button>Save</button>")), Reasoning()) == is_steps
+    show("<button>Save</button>")
+    assert gives_steps(larger_model, said, View(page, page.observe()), Reasoning()) == is_steps
 
 
 def test_a_kind_is_known_by_another_word_but_not_by_a_neighbour(larger_model, embedder):
@@ -97,9 +98,7 @@ def test_a_kind_is_known_by_another_word_but_not_by_a_neighbour(larger_model, em
 def test_the_record_to_change_is_told_from_the_one_to_read(larger_model, embedder, names):
     scripted = Planning('find("{}")\nread("driver")\nfind("{}")\nchange(driver="{{answer}}")'.format(*names))
     scripted.choose = larger_model.choose
-    plan = Planner(scripted, scripted, embedder, "give the trailer the same driver as the van").plan(
-        "", (), Reasoning()
-    )
+    plan = Planner(scripted, scripted, embedder, "copy the van's driver onto the trailer").plan("", (), Reasoning())
     assert [call.arguments[0] for call in plan if call.name == "find"] == ["van", "trailer"]
 
 
@@ -115,11 +114,16 @@ def test_deleting_a_part_is_told_from_deleting_the_record(larger_model, embedder
 
 
 @pytest.mark.parametrize(
-    ("start", "words", "names"), [("copy the", "member number", ["read", "type"]), ("put", "North wing", ["type"])]
+    ("said", "words", "names"),
+    [
+        ("type the invoice total from above and press OK", "invoice total", ["read", "type"]),
+        ("put North wing into the code box", "North wing", ["type"]),
+    ],
 )
-def test_a_described_value_is_told_from_a_given_one(show, page, larger_model, start, words, names):
+def test_a_described_value_is_told_from_a_given_one(show, page, larger_model, said, words, names):
     scripted = Planning(f'type("Code", "{words}")')
     scripted.choose = larger_model.choose
-    planner = ControlPlanner(scripted, f"{start} {words} into the code box")
-    plan = planner.plan(View(page, show("<input aria-label=Code>")), [], Reasoning())
+    planner = ControlPlanner(scripted, said)
+    show("<input aria-label=Code>")
+    plan = planner.plan(View(page, page.observe()), [], Reasoning())
     assert [call.name for call in plan] == names

@@ -1,12 +1,12 @@
 """The task files, the judge and the model wrappers of benchmarks/applications. No application is started here."""
 
-import re
 import sys
 from pathlib import Path
 
 import pytest
 from diskcache import Cache
 
+from webhand.agent.plan import parse
 from webhand.core.models import Prompt, Scores
 from webhand.core.steps import Exchange
 
@@ -16,10 +16,6 @@ from benchmarks.applications.judge import judge
 from benchmarks.applications.models import CachedModel, LabelledPlanner
 from benchmarks.applications.task import Task, applications, load
 
-CALL = re.compile(
-    r"(  )*(find|show|search|create|change|fill|comment|append|replace|do|read|count|names|total|most|least|compose)"
-    r"\(.+\)|(  )*(each|when)\(.+\):"
-)
 BEFORE = {
     "issue/1": {"name": "Desk lamps", "priority": "Normal", "text": "Brass.\nRoom 4."},
     "issue/2": {"name": "Desk lamp bulbs", "priority": "Low", "text": ""},
@@ -31,7 +27,7 @@ BINDERS = {"new": "issue", "equals": {"name": "Binders"}}
 @pytest.mark.parametrize("application", applications())
 def test_tasks_are_well_formed(application):
     for task in load(application):
-        assert all(CALL.fullmatch(line) for line in task.plan.splitlines()), task.id
+        assert parse(task.plan), task.id
         assert bool(task.answer) == (task.kind in ("question", "count")), task.id
         assert bool(task.changes) == (task.kind not in ("question", "count", "impossible")), task.id
         for change in task.changes:

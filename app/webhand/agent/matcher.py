@@ -23,6 +23,8 @@ MOST_CONFIRMED = 3
 SAME: dict[Pair, float] = {"same": -0.8, "deed": -2.8, "kind": 0.0, "short": 1.2}
 SAME_TO_OVERWRITE, SURELY_SAME = 0.0, 0.5
 """The model's log-odds that two labels mean the same. It leans towards "different"."""
+SURELY_WHOLE = 2.5
+"""The log-odds that a button deletes the whole record. The model leans towards that."""
 IN_DOUBT = 0.6
 """Within these log-odds about a kind, the model is asked again as if about two labels."""
 AKIN, ROOT = 1.0, 6
@@ -199,16 +201,18 @@ class Matcher:
 
     def deletes_the_whole(self, label: str, kind: str) -> bool:
         """Whether a button on a record's page deletes the record, and not a part of it."""
-        return self._affirms("whole", f"{label}\nRecord: {kind}", f"whole: {label} of {kind}")
+        return self._affirms("whole", f"{label}\nRecord: {kind}", f"whole: {label} of {kind}", margin=SURELY_WHOLE)
 
     def wants_a_number(self, question: str) -> bool:
         return self._affirms("figure", question, f"figure: {question}", ("number", "names"))
 
-    def _affirms(self, prompt: str, text: str, question: str, answers: tuple[str, str] = ("yes", "no")) -> bool:
+    def _affirms(
+        self, prompt: str, text: str, question: str, answers: tuple[str, str] = ("yes", "no"), margin: float = 0.0
+    ) -> bool:
         if question not in self._memo.meant:
             answer = self._model.choose(load_prompt(prompt), text, answers)
             self.reasoning.exchanges.append(answer.exchange)
-            self._memo.meant[question] = ["no" if answer.best else "yes"]
+            self._memo.meant[question] = ["yes" if answer.values[0] - answer.values[1] >= margin else "no"]
         return self._memo.meant[question] == ["yes"]
 
 
