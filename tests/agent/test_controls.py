@@ -57,9 +57,11 @@ def test_controls_that_a_round_brings_are_planned_in_the_next(pursue, site):
     assert model.shown[-1].startswith('Buttons: Delivery | Track\nDone: click("Delivery")')
 
 
-@pytest.mark.parametrize("plan", ['click("Offers")', 'click("Pay")', 'type("Name", "Mallory")', 'do("book")'])
+@pytest.mark.parametrize(
+    "plan", ['click("Offers")', 'click("Pay")', 'type("Search", "Jo Park")', 'type("Name", "Mallory")', 'do("book")']
+)
 def test_a_plan_is_held_to_the_listed_controls_and_the_requests_words(pursue, site, plan):
-    result = pursue(f"<a href=/offers>Offers</a>{FORM}", WORDS, model=steps(plan))
+    result = pursue(f"<a href=/offers>Offers</a><input type=search aria-label=Search>{FORM}", WORDS, model=steps(plan))
     assert (result.status, [step.action for step in result.steps]) == ("failed", [None])
 
 

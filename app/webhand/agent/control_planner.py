@@ -66,7 +66,7 @@ class ControlPlanner:
         """Empty if nothing is left to do."""
         if self._rounds == MOST_ROUNDS:
             raise StepError(tr("The page keeps bringing up more, so I stopped. Give the remaining steps one by one."))
-        shown = self._likeliest(controls_of(view))
+        shown = self._likeliest(view)
         self._known, self._rounds = {one.element.key for one in view.shown}, self._rounds + 1
         labels = {name: [key for key in shown if HEADINGS[shown[key].kind] in TAKES[name]] for name in TAKES}
         history = [f"Done: {'; '.join(call.source() for call in done)}"] * bool(done)
@@ -104,12 +104,12 @@ class ControlPlanner:
         reasoning.exchanges.append(scores.exchange)
         return [Call("read", (words,)), Call("type", (label, "{answer}"))] if scores.best else [call]
 
-    def _likeliest(self, controls: Mapping[str, Candidate]) -> dict[str, Candidate]:
+    def _likeliest(self, view: View) -> dict[str, Candidate]:
         """Those that the request names, even in a closed section. Then those in view, the newest first.
 
-        A link to another page is offered only if the request has a word of it.
+        A link to another page, or a search box, is offered only if the request has a word of it.
         """
-        asked = set(terms(self._request))
+        controls, asked = controls_of(view), set(terms(self._request))
 
         def rank(label: str) -> tuple[bool, bool, bool]:
             element = controls[label].element
@@ -119,7 +119,8 @@ class ControlPlanner:
             element = controls[label].element
             if element.visibility == "hidden":
                 return asked.issuperset(terms(label))
-            return not (leads_away(element) and asked.isdisjoint(terms(label)))
+            leads_on = leads_away(element) or element in view.search_boxes
+            return not (leads_on and asked.isdisjoint(terms(label)))
 
         offered = filter(is_offered, controls)
         best = sorted(offered, key=rank)[:MOST_SHOWN]
