@@ -43,7 +43,8 @@ def do(actor: Actor, deed: str, *, is_back: bool = False) -> Doing[None]:
     view = actor.look_when_loaded()
     controls = [one for one in _controls(actor, view) if _has_same_object(actor, deed, label_of(one), view)]
     button = _named(deed, controls)
-    fields = [one for one in fields_of(view, hidden=True) if one.element.form not in bulk_forms(view)]
+    bulk = bulk_forms(view)
+    fields = [one for one in fields_of(view, hidden=True) if one.element.form not in bulk]
     if not (button and (button.submits or leads_away(button))) and (state := _state_for(actor, deed, fields)):
         return (yield from change(actor, [state]))
     button = button or _meant(actor, deed, controls) or (yield from _for_selected(actor, deed))
@@ -155,7 +156,8 @@ def _for_selected(actor: Actor, deed: str) -> Doing[Element | None]:
         return None
     view = actor.look()
     says_it = partial(_says_deed, actor, deed=deed, view=view)
-    dropdowns = [one for one in fields_of(view) if one.element.form in bulk_forms(view)]
+    bulk = bulk_forms(view)
+    dropdowns = [one for one in fields_of(view) if one.element.form in bulk]
     options = [(one.element, text) for one in dropdowns for text in one.options if says_it(text)]
     for dropdown, option in sorted(options, key=lambda pair: -likeness(deed, pair[1]))[:1]:
         after = (one for one in view.buttons if one.submits and one.number > dropdown.number)
@@ -195,7 +197,8 @@ def _in_its_form(actor: Actor, deed: str) -> Doing[Term | Element | None]:
 
     def fit(fields: Sequence[Field], ask: bool) -> Term | Element | None:
         view, forms = actor.look(), {one.element.form for one in fields} - {""}
-        own = [one for one in view.buttons if one.form in forms - bulk_forms(view) and one.visibility != "hidden"]
+        forms -= bulk_forms(view)
+        own = [one for one in view.buttons if one.form in forms and one.visibility != "hidden"]
         own = [one for one in without_other_rows(actor, own) if _has_same_object(actor, deed, label_of(one), view)]
         if button := _named(deed, own):
             return button

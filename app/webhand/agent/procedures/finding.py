@@ -7,8 +7,17 @@ from urllib.parse import urlsplit
 from webhand.agent.actor import AbsentError, Actor, Doing, Focus
 from webhand.agent.procedures.exploring import WHOLE_SITE, explore
 from webhand.agent.procedures.filters import clear_search, narrowing, search_in, tabs_of, widen
-from webhand.agent.procedures.hits import Hit, content_links, hits_on, is_results, names_kind, searches_for
-from webhand.agent.procedures.naming import Fit, fit_of, is_namesake, is_page_of, is_page_of_row, own_part, uncounted
+from webhand.agent.procedures.hits import Hit, content_links, hits_on, is_results, searches_for
+from webhand.agent.procedures.naming import (
+    Fit,
+    fit_of,
+    is_namesake,
+    is_page_of,
+    is_page_of_row,
+    names_kind,
+    own_part,
+    uncounted,
+)
 from webhand.agent.procedures.rows import Row, lists_of_records
 from webhand.agent.procedures.ways import Goal
 from webhand.agent.view import View, in_frame, label_of
@@ -269,7 +278,7 @@ def find(actor: Actor, name: str, kind: str, fields: Sequence[str], *, to_read: 
         with suppress(AbsentError, AmbiguousStepError):
             yield from actor.visit(start.address)
             found = yield from Finder(actor, shorter, kind, to_read=False).find(is_another=True)
-            is_borne_out = any(holds_phrase(terms(text), terms(kind)) for text in actor.look().names)
+            is_borne_out = names_kind(actor.look(), kind)
             is_whole = is_known_kind and fit_of(shorter, found.title or found.name) is Fit.WHOLE
             if is_borne_out or is_whole or (last.isdigit() and to_read):
                 return found

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl, urlsplit
 
-from webhand.agent.procedures.naming import Fit, fit_of
+from webhand.agent.procedures.naming import Fit, fit_of, names_kind
 from webhand.agent.procedures.rows import LEADING, Row, lists_of_records
 from webhand.agent.procedures.ways import numbers_in
 from webhand.agent.view import View, in_frame, label_of, leads_away, page_of
@@ -55,10 +55,6 @@ def hits_on(view: View, name: str, kind: str) -> list[Hit]:
 def content_links(view: View) -> list[Element]:
     shown = (one.element for one in view.shown if leads_away(one.element) and not in_frame(one.element))
     return [link for link in shown if page_of(link.href) != view.address]
-
-
-def names_kind(view: View, kind: str) -> bool:
-    return any(holds_phrase(terms(name), terms(kind)) for name in view.names)
 
 
 def is_results(view: View, name: str) -> bool:

@@ -41,10 +41,14 @@ def is_scope(view: View, name: str, kind: str) -> bool:
     return terms(name) in parts or (is_kind and tuple(rest) in parts)
 
 
+def names_kind(view: View, kind: str) -> bool:
+    return any(holds_phrase(terms(name), terms(kind)) for name in view.names)
+
+
 def holds_kind(view: View, kind: str) -> bool:
     """Whether it is no record of the kind, but has such records, as a project has documents."""
     parts = (one for one in view.buttons if one.href.startswith(f"{view.address.partition('?')[0]}/"))
-    is_one = any(holds_phrase(terms(name), terms(kind)) for name in view.names)
+    is_one = names_kind(view, kind)
     return bool(kind) and not is_one and any(terms(uncounted(label_of(part))) == terms(kind) for part in parts)
 
 

@@ -23,8 +23,7 @@ def show(actor: Actor, place: str) -> Doing[None]:
         if any(likeness(place, heading) > SURE + 0.1 for heading in view.headings[:2]):
             return True
         controls = [one for one in view.buttons if not one.submits]
-        labels = [*map(label_of, controls)]
-        distinct = [*dict.fromkeys(labels)]
+        distinct = [*dict.fromkeys(map(label_of, controls))]
         index = clear_leader([likeness(place, label) for label in distinct])
         if index is None and may_ask:
             index = actor.matcher.ask("control", f"open {place}", distinct, wordings=[place])
